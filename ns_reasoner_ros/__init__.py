@@ -1,0 +1,1 @@
+"""A robot's memory of what it saw, and answers about it."""

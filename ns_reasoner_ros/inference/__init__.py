@@ -1,0 +1,1 @@
+"""Neural networks behind one Engine protocol, and the folder that holds them."""

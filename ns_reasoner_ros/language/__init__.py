@@ -1,0 +1,1 @@
+"""English to program, and program back to English."""

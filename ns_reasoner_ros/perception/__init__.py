@@ -1,0 +1,1 @@
+"""From frames to facts: the scene parser and the action parser."""

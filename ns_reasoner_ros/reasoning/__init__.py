@@ -1,0 +1,1 @@
+"""Typed programs, and running them on a World."""

@@ -1,0 +1,86 @@
+"""What goes into the reasoner and what comes out. Times are seconds from the World's origin."""
+
+from dataclasses import asdict, dataclass
+from enum import Enum
+from typing import Any
+
+from ns_reasoner_ros.world.facts import Fact, Position
+
+
+@dataclass(frozen=True, slots=True)
+class Question:
+    text: str
+    since: float | None = None
+    until: float | None = None
+    suppose: str | None = None
+    choices: tuple[str, ...] = ()
+    timeout_sec: float | None = None
+    now: float | None = None
+    """The live clock. None means the end of what the World has observed."""
+
+
+class Status(str, Enum):
+    UNKNOWN = "unknown"
+    ANSWERED = "answered"
+    AMBIGUOUS = "ambiguous"
+    NOT_UNDERSTOOD = "not_understood"
+
+
+class Cause(str, Enum):
+    NOT_WATCHING = "not watching"
+    OUT_OF_VIEW = "out of view"
+    NOT_LOOKED_FOR = "not looked for"
+    FORGOTTEN = "forgotten"
+    LOW_CONFIDENCE = "low confidence"
+    TIMED_OUT = "timed out"
+    BAD_REQUEST = "bad request"
+
+
+@dataclass(frozen=True, slots=True)
+class Evidence:
+    text: str
+    """The fact in words, without its times: "person take cup"."""
+    fact: Fact
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    program: str
+    result: str
+
+
+@dataclass(frozen=True, slots=True)
+class Referent:
+    """An entity that an answer is about."""
+
+    id: str
+    label: str
+    frame: str | None = None
+    position: Position | None = None
+    last_seen: float | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Answer:
+    status: Status
+    reason: str
+    """One sentence for a person."""
+    answer: str = ""
+    """The short answer: "yes", "3", "before", "red cup, box". Empty unless answered."""
+    confidence: float = 0.0
+    """The probability that `answer` is right."""
+    understood_as: str = ""
+    program: str = ""
+    evidence: tuple[Evidence, ...] = ()
+    trace: tuple[Step, ...] = ()
+    truth: bool | None = None
+    number: float | None = None
+    entities: tuple[Referent, ...] = ()
+    as_of: float | None = None
+    cause: Cause | None = None
+
+    def to_dict(self) -> dict[str, Any]:
+        """The documented JSON form."""
+        content = asdict(self)
+        content["evidence"] = [{"text": item["text"], **item["fact"]} for item in content["evidence"]]
+        return content

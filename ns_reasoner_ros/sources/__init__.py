@@ -1,0 +1,1 @@
+"""Videos, bags, cameras and pictures as timed frames."""

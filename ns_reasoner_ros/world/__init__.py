@@ -1,0 +1,1 @@
+"""Facts, the rolling World that holds them, and the world file."""

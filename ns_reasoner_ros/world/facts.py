@@ -1,0 +1,129 @@
+"""The values that a World is made of. Times are in seconds."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import Enum
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+Box = tuple[float, float, float, float]
+"""Left, top, right and bottom, as fractions of the image's width and height."""
+
+Position = tuple[float, float, float]
+AttributeValue = str | bool | int | float
+
+PERSON = "person"
+
+PRESENT = "present"
+"""The state of being in the scene, seen or hidden. An entity with no such fact is always there."""
+
+OUT_OF_VIEW = "out of view"
+"""The state of a thing whose place the camera has turned away from: anything may happen to it."""
+
+
+class Span(NamedTuple):
+    start: float
+    end: float
+
+
+@dataclass(frozen=True, slots=True)
+class Entity:
+    id: str
+    label: str
+    name: str | None = None
+    attributes: Mapping[str, AttributeValue] = field(default_factory=dict)
+    position: Position | None = None
+    confidence: float = 1.0
+    """The probability that the thing is real and that `label` is a fair name for it."""
+    other_labels: Mapping[str, float] = field(default_factory=dict)
+    """The same probability for other names: one object may fairly be called a jar or a bottle."""
+
+
+class FactKind(str, Enum):
+    ACTION = "action"
+    RELATION = "relation"
+    STATE = "state"
+
+
+@dataclass(frozen=True, slots=True)
+class Fact:
+    """With no times it always holds; with no `end` it is still going."""
+
+    id: str
+    kind: FactKind
+    subject: str
+    predicate: str
+    """An action's verb ("put down"), a relation ("sitting on") or a state ("open")."""
+    object: str | None = None
+    roles: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    """Further entities by preposition, such as `{"from": ("table1",)}`."""
+    start: float | None = None
+    end: float | None = None
+    confidence: float = 1.0
+    source: str | None = None
+    """"camera", "told" or "learned"."""
+
+
+@dataclass(frozen=True, slots=True)
+class Sighting:
+    """Where an entity was. It stays there until its next sighting."""
+
+    entity: str
+    time: float
+    camera: str
+    box: Box
+    position: Position | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Viewpoint:
+    """Where a camera pointed. Adding `offset` to a box undoes the camera's own turning."""
+
+    camera: str
+    time: float
+    offset: tuple[float, float]
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Appearance:
+    """How an entity looked: a unit vector that can be compared with phrases embedded by `model`."""
+
+    entity: str
+    time: float
+    model: str
+    vector: NDArray[np.float32]
+
+
+@dataclass(frozen=True, slots=True)
+class LookedFor:
+    """What perception would have reported, had it been there."""
+
+    labels: frozenset[str]
+    verbs: frozenset[str]
+    """Verbs, relations and states alike."""
+    attributes: frozenset[str] = frozenset()
+
+
+@dataclass(frozen=True, slots=True)
+class Update:
+    """What one camera's parsers learned from a frame, in the time of its stamps.
+
+    Entities and facts replace those with the same id, so a repeated update does no harm.
+    """
+
+    camera: str
+    run: str
+    """Changes when a parser starts afresh, which ends every fact that the last run left going."""
+    stamp: float
+    observed: Span | None
+    """The unbroken stretch of watching that ends at `stamp`, or None if the lens is covered."""
+    looked_for: LookedFor
+    entities: tuple[Entity, ...] = ()
+    facts: tuple[Fact, ...] = ()
+    retracted: tuple[str, ...] = ()
+    """Ids of facts and entities that later frames showed to be mistakes."""
+    sightings: tuple[Sighting, ...] = ()
+    appearances: tuple[Appearance, ...] = ()
+    viewpoint: Viewpoint | None = None

@@ -1,0 +1,116 @@
+"""The one decoder of ROS images. It takes rclpy's messages and those read from a bag alike."""
+
+from typing import Any, NamedTuple
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from ns_reasoner_ros.sources.frame import Image
+from ns_reasoner_ros.sources.source import BrokenFrameError
+
+
+class _Layout(NamedTuple):
+    channels: int
+    channel_bytes: int
+    to_rgb: int | None
+
+
+# OpenCV names a Bayer pattern by its second row, ROS by its first.
+_BAYER = {
+    "rggb": cv2.COLOR_BayerBG2RGB,
+    "bggr": cv2.COLOR_BayerRG2RGB,
+    "gbrg": cv2.COLOR_BayerGR2RGB,
+    "grbg": cv2.COLOR_BayerGB2RGB,
+}
+_IN_8_AND_16_BITS = {
+    "rgb": (3, None),
+    "bgr": (3, cv2.COLOR_BGR2RGB),
+    "rgba": (4, cv2.COLOR_RGBA2RGB),
+    "bgra": (4, cv2.COLOR_BGRA2RGB),
+    "mono": (1, cv2.COLOR_GRAY2RGB),
+    **{f"bayer_{pattern}": (1, code) for pattern, code in _BAYER.items()},
+}
+_PLANAR = {"nv12": _Layout(1, 1, cv2.COLOR_YUV2RGB_NV12), "nv21": _Layout(1, 1, cv2.COLOR_YUV2RGB_NV21)}
+_LAYOUTS = {
+    **{
+        f"{name}{8 * size}": _Layout(channels, size, code)
+        for name, (channels, code) in _IN_8_AND_16_BITS.items()
+        for size in (1, 2)
+    },
+    "8uc1": _Layout(1, 1, cv2.COLOR_GRAY2RGB),
+    "8uc3": _Layout(3, 1, cv2.COLOR_BGR2RGB),
+    "8uc4": _Layout(4, 1, cv2.COLOR_BGRA2RGB),
+    "yuv422": _Layout(2, 1, cv2.COLOR_YUV2RGB_UYVY),
+    "uyvy": _Layout(2, 1, cv2.COLOR_YUV2RGB_UYVY),
+    "yuv422_yuy2": _Layout(2, 1, cv2.COLOR_YUV2RGB_YUY2),
+    "yuyv": _Layout(2, 1, cv2.COLOR_YUV2RGB_YUY2),
+    **_PLANAR,
+}
+_DEPTH_WORDS = ("16uc1", "32fc1", "compresseddepth")
+
+
+def stamp_of(message: Any, received_sec: float) -> float:
+    """The header stamp, or the time of receipt where a driver left that at zero."""
+    stamp = message.header.stamp
+    return float(stamp.sec + stamp.nanosec * 1e-9) or received_sec
+
+
+def is_depth(message: Any) -> bool:
+    return any(word in _encoding_of(message) for word in _DEPTH_WORDS)
+
+
+def decode_image(message: Any) -> Image:
+    """Turn a sensor_msgs Image or CompressedImage into RGB, or raise BrokenFrameError."""
+    encoding = _encoding_of(message)
+    if is_depth(message):
+        raise BrokenFrameError(f"'{encoding}' is depth, not a camera picture")
+    data = np.frombuffer(message.data, np.uint8)
+    try:
+        if hasattr(message, "format"):
+            return _decode_compressed(data, encoding)
+        return _decode_raw(data, encoding, message)
+    except cv2.error as error:
+        raise BrokenFrameError(f"its data is not a valid '{encoding}' picture") from error
+
+
+def _encoding_of(message: Any) -> str:
+    return str(message.format if hasattr(message, "format") else message.encoding).strip().lower()
+
+
+def _decode_raw(data: NDArray[np.uint8], encoding: str, message: Any) -> Image:
+    layout = _LAYOUTS.get(encoding)
+    if layout is None:
+        raise BrokenFrameError(f"the encoding '{encoding}' is not one such as rgb8, mono8, yuv422 or nv12")
+    width, rows, step = message.width, message.height, message.step
+    if encoding in _PLANAR:
+        rows = rows * 3 // 2
+        if data.size == step * message.height:  # Some drivers count the chroma rows into `step`.
+            step = step * 2 // 3
+    row_bytes = width * layout.channels * layout.channel_bytes
+    step = step or row_bytes
+    if not width or not rows or step < row_bytes or data.size < rows * step:
+        raise BrokenFrameError(
+            f"{data.size} bytes in rows of {step} do not make a {width}x{message.height} {encoding} picture"
+        )
+    pixels = data[: rows * step].reshape(rows, step)[:, :row_bytes]
+    if layout.channel_bytes == 2:
+        high_byte = 0 if message.is_bigendian else 1
+        pixels = pixels[:, high_byte::2]
+    return _to_rgb(pixels.reshape(rows, width, layout.channels), layout.to_rgb)
+
+
+def _decode_compressed(data: NDArray[np.uint8], encoding: str) -> Image:
+    """`encoding` is free text: "jpg", or image_transport's "rgb8; jpeg compressed bgr8"."""
+    pixels = cv2.imdecode(data, cv2.IMREAD_ANYCOLOR | cv2.IMREAD_IGNORE_ORIENTATION)
+    if pixels is None:
+        raise BrokenFrameError(f"its {data.size} bytes of '{encoding}' are not a whole JPEG or PNG")
+    if pixels.ndim == 2:
+        pattern = encoding.removeprefix("bayer_")[:4]
+        return _to_rgb(pixels, _BAYER.get(pattern, cv2.COLOR_GRAY2RGB))
+    return _to_rgb(pixels, None if "compressed rgb" in encoding else cv2.COLOR_BGR2RGB)
+
+
+def _to_rgb(pixels: NDArray[Any], code: int | None) -> Image:
+    # The copy is writable, contiguous and free of the message's buffer, as a converted picture is.
+    return np.asarray(pixels.copy() if code is None else cv2.cvtColor(pixels, code), np.uint8)

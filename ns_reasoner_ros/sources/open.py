@@ -1,0 +1,50 @@
+"""From what the user typed to a Source."""
+
+import os
+from pathlib import Path
+
+from ns_reasoner_ros.errors import ReasonerError
+from ns_reasoner_ros.sources.source import Source
+
+_BAG_SUFFIXES = (".bag", ".mcap", ".db3", ".zstd")
+_PICTURE_SUFFIXES = (".jpg", ".jpeg", ".png", ".bmp", ".webp", ".tif", ".tiff", ".ppm", ".pgm")
+
+
+def open_source(source: str | Path, *, topic: str | None = None, period_sec: float = 0.0) -> Source:
+    """Open a video, a bag, a camera (an index or a device) or a picture.
+
+    `topic` picks one camera of a bag that has several, and other sources ignore it. With `period_sec`,
+    only the frames that a FrameChooser wants are decoded and given.
+    """
+    # Each kind imports its own library, so that a question on a stored world pays for none of them.
+    path = Path(source).expanduser()
+    if str(source).isdigit() and not path.exists():
+        path = Path(f"/dev/video{source}")
+    if str(path).startswith(("/dev/video", "/dev/v4l/")):
+        from ns_reasoner_ros.sources.camera import CameraSource
+
+        return CameraSource(path, period_sec)
+
+    _check_readable(path)
+    if path.name == "metadata.yaml":
+        path = path.parent
+    if path.is_dir() or path.suffix in _BAG_SUFFIXES:
+        from ns_reasoner_ros.sources.bag import BagSource
+
+        return BagSource(path, topic, period_sec)
+    if path.suffix.lower() in _PICTURE_SUFFIXES:
+        from ns_reasoner_ros.sources.picture import PictureSource
+
+        return PictureSource(path)
+    from ns_reasoner_ros.sources.video import VideoSource
+
+    return VideoSource(path, period_sec)
+
+
+def _check_readable(path: Path) -> None:
+    if not os.access(path, os.F_OK):
+        raise ReasonerError(f"{path} does not exist. Check the path.")
+    if not os.access(path, os.R_OK):
+        raise ReasonerError(f"This user may not read {path}. Check its permissions.")
+    if path.is_file() and path.stat().st_size == 0:
+        raise ReasonerError(f"{path} is empty. Copy or record it again.")

@@ -1,0 +1,14 @@
+"""Finding, when a question asks for it, an action that perception was not set to look for."""
+
+from collections.abc import Sequence
+from typing import Protocol
+
+from ns_reasoner_ros.world.facts import Fact
+
+
+class Grounder(Protocol):
+    def ground(self, verb: str, noun: str | None) -> Sequence[Fact] | None:
+        """When persons did `verb` (a base form, such as "lie on") to a `noun`; None if it cannot tell.
+
+        The facts are actions with no object, since the noun is already accounted for.
+        """

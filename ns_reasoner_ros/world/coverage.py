@@ -1,0 +1,89 @@
+"""When the cameras were watching, and for what: all that gives a "no" its meaning."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+
+from ns_reasoner_ros.world.facts import LookedFor, Span
+
+
+def merge_spans(spans: Iterable[Span]) -> tuple[Span, ...]:
+    merged: list[Span] = []
+    for span in sorted(spans):
+        if merged and span.start <= merged[-1].end:
+            merged[-1] = Span(merged[-1].start, max(merged[-1].end, span.end))
+        else:
+            merged.append(span)
+    return tuple(merged)
+
+
+def clip_spans(spans: Iterable[Span], since: float, until: float) -> tuple[Span, ...]:
+    return tuple(
+        Span(max(start, since), min(end, until)) for start, end in spans if end >= since and start <= until
+    )
+
+
+@dataclass(frozen=True, slots=True)
+class Camera:
+    """One camera's latest run and stamp, and the stretches that it has watched."""
+
+    run: str
+    stamp: float
+    observed: tuple[Span, ...] = ()
+
+    @property
+    def watched_until(self) -> float:
+        return self.observed[-1].end if self.observed else self.stamp
+
+
+@dataclass(frozen=True, slots=True)
+class Search:
+    """A vocabulary, and when it was in use (None: throughout)."""
+
+    looked_for: LookedFor
+    spans: tuple[Span, ...] | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Coverage:
+    observed: tuple[Span, ...] | None = None
+    """None in a complete description, which has no gaps and misses nothing."""
+    cameras: Mapping[str, Camera] = field(default_factory=dict)
+    searches: tuple[Search, ...] | None = None
+    """None if everything was looked for."""
+    forgotten_until: float | None = None
+
+    def extended(self, name: str, run: str, stamp: float, span: Span | None, sought: LookedFor) -> "Coverage":
+        """The coverage once camera `name` has watched `span`."""
+        before = self.cameras.get(name, Camera(run, stamp))
+        new = clip_spans([span] if span else [], self.forgotten_until or -float("inf"), float("inf"))
+        camera = Camera(run, max(stamp, before.stamp), merge_spans(before.observed + new))
+        searches = {search.looked_for: search.spans for search in self.searches or ()}
+        earlier = searches.get(sought, ())
+        if earlier is not None:
+            # A stretch of watching may have begun under another vocabulary.
+            fresh = clip_spans(new, before.stamp, stamp) if before.observed else new
+            searches[sought] = merge_spans(earlier + fresh)
+        return Coverage(
+            merge_spans((self.observed or ()) + new),
+            {**self.cameras, name: camera},
+            tuple(Search(*item) for item in searches.items()),
+            self.forgotten_until,
+        )
+
+    def forgetting(self, horizon: float) -> "Coverage":
+        def recent(spans: tuple[Span, ...] | None) -> tuple[Span, ...]:
+            return clip_spans(spans or (), horizon, float("inf"))
+
+        searches = (
+            search if search.spans is None else replace(search, spans=recent(search.spans))
+            for search in self.searches or ()
+        )
+        return Coverage(
+            recent(self.observed),
+            {
+                name: replace(camera, observed=recent(camera.observed))
+                for name, camera in self.cameras.items()
+            },
+            tuple(search for search in searches if search.spans != ()),
+            horizon,
+        )

@@ -1,0 +1,145 @@
+"""Facts as NumPy columns, so that a question scans 100,000 of them in microseconds.
+
+Rows are only ever appended, and a replaced row is merely marked. So a reader shares the columns with
+the writer and needs no lock: it has its own length, and its own copy of the marks.
+"""
+
+import math
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ns_reasoner_ros.world.facts import Fact, FactKind
+
+
+class Predicate(NamedTuple):
+    kind: FactKind
+    word: str
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class FactColumns:
+    """One row for each fact. Entities, predicates, roles and cameras appear by number."""
+
+    facts: Sequence[Fact]
+    predicate: NDArray[np.int32]
+    subject: NDArray[np.int32]
+    object: NDArray[np.int32]
+    camera: NDArray[np.int32]
+    start: NDArray[np.float64]
+    """Minus infinity where the fact has no start."""
+    end: NDArray[np.float64]
+    """Infinity where it has no end."""
+    confidence: NDArray[np.float64]
+    current: NDArray[np.bool_]
+    """False for a row that was replaced or retracted."""
+    role_row: NDArray[np.int32]
+    role_name: NDArray[np.int32]
+    role_entity: NDArray[np.int32]
+    predicates: Mapping[Predicate, int]
+    roles: Mapping[str, int]
+    cameras: Mapping[str | None, int]
+
+
+class _Columns:
+    """Equally long arrays that grow by doubling. Appended rows wait in a list until someone reads."""
+
+    def __init__(self, *types: type[np.generic]) -> None:
+        self._arrays: list[NDArray[Any]] = [np.empty(0, kind) for kind in types]
+        self._length = 0
+        self.waiting: list[tuple[float, ...]] = []
+
+    def read(self) -> list[NDArray[Any]]:
+        if self.waiting:
+            length = self._length + len(self.waiting)
+            if length > len(self._arrays[0]):
+                self._arrays = [np.resize(array, 2 * length) for array in self._arrays]
+            for array, values in zip(self._arrays, zip(*self.waiting, strict=True), strict=True):
+                array[self._length : length] = values
+            self._length = length
+            self.waiting = []
+        return [array[: self._length] for array in self._arrays]
+
+
+class FactTable:
+    def __init__(self, number_of: Callable[[str | None], int]) -> None:
+        self._number_of = number_of
+        self._facts: list[Fact] = []
+        self._rows: dict[str, int] = {}
+        self._camera_of: dict[str, str | None] = {}
+        self._columns = _Columns(*[np.int32] * 4, *[np.float64] * 3)
+        self._role_columns = _Columns(*[np.int32] * 3)
+        self._current = np.zeros(0, np.bool_)
+        self._retired: list[int] = []
+        self._predicates: dict[Predicate, int] = {}
+        self._roles: dict[str, int] = {}
+        self._cameras: dict[str | None, int] = {}
+
+    def __iter__(self) -> Iterator[tuple[Fact, str | None]]:
+        """Each current fact, and the camera that saw it."""
+        return ((self._facts[row], self._camera_of[fact_id]) for fact_id, row in self._rows.items())
+
+    def get(self, fact_id: str) -> Fact | None:
+        return self._facts[self._rows[fact_id]] if fact_id in self._rows else None
+
+    @property
+    def mostly_retired(self) -> bool:
+        return len(self._facts) > 2 * len(self._rows) + 1000
+
+    def put(self, fact: Fact, camera: str | None) -> None:
+        if fact.id in self._rows:
+            if self.get(fact.id) == fact:
+                return
+            self.remove(fact.id)
+        row = self._rows[fact.id] = len(self._facts)
+        self._facts.append(fact)
+        self._camera_of[fact.id] = camera
+        self._columns.waiting.append(
+            (
+                self._predicates.setdefault(
+                    Predicate(fact.kind, fact.predicate.lower()), len(self._predicates)
+                ),
+                self._number_of(fact.subject),
+                self._number_of(fact.object),
+                self._cameras.setdefault(camera, len(self._cameras)),
+                -math.inf if fact.start is None else fact.start,
+                math.inf if fact.end is None else fact.end,
+                fact.confidence,
+            )
+        )
+        for role, entity_ids in fact.roles.items():
+            name = self._roles.setdefault(role.lower(), len(self._roles))
+            self._role_columns.waiting += [(row, name, self._number_of(each)) for each in entity_ids]
+
+    def remove(self, fact_id: str) -> None:
+        if fact_id in self._rows:
+            self._retired.append(self._rows.pop(fact_id))
+            del self._camera_of[fact_id]
+
+    def freeze(self) -> FactColumns:
+        current = np.ones(len(self._facts), np.bool_)
+        current[: len(self._current)] = self._current
+        current[self._retired] = False
+        self._current, self._retired = current, []
+        predicate, subject, obj, camera, start, end, confidence = self._columns.read()
+        role_row, role_name, role_entity = self._role_columns.read()
+        return FactColumns(
+            self._facts,
+            predicate,
+            subject,
+            obj,
+            camera,
+            start,
+            end,
+            confidence,
+            current,
+            role_row,
+            role_name,
+            role_entity,
+            dict(self._predicates),
+            dict(self._roles),
+            dict(self._cameras),
+        )

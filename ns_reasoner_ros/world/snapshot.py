@@ -1,0 +1,52 @@
+"""The World at one moment, which any thread may read while updates go on."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ns_reasoner_ros.world.coverage import Coverage
+from ns_reasoner_ros.world.entity_table import NOBODY, EntityIndex
+from ns_reasoner_ros.world.fact_table import FactColumns
+from ns_reasoner_ros.world.facts import Appearance, Entity, Fact, Sighting, Viewpoint
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Snapshot:
+    """Sightings, appearances and viewpoints are in order of time, and may gain later items."""
+
+    index: EntityIndex
+    columns: FactColumns
+    coverage: Coverage
+    sightings: Mapping[str, Sequence[Sighting]]
+    """By entity id."""
+    appearances: Mapping[str, Sequence[Appearance]]
+    """By entity id."""
+    viewpoints: Mapping[str, Sequence[Viewpoint]]
+    """By camera."""
+    marks: Mapping[str, float]
+    time_origin: float | None
+    frame_id: str | None
+
+    def entity(self, entity_id: str) -> Entity | None:
+        return self.index.by_number[self.index.numbers.get(entity_id, NOBODY)]
+
+    def entities(self) -> list[Entity]:
+        return [entity for entity in self.index.by_number if entity]
+
+    def facts(self) -> list[Fact]:
+        return [fact for fact, _ in self.facts_with_cameras()]
+
+    def facts_with_cameras(self) -> list[tuple[Fact, str | None]]:
+        """The current facts, less what they say of entities that the World does not hold."""
+        cameras = list(self.columns.cameras)
+        found = []
+        for row in np.flatnonzero(self.columns.current).tolist():
+            fact = self.columns.facts[row]
+            if not self.entity(fact.subject) or (fact.object is not None and not self.entity(fact.object)):
+                continue
+            if fact.roles:
+                roles = {role: tuple(filter(self.entity, ids)) for role, ids in fact.roles.items()}
+                fact = replace(fact, roles={role: ids for role, ids in roles.items() if ids})
+            found.append((fact, cameras[self.columns.camera[row]]))
+        return found

@@ -1,0 +1,48 @@
+import pytest
+
+from ns_reasoner_ros.errors import ReasonerError
+from ns_reasoner_ros.schema import CONFIG_DIR
+from ns_reasoner_ros.settings import Settings, load_settings
+
+
+def load(tmp_path, text):
+    (tmp_path / "robot.yaml").write_text(text)
+    return load_settings(tmp_path / "robot.yaml")
+
+
+def test_the_shipped_files():
+    assert load_settings(None) == Settings()
+    assert load_settings(CONFIG_DIR / "desktop.yaml") == Settings()
+    assert load_settings(CONFIG_DIR / "replay.yaml") == Settings()
+    assert load_settings(CONFIG_DIR / "jetson.yaml").inference.backend == "tensorrt"
+
+
+def test_nested_and_dotted_names_in_any_of_our_nodes_sections(tmp_path):
+    settings = load(
+        tmp_path,
+        """
+        /**: {ros__parameters: {use_sim_time: true, inference: {threads: 3}}}
+        robot1: {question_service: {ros__parameters: {memory.retention_sec: 600}}}
+        /robot1/scene_parser: {ros__parameters: {camera: head, inference.backend: cpu}}
+        camera_driver: {ros__parameters: {exposure: 3}}
+        """,
+    )
+    assert (settings.inference.threads, settings.inference.backend) == (3, "cpu")
+    assert settings.memory.retention_sec == 600
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("/**: {ros__parameters: {inference.thread: 2}}", "inference.thread"),
+        ("/**: {ros__parameters: {inferense.threads: 2}}", "inferense"),
+        ("/**: {ros__parameters: {inference.threads: -1}}", "inference.threads: .*greater than or equal"),
+        ("/**: {ros__parameters: {scene: 1, scene.x: 2}}", "scene is a group"),
+        ("inference: {threads: 2}", "ros__parameters"),
+        ("", "ros__parameters"),
+        ("a: [", "not valid YAML"),
+    ],
+)
+def test_a_mistake_is_named(tmp_path, text, message):
+    with pytest.raises(ReasonerError, match=message):
+        load(tmp_path, text)

@@ -1,0 +1,30 @@
+"""A ROS graph that is private and stays on this machine. Run as a module, it starts a command in one."""
+
+import os
+import secrets
+import sys
+
+from ns_reasoner_ros.schema import CONFIG_DIR
+
+# ROS advises against these domains because of their UDP ports. So they are free, and there is no UDP here.
+_SPARE_DOMAINS = range(102, 215)
+
+
+def local_dds_environment() -> dict[str, str]:
+    """Variables to set before ROS starts. Each call picks a domain at random, so share one result."""
+    profile = str(CONFIG_DIR / "fastdds_local.xml")
+    return {
+        "RMW_IMPLEMENTATION": "rmw_fastrtps_cpp",
+        "FASTDDS_DEFAULT_PROFILES_FILE": profile,
+        "FASTRTPS_DEFAULT_PROFILES_FILE": profile,  # Humble's and Jazzy's name for it.
+        "ROS_DOMAIN_ID": str(secrets.choice(_SPARE_DOMAINS)),
+        # Any other value of these makes ROS add UDP to the profile.
+        "ROS_AUTOMATIC_DISCOVERY_RANGE": "SYSTEM_DEFAULT",
+        "ROS_LOCALHOST_ONLY": "",
+        "ROS_DISCOVERY_SERVER": "",
+        "ROS_STATIC_PEERS": "",
+    }
+
+
+if __name__ == "__main__":
+    os.execvpe(sys.argv[1], sys.argv[1:], os.environ | local_dds_environment())

@@ -1,0 +1,88 @@
+"""Fixtures that several packages' tests share. Every recording is written by the test that reads it."""
+
+import os
+from fractions import Fraction
+from pathlib import Path
+
+import pytest
+
+from ns_reasoner_ros.nodes.local_dds import local_dds_environment
+
+# Set before anything can start ROS, so that no test and no process of one reaches a network.
+os.environ.update(local_dds_environment())
+
+
+@pytest.fixture(scope="session")
+def shared_data():
+    folder = os.environ.get("NS_REASONER_DATA")
+    if not folder:
+        pytest.skip("NS_REASONER_DATA does not name the folder with bags/ and suites/")
+    return Path(folder)
+
+
+@pytest.fixture(scope="session")
+def write_video():
+    """write_video(path, RGB images, fps=30) gives the path."""
+    import av
+
+    def write(path, images, *, fps=30, codec="mpeg4", pixel_format="yuv420p", options=None):
+        with av.open(str(path), "w", options=options or {}) as container:
+            stream = container.add_stream(codec, rate=Fraction(fps))
+            stream.height, stream.width = images[0].shape[:2]
+            stream.pix_fmt = pixel_format
+            stream.bit_rate = 4_000_000
+            for image in images:
+                container.mux(stream.encode(av.VideoFrame.from_ndarray(image, format="rgb24")))
+            container.mux(stream.encode())
+        return path
+
+    return write
+
+
+@pytest.fixture(scope="session")
+def write_bag():
+    """write_bag(path, {topic: [(stamp, picture)]}, storage="mcap") gives the path.
+
+    A picture is an RGB array, a 2-D uint16 array of depths, or the bytes of a JPEG. `storage` may also be
+    "sqlite3" or "ros1", and `compression` "file" or "message". Messages are received 30 times a second.
+    """
+    import numpy as np
+    from rosbags import rosbag1, rosbag2
+    from rosbags.typesys import Stores, get_typestore
+
+    def message_of(types, stamp, picture, *, ros1):
+        time = types["builtin_interfaces/msg/Time"](*divmod(round(stamp * 1e9), 10**9))
+        header = types["std_msgs/msg/Header"](*([0] if ros1 else []), time, "camera")
+        if isinstance(picture, bytes):
+            return types["sensor_msgs/msg/CompressedImage"](header, "jpeg", np.frombuffer(picture, np.uint8))
+        encoding = "rgb8" if picture.ndim == 3 else "16UC1"
+        data = np.frombuffer(picture.tobytes(), np.uint8)
+        return types["sensor_msgs/msg/Image"](
+            header, *picture.shape[:2], encoding, 0, picture[0].nbytes, data
+        )
+
+    def write(path, topics, *, storage="mcap", compression=None):
+        ros1 = storage == "ros1"
+        store = get_typestore(Stores.ROS1_NOETIC if ros1 else Stores.ROS2_HUMBLE)
+        serialize = store.serialize_ros1 if ros1 else store.serialize_cdr
+        if ros1:
+            writer = rosbag1.Writer(path)
+        else:
+            writer = rosbag2.Writer(path, version=9, storage_plugin=rosbag2.StoragePlugin[storage.upper()])
+        if compression:
+            writer.set_compression(
+                rosbag2.CompressionMode[compression.upper()], rosbag2.CompressionFormat.ZSTD
+            )
+        with writer:
+            for topic, frames in topics.items():
+                connection = None
+                for index, (stamp, picture) in enumerate(frames):
+                    message = message_of(store.types, stamp, picture, ros1=ros1)
+                    connection = connection or writer.add_connection(
+                        topic, message.__msgtype__, typestore=store
+                    )
+                    received_ns = 1_700_000_000 * 10**9 + index * 10**9 // 30
+                    writer.write(connection, received_ns, serialize(message, message.__msgtype__))
+        return path
+
+    return write

@@ -1,0 +1,133 @@
+from types import SimpleNamespace
+
+import cv2
+import numpy as np
+import pytest
+
+from ns_reasoner_ros.sources.decoder import decode_image
+from ns_reasoner_ros.sources.source import BrokenFrameError
+
+WIDTH, HEIGHT = 32, 16
+ORANGE, BLUE = (220, 120, 30), (20, 60, 200)
+PICTURE = np.empty((HEIGHT, WIDTH, 3), np.uint8)
+PICTURE[:, :16], PICTURE[:, 16:] = ORANGE, BLUE
+GRAY = cv2.cvtColor(PICTURE, cv2.COLOR_RGB2GRAY)
+ALPHA = np.full_like(GRAY, 255)
+
+# BT.601 with limited range, as cameras send it.
+Y, U, V = (
+    np.moveaxis(
+        PICTURE @ np.array([[0.257, -0.148, 0.439], [0.504, -0.291, -0.368], [0.098, 0.439, -0.071]])
+        + (16, 128, 128),
+        2,
+        0,
+    )
+    .round()
+    .astype(np.uint8)
+)
+
+
+def interleaved(*planes):
+    return np.dstack(planes).reshape(len(planes[0]), -1)
+
+
+def mosaic(pattern):
+    result = np.empty_like(GRAY)
+    for index, letter in enumerate(pattern):
+        cell = np.s_[index // 2 :: 2, index % 2 :: 2]
+        result[cell] = PICTURE[..., "rgb".index(letter)][cell]
+    return result
+
+
+CHROMA = interleaved(U[:, ::2], V[:, ::2])
+ROWS = {
+    "rgb8": PICTURE,
+    "bgr8": PICTURE[..., ::-1],
+    "8UC3": PICTURE[..., ::-1],
+    "rgba8": np.dstack([PICTURE, ALPHA]),
+    "bgra8": np.dstack([PICTURE[..., ::-1], ALPHA]),
+    "mono8": GRAY,
+    "mono16": GRAY.astype(np.uint16) * 256,
+    "rgb16": PICTURE.astype(np.uint16) * 256,
+    "yuv422": interleaved(CHROMA, Y),
+    "yuv422_yuy2": interleaved(Y, CHROMA),
+    "nv12": np.vstack([Y, CHROMA[::2]]),
+    "nv21": np.vstack([Y, interleaved(V[::2, ::2], U[::2, ::2])]),
+    **{f"bayer_{pattern}8": mosaic(pattern) for pattern in ("rggb", "bggr", "gbrg", "grbg")},
+    "bayer_grbg16": mosaic("grbg").astype(np.uint16) * 256,
+}
+
+
+def raw(encoding, *, padding=0, big_endian=False, **changes):
+    rows = ROWS[encoding].byteswap() if big_endian else ROWS[encoding]
+    lines = [row.tobytes() + b"\xaa" * padding for row in rows]
+    fields = {"width": WIDTH, "height": HEIGHT, "step": len(lines[0]), "data": b"".join(lines)}
+    return SimpleNamespace(encoding=encoding, is_bigendian=big_endian, **fields | changes)
+
+
+def compressed(text, pixels, suffix=".png"):
+    return SimpleNamespace(format=text, data=cv2.imencode(suffix, pixels)[1].tobytes())
+
+
+def assert_shows(image, expected):
+    assert image.shape == (HEIGHT, WIDTH, 3)
+    assert image.dtype == np.uint8
+    assert image.flags.c_contiguous
+    away_from_edges = np.s_[2:-2, [3, 4, 10, 21, 27, 28]]
+    np.testing.assert_allclose(image[away_from_edges], expected[away_from_edges], atol=4)
+
+
+@pytest.mark.parametrize("big_endian", [False, True])
+@pytest.mark.parametrize("padding", [0, 7])
+@pytest.mark.parametrize("encoding", ROWS)
+def test_every_encoding_gives_the_picture(encoding, padding, big_endian):
+    image = decode_image(raw(encoding, padding=padding, big_endian=big_endian))
+    assert_shows(image, np.dstack([GRAY] * 3) if "mono" in encoding else PICTURE)
+
+
+def test_nv12_whose_step_counts_the_chroma():
+    assert_shows(decode_image(raw("nv12", step=WIDTH * 3 // 2)), PICTURE)
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        compressed("jpg", PICTURE[..., ::-1], ".jpg"),
+        compressed("rgb8; jpeg compressed bgr8", PICTURE[..., ::-1], ".jpg"),
+        compressed("rgb8; png compressed rgb8", PICTURE),
+        compressed("", np.dstack([PICTURE[..., ::-1], ALPHA])),
+        compressed("bayer_gbrg8; png compressed ", mosaic("gbrg")),
+    ],
+    ids=lambda message: message.format,
+)
+def test_compressed_formats_are_free_text(message):
+    assert_shows(decode_image(message), PICTURE)
+
+
+@pytest.mark.parametrize(
+    ("message", "why"),
+    [
+        (raw("rgb8", data=b"abc"), "3 bytes in rows of 96 do not make a 32x16 rgb8 picture"),
+        (raw("rgb8", step=10), "rows of 10"),
+        (raw("rgb8", width=0, height=0, data=b""), "0x0"),
+        (raw("rgb8", width=2**31, height=2**31, step=0), "do not make"),
+        (raw("yuv422", width=31), "not a valid 'yuv422' picture"),
+        (SimpleNamespace(encoding="h264", data=b""), "the encoding 'h264'"),
+        (SimpleNamespace(encoding="32FC1", data=b""), "depth"),
+        (SimpleNamespace(format="16UC1; compressedDepth", data=b""), "depth"),
+        (SimpleNamespace(format="jpeg", data=b"\xff\xd8\xff\xe0"), "not a whole JPEG"),
+        (SimpleNamespace(format="jpeg", data=b""), "jpeg"),
+    ],
+)
+def test_a_broken_frame_says_why(message, why):
+    with pytest.raises(BrokenFrameError, match=why):
+        decode_image(message)
+
+
+@pytest.mark.parametrize("encoding", ["bgr8", "bgra8", "mono8", "mono16", "yuv422", "bayer_rggb8"])
+def test_agrees_with_cv_bridge(encoding):
+    cv_bridge = pytest.importorskip(
+        "cv_bridge", reason="cv_bridge does not import here", exc_type=ImportError
+    )
+    message = raw(encoding)
+    assert_shows(decode_image(message), cv_bridge.CvBridge().imgmsg_to_cv2(message, "rgb8"))

@@ -1,0 +1,39 @@
+# `make demo` and `make test` each do all the set-up that they need.
+
+BIN := .venv/bin
+# A sourced ROS, or else the one that .venv was made for, or else the wheels.
+ROS := $(or $(ROS_DISTRO),$(shell cat .venv/ros-distro 2>/dev/null),wheels)
+INSTALLED := .venv/installed-$(ROS)
+
+.PHONY: setup models demo lint test
+.NOTPARALLEL:
+
+setup: .venv/interfaces-built
+
+models: setup
+	$(BIN)/ns-reasoner models
+
+demo: models
+	$(BIN)/python -m ns_reasoner_ros.nodes.local_dds $(BIN)/ns-reasoner demo $(if $(SOURCE),"$(SOURCE)")
+
+lint: setup .venv/dev-tools-installed
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+test: lint models
+	$(BIN)/pytest
+
+$(INSTALLED): setup.py scripts/install.sh scripts/ros-wheels.txt
+	scripts/install.sh $(ROS)
+	@touch $@
+
+.venv/interfaces-built: scripts/build_interfaces.sh $(shell find interfaces) | $(INSTALLED)
+	scripts/build_interfaces.sh
+	@touch $@
+
+.venv/dev-tools-installed: $(INSTALLED)
+	$(BIN)/pip install --quiet --constraint .venv/constraints.txt --editable '.[dev]'
+	command -v chromium >/dev/null || scripts/apt_install.sh chromium || echo "Tests that need a browser will skip."
+	@touch $@

@@ -1,0 +1,3 @@
+# The fact in words, without its times: "person take cup".
+string text
+Fact fact

@@ -1,0 +1,9 @@
+# Where an entity was. It stays there until its next sighting.
+
+string entity
+builtin_interfaces/Time time
+string camera
+Box box
+
+bool has_position
+geometry_msgs/Point position

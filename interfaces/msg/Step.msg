@@ -1,0 +1,3 @@
+# One step of an answer's program, and what it gave.
+string program
+string result

@@ -1,0 +1,83 @@
+"""Metadata for pip and colcon alike."""
+
+from pathlib import Path
+
+from setuptools import find_packages, setup
+
+NAME = "ns_reasoner_ros"
+
+# On a Jetson, OpenCV, TensorRT and PyTorch are NVIDIA's own builds, which pip must leave in place.
+JETSON = '"tegra" in platform_release'
+NOT_JETSON = '"tegra" not in platform_release'
+TORCH = [f"torch>=2.1; {NOT_JETSON}", f"torchvision>=0.16; {NOT_JETSON}"]
+
+
+def files(folder: str, pattern: str) -> list[str]:
+    return sorted(str(path) for path in Path(folder).glob(pattern))
+
+
+setup(
+    name=NAME,
+    version="0.1.0",
+    description="A robot's memory of what its camera saw, and answers about it in English",
+    license="Apache-2.0",
+    python_requires=">=3.10",
+    packages=find_packages(include=[NAME, f"{NAME}.*"]),
+    package_data={
+        NAME: ["py.typed", "config/*.*", "config/*/*.*"],
+        "": ["*.lark", "*.yaml", "*.html", "*.jinja"],
+    },
+    data_files=[
+        ("share/ament_index/resource_index/packages", [f"resource/{NAME}"]),
+        (f"share/{NAME}", ["package.xml"]),
+        (f"share/{NAME}/config", files("config", "*.*")),
+        (f"share/{NAME}/launch", files("launch", "*.launch.py")),
+        (f"share/{NAME}/hook", ["resource/command_path.dsv"]),
+    ],
+    install_requires=[
+        "av>=14.1",
+        'backports.zstd; python_version < "3.14"',
+        "filelock",
+        "huggingface_hub",
+        "jinja2",
+        "lark>=1.1",
+        "numpy>=1.21",
+        f'numpy<2; {JETSON} and python_version < "3.13"',
+        "onnx>=1.14",
+        "onnxruntime>=1.17",
+        f"opencv-python-headless>=4.5; {NOT_JETSON}",
+        "platformdirs",
+        "pydantic>=2.5",
+        "pyyaml",
+        "rich",
+        "rosbags>=0.11",
+        "safetensors",
+        "scipy",
+        "tokenizers",
+        "typer>=0.12",
+    ],
+    extras_require={
+        "gpu": TORCH,
+        "dev": [
+            *TORCH,
+            "build",
+            "hypothesis",
+            "import-linter>=2.18",
+            "mypy",
+            "pytest",
+            "ruff",
+            "sentencepiece",
+            'tensorrt-rtx-cu13; platform_machine == "x86_64"',
+            "transformers",
+            "types-PyYAML",
+        ],
+    },
+    entry_points={
+        "console_scripts": [
+            f"ns-reasoner = {NAME}.cli.app:main",
+            f"scene_parser = {NAME}.nodes.executables:scene_parser",
+            f"action_parser = {NAME}.nodes.executables:action_parser",
+            f"question_service = {NAME}.nodes.executables:question_service",
+        ]
+    },
+)

@@ -67,6 +67,7 @@ setup(
             "pytest",
             "ruff",
             "sentencepiece",
+            "setuptools>=70.1",
             'tensorrt-rtx-cu13; platform_machine == "x86_64"',
             "transformers",
             "types-PyYAML",

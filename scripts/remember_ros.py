@@ -13,6 +13,7 @@ import sys
 if {libraries!r} not in os.environ.get("LD_LIBRARY_PATH", "").split(":"):
     for name, remembered in {paths!r}.items():
         os.environ[name] = ":".join(filter(None, [os.environ.get(name), remembered]))
+    os.environ.setdefault("ROS_DISTRO", {distro!r})
     os.execv(sys.executable, [sys.executable, *sys.orig_argv[1:]])
 """
 
@@ -21,5 +22,7 @@ paths = {name: os.environ.get(name, "") for name in ("AMENT_PREFIX_PATH", "CMAKE
 paths["LD_LIBRARY_PATH"] = ":".join(filter(None, [libraries, os.environ.get("LD_LIBRARY_PATH")]))
 
 site_packages = Path(sysconfig.get_path("purelib"))
-(site_packages / "remembered_ros.py").write_text(START_UP.format(libraries=libraries, paths=paths))
+(site_packages / "remembered_ros.py").write_text(
+    START_UP.format(libraries=libraries, paths=paths, distro=os.environ["ROS_DISTRO"])
+)
 (site_packages / "remembered_ros.pth").write_text("import remembered_ros\n")

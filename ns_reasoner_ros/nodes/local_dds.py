@@ -13,10 +13,15 @@ _SPARE_DOMAINS = range(102, 215)
 def local_dds_environment() -> dict[str, str]:
     """Variables to set before ROS starts. Each call picks a domain at random, so share one result."""
     profile = str(CONFIG_DIR / "fastdds_local.xml")
+    knows_only_the_old_name = os.environ.get("ROS_DISTRO") in (
+        "humble",
+        "iron",
+        "jazzy",
+    )  # Later ones warn of it.
     return {
         "RMW_IMPLEMENTATION": "rmw_fastrtps_cpp",
         "FASTDDS_DEFAULT_PROFILES_FILE": profile,
-        "FASTRTPS_DEFAULT_PROFILES_FILE": profile,  # Humble's and Jazzy's name for it.
+        "FASTRTPS_DEFAULT_PROFILES_FILE": profile if knows_only_the_old_name else "",
         "ROS_DOMAIN_ID": str(secrets.choice(_SPARE_DOMAINS)),
         # Any other value of these makes ROS add UDP to the profile.
         "ROS_AUTOMATIC_DISCOVERY_RANGE": "SYSTEM_DEFAULT",

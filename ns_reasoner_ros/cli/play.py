@@ -1,0 +1,49 @@
+"""`ns-reasoner play`."""
+
+from typing import Annotated
+
+import typer
+
+from ns_reasoner_ros.errors import ReasonerError
+
+
+def play(
+    context: typer.Context,
+    source: Annotated[str, typer.Argument(help="A video, a bag, a camera (0, /dev/video0) or a picture.")],
+    topic: Annotated[str | None, typer.Option(help="The camera to take from a bag that has several.")] = None,
+    to: Annotated[str, typer.Option(help="The topic to publish on.")] = "image",
+    rate: Annotated[float, typer.Option(help="The speed: 2 is twice as fast as it was recorded.")] = 1.0,
+    loop: Annotated[bool, typer.Option("--loop", help="Start again at the end, until Ctrl-C.")] = False,
+    wait: Annotated[float, typer.Option(min=0, help="Seconds to wait for a subscriber first.")] = 15.0,
+) -> None:
+    """Publish a video, a bag or a camera as a camera topic, stamped with the present time."""
+    from rich.console import Console
+    from rich.markup import escape
+    from rich.progress import Progress
+
+    from ns_reasoner_ros.nodes.availability import require_ros
+    from ns_reasoner_ros.sources.open import open_source
+
+    if not rate > 0:
+        raise ReasonerError(f"Cannot play at --rate {rate:g}. Give a number above 0.")
+    opened = open_source(source, topic=topic)
+    require_ros()
+    from ns_reasoner_ros.nodes.player import PlayerNode
+    from ns_reasoner_ros.nodes.process import ros_context
+
+    console = Console(stderr=True)
+    published = 0
+    with ros_context(context.args) as stopping:
+        player = PlayerNode(to, stopping)
+        try:
+            if not player.wait_for_subscriber(wait) and not stopping.is_set():
+                typer.echo(f"Nothing subscribes to {player.topic} yet. Playing all the same.", err=True)
+            with Progress(console=console, transient=True, disable=not console.is_terminal) as progress:
+                task = progress.add_task(f"Playing {escape(opened.name)}", total=opened.duration_sec)
+                for position_sec in player.play(opened, rate=rate, loop=loop):
+                    published += 1
+                    progress.update(task, completed=position_sec)
+        finally:
+            player.destroy_node()
+    skipped = f", and skipped {opened.broken_frames} broken" if opened.broken_frames else ""
+    typer.echo(f"Published {published} frames on {player.topic}{skipped}.")

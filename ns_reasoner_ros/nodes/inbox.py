@@ -1,0 +1,60 @@
+"""The hand-over of the newest frame from the executor to the worker that parses it."""
+
+import struct
+import threading
+from dataclasses import dataclass
+
+from ns_reasoner_ros.sources.chooser import FrameChooser
+
+
+@dataclass(frozen=True, slots=True)
+class Arrival:
+    """An image message, still serialised."""
+
+    serialized: bytes
+    message_type: type
+    received: float
+
+    @property
+    def stamp(self) -> float:
+        """The header stamp, or the time of receipt where that is zero."""
+        # CDR opens with four bytes that give the byte order, and an image opens with its stamp.
+        byte_order = "<" if self.serialized[1] & 1 else ">"
+        sec, nanosec = struct.unpack_from(f"{byte_order}iI", self.serialized, 4)
+        return float(sec + nanosec * 1e-9) or self.received
+
+
+class Inbox:
+    """Holds one frame. A parser that keeps up gets the frames that it would get from a recording."""
+
+    def __init__(self, period_sec: float) -> None:
+        self.received = 0
+        self.dropped = 0
+        self._chooser = FrameChooser(period_sec)
+        self._waiting: Arrival | None = None
+        self._closed = False
+        self._changed = threading.Condition()
+
+    def put(self, arrival: Arrival) -> None:
+        stamp = arrival.stamp
+        with self._changed:
+            self.received += 1
+            if self._chooser.wants(stamp):
+                self._chooser.take(stamp)
+                self.dropped += self._waiting is not None
+                self._waiting = arrival
+                self._changed.notify()
+            elif self._waiting is not None and stamp > self._waiting.stamp:
+                self._waiting = arrival
+
+    def take(self) -> Arrival | None:
+        """Wait for a frame. None means that the inbox has been closed."""
+        with self._changed:
+            self._changed.wait_for(lambda: self._waiting is not None or self._closed)
+            arrival, self._waiting = self._waiting, None
+            return None if self._closed else arrival
+
+    def close(self) -> None:
+        with self._changed:
+            self._closed = True
+            self._changed.notify()

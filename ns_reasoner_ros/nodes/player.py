@@ -1,0 +1,72 @@
+"""Publishing a source as a camera would: at its own pace, stamped with the present time."""
+
+import threading
+import time
+from collections.abc import Iterator
+
+from rclpy.duration import Duration
+from rclpy.exceptions import InvalidTopicNameException
+from rclpy.node import Node
+from sensor_msgs.msg import Image
+
+from ns_reasoner_ros.errors import ReasonerError
+from ns_reasoner_ros.nodes import topics
+from ns_reasoner_ros.nodes.messages.basics import to_image
+from ns_reasoner_ros.sources.frame import Frame
+from ns_reasoner_ros.sources.source import Source
+
+_STEP_OVER_JUMP_SEC = 0.1
+# A subscriber may match first and choose its reliability a moment later, as the scene parser does.
+_SETTLE_SEC = 0.4
+
+
+class PlayerNode(Node):
+    def __init__(self, topic: str, stopping: threading.Event) -> None:
+        super().__init__("player", start_parameter_services=False)
+        self._stopping = stopping
+        try:
+            self._images = self.create_publisher(Image, topic, topics.IMAGE_QOS)
+        except InvalidTopicNameException as error:
+            raise ReasonerError(
+                f"'{topic}' is not a ROS topic name. Give one such as camera/image."
+            ) from error
+        self.topic: str = self._images.topic_name
+
+    def wait_for_subscriber(self, timeout_sec: float) -> bool:
+        deadline = time.monotonic() + timeout_sec
+        while not self._images.get_subscription_count():
+            if time.monotonic() >= deadline or self._stopping.wait(0.02):
+                return False
+        self._stopping.wait(_SETTLE_SEC)
+        return True
+
+    def play(self, source: Source, *, rate: float, loop: bool) -> Iterator[float]:
+        """Publish each frame when it is due, and yield how many seconds into the source it is."""
+        start: tuple[float, float] | None = None
+        for elapsed_sec, position_sec, frame in _timeline(source, loop):
+            # Both clocks are read once the first frame is at hand, as opening a camera takes a while.
+            steady_start, stamp_start = start = start or (time.monotonic(), time.time())
+            due_sec = elapsed_sec / rate
+            stamp = frame.stamp if source.is_live else stamp_start + due_sec
+            message = to_image(frame.image, stamp, "camera")
+            if self._stopping.wait(0 if source.is_live else steady_start + due_sec - time.monotonic()):
+                return
+            self._images.publish(message)
+            yield position_sec
+        self._images.wait_for_all_acked(Duration(seconds=1))
+
+
+def _timeline(source: Source, loop: bool) -> Iterator[tuple[float, float, Frame]]:
+    """Each frame with its seconds since playing began and since this pass began. Neither runs backwards."""
+    pass_start_sec = 0.0
+    while True:
+        position_sec = 0.0
+        previous: float | None = None
+        for frame in source.frames():
+            if previous is not None:
+                position_sec += frame.stamp - previous if frame.stamp > previous else _STEP_OVER_JUMP_SEC
+            previous = frame.stamp
+            yield pass_start_sec + position_sec, position_sec, frame
+        if not loop:
+            return
+        pass_start_sec += position_sec + _STEP_OVER_JUMP_SEC

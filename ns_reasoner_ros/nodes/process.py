@@ -1,0 +1,105 @@
+"""The life of a process that runs nodes: start, logging, signals and the end."""
+
+import logging
+import os
+import signal
+import sys
+import threading
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+
+import rclpy
+from rclpy.clock import Clock, ClockType
+from rclpy.executors import SingleThreadedExecutor
+from rclpy.node import Node
+from rclpy.signals import SignalHandlerOptions
+
+from ns_reasoner_ros.errors import ReasonerError
+
+_SIGNAL_CHECK_SEC = 0.1
+_WORKER_GRACE_SEC = 1.0
+
+
+def run_nodes(factories: Sequence[Callable[[], Node]], ros_args: Sequence[str]) -> None:
+    """Run the nodes on one executor thread until Ctrl-C or SIGTERM. What a callback raises ends it too."""
+    with ros_context(ros_args) as stopping:
+        executor = SingleThreadedExecutor()
+        nodes: list[Node] = []
+        try:
+            for factory in factories:
+                nodes.append(factory())
+                executor.add_node(nodes[-1])
+                if len(nodes) == 1:
+                    _forward_logging(nodes[0])
+            while not stopping.is_set():
+                executor.spin_once(timeout_sec=_SIGNAL_CHECK_SEC)
+        finally:
+            logging.getLogger("ns_reasoner_ros").handlers.clear()
+            for node in nodes:
+                node.destroy_node()
+            executor.shutdown()
+
+
+@contextmanager
+def ros_context(ros_args: Sequence[str]) -> Iterator[threading.Event]:
+    """Start ROS, and give an event that Ctrl-C and SIGTERM set."""
+    if ros_args and ros_args[0] != "--ros-args":
+        raise ReasonerError(f"Unexpected argument '{ros_args[0]}'. Arguments for ROS go after --ros-args.")
+    # rclpy's own handlers would pull the context away from under a worker that is publishing.
+    stopping = threading.Event()
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: stopping.set())
+    try:
+        rclpy.init(args=list(ros_args), signal_handler_options=SignalHandlerOptions.NO)
+    except RuntimeError as error:
+        cause = " ".join(str(error).split(", at ")[0].split())
+        raise ReasonerError(
+            f"ROS did not start ({cause}). Check --ros-args and the ROS_ variables."
+        ) from error
+    try:
+        yield stopping
+    finally:
+        rclpy.try_shutdown()
+
+
+def steady_timer(node: Node, period_sec: float, callback: Callable[[], None]) -> None:
+    """A timer that runs even when simulated time stands still."""
+    node.create_timer(period_sec, callback, clock=Clock(clock_type=ClockType.STEADY_TIME))
+
+
+def clock_sec(node: Node) -> float:
+    return float(node.get_clock().now().nanoseconds / 1e9)
+
+
+def leave_workers() -> None:
+    """Let the workers finish, or exit at once: a model that is loading cannot be interrupted."""
+    deadline = time.monotonic() + _WORKER_GRACE_SEC
+    for thread in threading.enumerate():
+        if thread is not threading.current_thread():
+            thread.join(max(0.0, deadline - time.monotonic()))
+    if threading.active_count() > 1:
+        sys.stdout.flush()
+        os._exit(0)
+
+
+def _forward_logging(node: Node) -> None:
+    core = logging.getLogger("ns_reasoner_ros")
+    core.handlers = [_RosLogHandler(node)]
+    core.setLevel(logging.INFO)
+    core.propagate = False
+
+
+class _RosLogHandler(logging.Handler):
+    def __init__(self, node: Node) -> None:
+        super().__init__()
+        self._log = node.get_logger()
+
+    def emit(self, record: logging.LogRecord) -> None:
+        # rclpy ties each call site to one severity.
+        if record.levelno >= logging.ERROR:
+            self._log.error(self.format(record))
+        elif record.levelno >= logging.WARNING:
+            self._log.warning(self.format(record))
+        else:
+            self._log.info(self.format(record))

@@ -1,0 +1,18 @@
+"""The names and qualities of service that the nodes agree on. All names are relative."""
+
+from rclpy.qos import DurabilityPolicy, QoSProfile
+
+IMAGE = "image"
+OVERLAY = "overlay"
+SCENE = "scene"
+ACTIONS = "actions"
+CAMERA_STATUS = "camera_status"
+ASK = "ask"
+
+# Reliable and deep, because an action is read from an unbroken run of scenes.
+SCENE_QOS = QoSProfile(depth=200)
+# The publisher keeps its latest messages, so a question service that starts late catches up.
+ACTIONS_QOS = QoSProfile(depth=200, durability=DurabilityPolicy.TRANSIENT_LOCAL)
+CAMERA_STATUS_QOS = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
+# A reliable publisher suits reliable and best-effort subscribers alike.
+IMAGE_QOS = QoSProfile(depth=5)

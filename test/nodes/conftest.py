@@ -1,0 +1,126 @@
+"""Real nodes in processes of their own, and a node in the test's process to talk to them."""
+
+import secrets
+import signal
+import subprocess
+import sys
+import time
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+import rclpy
+from rclpy.executors import SingleThreadedExecutor
+from rclpy.qos import QoSProfile
+
+from ns_reasoner_ros.nodes.client import ReasonerClient
+
+PATIENCE_SEC = 90
+
+
+class Process:
+    def __init__(self, command, log):
+        self._log = log
+        with log.open("w") as output:
+            self._popen = subprocess.Popen(command, stdout=output, stderr=subprocess.STDOUT)
+
+    @property
+    def output(self):
+        return self._log.read_text()
+
+    @property
+    def alive(self):
+        return self._popen.poll() is None
+
+    def wait(self):
+        return self._popen.wait(PATIENCE_SEC)
+
+    def stop(self, number=signal.SIGTERM):
+        self._popen.send_signal(number)
+        try:
+            return self.wait()
+        finally:
+            self._popen.kill()
+
+
+class Graph:
+    """One namespace of the private graph, so that tests never hear each other."""
+
+    def __init__(self, folder):
+        self.namespace = f"/test_{secrets.token_hex(4)}"
+        self._folder = folder
+        self._processes = []
+        self._context = rclpy.Context()
+        self._context.init(args=[])
+        self.node = rclpy.create_node("probe", namespace=self.namespace, context=self._context)
+        self._executor = SingleThreadedExecutor(context=self._context)
+        self._executor.add_node(self.node)
+        self._client = ReasonerClient(namespace=self.namespace)
+
+    def start(self, executable, *args, ros=()):
+        command = [
+            Path(sys.executable).with_name(executable),
+            *args,
+            "--ros-args",
+            "-r",
+            f"__ns:={self.namespace}",
+        ]
+        self._processes.append(Process([*command, *ros], self._folder / f"{len(self._processes)}.log"))
+        return self._processes[-1]
+
+    def until(self, condition):
+        """Spin until `condition()` is true, and return its value."""
+        deadline = time.monotonic() + PATIENCE_SEC
+        while not (value := condition()):
+            assert time.monotonic() < deadline, "\n".join(
+                ["Timed out.", *(p.output for p in self._processes)]
+            )
+            self._executor.spin_once(timeout_sec=0.02)
+        return value
+
+    def collect(self, message_type, topic, qos):
+        messages = []
+        self.node.create_subscription(message_type, topic, messages.append, qos)
+        return messages
+
+    def call(self, service_type, name, request):
+        return self.call_all(service_type, name, [request])[0]
+
+    def call_all(self, service_type, name, requests):
+        client = self.node.create_client(service_type, name, qos_profile=QoSProfile(depth=len(requests)))
+        self.until(client.service_is_ready)
+        futures = [client.call_async(request) for request in requests]
+        self.until(lambda: all(future.done() for future in futures))
+        self.node.destroy_client(client)
+        return [future.result() for future in futures]
+
+    def ask(self, question, **options):
+        return self._client.ask(question, timeout_sec=PATIENCE_SEC, **options)
+
+    def close(self):
+        for process in self._processes:
+            process.stop()
+        self._client.close()
+        self._executor.shutdown()
+        self.node.destroy_node()
+        self._context.shutdown()
+
+
+@pytest.fixture(scope="session")
+def _ros_logs(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("ROS_LOG_DIR", str(tmp_path_factory.mktemp("ros_logs")))
+        yield
+
+
+@pytest.fixture
+def graph(_ros_logs, tmp_path):
+    with closing(Graph(tmp_path)) as graph:
+        yield graph
+
+
+@pytest.fixture(scope="module")
+def module_graph(_ros_logs, tmp_path_factory):
+    """For tests that share a node which is slow to start."""
+    with closing(Graph(tmp_path_factory.mktemp("graph"))) as graph:
+        yield graph

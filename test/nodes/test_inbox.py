@@ -1,0 +1,38 @@
+import pytest
+from rclpy.serialization import serialize_message
+from sensor_msgs.msg import Image
+from std_msgs.msg import Header
+
+from ns_reasoner_ros.nodes.inbox import Arrival, Inbox
+from ns_reasoner_ros.nodes.messages.basics import to_time
+
+
+def arrival(stamp):
+    return Arrival(serialize_message(Image(header=Header(stamp=to_time(stamp)))), Image, received=77.0)
+
+
+def test_the_stamp_is_read_without_deserialising():
+    assert arrival(1_750_000_000.25).stamp == 1_750_000_000.25
+    assert arrival(0).stamp == 77.0
+    assert Arrival(bytes([0, 0, 0, 0, 0, 0, 0, 9, 0, 0, 0, 0]), Image, received=77.0).stamp == 9
+
+
+def test_a_busy_parser_gets_the_newest_frame_and_the_missed_slots_are_counted():
+    inbox = Inbox(period_sec=0.1)
+    for index in [*range(11), 4]:
+        inbox.put(arrival(5 + index / 30))
+    assert inbox.take().stamp == pytest.approx(5 + 10 / 30)
+    assert (inbox.received, inbox.dropped) == (12, 3)
+
+
+def test_a_parser_that_keeps_up_drops_nothing():
+    inbox = Inbox(period_sec=0.1)
+    taken = []
+    for index in range(9):
+        inbox.put(arrival(5 + index / 30))
+        if index % 3 == 0:
+            taken.append(inbox.take().stamp)
+    assert taken == pytest.approx([5.0, 5.1, 5.2])
+    assert inbox.dropped == 0
+    inbox.close()
+    assert inbox.take() is None

@@ -1,0 +1,107 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from ns_reasoner_interfaces import msg
+from ns_reasoner_interfaces.srv import Ask
+from rclpy.serialization import deserialize_message, serialize_message
+
+from ns_reasoner_ros.nodes.messages import answers, facts
+from ns_reasoner_ros.nodes.messages.basics import from_time, to_time
+from ns_reasoner_ros.reasoning.answer import Answer, Cause, Evidence, Question, Referent, Status, Step
+from ns_reasoner_ros.world.facts import (
+    Appearance,
+    Entity,
+    Fact,
+    FactKind,
+    LookedFor,
+    Sighting,
+    Span,
+    Update,
+    Viewpoint,
+)
+
+ORIGIN = 1_750_000_000.123
+TAKE = Fact("f1", FactKind.ACTION, "p1", "take", "c1", {"from": ("t1",)}, 0.0, 4.1, 0.9, "camera")
+ALWAYS_OPEN = Fact("f2", FactKind.STATE, "b1", "open")
+
+
+def over_the_wire(message):
+    return deserialize_message(serialize_message(message), type(message))
+
+
+@given(st.floats(-1e9, 2e9))
+def test_times_keep_their_nanoseconds(seconds):
+    time = to_time(seconds)
+    assert 0 <= time.nanosec < 10**9
+    assert from_time(time) == pytest.approx(seconds, abs=1e-9, rel=1e-15)
+
+
+def test_an_update_comes_back_whole():
+    attributes = {"color": "red", "full": True, "handles": 1, "litres": 0.25}
+    update = Update(
+        camera="head",
+        run="a1",
+        stamp=ORIGIN + 5,
+        observed=Span(ORIGIN, ORIGIN + 5),
+        looked_for=LookedFor(frozenset({"cup", "box"}), frozenset({"take"}), frozenset({"color"})),
+        entities=(
+            Entity("c1", "cup", "sample 7", attributes, (1, 2, 3), 0.7, {"jar": 0.2}),
+            Entity("p1", "person"),
+        ),
+        facts=(TAKE, ALWAYS_OPEN),
+        retracted=("f0",),
+        sightings=(Sighting("c1", ORIGIN, "head", (0.1, 0.2, 0.3, 0.4), (1, 2, 3)),),
+        appearances=(Appearance("p1", ORIGIN, "model", np.array([0.6, 0.8], np.float32)),),
+        viewpoint=Viewpoint("head", ORIGIN, (0.1, -0.2)),
+    )
+    back = facts.from_update(over_the_wire(facts.to_update(update)))
+    assert replace(back, appearances=()) == replace(update, appearances=())
+    assert repr(back.appearances) == repr(update.appearances)
+    assert repr(back.entities[0].attributes) == repr(attributes)
+
+    covered = Update("head", "a1", 3.0, None, update.looked_for)
+    assert facts.from_update(over_the_wire(facts.to_update(covered))) == covered
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        Answer(
+            Status.ANSWERED,
+            "Because.",
+            "no",
+            0.8,
+            "did it",
+            "exists(x)",
+            (Evidence("person take cup", TAKE), Evidence("box open", ALWAYS_OPEN)),
+            (Step("x", "nothing"),),
+            truth=False,
+            number=0,
+            entities=(Referent("c1", "cup", "map", (1, 2, 3), 0.0), Referent("p1", "person")),
+            as_of=9.5,
+        ),
+        *(Answer(status, "Because.") for status in Status),
+        *(Answer(Status.UNKNOWN, "Because.", cause=cause) for cause in Cause),
+    ],
+)
+def test_an_answer_comes_back_whole(answer):
+    assert answers.from_answer(over_the_wire(answers.to_answer(answer, ORIGIN))) == answer
+
+
+def test_released_codes_never_change():
+    codes = (msg.Answer.UNKNOWN, msg.Answer.ANSWERED, msg.Answer.AMBIGUOUS, msg.Answer.NOT_UNDERSTOOD)
+    assert codes == (0, 1, 2, 3)
+
+
+def test_a_request_gives_stamps_or_seconds_from_the_origin():
+    def asked(request):
+        return answers.from_request(over_the_wire(request), origin=1000.0, now=1009.0)
+
+    assert asked(Ask.Request(question="q")) == Question("q", now=9.0)
+    assert asked(Ask.Request(question="q", since=to_time(1002.5))) == Question("q", since=2.5, now=9.0)
+    question = Question("q", 1.5, 4.0, "s", ("a", "b"), 2.0, now=9.0)
+    assert asked(answers.to_request(question)) == question
+    assert asked(answers.to_request(Question("q", until=0))).until == pytest.approx(0, abs=1e-6)

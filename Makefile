@@ -34,6 +34,7 @@ $(INSTALLED): setup.py scripts/install.sh scripts/ros-wheels.txt
 	@touch $@
 
 .venv/dev-tools-installed: $(INSTALLED)
-	$(BIN)/pip install --quiet --constraint .venv/constraints.txt --editable '.[dev]'
+	@echo "Installing the development tools, about 5 GB with PyTorch"
+	$(BIN)/pip install -qq --constraint .venv/constraints.txt --editable '.[dev]'
 	command -v chromium >/dev/null || scripts/apt_install.sh chromium || echo "Tests that need a browser will skip."
 	@touch $@

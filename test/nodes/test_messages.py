@@ -1,4 +1,4 @@
-from dataclasses import replace
+from dataclasses import MISSING, fields, replace
 
 import numpy as np
 import pytest
@@ -8,8 +8,9 @@ from ns_reasoner_interfaces import msg
 from ns_reasoner_interfaces.srv import Ask
 from rclpy.serialization import deserialize_message, serialize_message
 
-from ns_reasoner_ros.nodes.messages import answers, facts
+from ns_reasoner_ros.nodes.messages import answers, facts, scene
 from ns_reasoner_ros.nodes.messages.basics import from_time, to_time
+from ns_reasoner_ros.perception.scene import Condition, PersonTrack, Relation, Scene, ThingTrack
 from ns_reasoner_ros.reasoning.answer import Answer, Cause, Evidence, Question, Referent, Status, Step
 from ns_reasoner_ros.world.facts import (
     Appearance,
@@ -30,6 +31,16 @@ ALWAYS_OPEN = Fact("f2", FactKind.STATE, "b1", "open")
 
 def over_the_wire(message):
     return deserialize_message(serialize_message(message), type(message))
+
+
+def assert_every_field_is_set(*values):
+    """Fails when a field is added to the core, which its message then has to carry."""
+    for value in values:
+        for field in fields(value):
+            default = field.default if field.default_factory is MISSING else field.default_factory()
+            assert default is MISSING or getattr(value, field.name) != default, (
+                f"Give {field.name} a value here"
+            )
 
 
 @given(st.floats(-1e9, 2e9))
@@ -57,6 +68,7 @@ def test_an_update_comes_back_whole():
         appearances=(Appearance("p1", ORIGIN, "model", np.array([0.6, 0.8], np.float32)),),
         viewpoint=Viewpoint("head", ORIGIN, (0.1, -0.2)),
     )
+    assert_every_field_is_set(update, update.entities[0], TAKE, *update.sightings, update.looked_for)
     back = facts.from_update(over_the_wire(facts.to_update(update)))
     assert replace(back, appearances=()) == replace(update, appearances=())
     assert repr(back.appearances) == repr(update.appearances)
@@ -64,6 +76,41 @@ def test_an_update_comes_back_whole():
 
     covered = Update("head", "a1", 3.0, None, update.looked_for)
     assert facts.from_update(over_the_wire(facts.to_update(covered))) == covered
+
+
+@pytest.mark.parametrize("condition", Condition)
+def test_a_scene_comes_back_whole(condition):
+    box = (0.1, 0.2, 0.3, 0.4)
+    person = PersonTrack(Entity("p1", "person"), box, True, ORIGIN, True, (box,), {"sitting": 0.3})
+    thing = ThingTrack(
+        Entity("c1", "cup"),
+        box,
+        condition,
+        ORIGIN,
+        frozenset({"drink"}),
+        True,
+        "p1",
+        {"open": 0.2},
+        ORIGIN + 1,
+    )
+    whole = Scene(
+        camera="head",
+        run="a1",
+        stamp=ORIGIN + 5,
+        width=640,
+        height=480,
+        labels=frozenset({"cup", "box"}),
+        covered=True,
+        offset=(0.1, -0.2),
+        persons=(person,),
+        things=(thing,),
+        relations=(Relation("p1", "holding", "c1", 0.8),),
+        appearances=(Appearance("p1", ORIGIN, "model", np.array([0.6, 0.8], np.float32)),),
+    )
+    assert_every_field_is_set(whole, person, thing, *whole.relations)
+    back = scene.from_scene(over_the_wire(scene.to_scene(whole)))
+    assert replace(back, appearances=()) == replace(whole, appearances=())
+    assert repr(back.appearances) == repr(whole.appearances)
 
 
 @pytest.mark.parametrize(

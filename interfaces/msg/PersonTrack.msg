@@ -1,0 +1,16 @@
+Entity entity
+Box box
+
+bool present
+# When they came into view, or else when they left it.
+builtin_interfaces/Time since
+
+# False for a hand or an arm alone.
+bool has_body
+Box[] hands
+
+# Probabilities measured on this very frame, such as "sitting". Most frames have none.
+Score[] cues
+
+# Room for later releases, since no field can ever be added. Ignore names that you do not know.
+Attribute[] extras

@@ -1,0 +1,5 @@
+# How two entities, given by id, stand to each other in one frame: "holding", "on", "near".
+string subject
+string predicate
+string object
+float64 confidence 1.0

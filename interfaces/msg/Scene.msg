@@ -1,0 +1,28 @@
+# What the scene parser sees in one frame.
+
+# The image's own header, with the time of receipt where its stamp was zero.
+std_msgs/Header header
+# The scene parser's own clock when the frame arrived.
+builtin_interfaces/Time received
+
+string camera
+# Changes whenever the tracks start afresh.
+string run
+uint32 width
+uint32 height
+# Everything that was looked for.
+string[] labels
+# Nothing can be seen: the lens is covered, or the room is dark.
+bool covered
+
+# The frame of the entities' positions and the viewpoint's pose, if there are any.
+string position_frame
+Viewpoint viewpoint
+
+PersonTrack[] persons
+ThingTrack[] things
+Relation[] relations
+Appearance[] appearances
+
+# Room for later releases, since no field can ever be added. Ignore names that you do not know.
+Attribute[] extras

@@ -1,0 +1,107 @@
+"""A Scene and its tracks."""
+
+from ns_reasoner_interfaces import msg
+from std_msgs.msg import Header
+
+from ns_reasoner_ros.nodes.messages import facts
+from ns_reasoner_ros.nodes.messages.basics import from_box, from_scores, from_time, to_box, to_scores, to_time
+from ns_reasoner_ros.perception.scene import Condition, PersonTrack, Relation, Scene, ThingTrack
+from ns_reasoner_ros.world.facts import Viewpoint
+
+_CONDITION_CODES = {condition: getattr(msg.ThingTrack, condition.name) for condition in Condition}
+_CONDITIONS = {code: condition for condition, code in _CONDITION_CODES.items()}
+
+
+def to_scene(scene: Scene) -> msg.Scene:
+    return msg.Scene(
+        header=Header(stamp=to_time(scene.stamp)),
+        camera=scene.camera,
+        run=scene.run,
+        width=scene.width,
+        height=scene.height,
+        labels=sorted(scene.labels),
+        covered=bool(scene.covered),
+        viewpoint=facts.to_viewpoint(Viewpoint(scene.camera, scene.stamp, scene.offset)),
+        persons=[_to_person(person) for person in scene.persons],
+        things=[_to_thing(thing) for thing in scene.things],
+        relations=[_to_relation(relation) for relation in scene.relations],
+        appearances=[facts.to_appearance(look) for look in scene.appearances],
+    )
+
+
+def from_scene(message: msg.Scene) -> Scene:
+    return Scene(
+        camera=message.camera,
+        run=message.run,
+        stamp=from_time(message.header.stamp),
+        width=message.width,
+        height=message.height,
+        labels=frozenset(message.labels),
+        covered=message.covered,
+        offset=facts.from_viewpoint(message.viewpoint).offset,
+        persons=tuple(map(_from_person, message.persons)),
+        things=tuple(map(_from_thing, message.things)),
+        relations=tuple(Relation(r.subject, r.predicate, r.object, r.confidence) for r in message.relations),
+        appearances=tuple(map(facts.from_appearance, message.appearances)),
+    )
+
+
+def _to_person(person: PersonTrack) -> msg.PersonTrack:
+    return msg.PersonTrack(
+        entity=facts.to_entity(person.entity),
+        box=to_box(person.box),
+        present=bool(person.present),
+        since=to_time(person.since),
+        has_body=bool(person.has_body),
+        hands=[to_box(hand) for hand in person.hands],
+        cues=to_scores(person.cues),
+    )
+
+
+def _from_person(message: msg.PersonTrack) -> PersonTrack:
+    return PersonTrack(
+        entity=facts.from_entity(message.entity),
+        box=from_box(message.box),
+        present=message.present,
+        since=from_time(message.since),
+        has_body=message.has_body,
+        hands=tuple(map(from_box, message.hands)),
+        cues=from_scores(message.cues),
+    )
+
+
+def _to_thing(thing: ThingTrack) -> msg.ThingTrack:
+    return msg.ThingTrack(
+        entity=facts.to_entity(thing.entity),
+        box=to_box(thing.box),
+        traits=sorted(thing.traits),
+        condition=_CONDITION_CODES[thing.condition],
+        since=to_time(thing.since),
+        witnessed=bool(thing.witnessed),
+        handler=thing.handler,
+        cues=to_scores(thing.cues),
+        changed_at=to_time(thing.changed_at),
+    )
+
+
+def _from_thing(message: msg.ThingTrack) -> ThingTrack:
+    return ThingTrack(
+        entity=facts.from_entity(message.entity),
+        box=from_box(message.box),
+        traits=frozenset(message.traits),
+        condition=_CONDITIONS[message.condition],
+        since=from_time(message.since),
+        witnessed=message.witnessed,
+        handler=message.handler,
+        cues=from_scores(message.cues),
+        changed_at=from_time(message.changed_at),
+    )
+
+
+def _to_relation(relation: Relation) -> msg.Relation:
+    return msg.Relation(
+        subject=relation.subject,
+        predicate=relation.predicate,
+        object=relation.object,
+        confidence=float(relation.confidence),
+    )

@@ -1,0 +1,125 @@
+"""Chooses where the image networks run, and loads them there."""
+
+import ctypes
+import logging
+from collections.abc import Callable
+from dataclasses import dataclass
+from importlib.util import find_spec
+
+import onnxruntime
+
+from ns_reasoner_ros.errors import ReasonerError
+from ns_reasoner_ros.inference.catalog import (
+    APPEARANCE_IMAGE,
+    DETECTOR_IMAGE,
+    DETECTOR_SIDE,
+    Network,
+    Precision,
+    appearance_side,
+)
+from ns_reasoner_ros.inference.cpu_device import CpuDevice
+from ns_reasoner_ros.inference.engine import Device, Engine
+from ns_reasoner_ros.inference.onnx_engine import CUDA_PROVIDER, OnnxEngine
+from ns_reasoner_ros.inference.settings import InferenceSettings
+from ns_reasoner_ros.inference.store import ModelStore
+
+NO_GPU = "no NVIDIA GPU with a working driver was found"
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Backend:
+    name: str
+    device: Device
+    detector: Engine
+    appearance: Engine
+
+
+@dataclass(frozen=True)
+class Provenance:
+    """What decides the networks' numbers."""
+
+    backend: str
+    precision: Precision
+    model_hashes: dict[str, str]
+
+
+def choose_backend(requested: str) -> str:
+    if requested == "cpu" or (requested == "auto" and not _has_gpu()):
+        return "cpu"
+    if requested != "auto":
+        if obstacle := _OBSTACLES[requested]() if _has_gpu() else NO_GPU:
+            raise ReasonerError(
+                f"The {requested} back end was asked for, but {obstacle}. "
+                "Put that right, or set inference.backend to auto or cpu."
+            )
+        return requested
+    for name, find_obstacle in _OBSTACLES.items():
+        if not (obstacle := find_obstacle()):
+            return name
+        logger.warning("There is a GPU, but %s is not used: %s", name, obstacle)
+    return "cpu"
+
+
+def load_backend(settings: InferenceSettings) -> Backend:
+    name = choose_backend(settings.backend)
+    store = ModelStore(settings.models_dir)
+    if name == "tensorrt":
+        from ns_reasoner_ros.inference.tensorrt_engine import load_tensorrt_engine
+        from ns_reasoner_ros.inference.torch_device import TorchDevice
+
+        detector = load_tensorrt_engine(store, DETECTOR_IMAGE, DETECTOR_SIDE)
+        appearance = load_tensorrt_engine(store, APPEARANCE_IMAGE, appearance_side("fp16"))
+        backend = Backend(name, TorchDevice(), detector, appearance)
+    else:
+        precision = _precision(name)
+
+        def load(network: Network) -> Engine:
+            graph = store.graph(network, precision)
+            return OnnxEngine(graph, precision, cuda=name == "cuda", threads=settings.threads)
+
+        backend = Backend(name, CpuDevice(), load(DETECTOR_IMAGE), load(APPEARANCE_IMAGE))
+    logger.info(
+        "Inference runs on %s (detector %s, appearance %s)",
+        {"tensorrt": "TensorRT", "cuda": "ONNX Runtime with CUDA", "cpu": "ONNX Runtime on the CPU"}[name],
+        backend.detector.precision,
+        backend.appearance.precision,
+    )
+    return backend
+
+
+def provenance(settings: InferenceSettings) -> Provenance:
+    """Found without loading a network."""
+    name = choose_backend(settings.backend)
+    store = ModelStore(settings.models_dir)
+    networks = (DETECTOR_IMAGE, APPEARANCE_IMAGE)
+    hashes = {network.name: store.graph_hash(network, _precision(name)) for network in networks}
+    return Provenance(name, _precision(name), hashes)
+
+
+def _precision(backend: str) -> Precision:
+    return "int8" if backend == "cpu" else "fp16"
+
+
+def _has_gpu() -> bool:
+    try:
+        return bool(ctypes.CDLL("libcuda.so.1").cuInit(0) == 0)
+    except OSError:
+        return False
+
+
+def _tensorrt_obstacle() -> str | None:
+    if missing := [module for module in ("tensorrt", "torch", "torchvision") if not find_spec(module)]:
+        return f"Python cannot find {' or '.join(missing)}"
+    import torch
+
+    return None if torch.cuda.is_available() else "this build of PyTorch cannot use the GPU"
+
+
+def _cuda_obstacle() -> str | None:
+    has_provider = CUDA_PROVIDER in onnxruntime.get_available_providers()
+    return None if has_provider else "onnxruntime-gpu is not installed"
+
+
+_OBSTACLES: dict[str, Callable[[], str | None]] = {"tensorrt": _tensorrt_obstacle, "cuda": _cuda_obstacle}

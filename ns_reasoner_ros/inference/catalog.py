@@ -1,0 +1,49 @@
+"""The pretrained models, and the graphs that are made from them."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+Precision = Literal["fp32", "fp16", "int8"]
+
+DETECTOR_PATCH = 32
+DETECTOR_GRID = 24
+DETECTOR_SIDE = DETECTOR_PATCH * DETECTOR_GRID
+
+GRAPH_VERSION = 1
+"""Raise it when a graph's contents change, so that cached copies are written again."""
+
+
+@dataclass(frozen=True)
+class Checkpoint:
+    repository: str
+    revision: str
+    tokenizer_files: tuple[str, ...]
+
+    @property
+    def id(self) -> str:
+        return f"{self.repository}@{self.revision[:8]}"
+
+
+@dataclass(frozen=True)
+class Network:
+    name: str
+    """Also the function in `towers` that writes it."""
+    checkpoint: Checkpoint
+
+
+OWL_VIT = Checkpoint(
+    "google/owlvit-base-patch32", "cbc355fb364588351c5d51c7f74465e8e7ec6f72", ("vocab.json", "merges.txt")
+)
+SIGLIP = Checkpoint(
+    "google/siglip-base-patch16-224", "7fd15f0689c79d79e38b1c2e2e2370a7bf2761ed", ("tokenizer.json",)
+)
+
+DETECTOR_IMAGE = Network("detector_image", OWL_VIT)
+DETECTOR_TEXT = Network("detector_text", OWL_VIT)
+APPEARANCE_IMAGE = Network("appearance_image", SIGLIP)
+APPEARANCE_TEXT = Network("appearance_text", SIGLIP)
+
+
+def appearance_side(precision: Precision) -> int:
+    """The CPU's graph takes a reduced input."""
+    return 192 if precision == "int8" else 224

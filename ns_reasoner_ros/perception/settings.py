@@ -6,8 +6,49 @@ from ns_reasoner_ros.schema import Schema
 
 
 class SceneSettings(Schema):
-    frame_period_sec: float = Field(0.1, gt=0, le=1, description="Frames closer than this are skipped.")
+    vocabulary: str = Field("", description="A YAML file of things to look for. Empty means the shipped one.")
+    frame_period_sec: float = Field(
+        0.1, gt=0, le=1, description="Frames closer than this are skipped. Longer loses fast motion."
+    )
+    detect_period_sec: float = Field(
+        0.5, gt=0, le=5, description="Between detections while something moves. Longer misses brief contact."
+    )
+    idle_period_sec: float = Field(
+        4.0, gt=0, le=600, description="Between detections while nothing moves. Longer saves power."
+    )
+    appearance_period_sec: float = Field(
+        1.0, gt=0, le=60, description="Between embeddings of each person. Longer misses brief actions."
+    )
+    cpu_patches: int = Field(
+        130,
+        ge=36,
+        le=576,
+        description="On a CPU, the detector's input in 32-pixel patches. More finds smaller things, and "
+        "costs time in proportion. A GPU always uses 576.",
+    )
+    min_person_score: float = Field(
+        0.14, gt=0, lt=1, description="Detector score for a person. Lower finds partial bodies, and coats."
+    )
+    min_hand_score: float = Field(0.08, gt=0, lt=1, description="Detector score for a hand or a face.")
+    min_thing_score: float = Field(
+        0.06, gt=0, lt=1, description="Detector score for a thing. Lower finds held things, and clutter."
+    )
+    forget_sec: float = Field(
+        600.0, gt=0, description="Something away for longer than this is a new entity when it returns."
+    )
+    max_gap_sec: float = Field(
+        2.0, gt=0, description="What changed in a longer pause between frames is not put down to anyone."
+    )
 
 
 class ActionSettings(Schema):
-    max_gap_sec: float = Field(2.0, gt=0, description="A longer pause between frames is unobserved.")
+    max_gap_sec: float = Field(2.0, gt=0, description="A longer pause between frames counts as unobserved.")
+    min_confidence: float = Field(
+        0.1,
+        ge=0,
+        le=1,
+        description="Weaker facts are not kept. Higher saves memory, and loses weak evidence.",
+    )
+    walk_speed: float = Field(
+        0.17, gt=0, description="In body heights a second. Lower counts shuffling and leaning as walking."
+    )

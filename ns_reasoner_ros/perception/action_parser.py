@@ -1,0 +1,132 @@
+"""Scenes go in, and updates for the World come out. It is causal: it never waits for a later frame."""
+
+import math
+
+from ns_reasoner_ros.perception import body, handling
+from ns_reasoner_ros.perception.ledger import Claim, Ledger
+from ns_reasoner_ros.perception.scene import RELATIONS, Condition, Scene
+from ns_reasoner_ros.perception.settings import ActionSettings
+from ns_reasoner_ros.world.facts import (
+    OUT_OF_VIEW,
+    PRESENT,
+    Box,
+    Entity,
+    FactKind,
+    LookedFor,
+    Sighting,
+    Span,
+    Update,
+    Viewpoint,
+)
+
+VERBS = handling.VERBS | body.VERBS | RELATIONS
+
+_RESEND_SEC = 2.0
+"""Entities and going facts are repeated this often, for a listener that started late."""
+_RELATION_LINGER_SEC = 1.2
+_MOVED = 0.02
+
+
+class ActionParser:
+    def __init__(self, settings: ActionSettings, token: str = "") -> None:
+        """`token` goes into every id, so that a restarted parser does not overwrite its earlier facts."""
+        self._settings = settings
+        self._token = token
+        self._start("")
+
+    def update(self, scene: Scene) -> Update:
+        if scene.run != self._scene_run:
+            self._start(scene.run)
+        if scene.covered or scene.stamp - self._stamp > self._settings.max_gap_sec:
+            self._watching_since = None
+            self._ledger.end_activity()
+        self._stamp = scene.stamp
+        looked_for = LookedFor(scene.labels, VERBS)
+        if scene.covered:
+            facts, retracted = self._ledger.take_news(with_going=False)
+            return Update(scene.camera, self._run, scene.stamp, None, looked_for, (), facts, retracted)
+
+        if self._watching_since is None:
+            self._watching_since = scene.stamp
+        self._note_presence(scene)
+        self._note_relations(scene)
+        self._bodies.update(scene, self._watching_since)
+        self._handling.update(scene, resumed=self._watching_since == scene.stamp)
+        self._ledger.expire(scene.stamp)
+
+        resend = scene.stamp - self._resent_at >= _RESEND_SEC
+        if resend:
+            self._resent_at = scene.stamp
+        facts, retracted = self._ledger.take_news(with_going=resend)
+        return Update(
+            scene.camera,
+            self._run,
+            scene.stamp,
+            Span(self._watching_since, scene.stamp),
+            looked_for,
+            self._entity_news(scene, resend),
+            facts,
+            retracted,
+            self._sighting_news(scene),
+            scene.appearances,
+            self._viewpoint_news(scene),
+        )
+
+    def _start(self, scene_run: str) -> None:
+        self._scene_run = scene_run
+        self._run = scene_run + self._token
+        prefix = f"{self._run}-" if self._run else ""
+        self._ledger = Ledger(prefix, self._settings.min_confidence)
+        self._handling = handling.Handling(self._ledger, f"{prefix}someone")
+        self._bodies = body.BodyActions(self._ledger, self._settings)
+        self._stamp = self._resent_at = -math.inf
+        self._watching_since: float | None = None
+        self._entities: dict[str, Entity] = {}
+        self._boxes: dict[str, Box] = {}
+        self._offset: tuple[float, float] | None = None
+
+    def _note_presence(self, scene: Scene) -> None:
+        states = [(each.entity.id, PRESENT, each.present, each.since) for each in scene.persons]
+        for thing in scene.things:
+            states.append((thing.entity.id, PRESENT, thing.condition is not Condition.GONE, thing.since))
+            states.append(
+                (thing.entity.id, OUT_OF_VIEW, thing.condition is Condition.OUT_OF_VIEW, thing.since)
+            )
+        for name, state, holds, since in states:
+            claim = Claim(FactKind.STATE, name, state)
+            if holds:
+                self._ledger.sustain(claim, scene.stamp, start=since)
+            else:
+                self._ledger.end(claim, since)
+
+    def _note_relations(self, scene: Scene) -> None:
+        for each in scene.relations:
+            if each.predicate != "holding":  # Handling knows better when that starts and ends.
+                claim = Claim(FactKind.RELATION, each.subject, each.predicate, each.object, each.confidence)
+                self._ledger.sustain(claim, scene.stamp, linger_sec=_RELATION_LINGER_SEC)
+
+    def _entity_news(self, scene: Scene, resend: bool) -> tuple[Entity, ...]:
+        entities = [track.entity for track in (*scene.persons, *scene.things)]
+        if self._handling.unseen_actor:
+            entities.append(self._handling.unseen_actor)
+        known, self._entities = self._entities, {entity.id: entity for entity in entities}
+        return tuple(entity for entity in entities if resend or known.get(entity.id) != entity)
+
+    def _sighting_news(self, scene: Scene) -> tuple[Sighting, ...]:
+        boxes = {each.entity.id: each.box for each in scene.persons if each.present}
+        for thing in scene.things:
+            if thing.condition not in (Condition.GONE, Condition.OUT_OF_VIEW):
+                boxes[thing.entity.id] = thing.box
+        moved = {name: box for name, box in boxes.items() if _differs(box, self._boxes.get(name))}
+        self._boxes = {name: moved.get(name) or self._boxes[name] for name in boxes}
+        return tuple(Sighting(name, scene.stamp, scene.camera, box) for name, box in moved.items())
+
+    def _viewpoint_news(self, scene: Scene) -> Viewpoint | None:
+        if not _differs(scene.offset, self._offset):
+            return None
+        self._offset = scene.offset
+        return Viewpoint(scene.camera, scene.stamp, scene.offset)
+
+
+def _differs(new: tuple[float, ...], old: tuple[float, ...] | None) -> bool:
+    return old is None or any(abs(a - b) > _MOVED for a, b in zip(new, old, strict=True))

@@ -1,0 +1,110 @@
+"""The last seconds of pixels, which say when a place changed even if no detection was made then."""
+
+from collections import deque
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from ns_reasoner_ros.perception.motion import Shift
+from ns_reasoner_ros.perception.rect import Rect
+from ns_reasoner_ros.perception.view import View
+from ns_reasoner_ros.sources.frame import Image
+
+Patch = NDArray[np.float32]
+
+SAME_PLACE = 0.8
+"""The likeness above which a place counts as unchanged."""
+
+_STEADY = 0.93
+_CLEARLY_OTHER = 0.6
+_PATCH_SIDE = 16
+_NOISE_VARIANCE = 1e-3
+_KEEP_SEC = 8.0
+_MIN_STEP_SEC = 0.09
+
+
+def patch_of(image: Image, rect: Rect) -> Patch:
+    """A thumbnail of a place and its edges, with brightness and colour cast taken out."""
+    area = rect.padded(0.08 * rect.size + 1)
+    size = (max(round(area.width), 2), max(round(area.height), 2))
+    cut = cv2.getRectSubPix(image, size, (area.centre[0] - 0.5, area.centre[1] - 0.5), patchType=cv2.CV_32F)
+    thumbnail = cv2.resize(cut, (_PATCH_SIDE, _PATCH_SIDE), interpolation=cv2.INTER_AREA)
+    means = np.array(cv2.mean(thumbnail)[:3], np.float32)
+    return np.asarray((thumbnail - means) / (means.mean() + 10), np.float32).ravel()
+
+
+def likeness(first: Patch, second: Patch) -> float:
+    """1 for equal patches, about 0 for unrelated ones. Two blank patches are equal."""
+    noise = _NOISE_VARIANCE * first.size
+    return float((2 * first @ second + noise) / (first @ first + second @ second + noise))
+
+
+@dataclass(frozen=True, eq=False)
+class _Moment:
+    stamp: float
+    image: Image
+    pose: Shift
+    persons: Sequence[Rect]
+
+
+class History:
+    def __init__(self) -> None:
+        self._moments: deque[_Moment] = deque()
+        self.pose = Shift()
+        """From the first frame's pixels to the present one's."""
+
+    @property
+    def start(self) -> float:
+        return self._moments[0].stamp
+
+    def add(self, view: View, shift: Shift, persons: Sequence[Rect]) -> None:
+        self.pose = self.pose.then(shift)
+        moments = self._moments
+        if len(moments) > 1 and moments[-1].stamp - moments[-2].stamp < _MIN_STEP_SEC:
+            moments.pop()
+        moments.append(_Moment(view.stamp, view.small, self.pose, persons))
+        while view.stamp - moments[0].stamp > _KEEP_SEC:
+            moments.popleft()
+
+    def note_persons(self, persons: Sequence[Rect]) -> None:
+        """Add what a detection found to the latest frame."""
+        self._moments[-1] = replace(self._moments[-1], persons=persons)
+
+    def clear(self) -> None:
+        self._moments.clear()
+
+    def steady_since(self, rect: Rect, limit_sec: float = _KEEP_SEC) -> float:
+        """Since when a place has looked as it does now, searching back no further than the limit."""
+        latest = self._moments[-1]
+        now, since = patch_of(latest.image, rect), latest.stamp
+        for moment in reversed(self._moments):
+            then = self._locate(moment, rect)
+            if then is None or likeness(now, patch_of(moment.image, then)) < _STEADY:
+                break
+            since = moment.stamp
+            if latest.stamp - since >= limit_sec:
+                break
+        return since
+
+    def was_there(self, rect: Rect, before: float) -> bool | None:
+        """Whether what is in a place now was there before some time; None if the place was never clear."""
+        now = patch_of(self._moments[-1].image, rect)
+        verdict = None
+        for moment in reversed(self._moments):
+            then = self._locate(moment, rect)
+            if then is None or moment.stamp >= before:
+                continue
+            match = likeness(now, patch_of(moment.image, then))
+            if verdict is None and match > SAME_PLACE and moment.stamp < before - 1.0:
+                return True
+            if match < _CLEARLY_OTHER and all(then.share_in(person) < 0.2 for person in moment.persons):
+                verdict = False
+        return verdict
+
+    def _locate(self, moment: _Moment, rect: Rect) -> Rect | None:
+        then = rect.moved(*self.pose.inverse().then(moment.pose))
+        height, width = moment.image.shape[:2]
+        return then if then.share_in(Rect(0, 0, width, height)) > 0.8 else None

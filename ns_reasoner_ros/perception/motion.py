@@ -1,0 +1,99 @@
+"""Optical flow: how the camera moved, and how things moved in front of it."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from ns_reasoner_ros.perception.rect import Rect
+from ns_reasoner_ros.sources.frame import Image
+
+_STILL_PIXELS = 0.6
+_MIN_POINTS = 8
+_STILL_SHARE = 0.35
+_UNRELATED_FRAMES = 0.5
+_FLOW_GRID = 7
+
+_Points = NDArray[np.float32]
+
+
+class Shift(NamedTuple):
+    """Maps pixels of one frame to those of another: scale about the origin, then move."""
+
+    x: float = 0.0
+    y: float = 0.0
+    scale: float = 1.0
+
+    def then(self, other: "Shift") -> "Shift":
+        return Shift(self.x * other.scale + other.x, self.y * other.scale + other.y, self.scale * other.scale)
+
+    def inverse(self) -> "Shift":
+        return Shift(-self.x / self.scale, -self.y / self.scale, 1 / self.scale)
+
+
+class CameraMotion:
+    """Compares with the last frame at which the camera moved, so that a slow turn adds up."""
+
+    def __init__(self) -> None:
+        self._reference: Image | None = None
+        self._corners: _Points = np.empty((0, 2), np.float32)
+        self._age = 0
+
+    def update(self, gray: Image, movers: Sequence[Rect]) -> Shift | None:
+        """How the picture moved since the last frame; None if the two have nothing in common."""
+        shift = Shift() if self._reference is None else self._estimate(self._reference, gray)
+        self._age += 1
+        if self._reference is None or shift != Shift() or self._age >= 10:
+            background = np.full_like(gray, 255)
+            for rect in movers:
+                left, top, right, bottom = (max(round(edge), 0) for edge in rect.padded(6))
+                background[top:bottom, left:right] = 0
+            corners = cv2.goodFeaturesToTrack(gray, 120, 0.005, 12, mask=background)
+            self._corners = np.array([] if corners is None else corners, np.float32).reshape(-1, 2)
+            self._reference, self._age = gray, 0
+        return shift
+
+    def _estimate(self, reference: Image, gray: Image) -> Shift | None:
+        before, after = _track(reference, gray, self._corners, window=17, levels=4)
+        if len(before) >= _MIN_POINTS:
+            if np.mean(np.linalg.norm(after - before, axis=1) < _STILL_PIXELS) >= _STILL_SHARE:
+                return Shift()
+            matrix, inliers = cv2.estimateAffinePartial2D(before, after, ransacReprojThreshold=1.5)
+            if matrix is not None and inliers.sum() >= max(_MIN_POINTS, len(before) / 3):
+                scale = float(np.hypot(*matrix[:, 0]))
+                x, y = np.median((after - before * scale)[inliers.ravel() > 0], axis=0).tolist()
+                return Shift(x, y, scale)
+        likeness = cv2.matchTemplate(gray, reference, cv2.TM_CCOEFF_NORMED)[0, 0]
+        return Shift() if likeness > _UNRELATED_FRAMES else None
+
+
+def follow(previous: Image, current: Image, rect: Rect, camera: Shift) -> Rect:
+    """Where the contents of a rectangle went."""
+    inner = np.linspace(0.25, 0.75, _FLOW_GRID)
+    xs, ys = np.meshgrid(rect.left + inner * rect.width, rect.top + inner * rect.height)
+    points = np.stack([xs.ravel(), ys.ravel()], axis=1).astype(np.float32)
+    before, after = _track(previous, current, points, window=11, levels=3)
+    if len(before) < _MIN_POINTS:
+        return rect.moved(*camera)
+    return rect.moved(*np.median(after - before, axis=0).tolist())
+
+
+def _track(
+    previous: Image, current: Image, points: _Points, window: int, levels: int
+) -> tuple[_Points, _Points]:
+    """The points that can be followed there and back, before and after."""
+    if not len(points):
+        return points, points
+
+    def flow(source: Image, target: Image, start: _Points) -> tuple[_Points, NDArray[np.bool_]]:
+        end, found, _ = cv2.calcOpticalFlowPyrLK(
+            source, target, start, start.copy(), winSize=(window, window), maxLevel=levels
+        )
+        return np.asarray(end, np.float32), found.ravel() > 0
+
+    after, found = flow(previous, current, points)
+    back, found_back = flow(current, previous, after)
+    good = found & found_back & (np.linalg.norm(back - points, axis=1) < 1.0)
+    return points[good], after[good]

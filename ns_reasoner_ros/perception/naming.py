@@ -1,0 +1,80 @@
+"""What to call a thing, from every look at it so far."""
+
+import math
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ns_reasoner_ros.perception.vocabulary import Vocabulary
+from ns_reasoner_ros.world.facts import Entity
+
+_MEMORY_LOOKS = 12
+_EVEN_ODDS_SCORE = 0.11
+_DETECTOR_WEIGHT = 3.0
+_APPEARANCE_WEIGHT = 0.6
+_MIN_OTHER_LABEL = 0.1
+
+
+class Naming:
+    """The detector finds things well and names them poorly, so a handled thing gets a second opinion."""
+
+    def __init__(self, vocabulary: Vocabulary, scores: NDArray[np.float32]) -> None:
+        self._vocabulary = vocabulary
+        self._scores = scores
+        self._strength = float(scores.max())
+        self._appearance = np.zeros_like(scores)
+        self.sightings = 1
+        self.opinions = 0
+        self._looks = 1
+        self._decide()
+
+    @property
+    def label(self) -> str:
+        return self._vocabulary.labels[self._best]
+
+    @property
+    def traits(self) -> frozenset[str]:
+        return self._vocabulary.traits[self._best]
+
+    @property
+    def real(self) -> float:
+        """The probability that there is a thing there at all."""
+        repeats = min(self.sightings, 6)
+        odds: float = (self._strength / _EVEN_ODDS_SCORE) ** 2.5 * repeats * 0.5
+        return min(odds / (1 + odds), 0.99)
+
+    def saw(self, scores: NDArray[np.float32]) -> None:
+        self.sightings += 1
+        self._scores = self._scores + (scores - self._scores) / min(self.sightings, _MEMORY_LOOKS)
+        self._weigh(float(scores.max()))
+        self._decide()
+
+    def missed(self) -> None:
+        """It was in plain sight and went undetected."""
+        self._weigh(0.4 * min(self._strength, _EVEN_ODDS_SCORE))
+
+    def hear_opinion(self, logits: NDArray[np.float32]) -> None:
+        self.opinions += 1
+        self._appearance = self._appearance + (logits - self._appearance) / self.opinions
+        self._decide()
+
+    def resemblance(self, scores: NDArray[np.float32]) -> float:
+        """From 0 to 1: whether a detection's scores rank the labels as this thing's do."""
+        return float(self._scores @ scores / math.sqrt((self._scores @ self._scores) * (scores @ scores)))
+
+    def entity(self, entity_id: str) -> Entity:
+        names = {
+            self._vocabulary.labels[index]: round(float(self._fairness[index]) * self.real, 2)
+            for index in np.flatnonzero(self._fairness * self.real >= _MIN_OTHER_LABEL)
+            if index != self._best
+        }
+        return Entity(entity_id, self.label, confidence=round(self.real, 2), other_labels=names)
+
+    def _weigh(self, score: float) -> None:
+        self._looks += 1
+        self._strength += (score - self._strength) / min(self._looks, _MEMORY_LOOKS)
+
+    def _decide(self) -> None:
+        evidence = _DETECTOR_WEIGHT * np.log(self._scores + 1e-3) + _APPEARANCE_WEIGHT * self._appearance
+        self._best = int(evidence.argmax())
+        self._fairness = np.exp(0.6 * (evidence - evidence.max()))

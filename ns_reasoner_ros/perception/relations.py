@@ -1,0 +1,67 @@
+"""The relations that hold in one frame, from where things are in the picture."""
+
+from collections.abc import Iterator, Sequence
+from itertools import combinations
+
+from ns_reasoner_ros.perception.contact import grip
+from ns_reasoner_ros.perception.persons import Person
+from ns_reasoner_ros.perception.rect import Rect
+from ns_reasoner_ros.perception.scene import Condition, Relation
+from ns_reasoner_ros.perception.thing import Thing
+
+
+def relate(persons: Sequence[Person], things: Sequence[Thing]) -> Iterator[Relation]:
+    """One picture has no depth, so overlap is evidence of contact and never proof."""
+    resting = [thing for thing in things if thing.condition in (Condition.AT_REST, Condition.HIDDEN)]
+    for person in persons:
+        yield from _contacts(person, things)
+        if seat := seat_of(person, things):
+            for posture, predicate in (("sitting", "sitting on"), ("lying down", "lying on")):
+                if (probability := person.cues.get(posture, 0.0)) > 0.5:
+                    yield Relation(person.id, predicate, seat.id, 0.9 * probability)
+    portable = [thing for thing in resting if thing.portable]
+    for thing in portable:
+        yield from _support(thing, resting)
+    for first, second in combinations(portable, 2):
+        if first.rect.gap(second.rect) < min(first.rect.size, second.rect.size):
+            yield Relation(first.id, "near", second.id, 0.7)
+            yield Relation(second.id, "near", first.id, 0.7)
+
+
+def seat_of(person: Person, things: Sequence[Thing]) -> Thing | None:
+    """What they are on, if they sit or lie."""
+    if person.cues.get("sitting", 0.0) + person.cues.get("lying down", 0.0) < 0.5:
+        return None
+    body = person.rect
+    hips = Rect.around(body.centre[0], body.top + 0.65 * body.height, 0.6 * body.width, 0.3 * body.height)
+    seats = [thing for thing in things if "seat" in thing.naming.traits and hips.share_in(thing.rect) > 0.3]
+    return max(seats, key=lambda seat: seat.naming.real * hips.share_in(seat.rect), default=None)
+
+
+def _contacts(person: Person, things: Sequence[Thing]) -> Iterator[Relation]:
+    for thing in things:
+        contact = grip(person, thing.rect)
+        if contact > 0:
+            yield Relation(person.id, "near", thing.id, 0.7)
+        if contact > 0.5:
+            was_disturbed = thing.condition is not Condition.AT_REST and thing.portable
+            yield Relation(person.id, "touching", thing.id, 0.85 if was_disturbed else 0.4)
+        if thing.condition is Condition.LOOSE and thing.portable and thing.handler == person.id:
+            if thing.handled:
+                yield Relation(person.id, "holding", thing.id, 0.95)
+            elif contact >= 0.4:
+                yield Relation(person.id, "holding", thing.id, 0.85 if contact > 0.5 else 0.6)
+
+
+def _support(thing: Thing, others: Sequence[Thing]) -> Iterator[Relation]:
+    rect = thing.rect
+    foot = Rect.around(rect.centre[0], rect.bottom - 0.05 * rect.height, 0.5 * rect.width, 0.1 * rect.height)
+    larger = sorted(
+        (each for each in others if each.rect.area > 1.5 * rect.area), key=lambda each: each.rect.area
+    )
+    for other in larger:
+        traits = other.naming.traits
+        if "container" in traits and rect.share_in(other.rect) > 0.85:
+            yield Relation(thing.id, "in", other.id, 0.65 if other.portable else 0.4)
+        elif traits & {"surface", "seat"} and foot.share_in(other.rect.padded(0.03 * other.rect.size)) > 0.5:
+            yield Relation(thing.id, "on", other.id, 0.8)

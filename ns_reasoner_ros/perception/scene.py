@@ -1,0 +1,79 @@
+"""What the scene parser tells the action parser about one frame. Times are stamps."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import Enum
+
+from ns_reasoner_ros.world.facts import Appearance, Box, Entity
+
+RELATIONS = frozenset({"holding", "touching", "on", "in", "near", "sitting on", "lying on"})
+
+
+class Condition(str, Enum):
+    AT_REST = "at rest"
+    HIDDEN = "hidden"
+    """Its place looks different, and it is not yet known why."""
+    LOOSE = "loose"
+    """In sight, and not resting anywhere."""
+    GONE = "gone"
+    OUT_OF_VIEW = "out of view"
+
+
+@dataclass(frozen=True, slots=True)
+class PersonTrack:
+    entity: Entity
+    box: Box
+    present: bool
+    since: float
+    """When they came into view, or else when they left it."""
+    has_body: bool
+    """False for a hand or an arm alone."""
+    hands: tuple[Box, ...] = ()
+    cues: Mapping[str, float] = field(default_factory=dict)
+    """Probabilities measured on this very frame, such as "sitting". Most frames have none."""
+
+
+@dataclass(frozen=True, slots=True)
+class ThingTrack:
+    entity: Entity
+    box: Box
+    condition: Condition
+    since: float
+    """When the condition began, which is often known only some frames later."""
+    traits: frozenset[str] = frozenset()
+    """From the vocabulary: "fixed", "drink" and so on."""
+    witnessed: bool = False
+    """Whether the camera saw it come into this condition, and did not merely find it so."""
+    handler: str = ""
+    """The person who was in contact with it then."""
+    cues: Mapping[str, float] = field(default_factory=dict)
+    """Measured on this very frame: "open", and "was open" before the change that began at `changed_at`."""
+    changed_at: float = 0.0
+
+
+@dataclass(frozen=True, slots=True)
+class Relation:
+    subject: str
+    predicate: str
+    object: str
+    confidence: float
+
+
+@dataclass(frozen=True, slots=True)
+class Scene:
+    camera: str
+    run: str
+    """Changes whenever the tracks start afresh."""
+    stamp: float
+    width: int
+    height: int
+    labels: frozenset[str]
+    """Everything that was looked for."""
+    covered: bool = False
+    """Nothing can be seen: the lens is covered, or the room is dark."""
+    offset: tuple[float, float] = (0.0, 0.0)
+    """Added to a box, this undoes the camera's own turning."""
+    persons: tuple[PersonTrack, ...] = ()
+    things: tuple[ThingTrack, ...] = ()
+    relations: tuple[Relation, ...] = ()
+    appearances: tuple[Appearance, ...] = ()

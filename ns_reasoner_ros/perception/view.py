@@ -1,0 +1,69 @@
+"""One frame as the scene parser works on it. Every Rect is in the pixels of its small copy."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import cv2
+import numpy as np
+
+from ns_reasoner_ros.inference.engine import Device, PixelBox, Tensor
+from ns_reasoner_ros.perception.rect import Rect
+from ns_reasoner_ros.sources.frame import Frame, Image
+
+SMALL_SIDE = 320
+MIN_CONTRAST = 3.0
+
+
+def shrink(image: Image) -> Image:
+    height, width = image.shape[:2]
+    scale = SMALL_SIDE / max(height, width)
+    size = (max(round(width * scale), 16), max(round(height * scale), 16))
+    # Area averaging is quick only by whole factors, so a linear step goes first.
+    doubled = cv2.resize(image, (size[0] * 2, size[1] * 2), interpolation=cv2.INTER_LINEAR)
+    return np.asarray(cv2.resize(doubled, size, interpolation=cv2.INTER_AREA), np.uint8)
+
+
+@dataclass(eq=False)
+class View:
+    frame: Frame
+    device: Device
+
+    @property
+    def stamp(self) -> float:
+        return self.frame.stamp
+
+    @cached_property
+    def small(self) -> Image:
+        return shrink(self.frame.image)
+
+    @cached_property
+    def gray(self) -> Image:
+        return np.asarray(cv2.cvtColor(self.small, cv2.COLOR_RGB2GRAY), np.uint8)
+
+    @cached_property
+    def bounds(self) -> Rect:
+        return Rect(0.0, 0.0, self.small.shape[1], self.small.shape[0])
+
+    @property
+    def is_blank(self) -> bool:
+        """Blurred first, so that a dark sensor's noise is not taken for a picture."""
+        return float(cv2.blur(self.gray, (7, 7)).std()) < MIN_CONTRAST
+
+    def pixels(self, rect: Rect, height: int, width: int) -> Tensor:
+        """A network's input, cut from the full-size frame."""
+        return self.device.crop(self._uploaded, self._full_size(rect), height, width)
+
+    def cutout(self, rect: Rect) -> "View":
+        """A copy of one part, to look at later without keeping the whole frame."""
+        left, top, right, bottom = self._full_size(rect)
+        return View(Frame(self.stamp, self.frame.image[top:bottom, left:right].copy()), self.device)
+
+    @cached_property
+    def _uploaded(self) -> Tensor:
+        return self.device.upload(self.frame.image)
+
+    def _full_size(self, rect: Rect) -> PixelBox:
+        height, width = self.frame.image.shape[:2]
+        left, top, right, bottom = rect.clipped(self.bounds).as_fractions(self.bounds)
+        x, y = min(round(left * width), width - 1), min(round(top * height), height - 1)
+        return x, y, max(round(right * width), x + 1), max(round(bottom * height), y + 1)

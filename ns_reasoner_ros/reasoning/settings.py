@@ -7,5 +7,26 @@ from ns_reasoner_ros.schema import Schema
 
 class AnswerSettings(Schema):
     min_confidence: float = Field(
-        0.5, ge=0, le=1, description="Less confident answers become unknown. Raising it trades answers for trust."
+        0.5,
+        ge=0,
+        le=1,
+        description="Less confident answers become unknown. Raising it trades answers for trust.",
+    )
+    timeout_sec: float = Field(2.0, gt=0, description="The time budget of a question that brings none.")
+    stale_after_sec: float = Field(
+        3.0,
+        gt=0,
+        description="A camera silent for longer is not watching. Keep it above the time that a frame takes.",
+    )
+    max_gap_sec: float = Field(
+        1.0, ge=0, description="A longer unwatched stretch inside a given window turns a no into unknown."
+    )
+    miss_rate: float = Field(
+        0.05,
+        ge=0,
+        lt=0.5,
+        description="How often perception misses what happened. It caps the confidence of a no.",
+    )
+    right_after_sec: float = Field(
+        30.0, ge=0, description='The longest pause that "right after" and "right before" allow.'
     )

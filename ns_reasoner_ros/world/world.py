@@ -14,7 +14,7 @@ from ns_reasoner_ros.world.facts import PRESENT, Appearance, Entity, Fact, Sight
 from ns_reasoner_ros.world.settings import MemorySettings
 from ns_reasoner_ros.world.snapshot import Snapshot
 
-_Timed = TypeVar("_Timed", Sighting, Appearance, Viewpoint)
+_Timed = TypeVar("_Timed", bound=Sighting | Appearance | Viewpoint)
 _time_of = attrgetter("time")
 
 _FORGETTING_SLACK = 0.1
@@ -236,11 +236,11 @@ def _participants(fact: Fact) -> list[str | None]:
 
 
 def _insert(series: dict[str, list[_Timed]], key: str, item: _Timed) -> None:
-    items: list[_Timed] = series.setdefault(key, [])
+    items = series.setdefault(key, [])
     if not items or items[-1].time < item.time:
         items.append(item)
         return
-    place: int = bisect_left(items, item.time, key=_time_of)
+    place = bisect_left(items, item.time, key=_time_of)
     if items[place].time != item.time:
         # A snapshot may be reading the old list, which must only ever grow at its end.
         series[key] = [*items[:place], item, *items[place:]]

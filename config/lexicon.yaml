@@ -1,0 +1,214 @@
+# What words mean. A world's own labels, verbs and attributes work without being listed here.
+# Lists are separated by commas. Plurals and regular verb forms are worked out.
+
+# also: other names for it. kinds: narrower nouns that count as it. adjectives: "round" for a sphere.
+nouns:
+  thing: {also: "object, item, shape, figure, one, stuff, component, piece, element, entity, solid"}
+  person: {also: "human, individual, user, guy, body", kinds: "man, woman, child, worker, operator, visitor"}
+  hand: {}
+  body part: {kinds: "hand, arm, leg, foot, finger, head, waist"}
+  cube: {also: "block, square", adjectives: "square, cubic, cubical, cubed, boxy, rectangular"}
+  sphere: {also: "ball, circle, orb, globe", adjectives: "round, spherical, circular"}
+  cylinder: {adjectives: "cylindrical, cylindric, tubular"}
+  cup: {also: "mug, teacup, coffee cup, coffee mug", kinds: "glass, tumbler"}
+  glass: {also: "drinking glass"}
+  glasses: {also: "spectacles, eyeglasses", kinds: "glass"}
+  bottle: {also: "water bottle, flask"}
+  can: {also: "tin, tin can, soda can"}
+  box: {also: "carton, cardboard box", kinds: "crate"}
+  bag: {kinds: "backpack, handbag, purse, sack"}
+  book: {kinds: "notebook, booklet, manual"}
+  phone: {also: "cellphone, cell phone, mobile, mobile phone, smartphone, telephone"}
+  laptop: {also: "notebook computer"}
+  computer: {also: "pc", kinds: "laptop"}
+  television: {also: "tv, telly"}
+  remote: {also: "remote control"}
+  refrigerator: {also: "fridge"}
+  cabinet: {also: "cupboard", kinds: "closet"}
+  closet: {also: "wardrobe"}
+  sofa: {also: "couch, settee"}
+  chair: {kinds: "armchair, stool"}
+  table: {kinds: "desk"}
+  counter: {also: "countertop, worktop"}
+  floor: {also: "ground"}
+  pillow: {also: "cushion"}
+  blanket: {also: "duvet, quilt"}
+  picture: {also: "photo, photograph"}
+  light: {also: "lamp"}
+  bin: {also: "trash can, garbage can, dustbin, waste bin"}
+  vacuum: {also: "vacuum cleaner, hoover"}
+  tap: {also: "faucet"}
+  torch: {also: "flashlight"}
+  wrench: {also: "spanner"}
+  motorcycle: {also: "motorbike"}
+  bicycle: {also: "bike"}
+  tyre: {also: "tire"}
+  medicine: {also: "medication", kinds: "pill"}
+  shoe: {kinds: "boot, sneaker, slipper, sandal"}
+  clothes: {also: "clothing, garment, laundry", kinds: "shirt, jacket, coat, trousers, pants, sweater, dress, sock"}
+  dish: {kinds: "plate, bowl"}
+  fruit: {kinds: "apple, banana, orange, pear, lemon, grape"}
+  vegetable: {kinds: "onion, carrot, potato, tomato, cucumber, pepper, broccoli, garlic, cabbage, lettuce"}
+  food: {also: "snack, meal", kinds: "sandwich, fruit, vegetable, bread, pizza, cake, cookie, egg, cheese, meat"}
+  liquid: {kinds: "water, oil, milk, juice, coffee, tea, sauce"}
+  ingredient: {kinds: "food, liquid, flour, sugar, salt, yeast, butter, dough, spice, rice"}
+  container:
+    also: "vessel, receptacle"
+    kinds: "box, cup, bottle, jar, can, bag, bowl, pot, pan, jug, tray, basket, bucket, bin, toolbox, planter, pack"
+  utensil: {also: "cutlery", kinds: "spoon, fork, knife, spatula, ladle, whisk, scoop, tongs"}
+  tool:
+    also: "implement, instrument, equipment"
+    role: with  # whatever an action was done with is a tool as well
+    kinds: >-
+      utensil, screwdriver, wrench, hammer, pliers, drill, saw, chisel, clamp, cutter, scissors, brush, paintbrush,
+      broom, mop, dustpan, trowel, shovel, rake, pruner, shears, scraper, roller, sandpaper, sponge, torch, iron,
+      needle, pencil, ruler, hose, towel, cloth, rag, vacuum
+  seat: {kinds: "chair, sofa, bench"}
+  furniture: {kinds: "seat, table, bed, cabinet, shelf, drawer"}
+  surface: {kinds: "table, counter, workbench, floor, shelf, board, wall, rack"}
+  storage: {also: "storage area, storage location, storage place"}
+  location: {also: "place, spot, destination", kinds: "surface, furniture, storage, sink, room"}
+  appliance: {kinds: "refrigerator, oven, microwave, stove, kettle, toaster, washing machine, dishwasher"}
+  animal: {also: "pet", kinds: "cat, dog, bird"}
+  vehicle: {kinds: "car, bicycle, motorcycle, scooter, truck, cart"}
+
+# Nouns that need no entry. Listing one keeps it from being taken for a typing error.
+other_nouns: >-
+  robot, door, doorway, doorknob, window, mirror, paper, pen, key, wallet, watch, camera, groceries, plant, toy,
+  keyboard, mouse, monitor, tablet, clock, vase, umbrella, hat, cap, glove, lid, cone, pyramid, triangle, screw, bolt,
+  nut, wire, cable, rope, tape, soap, card, coin, map, mat, rug, fan, bat, pin, cane, cord, comb, bell, belt, boat,
+  kitchen, hair, face, letter, ladder, candle, napkin, magazine, newspaper, suitcase, toothbrush, battery, charger
+
+irregular_plurals: {people: person, men: man, women: woman, children: child, feet: foot, teeth: tooth, mice: mouse,
+  knives: knife, leaves: leaf, shelves: shelf, halves: half, loaves: loaf, scarves: scarf, tomatoes: tomato,
+  potatoes: potato, cookies: cookie, buses: bus, glasses: glasses, clothes: clothes, scissors: scissors,
+  pliers: pliers, trousers: trousers, pants: pants, groceries: groceries, shears: shears, tongs: tongs}
+
+# also: other ways to say it. includes: narrower verbs or relations, as a world spells them, that count as it.
+# lasting: it names a condition, so "does he hold it" asks about now. leaves: the state that it brings about.
+# changes: it counts in "what changed". scope: it stands for any action, or any that uses a thing, whether
+# that thing is the object or has one of the roles.
+verbs:
+  do: {also: "perform", scope: any}
+  handle: {also: "manipulate, deal with", includes: "holding, touching", scope: any}
+  interact with:
+    also: "interact, work with"
+    includes: "holding, touching"
+    scope: any
+    roles: "with, on, onto, in, into, inside, to, from"
+  use: {also: "utilize, utilise, employ", scope: use, roles: "with, using, in, into, inside"}
+  take:
+    also: "pick up, grab, pick, get, fetch, retrieve, snatch, lift up, take up, take away, take out, get hold of"
+    includes: "lift"
+    changes: true
+  put down:
+    also: "put, place, set down, set, lay down, put back, place down, replace, deposit"
+    includes: "put away, position"
+    changes: true
+  put away: {also: "store, stow"}
+  hold: {also: "hold on to, hold onto, hold up, grip, grasp, clutch", includes: "carry, carrying", lasting: true}
+  have: {also: "possess", includes: "hold, holding, carry, carrying, take, pick up", lasting: true}
+  carry: {also: "carry around, bring", lasting: true}
+  touch: {includes: "hold, holding, take, pick up, put down", lasting: true}
+  move: {includes: "carry, transfer, push, slide"}
+  open: {also: "open up", leaves: open, changes: true}
+  close: {also: "shut, close up", leaves: closed, changes: true}
+  turn on: {also: "switch on, activate", leaves: "on", changes: true}
+  turn off: {also: "switch off, deactivate", leaves: "off", changes: true}
+  drink: {also: "drink from, drink out of, sip, sip from, take a sip, take a sip from, take a drink, have a drink"}
+  eat: {also: "consume, eat from, eat up, snack on, take a bite, take a bite of"}
+  sit down: {also: "take a seat, have a seat", includes: "sit, sit on, sit at, sit in", changes: true}
+  sit: {includes: "sit down", lasting: true}
+  sit on: {also: "sit in, sit down on, sit down in, sit upon", lasting: true}
+  sit at: {also: "sit down at", lasting: true}
+  stand up: {also: "get up, rise", changes: true}
+  stand: {includes: "stand up", lasting: true}
+  lie down: {changes: true}
+  lie: {includes: "lie down", lasting: true}
+  lie on: {also: "lay on, lie down on, lie in, lay down on", lasting: true}
+  walk: {also: "walk around, walk about, stroll"}
+  walk through: {also: "go through, pass through"}
+  enter: {also: "come in, arrive, walk in, appear, show up, come into", changes: true}
+  leave: {also: "exit, go out, go away, depart, walk out, walk away", changes: true}
+  watch: {also: "look at, watch at, stare at, view", lasting: true}
+  wear: {lasting: true}
+  throw: {also: "toss, throw away"}
+  tidy up: {also: "tidy"}
+  wash: {also: "wash up"}
+  clean: {also: "clean up", includes: "wash, wipe, scrub, rinse, wipe off"}
+  inspect: {also: "examine, check"}
+  loosen: {also: "untighten", includes: "unscrew"}
+  tighten: {includes: "screw in"}
+  cut: {includes: "slice, chop, trim"}
+  mix: {includes: "stir"}
+  add: {includes: "pour, sprinkle"}
+  attach: {also: "install, mount, fasten", includes: "connect, fit"}
+  remove: {also: "detach", includes: "pull out, pull off, take off"}
+  release: {also: "let go of, let go"}
+  give: {also: "hand over, pass"}
+  fix: {also: "repair, mend"}
+
+other_verbs: >-
+  read, write, pour, work, lie, lay, run, go, come, jump, fall, drop, push, pull, turn, lean, wave, point, smile, laugh,
+  talk, speak, sneeze, sleep, cook, play, look, wipe, sweep, fold, dry, fill, empty, adjust, apply, lift, shake, kick,
+  hit, break, press, type, dance, dress, undress, climb, reach, collect, transfer, insert, arrange, measure, lock,
+  unlock, hang, cover, paint, screw, stack, scan, weld, catch, snuggle, knead, peel, dip, rinse, tie, make, steal
+
+# The past, and the participle where it differs.
+irregular_verbs: {do: "did, done", take: "took, taken", put: put, set: set, get: "got, gotten", lay: laid, hold: held,
+  have: had, bring: brought, shut: shut, drink: "drank, drunk", eat: "ate, eaten", sit: sat, stand: stood,
+  rise: "rose, risen", lie: "lay, lain", go: "went, gone", come: "came, come", leave: left, wear: "wore, worn",
+  throw: "threw, thrown", cut: cut, give: "gave, given", let: let, read: read, write: "wrote, written",
+  run: "ran, run", fall: "fell, fallen", speak: "spoke, spoken", sleep: slept, sweep: swept, shake: "shook, shaken",
+  hit: hit, break: "broke, broken", hang: hung, catch: caught, make: made, steal: "stole, stolen", deal: dealt,
+  feel: felt, spread: spread, withdraw: "withdrew, withdrawn", draw: "drew, drawn", build: built, dig: dug,
+  find: found, keep: kept, slide: slid, tear: "tore, torn", spin: spun, stick: stuck, bend: bent, hide: "hid, hidden",
+  drive: "drove, driven", ride: "rode, ridden", blow: "blew, blown", bite: "bit, bitten", feed: fed, grind: ground}
+
+# values: each with its other names. or_label: a thing that lacks the attribute answers with its label.
+attributes:
+  color:
+    also: "colour, hue, shade"
+    values:
+      {red: "crimson, scarlet", green: "", blue: "navy, dark blue", yellow: "gold, golden", purple: "violet, magenta",
+       cyan: "teal, aqua, turquoise, light blue", gray: "grey, silver, chrome", brown: "bronze, copper, tan",
+       black: "", white: "", orange: "", pink: "", beige: ""}
+  size:
+    also: "height, circumference, diameter"
+    values: {small: "tiny, little, short", medium: "medium sized, mid sized", large: "big, huge, tall, giant"}
+  material:
+    also: "texture, finish, substance, sheen"
+    values:
+      {metal: "metallic, shiny, reflective, glossy, steel", rubber: "matte, matt, dull, rubbery",
+       wood: "wooden", plastic: "", ceramic: "", glass: "", paper: "", cardboard: ""}
+  shape: {also: "form", or_label: true}
+  type: {also: "kind, sort, category, label", or_label: true}
+  name: {}
+
+# Each state, its other names, and the state that it rules out.
+states:
+  open: {opposite: closed}
+  closed: {also: "shut", opposite: open}
+  "on": {opposite: "off"}
+  "off": {opposite: "on"}
+
+# Where one thing is from another. The directions are worked out from places; the rest are facts.
+relations:
+  left of: {also: "to the left of, on the left of, on the left side of, to the left side of, left from, to left of"}
+  right of: {also: "to the right of, on the right of, on the right side of, to the right side of, to right of"}
+  in front of: {also: "front of, infront of, ahead of, in the front of"}
+  behind: {also: "in back of, in the back of, at the back of, to the rear of"}
+  above: {also: "over"}
+  below: {also: "under, beneath, underneath"}
+  near: {also: "next to, beside, close to, near to, adjacent to, alongside, nearby", symmetric: true}
+  "on": {also: "on top of, upon, atop"}
+  in: {also: "inside, inside of, within"}
+
+# The parts that things play in an action, and the prepositions that a world may record each under.
+roles:
+  with: "using"
+  from: "off, out of, off of"
+  "on": "onto, upon, on top of, on to"
+  in: "into, inside, in to"
+  to: "onto, into, on, in, toward, towards"
+  place: "on, onto, in, into, inside, to, at, under"

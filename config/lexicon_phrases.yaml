@@ -1,0 +1,134 @@
+# The small words that the grammar's rules refer to. What nouns and verbs mean is in lexicon.yaml.
+
+# A rule names one of these as $name. Its phrases are interchangeable.
+classes:
+  be: is, are, was, were
+  have: has, have, had
+  do: do, does, did
+  that: that, which, who
+  what: what, which
+  a: a, an, any, some, another
+  the: the, this, that, these, those, his, her, their, my, our, your
+  all: all, every, each, all of, each of, every one of, both of
+  they: they, he, she, him, her
+  it: it, them, that one
+  someone: someone, somebody, anyone, anybody
+  something: something, anything
+  others: the others, the rest, all the others, all the rest, all of the others, all others, everything else, any other
+  how_many: how many, what number of, what is the number of, what is the total number of, count, count the, number of
+  same: same, exact same, very same, identical, equal, matching
+  same_number: the same number of, an equal number of, equal number of, equal numbers of, the same amount of, an equal amount of, as many
+  made_of: made of, made from, made out of, composed of, made up of, made with
+  shares: has, have, had, shares, share, sharing, having, with, of
+  exactly: directly, immediately, just, right, exactly, slightly
+  located: located, positioned, situated, placed, sitting, standing, lying, resting, found
+  in_sight: >-
+    present, visible, shown, pictured, seen, displayed, depicted, here, in view, in sight, in total, total, in all,
+    altogether, of all sizes, of any color, of any size
+  scene: picture, image, photo, photograph, scene, frame, view, group, grouping, set, room, display, camera, screen, video
+  appear: appear, appears, exist, exists, can be seen, can you see, do you see, can be found, show
+  most: >-
+    occurs the most, occurs most, occurs most often, appears the most, appears most, appears most often,
+    appears the most often, is seen the most, is seen most, is seen most often, is shown most often, is shown the most,
+    is there the most of, is there most of, are there the most of, are there most of, is there more of,
+    are there more of, is used the most, is represented the most, is repeated the most, has the most objects,
+    has the most items, has the most shapes, has the most, is the majority, is predominant, predominates
+  least: >-
+    occurs the least, appears the least, is seen the least, is there the least of, is there the fewest of,
+    are there the fewest of, are there the least of, has the fewest objects, has the least objects, has the fewest
+  common: common, frequent, prevalent, numerous, popular, abundant, prominent, represented
+  nearest: nearest, nearest to, closest, closest to
+  farthest_from: farthest from, furthest from, farthest away from, furthest away from, most distant from
+  viewer: the camera, the viewer, you, us, me, the robot, the front, the foreground
+  alone: >-
+    only, single, lone, sole, one, other, remaining, different, separate, distinct, individual, various, total,
+    specific, particular, same, visible
+  act: >-
+    action, actions, operation, operations, activity, activities, step, steps, sequence, sequences, process, task,
+    tasks, event, events, phase, procedure, cycle, cycles, motion, work
+  occasion: time, instance of, occurrence of, round of, time that
+  occurred: >-
+    occurred, occurs, happened, happens, took place, takes place, began, begins, started, starts, was performed,
+    were performed, is performed, was done, were done, was made
+  ended: >-
+    ended, ends, finished, was completed, were completed, is completed, are completed, was complete, were complete,
+    is complete, are complete, was finished, were finished, is finished, is done, completed
+  completing: completing, finishing, completion of, the completion of, the end of, they finished, the person finished
+  starting: starting, beginning, the start of, the beginning of, performing, doing
+  story: sequence, scene, video, clip, recording, process, task, sequence of events, sequence of actions, procedure
+  still: >-
+    ever, still, already, also, actually, really, then, currently, completely, fully, successfully, now, right now,
+    at the moment, at present, so far, yet, at all, at any time, at any point, at some point, earlier
+  usually: >-
+    consistently, repeatedly, usually, primarily, mainly, mostly, frequently, most often, most frequently, the most,
+    most, multiple times, several times, many times, continuously
+  opening: please, tell me, please tell me, can you tell me, could you tell me, do you know, hey, robot, so, ok, and
+
+# A rule names one of these by its category, and is given the phrase's meaning.
+categories:
+  Be: {present: "is, are, am", past: "was, were, has been, have been, had been"}
+  Do: {present: "do, does", past: did}
+  Order:
+    before: before, prior to, earlier than, until
+    after: after, following, later than, since, once, upon
+    during: while, during, when, as, whilst, at the same time as, simultaneously with, throughout
+  Comparison:
+    more: more, greater, larger, higher, bigger
+    less: fewer, less, smaller, lower
+  Bound:
+    more: more than, over
+    less: fewer than, less than, under
+    at least: at least
+    at most: at most, no more than
+    equal: exactly, only, just
+  Superlative:
+    left: leftmost, left most, far left, farthest left, furthest left, left hand, lefthand
+    right: rightmost, right most, far right, farthest right, furthest right, right hand, righthand
+    front: frontmost, front most, foremost, nearest, closest, farthest forward, furthest forward, most forward
+    back: rearmost, rear most, backmost, back most, farthest, furthest, most distant, farthest away, furthest away
+    top: topmost, highest, uppermost
+    bottom: bottommost, lowest
+    middle: most central, centermost, centremost, middlemost, most centered
+    large: largest, biggest, tallest
+    small: smallest, tiniest, littlest, shortest
+  Comparative:
+    large: larger, bigger, taller
+    small: smaller, tinier, shorter
+    front: closer, nearer, further forward
+    back: farther, further, farther away, further away, farther back, further back
+    left: further left, farther left, more to the left, further to the left, farther to the left
+    right: further right, farther right, more to the right, further to the right, farther to the right
+    top: higher
+    bottom: lower
+  Side:
+    left: left, left side, left hand side
+    right: right, right side, right hand side
+    front: front, foreground, forefront
+    back: back, background, rear
+    top: top
+    bottom: bottom
+    middle: middle, center, centre, central
+  Lasting: {longest: "longest, longer, the longest, for longer, for the longest time, the longest time, more time",
+    shortest: "shortest, shorter, the shortest, for the shortest time, the shortest time, less time, the least time"}
+  Ordinal:
+    {"1": "first, initial, earliest, initially", "2": second, "3": third, "4": fourth, "5": fifth, "6": sixth,
+     "7": seventh, "8": eighth, "9": ninth, "10": tenth,
+     "-1": "last, final, latest, most recent, most recently, finally",
+     "-2": "second to last, second last, penultimate, next to last"}
+  Count:
+    {"0": zero, "1": one, "2": two, "3": three, "4": four, "5": five, "6": six, "7": seven, "8": eight, "9": nine,
+     "10": ten, "11": eleven, "12": twelve, "15": fifteen, "20": twenty, "30": thirty, "45": forty five, "60": sixty}
+  Unit: {"1": "s, sec, secs, second, seconds", "60": "min, mins, minute, minutes", "3600": "h, hour, hours",
+    "86400": "day, days"}
+  Preposition:
+    {with: "with, using", from: "from, out of, off, off of", "on": "on, onto, on to, on top of, upon",
+     in: "in, into, inside, inside of", to: "to, toward, towards", at: at, under: "under, beneath", around: around,
+     through: through, over: over, along: along, against: against, behind: behind, near: "near, next to, beside"}
+  Particle: {up: up, down: down, away: away, back: back, out: out, "off": "off", "on": "on", in: in}
+
+# Words that no rule takes. They are never read as a new noun or verb, or as a typing error.
+beyond_reach: >-
+  why, because, if, unless, would, could, should, might, may, must, will, shall, want, wants, think, mean, like,
+  almost, nearly, partly, too, very, about, without, except, than, whose, itself, themselves, himself, herself, be,
+  today, yesterday, tomorrow, again, instead, together, probably, maybe, try, tried, forget, fail, refuse, pretend,
+  intend, need, seem, stop, start, begin, finish, keep, way, reason, purpose, pair, pairs, row, half, sides

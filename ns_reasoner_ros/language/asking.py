@@ -1,0 +1,105 @@
+"""A question in, an Answer out."""
+
+import math
+from dataclasses import replace
+
+from ns_reasoner_ros.language.choices import choose, for_choices
+from ns_reasoner_ros.language.meanings import NotUnderstoodError
+from ns_reasoner_ros.language.suggestion import suggestion
+from ns_reasoner_ros.language.understanding import Understanding, understand
+from ns_reasoner_ros.language.vocabulary import general_vocabulary, vocabulary_of
+from ns_reasoner_ros.reasoning.answer import Answer, Cause, Question, Status
+from ns_reasoner_ros.reasoning.budget import Budget
+from ns_reasoner_ros.reasoning.conclusion import conclude, sentence
+from ns_reasoner_ros.reasoning.english import describe
+from ns_reasoner_ros.reasoning.executor import Executor, window_for
+from ns_reasoner_ros.reasoning.grounding import Grounder
+from ns_reasoner_ros.reasoning.program import ProgramError, looks_like_program, read_program
+from ns_reasoner_ros.reasoning.registry import check_types
+from ns_reasoner_ros.reasoning.settings import AnswerSettings
+from ns_reasoner_ros.reasoning.summary import outcome_of
+from ns_reasoner_ros.reasoning.values import NoAnswerError
+from ns_reasoner_ros.world.snapshot import Snapshot
+from ns_reasoner_ros.world.world import World
+
+MAX_QUESTION_LENGTH = 1000
+_DEFAULTS = AnswerSettings()
+
+
+def answer_question(
+    world: World, question: Question, settings: AnswerSettings | None = None, grounder: Grounder | None = None
+) -> Answer:
+    """Answer English, or a program in its text form. No text makes it raise."""
+    settings = settings or _DEFAULTS
+    if refusal := _refusal(question):
+        return refusal
+    snapshot = world.snapshot()
+    general_vocabulary()  # Loads on first use, which is not this question's time.
+    budget = Budget(question.timeout_sec or settings.timeout_sec)
+    try:
+        understanding = _understood(question, snapshot, budget)
+        program = for_choices(understanding.program) if question.choices else understanding.program
+        understood_as = describe(program, check_types(program))
+    except NotUnderstoodError as error:
+        return _not_understood(f'{error}; try "{suggestion(question.text, snapshot)}"')
+    except ProgramError as error:
+        return _not_understood(str(error).removesuffix("."))
+    except RecursionError:
+        return _not_understood("the question is nested too deeply; ask it in parts")
+    except NoAnswerError as error:
+        return _unanswered(error)
+    executor = Executor(snapshot, window_for(snapshot, question, settings), budget, grounder)
+    try:
+        value = executor.run(program)
+        if question.choices:
+            outcome = choose(executor, value, question.choices, vocabulary_of(snapshot))
+        else:
+            outcome = outcome_of(executor.context, value)
+        answer = conclude(executor.context, value, outcome)
+    except NoAnswerError as error:
+        answer = _unanswered(error)
+    corrections = "".join(f' (reading "{typed}" as "{word}")' for typed, word in understanding.corrections)
+    return replace(
+        answer,
+        understood_as=understood_as + corrections,
+        program=program.text,
+        trace=executor.trace(),
+        as_of=None if snapshot.coverage.observed == () else executor.context.window.end,
+    )
+
+
+def _understood(question: Question, snapshot: Snapshot, budget: Budget) -> Understanding:
+    if looks_like_program(question.text):
+        return Understanding(read_program(question.text))
+    return understand(question.text, vocabulary_of(snapshot), budget)
+
+
+def _not_understood(reason: str) -> Answer:
+    return Answer(Status.NOT_UNDERSTOOD, sentence(reason), cause=Cause.BAD_REQUEST)
+
+
+def _unanswered(error: NoAnswerError) -> Answer:
+    return Answer(error.status, sentence(error.reason), cause=error.cause)
+
+
+def _refusal(question: Question) -> Answer | None:
+    if not question.text.strip():
+        return _not_understood('the question is empty; ask something like "Did the person take the cup?"')
+    if max(map(len, (question.text, *question.choices))) > MAX_QUESTION_LENGTH:
+        return _not_understood(f"the question is over {MAX_QUESTION_LENGTH} characters long; ask it in parts")
+    problem = _bad_option(question)
+    return Answer(Status.UNKNOWN, sentence(problem), cause=Cause.BAD_REQUEST) if problem else None
+
+
+def _bad_option(question: Question) -> str | None:
+    for name in ("since", "until", "now", "timeout_sec"):
+        value = getattr(question, name)
+        if value is not None and not math.isfinite(value):
+            return f'"{name}" is {value}; give a finite number of seconds'
+    if question.since is not None and question.until is not None and question.since > question.until:
+        return f'"since" ({question.since:g}) is later than "until" ({question.until:g}); swap them'
+    if (question.timeout_sec or 0) < 0:
+        return '"timeout_sec" is negative; give the seconds that the question may take'
+    if question.suppose:
+        return 'this version cannot suppose an action; ask without "suppose"'
+    return None

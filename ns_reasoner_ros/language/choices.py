@@ -1,0 +1,108 @@
+"""Multiple choice: each choice is read as a program of its own, and tried against the question's value."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from ns_reasoner_ros.language.meanings import NotUnderstoodError
+from ns_reasoner_ros.language.tagging import words_in
+from ns_reasoner_ros.language.understanding import read_phrase, resolved
+from ns_reasoner_ros.language.vocabulary import Vocabulary, general_vocabulary
+from ns_reasoner_ros.reasoning.answer import Cause
+from ns_reasoner_ros.reasoning.context import Context
+from ns_reasoner_ros.reasoning.executor import Executor
+from ns_reasoner_ros.reasoning.inflection import base_form, singular
+from ns_reasoner_ros.reasoning.lexicon import main_word
+from ns_reasoner_ros.reasoning.program import Program
+from ns_reasoner_ros.reasoning.summary import Outcome, outcome_of
+from ns_reasoner_ros.reasoning.values import LIKELY, Events, NoAnswerError, Things, Value, Words
+
+_NONE_OF_THEM = ("nothing", "none", "nobody", "no one", "neither", "none of above", "none of these")
+
+
+class _Support(NamedTuple):
+    """Ordered so that the best supported is the greatest."""
+
+    p: float
+    inside_window: float = 0.0
+    rows: tuple[int, ...] = ()
+
+
+def for_choices(program: Program) -> Program:
+    """The choices say which events are meant, so the nearest in time need not be picked."""
+    if program.op in ("closest", "the"):
+        return for_choices(program.child())
+    return program.map(for_choices) if program.op in ("objects", "subjects", "fillers", "verbs") else program
+
+
+def choose(executor: Executor, value: Value, choices: tuple[str, ...], vocabulary: Vocabulary) -> Outcome:
+    outcome = outcome_of(executor.context, value)
+    supports = [_support(executor, value, outcome, choice, vocabulary) for choice in choices]
+    best = max(range(len(choices)), key=lambda place: supports[place][:2])
+    if supports[best].p == 0:
+        if value.doubt:
+            raise NoAnswerError(value.doubt.reason, value.doubt.cause)
+        because = value.note if value.baseless else f'the answer is "{outcome.text}"'
+        raise NoAnswerError(f"none of the choices holds, as {because}", Cause.BAD_REQUEST)
+    p, _, rows = supports[best]
+    about = outcome.about if not rows else None
+    return replace(outcome, text=choices[best], confidence=p, support=rows or outcome.support, about=about)
+
+
+def _support(
+    executor: Executor, value: Value, outcome: Outcome, choice: str, vocabulary: Vocabulary
+) -> _Support:
+    context = executor.context
+    events = (
+        value if isinstance(value, Events) else value.events if isinstance(value, Things | Words) else None
+    )
+    if isinstance(value, Things):
+        things = _run(executor, "Np", choice, vocabulary)
+        if isinstance(things, Things) and things.best:
+            p = np.minimum(things.p, value.p)
+            if events is None:
+                return _Support(float(p.max()))
+            return _of_events(context, events.weighted(np.minimum(events.p, p[events.objects])))
+    elif events is not None:
+        named = _run(executor, "ActionChoice", choice, vocabulary)
+        if isinstance(named, Events) and named.best:
+            return _of_events(context, events.take(np.isin(events.rows, named.likely().rows)))
+    return _Support(outcome.confidence if _says(choice, outcome) else 0.0)
+
+
+def _run(executor: Executor, symbol: str, choice: str, vocabulary: Vocabulary) -> Value | None:
+    try:
+        meaning = read_phrase(symbol, choice, vocabulary, executor.context.budget)
+        return meaning and executor.run(resolved(meaning.things if symbol == "Np" else meaning.events()))
+    except NotUnderstoodError:
+        return None
+
+
+def _of_events(context: Context, events: Events) -> _Support:
+    if not len(events.rows):
+        return _Support(0.0)
+    best = events.take(events.p == events.best)
+    starts, ends = context.starts(best.rows).clip(-1e9), context.ends(best.rows).clip(None, 1e9)
+    inside = np.minimum(ends, context.window.asked_end) - np.maximum(starts, context.window.start)
+    share = (inside + 1e-6) / (ends - starts + 1e-6)
+    return _Support(events.best, float(share.max()), best.take(share == share.max()).evidence(1))
+
+
+def _canonical(text: str) -> str:
+    """So that "The mugs." is "cup", "two" is "2" and "shiny" is "metal"."""
+    phrase = " ".join(word for word in words_in(text) if word not in ("a", "an", "the"))
+    for entry in general_vocabulary().by_first_word.get(phrase, ()):
+        if entry.category in ("Value", "Count") and len(entry.words) == 1:
+            return str(entry.meaning[1] if isinstance(entry.meaning, tuple) else entry.meaning)
+    phrase = phrase.removesuffix(" times").removesuffix(" seconds").removesuffix(" s")
+    return "nothing" if phrase in _NONE_OF_THEM else base_form(main_word("nouns", singular(phrase)))
+
+
+def _says(choice: str, outcome: Outcome) -> bool:
+    said = _canonical(choice)
+    if outcome.truth is not None and said in map(
+        _canonical, ("yes", "true") if outcome.truth else ("no", "false")
+    ):
+        return True
+    return outcome.confidence >= LIKELY and said in map(_canonical, [outcome.text, *outcome.text.split(", ")])

@@ -1,0 +1,21 @@
+"""The grammar. Importing a module registers its rules; `parser.py` explains the notation."""
+
+from ns_reasoner_ros.language.grammar import (
+    clauses,
+    descriptions,
+    event_questions,
+    noun_phrases,
+    occasions,
+    scene_questions,
+    sentences,
+)
+
+__all__ = [
+    "clauses",
+    "descriptions",
+    "event_questions",
+    "noun_phrases",
+    "occasions",
+    "scene_questions",
+    "sentences",
+]

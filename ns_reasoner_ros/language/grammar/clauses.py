@@ -1,0 +1,208 @@
+"""Clauses in every tense and voice, whole or with a gap where the thing asked about belongs."""
+
+from dataclasses import replace
+
+from ns_reasoner_ros.language.meanings import Act, Adjunct, NotUnderstoodError, NounPhrase
+from ns_reasoner_ros.language.parser import alias, rule
+from ns_reasoner_ros.reasoning.lexicon import BE, verb_entry
+from ns_reasoner_ros.world.facts import PRESENT
+
+
+def adjusted(act: Act, *adjuncts: Adjunct | None) -> Act:
+    for adjunct in filter(None, adjuncts):
+        act = adjunct(act)
+    return act
+
+
+def with_particle(verb: str, particle: str | None) -> str:
+    return f"{verb} {particle}" if particle else verb
+
+
+def intransitive(verb: str, adjuncts: Adjunct | None) -> Act:
+    return adjusted(Act(verb), adjuncts)
+
+
+def transitive(verb: str, obj: NounPhrase, particle: str | None, adjuncts: Adjunct | None) -> Act:
+    return adjusted(Act(with_particle(verb, particle), object=obj), adjuncts)
+
+
+def prepositional(verb: str, preposition: str, obj: NounPhrase, adjuncts: Adjunct | None) -> Act:
+    if preposition == "with" and obj.is_body_part:
+        return adjusted(Act(verb, roles=((preposition, obj),)), adjuncts)
+    return adjusted(Act(f"{verb} {preposition}", object=obj), adjuncts)
+
+
+def stranding(
+    verb: str, obj: NounPhrase | None, particle: str | None, preposition: str, rest: Adjunct | None
+) -> Act:
+    return adjusted(Act(with_particle(verb, particle), object=obj, stranded=preposition), rest)
+
+
+def with_adverb(adverb: Adjunct, act: Act) -> Act:
+    return adverb(act)
+
+
+for form in ("Base", "Past", "Ing"):
+    alias(f"{form}Verb", f"{form}Word")
+    rule(f"{form}Verb", f"{form}Word Particle", cost=1.5)(with_particle)
+    rule(f"{form}Phrase", f"{form}Verb Adjuncts?")(intransitive)
+    rule(f"{form}Phrase", f"{form}Verb Np Particle? Adjuncts?")(transitive)
+    rule(f"{form}Phrase", f"{form}Verb Preposition Np Adjuncts?", cost=0.1)(prepositional)
+    rule(f"{form}Phrase", f"Adverb {form}Phrase")(with_adverb)
+    rule(f"{form}Gap", f"{form}Verb Adjuncts?")(intransitive)
+    rule(f"{form}Gap", f"{form}Verb Np? Particle? Preposition Adjuncts?", cost=0.5)(stranding)
+    rule(f"{form}Gap", f"Adverb {form}Gap")(with_adverb)
+    alias(f"{form}Phrase", f"{form}Start BasePhrase", f"{form}Start IngPhrase")
+
+alias("BaseStart", "start|begin to?")
+alias("PastStart", "started|began|begun to?")
+alias("IngStart", "starting|beginning to?")
+
+
+@rule("Passive", "PastVerb Adjuncts?")
+def passive(verb: str, adjuncts: Adjunct | None) -> Act:
+    return adjusted(Act(verb, passive=True), adjuncts)
+
+
+rule("Passive", "Adverb Passive")(with_adverb)
+
+
+@rule("Condition", "State Adjuncts?")
+def in_a_state(state: str, adjuncts: Adjunct | None) -> Act:
+    return adjusted(Act(BE + state), adjuncts)
+
+
+rule("Condition", "$in_sight Adjuncts?", "there Adjuncts?")(lambda adjuncts: in_a_state(PRESENT, adjuncts))
+
+
+@rule("Condition", "Relation Np Adjuncts?")
+def in_a_relation(relation: str, obj: NounPhrase, adjuncts: Adjunct | None) -> Act:
+    return adjusted(Act(BE + relation, object=obj), adjuncts)
+
+
+# What may follow a form of "be". A bare passive tells of the past even after "is".
+rule("Being", "IngPhrase", "being Passive")(lambda act: replace(act, present=True))
+rule("Being", "Condition", cost=2.5)(lambda act: replace(act, present=True))
+rule("Being", "Passive")(lambda act: replace(act, present=verb_entry(act.verb).lasting and not act.timings))
+
+
+def _after_be(tense: str, act: Act) -> Act:
+    """ "Is the box closed" asks for its state, and "was it closed" for the action."""
+    leaves = verb_entry(act.verb).leaves
+    if tense == "present" and leaves and act == Act(act.verb, passive=True):
+        return Act(BE + leaves, present=True)
+    return replace(act, present=act.present and tense == "present")
+
+
+rule("Predicate", "Be Being")(_after_be)
+alias("Predicate", "$have? PastPhrase")
+rule("Predicate", "BasePhrase", cost=1)(lambda act: act.in_tense("present", progressive=False))
+rule("Predicate", "Do BasePhrase")(lambda tense, act: act.in_tense(tense, progressive=False))
+rule("Predicate", "got Passive", cost=-0.1)(lambda act: act)
+
+
+@rule("Clause", "Np Predicate")
+def clause(subject: NounPhrase, act: Act) -> Act:
+    return act.said_of(subject)
+
+
+rule("ClauseWithGap", "Simple $have? PastGap")(clause)
+
+
+@rule("ClauseWithGap", "Simple BaseGap", cost=1)
+def present_with_gap(subject: NounPhrase, act: Act) -> Act:
+    return clause(subject, act.in_tense("present", progressive=False))
+
+
+rule("BeingWithGap", "IngGap")(lambda act: replace(act, present=True))
+rule("BeingWithGap", "Relation", cost=1)(lambda relation: Act(BE + relation, present=True))
+
+
+@rule("BeingWithGap", "PastVerb Preposition Adjuncts?")
+def passive_with_gap(verb: str, preposition: str, adjuncts: Adjunct | None) -> Act:
+    return adjusted(Act(verb, passive=True, stranded=preposition), adjuncts)
+
+
+rule("ClauseWithGap", "Simple Be BeingWithGap")(
+    lambda subject, tense, act: clause(subject, _after_be(tense, act))
+)
+
+
+@rule("Inverted", "Do Np BasePhrase")
+@rule("InvertedWithGap", "Do Np BaseGap")
+def asked_with_do(tense: str, subject: NounPhrase, act: Act) -> Act:
+    return clause(subject, act.in_tense(tense, progressive=False))
+
+
+@rule("Inverted", "Be Np Being")
+@rule("InvertedWithGap", "Be Np BeingWithGap")
+def asked_with_be(tense: str, subject: NounPhrase, act: Act) -> Act:
+    return clause(subject, _after_be(tense, act))
+
+
+@rule("Inverted", "$have Np PastPhrase", "$have Np $still? been Being", "did Np get Passive")
+@rule("InvertedWithGap", "$have Np PastGap", "$have Np been BeingWithGap")
+def asked_with_have(subject: NounPhrase, act: Act) -> Act:
+    return clause(subject, replace(act, present=False))
+
+
+@rule("Adjuncts", "Adjunct Adjuncts?")
+def adjuncts(first: Adjunct, rest: Adjunct | None) -> Adjunct:
+    return lambda act: adjusted(act, first, rest)
+
+
+@rule("Adjunct", "Preposition Np", cost=0.5)
+def role(preposition: str, phrase: NounPhrase) -> Adjunct:
+    name = "with" if phrase.is_body_part and preposition == "in" else preposition
+    return lambda act: replace(act, roles=(*act.roles, (name, phrase)))
+
+
+@rule("Adjunct", "by Np")
+def agent(phrase: NounPhrase) -> Adjunct:
+    if phrase.is_body_part:
+        return role("with", phrase)
+    return lambda act: replace(act, subject=phrase) if act.passive else role("near", phrase)(act)
+
+
+@rule("Adjunct", "to BasePhrase", "for|in IngPhrase", cost=1)
+def purpose(goal: Act) -> Adjunct:
+    """ "Used to cut the bread" is what the bread was cut with."""
+
+    def apply(act: Act) -> Act:
+        if verb_entry(act.verb).scope != "use":
+            raise NotUnderstoodError("I see what is done, but not what it is done for")
+        used = replace(act, verb=goal.verb, object=goal.object, timings=act.timings + goal.timings)
+        used = replace(used, roles=act.roles + goal.roles, ordinal=act.ordinal or goal.ordinal)
+        return role("with", act.object)(used) if act.object else replace(used, stranded="with")
+
+    return apply
+
+
+rule("Adverb", "$still")(lambda: lambda act: act)
+rule("Adverb", "not|never")(lambda: lambda act: replace(act, negated=True))
+rule("Adverb", "always")(lambda: lambda act: replace(act, quantifier="each"))
+rule("Adverb", "$usually")(lambda: lambda act: replace(act, quantifier="usually"))
+rule("Adverb", "Ordinal")(lambda place: lambda act: replace(act, ordinal=place))
+rule("Adjunct", "$still", "in|during|throughout|within $the entire|whole? $story")(lambda: lambda act: act)
+rule("Adjunct", "$usually")(lambda: lambda act: replace(act, quantifier="usually"))
+rule("Adjunct", "Lasting")(lambda op: lambda act: replace(act, lasting=op))
+
+
+@rule("Adjunct", "Ordinal", "for? the|a Ordinal time")
+def ordinal(place: int) -> Adjunct:
+    return lambda act: replace(act, ordinal=place)
+
+
+rule("Adjunct", "at the end", "at the end of $the $story")(lambda: ordinal(-1))
+rule("Adjunct", "at the start|beginning", "at the start|beginning of $the $story")(lambda: ordinal(1))
+
+
+@rule("Adjunct", "Bound? Times")
+def so_many_times(bound: str | None, count: int) -> Adjunct:
+    return lambda act: replace(act, times=(bound or "equal", count))
+
+
+rule("Times", "once")(lambda: 1)
+rule("Times", "twice")(lambda: 2)
+rule("Times", "Count times|time")(int)
+rule("Adjunct", "again")(lambda: so_many_times("more", 1))

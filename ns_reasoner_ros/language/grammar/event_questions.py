@@ -1,0 +1,330 @@
+"""Questions about what happened: whether, who, what, when, how long and how often."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from ns_reasoner_ros.language.grammar.clauses import adjusted
+from ns_reasoner_ros.language.grammar.noun_phrases import Nominal
+from ns_reasoner_ros.language.grammar.occasions import timed_by
+from ns_reasoner_ros.language.grammar.scene_questions import alternatives, contrast
+from ns_reasoner_ros.language.meanings import (
+    ANYTHING,
+    EVERY_THING,
+    IT,
+    Act,
+    Adjunct,
+    NotUnderstoodError,
+    NounPhrase,
+    compare,
+    pick,
+)
+from ns_reasoner_ros.language.parser import alias, rule
+from ns_reasoner_ros.reasoning.program import Program, call
+
+
+@rule("Question", "Inverted", "whether|if Clause", "$be it true that Clause", cost=0.2)
+def whether(act: Act) -> Program:
+    """ "The cup or the box?" asks which; "a cup or a box?" asks whether."""
+    obj = act.object
+    if obj and obj.conjunction == "or" and all(part.definite for part in obj.parts):
+        truths = [replace(act, object=part).truth() for part in obj.parts]
+        return alternatives(*contrast(*(part.things for part in obj.parts)), *truths)
+    return act.truth()
+
+
+alias("AnyPhrase", "BasePhrase", "PastPhrase", "IngPhrase")
+
+
+def _sharing(first: Act, second: Act) -> tuple[Act, Act]:
+    """The second verb has the first's subject and tense; "it" and a timing at the end belong to both."""
+    obj = first.object if second.object and second.object.things == IT else second.object
+    second = replace(second, subject=first.subject, object=obj, present=first.present)
+    return replace(first, timings=first.timings or second.timings), second
+
+
+def _joining(op: str) -> Callable[[Act, Act], Program]:
+    return lambda first, second: call(op, *(act.truth() for act in _sharing(first, second)))
+
+
+rule("Question", "Inverted and|but AnyPhrase", cost=1)(_joining("all_of"))
+rule("Question", "Inverted or AnyPhrase", cost=1)(_joining("any_of"))
+rule("Question", "Inverted or AnyPhrase but not both")(_joining("xor"))
+rule("Adverb", "both|either")(lambda: lambda act: act)
+rule("Question", "Inverted and Inverted", cost=1)(
+    lambda one, other: call("all_of", one.truth(), other.truth())
+)
+rule("Question", "Inverted or Inverted", cost=1)(
+    lambda one, other: call("any_of", one.truth(), other.truth())
+)
+
+
+@rule("Question", "Inverted but not both")
+def one_of_two(act: Act) -> Program:
+    if not act.object or len(act.object.parts) != 2:
+        raise NotUnderstoodError('"but not both" needs two alternatives')
+    return call("xor", *(replace(act, object=part).truth() for part in act.object.parts))
+
+
+@rule("Question", "Inverted but not Simple")
+def but_not(act: Act, other: NounPhrase) -> Program:
+    return call("all_of", act.truth(), call("negate", replace(act, object=other).truth()))
+
+
+@rule("Question", "Inverted and? then AnyPhrase", cost=-0.5)
+def and_then(first: Act, second: Act) -> Program:
+    return timed_by("before", second)(first).truth()
+
+
+@rule("Question", "Inverted before or after Event", "Inverted after or before Event")
+def before_or_after(act: Act, other: Act) -> Program:
+    anchors, ties = act.anchor(other, "order")
+    return call("order", act.events(), anchors, *ties)
+
+
+rule("Inverted", "did Event happen|occur Adjuncts?")(adjusted)
+
+
+@rule("Question", "Wh InvertedWithGap")
+def which_object(noun: Nominal, act: Act) -> Program:
+    if act.verb in ("do", "do to", "do with") and act.object is None and noun.head == EVERY_THING:
+        return what_was_done(act, single=not noun.plural)
+    return act.which(noun.things(), as_subject=False, single=not noun.plural)
+
+
+@rule("Question", "Wh Predicate")
+def which_subject(noun: Nominal, act: Act) -> Program:
+    return act.which(noun.things(), as_subject=True, single=not noun.plural)
+
+
+@rule("Question", "Preposition Wh Inverted")
+def which_role(preposition: str, noun: Nominal, act: Act) -> Program:
+    return which_object(noun, replace(act, stranded=preposition))
+
+
+@rule("Question", "Wh InvertedWithGap Simple or Simple", cost=1)
+def which_of_two(noun: Nominal, act: Act, one: NounPhrase, other: NounPhrase) -> Program:
+    return act.which(call("either", one.any, other.any), as_subject=False)
+
+
+rule("Question", "$how_many Nominal InvertedWithGap")(
+    lambda noun, act: call("count", act.which(noun.things(), as_subject=False))
+)
+
+
+def _where(role: str, act: Act) -> Program:
+    return call("fillers", act.asked(single=False), role, EVERY_THING)
+
+
+rule("Question", "where Inverted", cost=1)(lambda act: _where("place", act))
+rule("Question", "where Inverted from", "from where Inverted")(lambda act: _where("from", act))
+
+
+def what_was_done(act: Act, *, single: bool = False, verbs: bool = False) -> Program:
+    found = replace(act, verb="do", stranded="").asked(single)
+    if act.quantifier:
+        return call("commonest_verbs", found)
+    return call("verbs", found) if verbs or act.object else found
+
+
+rule("DoneTo", "to|with|on Np")(lambda phrase: lambda act: replace(act, object=phrase))
+alias("Doing", "do|doing|done|perform|performed")
+
+
+@rule("Question", "what Auxiliary Np Adverb? Doing DoneTo? Adjuncts?", cost=-1)
+def what_did_they_do(
+    present: bool,
+    subject: NounPhrase,
+    adverb: Adjunct | None,
+    _: None,
+    obj: Adjunct | None,
+    rest: Adjunct | None,
+) -> Program:
+    return what_was_done(adjusted(Act("do", subject, present=present), adverb, obj, rest))
+
+
+rule("Auxiliary", "$do", "$have", "was|were")(lambda: False)
+rule("Auxiliary", "is|are")(lambda: True)
+rule("Happened", "$have? happened|occurred", "happens|occurs|came|comes", "took place", "was going on")(
+    lambda: False
+)
+rule("Happened", "$be done|performed|taken", "was happening")(lambda: False)
+rule("Happened", "is happening", "is going on")(lambda: True)
+
+
+@rule("Question", "what Happened DoneTo? Adjuncts?", cost=-1)
+def what_happened(present: bool, obj: Adjunct | None, rest: Adjunct | None) -> Program:
+    return what_was_done(adjusted(Act("do", present=present), obj, rest))
+
+
+@rule("Question", "$what $act Adverb? Happened DoneTo? Adjuncts?", cost=-1)
+def which_action(adverb: Adjunct | None, present: bool, obj: Adjunct | None, rest: Adjunct | None) -> Program:
+    return what_was_done(adjusted(Act("do", present=present), adverb, obj, rest), single=True, verbs=True)
+
+
+@rule("Question", "$what $act $do Np Adverb? Doing DoneTo? Adjuncts?", cost=-1)
+def which_action_of(
+    who: NounPhrase, adverb: Adjunct | None, _: None, obj: Adjunct | None, rest: Adjunct | None
+) -> Program:
+    return what_was_done(adjusted(Act("do", who), adverb, obj, rest), single=True, verbs=True)
+
+
+rule("Follows", "follows|followed")(lambda: "after")
+rule("Follows", "precedes|preceded")(lambda: "before")
+
+
+@rule("Question", "$what $act? Adverb? $exactly? Follows $exactly? after? Event", cost=-1)
+def what_followed(adverb: Adjunct | None, order: str, event: Act) -> Program:
+    act = adjusted(Act("do"), adverb, timed_by(order, event, adjacent=True))
+    return what_was_done(act, single=True, verbs=True)
+
+
+rule("Rank", "Ordinal")(lambda place: lambda act: replace(act, ordinal=place))
+rule("Rank", "Lasting")(lambda op: lambda act: replace(act, lasting=op))
+rule("Rank", "most $common")(lambda: lambda act: replace(act, quantifier="usually"))
+rule("Rank", "next")(lambda: lambda act: act)
+rule("Doer", "$that? Np did|performed", "of Np")(lambda who: lambda act: replace(act, subject=who))
+rule("Doer", "$that? $be? done|performed|taken", "$that? $occurred", "to happen")(lambda: lambda act: act)
+
+
+@rule("Deed", "the Rank $act Doer? DoneTo? Adjuncts?")
+@rule("Deed", "the Rank thing Doer DoneTo? Adjuncts?")
+def deed(*adjuncts: Adjunct | None) -> Act:
+    return adjusted(Act("do"), *adjuncts)
+
+
+@rule("Question", "$what $be Deed", cost=-1)
+def which_deed(act: Act) -> Program:
+    return what_was_done(act, single=True, verbs=not act.lasting)
+
+
+rule("Question", "$what $act? took|lasted Lasting", cost=-1)(lambda op: what_was_done(Act("do", lasting=op)))
+
+
+@rule("Question", "$be Deed Event", "$be Deed the same as Deed", "$be Deed the same as Event")
+def same_deed(one: Act, other: Act) -> Program:
+    return call("happened", call("both_events", one.asked(single=True), other.asked(single=True)))
+
+
+@rule("Question", "what $have? changed Adjuncts?", "what is new|different Adjuncts?", cost=-1)
+def what_changed(adjuncts: Adjunct | None) -> Program:
+    act = adjusted(Act("do"), adjuncts)
+    return act.events().replace(call("events", "do", ANYTHING, ANYTHING), call("changes"))
+
+
+def _named(act: Act) -> str:
+    nouns = (
+        (str(step.args[0]) for step in act.object.things.walk() if step.op == "things") if act.object else ()
+    )
+    return " ".join([act.verb, *list(nouns)[:1]])
+
+
+def _one_of(op: str, one: Act, other: Act) -> Program:
+    """Which of two events came first or last, or went on longer in all."""
+    own, theirs = one.events(), one.anchor(other, "order")[0]
+    if op in ("longest", "shortest"):
+        measures = [call("duration", each) for each in (own, theirs)]
+    else:
+        measures = [call("start_time", call(op, each)) for each in (own, theirs)]
+    wins = "more" if op in ("longest", "last") else "less"
+    return alternatives(_named(one), _named(other), call(wins, *measures), call(wins, *reversed(measures)))
+
+
+alias("Contest", "Lasting")
+rule("Contest", "first|earlier|sooner")(lambda: "first")
+rule("Contest", "last|later")(lambda: "last")
+alias("Rival", "Event", "BasePhrase")
+rule("Question", "$what $act? took|lasted|happened|came|was Contest Rival or Rival", cost=-2)(_one_of)
+
+
+@rule("Question", "$what $do Np do Contest Rival or Rival", cost=-2)
+@rule("Question", "$do Np spend Contest IngPhrase or IngPhrase")
+def which_did_they_do(subject: NounPhrase, op: str, one: Act, other: Act) -> Program:
+    return _one_of(op, replace(one, subject=subject), other)
+
+
+@rule("Question", "Inverted or AnyPhrase Contest", cost=-0.5)
+def one_or_the_other(one: Act, other: Act, op: str) -> Program:
+    return _one_of(op, one, other)
+
+
+@rule("Question", "Inverted Lasting than Rival", "did Event take|last Lasting than Rival")
+def longer_than(act: Act, op: str, other: Act) -> Program:
+    spans = (call("duration", each) for each in (act.events(), act.anchor(other, "order")[0]))
+    return call("more" if op == "longest" else "less", *spans)
+
+
+@rule("Question", "Inverted Lasting than Simple")
+def longer_than_another(act: Act, op: str, other: NounPhrase) -> Program:
+    return longer_than(act, op, replace(act, object=other))
+
+
+rule("Question", "Inverted for Bound? Seconds")(
+    lambda act, bound, seconds: compare(bound or "at least", call("duration", act.events()), seconds)
+)
+
+
+def _measuring(op: str) -> Callable[[Act], Program]:
+    return lambda act: call(op, replace(act, present=False).events())
+
+
+rule("Question", "how many times Inverted", "how often Inverted")(_measuring("times"))
+rule("Question", "how many times Frame Inverted")(lambda frame, act: frame(_measuring("times")(act)))
+rule("Question", "when Inverted", "at? what time Inverted")(_measuring("start_time"))
+rule("Question", "how long ago Inverted", "how long since Clause", "how long has it been since Clause")(
+    _measuring("time_ago")
+)
+rule(
+    "Question",
+    "for? how long Inverted for?",
+    "how long did Event take|last",
+    "how long did it take to BasePhrase",
+)(_measuring("duration"))
+rule("Question", "when did Np stop|finish IngPhrase")(
+    lambda who, act: _measuring("end_time")(act.said_of(who))
+)
+
+
+@rule("Question", "how much time did Np spend IngPhrase", "how long did Np spend IngPhrase", cost=-1)
+@rule("Question", "how long did it take Np to BasePhrase")
+def time_spent(subject: NounPhrase, act: Act) -> Program:
+    return call("duration", act.said_of(subject).events())
+
+
+@rule("Question", "when $be the Ordinal time that? Clause")
+def when_was_the_nth(place: int, act: Act) -> Program:
+    return call("start_time", pick(act.events(), place))
+
+
+@rule("Question", "how long after Event Inverted")
+def how_long_after(earlier: Act, act: Act) -> Program:
+    later = call("first", timed_by("after", earlier)(act).events())
+    anchors, ties = act.anchor(earlier, "after")
+    return call(
+        "difference", call("start_time", call("before", anchors, later, *ties)), call("start_time", later)
+    )
+
+
+alias("Seen", "$be Np last? seen last?", "did you|we last? see Np last?")
+rule("Question", "where Seen", cost=-2)(lambda phrase: call("last_place", phrase.any))
+rule("Question", "when Seen", cost=-2)(lambda phrase: call("last_seen", phrase.any))
+rule("Question", "how long ago Seen", cost=-2)(
+    lambda phrase: call("difference", call("last_seen", phrase.any), call("now"))
+)
+rule("Question", "where is|are Np now|located?")(lambda it: call("places" if it.plural else "place", it.any))
+rule("Question", "where was|were Np")(lambda phrase: call("last_place", phrase.any))
+
+
+@rule("Question", "where was|were Np Order Event")
+def where_then(phrase: NounPhrase, order: str, event: Act) -> Program:
+    timing = timed_by(order, event)
+    on, inside = (
+        timing(Act(verb, phrase, NounPhrase(EVERY_THING))).asked(single=True) for verb in ("be on", "be in")
+    )
+    return call("objects", call("either_event", on, inside))
+
+
+# A choice in a multiple-choice question about actions: "Put down the cup.", "Sat on."
+alias("ActionChoice", "AnyPhrase", "Clause")
+rule("ActionChoice", "BaseVerb Preposition", "PastVerb Preposition", "IngVerb Preposition", cost=1)(
+    lambda verb, preposition: Act(f"{verb} {preposition}")
+)

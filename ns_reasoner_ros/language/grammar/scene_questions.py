@@ -1,0 +1,351 @@
+"""Questions about how things are: whether, how many, which, and of what colour, size or kind."""
+
+from dataclasses import replace
+from functools import reduce
+
+from ns_reasoner_ros.language.grammar.descriptions import identified
+from ns_reasoner_ros.language.grammar.noun_phrases import Nominal, as_one
+from ns_reasoner_ros.language.meanings import (
+    ANYTHING,
+    EVERY_THING,
+    FOUND_IN_EVENTS,
+    IT,
+    UNCHANGED,
+    Filter,
+    NotUnderstoodError,
+    NounPhrase,
+    compare,
+    distribute,
+)
+from ns_reasoner_ros.language.parser import alias, rule
+from ns_reasoner_ros.reasoning.lexicon import THING, main_word
+from ns_reasoner_ros.reasoning.program import Program, call
+
+
+def alternatives(one: str, other: str, if_one: Program, if_other: Program) -> Program:
+    return call("choose", call("option", one, if_one), call("option", other, if_other))
+
+
+def contrast(one: Program, other: Program) -> tuple[str, str]:
+    """The word that tells each of two descriptions from the other: the noun, if that differs."""
+
+    def words(things: Program) -> list[str]:
+        steps = [step for step in things.walk() if step.op in ("things", "named", "having", "in_state")]
+        found = [str(step.args[-1]) for step in sorted(steps, key=lambda step: step.depth)]
+        return [main_word("nouns", word) for word in found if word != THING] or [THING]
+
+    own, theirs = words(one), words(other)
+    return (
+        next((word for word in own if word not in theirs), own[0]),
+        next((word for word in theirs if word not in own), theirs[0]),
+    )
+
+
+def _set(phrase: NounPhrase) -> Program:
+    return EVERY_THING if phrase.things == ANYTHING else phrase.things
+
+
+@rule(
+    "Question", "$be there $still? Np $still?", "$have there $still? been Np", "do|can you see Np", cost=0.1
+)
+@rule(
+    "Question", "did you $still? see Np", "have you $still? seen Np", "does $the $scene contain|have|show Np"
+)
+def is_there(phrase: NounPhrase) -> Program:
+    if phrase.conjunction == "and":
+        return distribute(phrase, is_there)
+    things = _set(phrase)
+    if phrase.count is not None and not phrase.definite:
+        # "Two of the same colour" asks for a pair, however many there are.
+        bound = phrase.quantifier or ("at least" if things.op == "same" else "equal")
+        return compare(bound, call("count", things), phrase.count)
+    return call("negate", call("exists", things)) if phrase.quantifier == "no" else call("exists", things)
+
+
+def _alike(phrase: NounPhrase, said: Filter) -> Program:
+    if len(phrase.parts) == 2 and not any(part.plural for part in phrase.parts):
+        tests = [
+            call("same_words", *(call("attribute", it.one, key) for it in phrase.parts))
+            for key in said.alike_in
+        ]
+    else:
+        tests = [call("uniform", phrase.things, key) for key in said.alike_in]
+    alike = reduce(lambda one, other: call("all_of", one, other), tests)
+    return call("negate", alike) if said.negated else alike
+
+
+@rule("Question", "$be Np all|both|also|still|currently? Property $still?", "$do Np all|both? Having")
+def is_it(phrase: NounPhrase, said: Filter) -> Program:
+    whole = phrase.definite or phrase.quantifier == "all"
+    if said.alike_in and (whole or (phrase.parts and all(part.definite for part in phrase.parts))):
+        return _alike(phrase, said)
+    if said.alike_in and phrase.conjunction == "and":
+        one, other = (part.any for part in phrase.parts)
+        return call("exists", reduce(lambda found, key: call("same", found, key, other), said.alike_in, one))
+    if phrase.conjunction == "and":
+        return distribute(phrase, lambda part: is_it(part, said))
+    things = phrase.one if phrase.definite else _set(phrase)
+    # "Is the cube leftmost" compares it with everything, not with itself.
+    fitting = call("both", things, said.apply(EVERY_THING)) if said.picks and whole else said.apply(things)
+    if phrase.plural and whole:
+        return call("every", things, fitting)
+    return is_there(replace(phrase, things=fitting))
+
+
+@rule("Question", "$be there Simple and Simple Detail", cost=0.5)
+def is_there_a_pair(one: NounPhrase, other: NounPhrase, said: Filter) -> Program:
+    return is_it(
+        NounPhrase(call("either", one.any, other.any), True, parts=(one, other), conjunction="and"), said
+    )
+
+
+@rule("Question", "$be Np next|close|adjacent to each other", "$be Np near|beside each other")
+def together(phrase: NounPhrase) -> Program:
+    one, other = (part.one for part in phrase.parts) if phrase.parts else (phrase.things, phrase.things)
+    return call("exists", call("relate", one, "near", other))
+
+
+alias("Alternative", "Adjectives", "$made_of Adjectives")
+rule("Alternative", "a|an Head")(lambda noun: identified(NounPhrase(noun.head)))
+
+
+@rule("Question", "$be Simple Alternative or Alternative", cost=-1)
+def this_or_that(phrase: NounPhrase, one: Filter, other: Filter) -> Program:
+    if not phrase.definite and phrase.things != IT:
+        return call("any_of", is_it(phrase, one), is_it(phrase, other))
+    if not one.word or not other.word:
+        raise NotUnderstoodError("each alternative must be one word")
+    names = (main_word("nouns", each.word) for each in (one, other))
+    return alternatives(next(names), next(names), is_it(phrase, one), is_it(phrase, other))
+
+
+@rule("Question", "$be Simple Relation or Relation Simple")
+def this_side_or_that(phrase: NounPhrase, one: str, other: str, anchor: NounPhrase) -> Program:
+    if_one, if_other = (call("exists", call("relate", phrase.one, it, anchor.one)) for it in (one, other))
+    return alternatives(one.removesuffix(" of"), other.removesuffix(" of"), if_one, if_other)
+
+
+rule("Question", "$be Simple to|on? the? left or Relation Simple")(
+    lambda phrase, other, anchor: this_side_or_that(phrase, "left of", other, anchor)
+)
+alias("There", "$be there $still?", "$be", "$be left", "have there been", "did you see", "have you seen")
+rule("Rest", "There")(lambda _: UNCHANGED)
+alias("Rest", "Predication", "$be there Detail", "$be there $be? Property")
+alias("Rest", "$be Property", cost=1)
+
+
+@rule("Question", "$how_many Nominal Rest?", "$how_many of $the Nominal Rest?")
+def how_many(noun: Nominal, said: Filter | None) -> Program:
+    return call("count", noun.things(said or UNCHANGED))
+
+
+@rule("Question", "$how_many Nominal and|or Nominal Rest?", cost=1)
+def how_many_of_both(one: Nominal, other: Nominal, said: Filter | None) -> Program:
+    return how_many(Nominal(call("either", one.things(), other.things()), True), said)
+
+
+rule("Question", "$how_many Predication", cost=1)(lambda said: how_many(Nominal(EVERY_THING, True), said))
+rule("Question", "$how_many of $it Predication")(lambda said: call("count", said.apply(IT)))
+
+
+@rule("Variety", "different|distinct|unique Key", "different|distinct|unique? kinds|types of Key")
+def variety(key: str) -> tuple[str, Program]:
+    return key, EVERY_THING
+
+
+rule("Variety", "Key", cost=1)(variety)
+rule("Variety", "different|distinct|unique? Key of|among Np")(lambda key, phrase: (key, phrase.any))
+rule("Variety", "different|distinct|unique Value colored? Head", cost=9)(
+    lambda value, noun: (value[0], noun.head)
+)
+rule("Variety", "different colored Nominal", cost=-1)(lambda noun: ("color", noun.things()))
+
+
+@rule("Question", "$how_many Variety Rest?")
+def how_many_values(variety: tuple[str, Program], said: Filter | None) -> Program:
+    key, things = variety
+    return call("count_words", call("attribute", (said or UNCHANGED).apply(things), key))
+
+
+def _elliptic(adjectives: Filter, other: Nominal) -> tuple[Program, Program]:
+    return adjectives.apply(other.head), other.things()
+
+
+rule("Than", "Nominal $be? there? than there? $be? Nominal")(
+    lambda one, other: (one.things(), other.things())
+)
+rule("Than", "Adjectives than Nominal")(_elliptic)
+rule("Than", "Nominal than Adjectives", cost=1)(lambda one, other: _elliptic(other, one)[::-1])
+rule("Or", "Nominal or $be? there? more|fewer|less? Nominal")(
+    lambda one, other: (one.things(), other.things())
+)
+rule("Or", "Adjectives or more|fewer|less? Nominal")(_elliptic)
+rule("And", "Nominal and|as Nominal", "Nominal as there $be Nominal")(
+    lambda one, other: (one.things(), other.things())
+)
+rule("And", "Adjectives and|as Nominal")(_elliptic)
+
+
+@rule("Question", "$be there Comparison Than")
+def compare_counts(op: str, pair: tuple[Program, Program]) -> Program:
+    return call(op, *(call("count", things) for things in pair))
+
+
+rule("Question", "$be there $same_number And")(lambda pair: compare_counts("equal", pair))
+rule("Comparing", "Comparison than")(lambda op: op)
+rule("Comparing", "the same as", "equal to")(lambda: "equal")
+
+
+@rule("Question", "$be the number|amount of Nominal Comparing the number|amount of Nominal")
+def compare_numbers(one: Nominal, op: str, other: Nominal) -> Program:
+    return compare_counts(op, (one.things(), other.things()))
+
+
+@rule("Question", "$be there Comparison Or", "$what Key? $be there Comparison of? Or", cost=-0.5)
+def which_are_more(*parts: object) -> Program:
+    op, (one, other) = str(parts[-2]), parts[-1]  # type: ignore[misc]
+    return alternatives(
+        *contrast(one, other), compare_counts(op, (one, other)), compare_counts(op, (other, one))
+    )
+
+
+@rule("Question", "$what one|object|item? $be Comparative Simple or Simple")
+def which_is_more(quality: str, one: NounPhrase, other: NounPhrase) -> Program:
+    truths = (
+        call("exists", call("exceeding", a.one, quality, b.one)) for a, b in ((one, other), (other, one))
+    )
+    return alternatives(*contrast(one.things, other.things), *truths)
+
+
+@rule(
+    "Question",
+    "$be Simple Comparative or $be? Simple",
+    "$be Simple Comparative or $be Simple bigger|larger|smaller",
+)
+def is_it_more_or(one: NounPhrase, quality: str, other: NounPhrase) -> Program:
+    return which_is_more(quality, one, other)
+
+
+rule("Question", "$be Simple or Simple Comparative")(
+    lambda one, other, quality: which_is_more(quality, one, other)
+)
+
+
+@rule(
+    "Question",
+    "$what Key $be Np",
+    "$what Key $do Np have",
+    "$what Key $be Np $made_of",
+    "$what Key $be Np in",
+)
+@rule("Question", "$what kind|type|sort of Key $be Np $made_of?", "of $what Key $be Np made?")
+@rule("Attribute", "the Key of Simple")
+def attribute(key: str, phrase: NounPhrase) -> Program:
+    return call("attribute", phrase.one, key)
+
+
+@rule("Question", "Np $be of|in? $what Key", "Np $have $what Key", "Np $be $made_of $what Key")
+@rule("Attribute", "Simple s Key")
+def attribute_last(phrase: NounPhrase, key: str) -> Program:
+    return attribute(key, phrase)
+
+
+rule("Attribute", "its|their Key")(lambda key: call("attribute", IT, key))
+alias("Question", "$what $be Attribute", cost=-0.5)
+rule("Question", "what $be Np $made_of", "Np $be $made_of what")(lambda phrase: attribute("material", phrase))
+rule("Question", "how big|large|small|tall $be Np")(lambda phrase: attribute("size", phrase))
+rule("Question", "what $be Np called")(lambda phrase: attribute("name", phrase))
+
+
+@rule("Question", "$be Attribute the same as Attribute", "$be Attribute equal|identical to Attribute")
+def same_attribute(one: Program, other: Program) -> Program:
+    return call("same_words", one, other)
+
+
+@rule("Question", "$be Attribute the same as Simple", "$be Attribute the same as that of Simple")
+def same_as_that_of(one: Program, other: NounPhrase) -> Program:
+    return same_attribute(one, attribute(str(one.args[1]), other))
+
+
+rule("Question", "$be Attribute Adjective")(lambda it, said: call("exists", said.apply(it.child())))
+
+
+@rule(
+    "Question",
+    "$be Simple the same thing|object|one? as Simple",
+    "$be Simple and Simple the same thing|object|one?",
+)
+def same_thing(one: NounPhrase, other: NounPhrase) -> Program:
+    return call("exists", call("both", one.one, other.any))
+
+
+@rule("Question", "$what Key Nominal? Predication", "$what Key of Nominal Predication", cost=1)
+def attribute_of_which(key: str, noun: Nominal | None, said: Filter) -> Program:
+    noun = noun or Nominal(EVERY_THING, False)
+    things = noun.things(said)
+    return call("attribute", things if noun.plural else call("the", as_one(things)), key)
+
+
+rule("Question", "$what colored|coloured Nominal Predication")(
+    lambda noun, said: attribute_of_which("color", noun, said)
+)
+
+
+@rule("Question", "Wh Predication", cost=0.8)
+def which(noun: Nominal, said: Filter) -> Program:
+    things = noun.things(said)
+    if noun.plural:
+        return things
+    things = as_one(things)
+    return call("the", things) if things.op in ("relate", "in_between", "extreme") else things
+
+
+rule("Question", "Wh $be there", "Wh $appear", "Wh did you see", cost=0.5)(lambda noun: noun.things())
+
+
+@rule("Question", "what|which|who $be Simple", cost=0.4)
+def what_is(phrase: NounPhrase) -> Program:
+    found = phrase.things.child() if phrase.things.op == "most_often" else phrase.things
+    return phrase.any if found.op in FOUND_IN_EVENTS else attribute("type", phrase)
+
+
+rule("Frequency", "$most", "$be the? most $common")(lambda: "most_common")
+rule("Frequency", "$least", "$be the? least $common")(lambda: "least_common")
+alias("Among", "of|among|in|for Np")
+rule("Among", "InScene", "$in_sight", "there")(lambda _=None: NounPhrase(EVERY_THING))
+
+
+@rule("Question", "$what Key Among? Frequency Among?", cost=-1)
+def commonest(key: str, among: NounPhrase | None, op: str, among_after: NounPhrase | None) -> Program:
+    return call(op, (among or among_after or NounPhrase(EVERY_THING)).any, key)
+
+
+rule("Question", "$what Key Nominal Frequency")(lambda key, noun, op: call(op, noun.things(), key))
+rule("Question", "$what Frequency Key Among?", cost=-1)(
+    lambda op, key, among: commonest(key, among, op, None)
+)
+rule("Question", "Wh Frequency", cost=1)(lambda noun, op: call(op, noun.things(), "type"))
+
+
+@rule(
+    "Question", "$what Key $be most of? $the? Nominal", "$what Key $be the majority of $the? Nominal", cost=-1
+)
+def most_of(key: str, noun: Nominal) -> Program:
+    return call("most_common", noun.things(), key)
+
+
+@rule(
+    "Question",
+    "$what Key $be Count of $the Nominal",
+    "$what Key $do Count of? $the? Nominal share|have",
+    cost=-1,
+)
+@rule("Question", "$what Key $be seen|found|shared|used in|on|by Count of? $the? Nominal", cost=-1)
+def shared_by(key: str, count: int, noun: Nominal) -> Program:
+    return call("shared_by", noun.things(), key, int(count))
+
+
+rule("Question", "$what Key $do Np share", "$what Key $be shared by Np", cost=-0.5)(
+    lambda key, phrase: call("most_common", phrase.things, key)
+)
+rule("Question", "what $do Np have in common")(lambda phrase: call("in_common", phrase.things))

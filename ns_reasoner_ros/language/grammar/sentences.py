@@ -1,0 +1,46 @@
+"""A whole utterance: a question, with its courtesies, its time frame and a sentence that sets it up."""
+
+from collections.abc import Callable
+
+from ns_reasoner_ros.language.grammar.noun_phrases import Nominal, as_one
+from ns_reasoner_ros.language.meanings import IT, THEY
+from ns_reasoner_ros.language.parser import alias, rule
+from ns_reasoner_ros.reasoning.program import Argument, Program, call
+
+Frame = Callable[[Program], Program]
+
+
+def _frame(op: str) -> Callable[[Argument], Frame]:
+    return lambda argument: lambda question: call(op, argument, question)
+
+
+rule("Seconds", "Count Unit")(lambda count, unit: count * unit)
+rule("Seconds", "a|an Unit")(lambda unit: unit)
+rule("Seconds", "half a|an Unit")(lambda unit: unit / 2)
+alias("Stretch", "Seconds", "Unit")
+rule("Frame", "in|within|during|over|for the last|past Stretch", cost=-1)(_frame("in_last"))
+rule("Frame", "in|within|during the first Stretch", "before|until|by Seconds", "up to Seconds", cost=-1)(
+    _frame("until")
+)
+rule("Frame", "since|after Seconds", "after the first Stretch", cost=-1)(_frame("since"))
+rule("Frame", "at Seconds", cost=-1)(_frame("at"))
+rule("Frame", "Seconds ago", cost=-1)(_frame("ago"))
+rule("Frame", "since|after the? mark? Mark mark?", cost=-0.5)(_frame("since_mark"))
+rule("Frame", "before|until the? mark? Mark mark?", cost=-0.5)(_frame("until_mark"))
+
+
+@rule("Frame", "between|from Count Unit? and|to Count Unit", cost=-1)
+def from_to(start: float, start_unit: int | None, end: float, unit: int) -> Frame:
+    return lambda question: call("since", start * (start_unit or unit), call("until", end * unit, question))
+
+
+@rule("Sentence", "$opening? Question Frame? InScene? please?")
+def sentence(question: Program, frame: Frame | None, _: None) -> Program:
+    return frame(question) if frame else question
+
+
+@rule("Sentence", "there $be $a? Count? Nominal Sentence")
+def introduced(_: int | None, noun: Nominal, question: Program) -> Program:
+    things = noun.things()
+    topic = things if noun.plural else call("the", as_one(things))
+    return question.replace(IT, topic).replace(THEY, topic) if noun.plural else question.replace(IT, topic)

@@ -1,0 +1,269 @@
+"""What the parts of a sentence mean, on their way to becoming a program."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+from ns_reasoner_ros.errors import ReasonerError
+from ns_reasoner_ros.reasoning.glossary import label_names, noun_names
+from ns_reasoner_ros.reasoning.lexicon import THING, verb_entry
+from ns_reasoner_ros.reasoning.program import Program, call
+from ns_reasoner_ros.world.facts import PERSON
+
+ANYTHING = call("anything")
+EVERY_THING = call("things", THING)
+ANY_PERSON = call("things", PERSON)
+
+# These stand in for what a later part of the sentence supplies. None of them can be run.
+IT = call("it")
+THEY = call("they")
+OTHERS = call("others")
+ORDINAL = "ordinal"
+
+FOUND_IN_EVENTS = ("objects", "subjects", "fillers")
+
+
+class NotUnderstoodError(ReasonerError):
+    """The words fit the grammar, but no program means what they do."""
+
+
+@dataclass(frozen=True, slots=True)
+class Filter:
+    """An adjective, or any other description that narrows a set of things."""
+
+    apply: Callable[[Program], Program]
+    picks: bool = False
+    """Whether it picks among what all other descriptions leave, as "leftmost" does."""
+    word: str = ""
+    """What to answer if it is one of two alternatives."""
+    alike_in: tuple[str, ...] = ()
+    """For "the same color" with nothing to compare with: the things are compared with each other."""
+    negated: bool = False
+
+
+UNCHANGED = Filter(lambda things: things)
+
+
+@dataclass(frozen=True, slots=True)
+class NounPhrase:
+    things: Program
+    plural: bool = False
+    definite: bool = False
+    quantifier: str = ""
+    """ "all", "no", or with a `count` a bound such as "at least"."""
+    count: int | None = None
+    parts: tuple["NounPhrase", ...] = ()
+    conjunction: str = ""
+
+    @property
+    def any(self) -> Program:
+        """The things, where "no" and "two" cannot be honoured and so must not be dropped."""
+        if self.quantifier == "no" or (self.count is not None and not self.definite):
+            raise NotUnderstoodError('I cannot use a number or "no" in that part of a question')
+        return self.things
+
+    @property
+    def one(self) -> Program:
+        singular = self.definite and not self.plural and self.things not in (IT, THEY, OTHERS)
+        return call("the", self.any) if singular else self.any
+
+    @property
+    def is_body_part(self) -> bool:
+        nouns = [str(step.args[0]) for step in self.things.walk() if step.op == "things"]
+        return bool(nouns) and not noun_names("body part").isdisjoint(label_names(nouns[0]))
+
+
+def compare(bound: str, amount: Program, count: float) -> Program:
+    limit = call("number", count)
+    if bound in ("at least", "at most"):
+        return call("negate", call("less" if bound == "at least" else "more", amount, limit))
+    return call(bound or "equal", amount, limit)
+
+
+def distribute(phrase: NounPhrase, truth_for: Callable[[NounPhrase], Program]) -> Program:
+    """ "A and B" holds if it holds of each."""
+    one, other = map(truth_for, phrase.parts)
+    return call("all_of" if phrase.conjunction == "and" else "any_of", one, other)
+
+
+@dataclass(frozen=True, slots=True)
+class Timing:
+    order: str
+    """ "before", "after", "during" or "between"."""
+    anchors: tuple["Act", ...]
+    adjacent: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Act:
+    """A clause, complete or with one participant left to ask about."""
+
+    verb: str
+    subject: NounPhrase | None = None
+    object: NounPhrase | None = None
+    roles: tuple[tuple[str, NounPhrase], ...] = ()
+    timings: tuple[Timing, ...] = ()
+    present: bool = False
+    passive: bool = False
+    negated: bool = False
+    stranded: str = ""
+    """A preposition whose noun is elsewhere: "what did they cut it with"."""
+    ordinal: int | None = None
+    lasting: str = ""
+    quantifier: str = ""
+    """Of its occasions: "any", "all", "each" or "usually"."""
+    times: tuple[str, int] | None = None
+
+    def said_of(self, phrase: NounPhrase) -> "Act":
+        """With the sentence's subject, which in a passive is not the doer."""
+        if not self.passive:
+            return replace(self, subject=phrase)
+        return self.with_object(phrase) if self.stranded and self.object else replace(self, object=phrase)
+
+    def with_object(self, phrase: NounPhrase) -> "Act":
+        if self.object is None:
+            return replace(self, verb=f"{self.verb} {self.stranded}".strip(), object=phrase, stranded="")
+        if not self.stranded:
+            raise NotUnderstoodError(f'"{self.verb}" has two objects')
+        return replace(self, roles=(*self.roles, (self.stranded, phrase)), stranded="")
+
+    def in_tense(self, tense: str, *, progressive: bool) -> "Act":
+        """ "Is taking" and "holds" are about now; "takes" tells a story."""
+        return replace(self, present=tense == "present" and (progressive or verb_entry(self.verb).lasting))
+
+    def events(self, *, tie: str = "none", asking: bool = False) -> Program:
+        """`asking` is for "what did they take right after", which takes for granted that they took something."""
+        if self.negated or self.times:
+            raise NotUnderstoodError('I cannot use "not" or a number of times in that part of a question')
+        if self.stranded:
+            raise NotUnderstoodError(f'"{self.stranded}" lacks its noun')
+        subject = self.subject.any if self.subject else ANYTHING
+        obj, ordinal = (self.object.any if self.object else ANYTHING), self.ordinal
+        if obj.op == ORDINAL:
+            obj, ordinal = obj.child(), int(obj.args[1])  # type: ignore[arg-type]
+        doer = ANY_PERSON if subject in (ANYTHING, THEY) else subject
+        found = call("ongoing" if self.present else "events", self.verb, subject, obj.replace(THEY, doer))
+        for name, phrase in self.roles:
+            for part in phrase.parts if phrase.conjunction == "and" else (phrase,):
+                found = call("role", found, name, part.things, *([part.count] if part.count else []))
+        for timing in self.timings:
+            found = self._timed(found, timing, tie, asking)
+        found = pick(found, ordinal) if ordinal else found
+        return call(self.lasting, found) if self.lasting else found
+
+    def anchor(self, other: "Act", order: str, tie: str = "none") -> tuple[Program, tuple[str, ...]]:
+        """The events of a clause that this one is timed by, and the tie that its pronouns make."""
+        inherits = other.subject is None and not other.passive
+        if self.subject and (inherits or (other.subject and other.subject.things == THEY)):
+            other = replace(other, subject=self.subject)
+        elif other.subject is not None or other.passive:
+            tie = "none"
+        if other.subject and other.subject.things == IT and self.object:
+            other = replace(other, subject=self.object)
+        if other.object and other.object.things == IT and self.object:
+            own = self.object.things
+            other, tie = (
+                replace(other, object=NounPhrase(own.child() if own.op == ORDINAL else own)),
+                "object",
+            )
+        every = other.quantifier == "all" or (other.object is not None and other.object.quantifier == "all")
+        if other.times and order == "after":
+            other = replace(other, ordinal=other.times[1], times=None)
+        found = replace(other, present=self.present and other.present).events()
+        if not other.ordinal and tie == "none" and order in ("before", "after"):
+            if order == "before" and (every or other.quantifier == "any"):
+                found = call("first", found)
+            elif every:
+                found = call("last", found)
+        return found, (() if tie == "none" else (tie,))
+
+    def _timed(self, found: Program, timing: Timing, tie: str, asking: bool) -> Program:
+        if timing.order == "between":
+            return call("between", found, *(self.anchor(each, "between")[0] for each in timing.anchors))
+        anchors, ties = self.anchor(timing.anchors[0], timing.order, tie)
+        op = timing.order
+        if timing.adjacent and op != "during":
+            op = {"before": "last_before", "after": "next_after"}[op] if asking else f"right_{op}"
+        return call(op, found, anchors, *ties)
+
+    def truth(self) -> Program:
+        if self.negated:
+            return call("negate", replace(self, negated=False).truth())
+        for slot in ("subject", "object"):
+            if quantified := self._quantified(slot):
+                return quantified
+        if self.times:
+            return compare(self.times[0], call("times", replace(self, times=None).events()), self.times[1])
+        each = [it for it in self.timings if self.quantifier == "each" or it.anchors[0].quantifier == "each"]
+        if each and each[0].order != "between":
+            rest = replace(self, timings=tuple(it for it in self.timings if it is not each[0]))
+            anchors, ties = self.anchor(each[0].anchors[0], "each")
+            return call("every_time", rest.events(), each[0].order.replace("during", "when"), anchors, *ties)
+        if self.quantifier == "usually":
+            return compare("more", call("times", self.events()), 1)
+        if self.quantifier == "each":
+            raise NotUnderstoodError('"always" needs an occasion, such as "after opening the door"')
+        if self.ordinal and self.object and not self.timings and not self.present:
+            # "Did they take the cup first?" compares it with all else that they took.
+            picked = replace(self, object=NounPhrase(ANYTHING)).events()
+            return call("exists", call("both", call("objects", picked), self.object.any))
+        return call("happened", self.events())
+
+    def _quantified(self, slot: str) -> Program | None:
+        phrase: NounPhrase | None = getattr(self, slot)
+
+        def about(part: NounPhrase) -> "Act":
+            return replace(self, subject=part) if slot == "subject" else replace(self, object=part)
+
+        if phrase is None:
+            return None
+        if phrase.conjunction == "and":
+            return distribute(phrase, lambda part: about(part).truth())
+        if not phrase.quantifier and (phrase.count is None or phrase.definite):
+            return None
+        events = about(NounPhrase(phrase.things)).events()
+        if phrase.quantifier == "no":
+            return call("negate", call("happened", events))
+        if phrase.quantifier == "all":
+            return call("every", phrase.things, call(f"{slot}s", events))
+        return compare(
+            phrase.quantifier or "at least", call("count", call(f"{slot}s", events)), phrase.count or 0
+        )
+
+    def which(self, things: Program, *, as_subject: bool, single: bool = False) -> Program:
+        """Those of `things` that fill the clause's gap, or that it is said of."""
+        if self.negated:
+            return call("without", things, replace(self, negated=False).which(things, as_subject=as_subject))
+        if things.op == ORDINAL:
+            ordinal = int(things.args[1])  # type: ignore[arg-type]
+            return replace(self, ordinal=ordinal).which(things.child(), as_subject=as_subject)
+        phrase = NounPhrase(things)
+        if self.object and self.object.conjunction == "and":
+            one, other = (
+                replace(self, object=it).which(things, as_subject=as_subject) for it in self.object.parts
+            )
+            return call("both", one, other)
+        if as_subject and not self.passive:
+            found = call("subjects", replace(self, subject=phrase).asked(single, "subject"))
+        elif self.stranded and (self.object or self.passive):
+            found = call("fillers", replace(self, stranded="").asked(single), self.stranded, things)
+        else:
+            found = call("objects", self.with_object(phrase).asked(single))
+        return call("most_often", found) if self.quantifier in ("usually", "each") else found
+
+    def asked(self, single: bool, tie: str = "none") -> Program:
+        """For a question that expects one answer, "before" and "after" mean the nearest in time."""
+        found = self.events(tie=tie, asking=True)
+        if single and found.op in ("before", "after") and self.quantifier:
+            return Program({"before": "last_before", "after": "next_after"}[found.op], found.args)
+        ordered = found.op in ("before", "after", "last_before", "next_after")
+        return call("closest", found) if single and ordered and not self.quantifier else found
+
+
+def pick(events: Program, ordinal: int) -> Program:
+    events = events.child() if events.op == "closest" else events
+    if ordinal in (1, -1):
+        return call("first" if ordinal == 1 else "last", events)
+    return call("nth", events, ordinal)
+
+
+Adjunct = Callable[[Act], Act]

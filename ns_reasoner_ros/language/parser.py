@@ -1,0 +1,147 @@
+"""A memoised top-down parser for an ambiguous grammar. It keeps the cheapest reading of each stretch.
+
+A rule's pattern is a row of items, any of which may end in `?` to be optional:
+
+    word or a|b    that word, or one of them
+    $name          any phrase of a class in config/lexicon_phrases.yaml
+    Name           another rule's symbol, or a category of words; its meaning goes to the rule's function
+
+Functions run only for the reading that wins. No rule may start with its own symbol.
+"""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cache
+from itertools import product
+from typing import Any, NamedTuple, TypeVar
+
+from ns_reasoner_ros.reasoning.budget import Budget
+
+_Builder = TypeVar("_Builder", bound=Callable[..., Any])
+
+
+class Reading(NamedTuple):
+    """A word's meaning (with no `rule`), or a rule and the readings of its parts."""
+
+    cost: float
+    rule: "_Rule | None"
+    content: Any
+
+    def meaning(self) -> Any:
+        if self.rule is None:
+            return self.content
+        parts = iter(self.content)
+        return self.rule.build(*(next(parts).meaning() if given else None for given in self.rule.given))
+
+
+Tags = Mapping[str, Mapping[int, Reading]]
+"""The categories and classes that start at one word, and their readings by where they end."""
+
+
+class _Rule(NamedTuple):
+    build: Callable[..., Any]
+    cost: float
+    given: tuple[bool, ...]
+    """For each of the function's arguments, whether this spelling of the pattern has it."""
+
+
+@dataclass(slots=True)
+class _Node:
+    """Rules that start alike share a path of nodes."""
+
+    words: dict[str, "_Node"] = field(default_factory=dict)
+    symbols: dict[str, "_Node"] = field(default_factory=dict)
+    rule: _Rule | None = None
+
+
+_GRAMMAR: dict[str, _Node] = {}
+LITERALS: set[str] = set()
+
+
+def rule(symbol: str, *patterns: str, cost: float = 0) -> Callable[[_Builder], _Builder]:
+    """Let `symbol` be any of the patterns. Where readings compete, the lowest total cost wins."""
+
+    def register(build: _Builder) -> _Builder:
+        for pattern in patterns:
+            _add(symbol, pattern.split(), build, cost)
+        return build
+
+    return register
+
+
+def alias(symbol: str, *patterns: str, cost: float = 0) -> None:
+    """Rules that pass on the meaning of their one symbol, or mean nothing if they have none."""
+    rule(symbol, *patterns, cost=cost)(lambda meaning=None: meaning)
+
+
+def _add(symbol: str, items: list[str], build: Callable[..., Any], cost: float) -> None:
+    options = [[*item.rstrip("?").split("|"), *([""] if item.endswith("?") else [])] for item in items]
+    valued = [place for place, item in enumerate(items) if item[0].isupper()]
+    for spelling in product(*options):
+        node = _GRAMMAR.setdefault(symbol, _Node())
+        for item in filter(None, spelling):
+            is_word = item[0].islower()
+            branches = node.words if is_word else node.symbols
+            node = branches.get(item) or branches.setdefault(item, _Node())
+            if is_word:
+                LITERALS.add(item)
+        if node.rule is None or cost < node.rule.cost:
+            node.rule = _Rule(build, cost, tuple(bool(spelling[place]) for place in valued))
+
+
+@cache
+def _openers(symbol: str) -> frozenset[str]:
+    """The words and categories that `symbol` can start with."""
+    if symbol not in _GRAMMAR:
+        return frozenset([symbol])
+    node = _GRAMMAR[symbol]
+    return frozenset(node.words).union(*map(_openers, node.symbols))
+
+
+class Chart:
+    def __init__(self, words: Sequence[str], tags: Sequence[Tags], budget: Budget) -> None:
+        self._words = [*words, ""]
+        self._known = [dict(found) for found in (*tags, {})]
+        self._starting = [{word, *found} for word, found in zip(self._words, self._known, strict=True)]
+        self._budget = budget
+        self.reached = 0
+        """The first word that no rule could take."""
+
+    def whole(self, symbol: str) -> Reading | None:
+        return self._readings(symbol, 0).get(len(self._words) - 1)
+
+    def _readings(self, symbol: str, start: int) -> Mapping[int, Reading]:
+        found: dict[int, Reading] = {}
+        self._known[start][symbol] = found
+        self._budget.check()
+        self._follow(_GRAMMAR[symbol], start, 0, (), found)
+        return found
+
+    def _follow(
+        self, node: _Node, at: int, cost: float, parts: tuple[Reading, ...], found: dict[int, Reading]
+    ) -> None:
+        if at > self.reached:
+            self.reached = at
+        if node.rule and (at not in found or cost + node.rule.cost < found[at].cost):
+            found[at] = Reading(cost + node.rule.cost, node.rule, parts)
+        if following := node.words.get(self._words[at]):
+            self._follow(following, at + 1, cost, parts, found)
+        known, starting = self._known[at], self._starting[at]
+        for symbol, following in node.symbols.items():
+            readings = known.get(symbol)
+            if readings is None:
+                if symbol not in _GRAMMAR or starting.isdisjoint(_openers(symbol)):
+                    continue
+                readings = self._readings(symbol, at)
+            for end, reading in readings.items():
+                taken = parts if symbol[0] == "$" else (*parts, reading)
+                self._follow(following, end, cost + reading.cost, taken, found)
+
+
+def symbols_used() -> Iterator[str]:
+    """Every category and class that the grammar needs words for."""
+    waiting = list(_GRAMMAR.values())
+    while waiting:
+        node = waiting.pop()
+        waiting += [*node.words.values(), *node.symbols.values()]
+        yield from (symbol for symbol in node.symbols if symbol not in _GRAMMAR)

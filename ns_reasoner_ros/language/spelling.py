@@ -1,0 +1,35 @@
+"""Forgiving a slip of the fingers, without taking one real word for another."""
+
+from collections.abc import Iterable
+
+_KEYBOARD = ("qwertyuiop", "asdfghjkl", "zxcvbnm")
+_NEIGHBOURS = {
+    pair for row in _KEYBOARD for a, b in zip(row, row[1:], strict=False) for pair in (a + b, b + a)
+}
+_ANY_LETTER_FROM = 6
+"""In shorter words any wrong letter would turn "mop" into "map", so only the next key counts."""
+
+
+def _one_slip_apart(typed: str, word: str) -> bool:
+    shared = 0
+    while shared < min(len(typed), len(word)) and typed[shared] == word[shared]:
+        shared += 1
+    typed_rest, word_rest = typed[shared:], word[shared:]
+    if len(typed) != len(word):
+        at_the_start = shared == 0 and len(word) < _ANY_LETTER_FROM
+        return not at_the_start and (typed_rest[1:] == word_rest or typed_rest == word_rest[1:])
+    if typed_rest[1:] == word_rest[1:]:
+        return len(word) >= _ANY_LETTER_FROM or typed_rest[:1] + word_rest[:1] in _NEIGHBOURS
+    return typed_rest[:2] == word_rest[1::-1] and typed_rest[2:] == word_rest[2:]
+
+
+def near_words(typed: str, known: Iterable[str]) -> list[str]:
+    """The words that `typed` is one added, dropped, swapped or wrong letter away from."""
+    if len(typed) < 3 or not typed.isalpha():
+        return []
+    lengths = range(len(typed) - 1, len(typed) + 2)
+    # One slip leaves the first or the last letter as it was, which rules out most words cheaply.
+    alike = (
+        word for word in known if len(word) in lengths and (word[0] == typed[0] or word[-1] == typed[-1])
+    )
+    return sorted(word for word in alike if _one_slip_apart(typed, word))

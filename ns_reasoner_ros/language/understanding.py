@@ -1,0 +1,154 @@
+"""From English to a program, or to the word that stands in the way."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice, product
+from typing import Any
+
+import ns_reasoner_ros.language.grammar  # noqa: F401 (registers the rules)
+from ns_reasoner_ros.language.meanings import (
+    ANY_PERSON,
+    FOUND_IN_EVENTS,
+    IT,
+    ORDINAL,
+    OTHERS,
+    THEY,
+    NotUnderstoodError,
+)
+from ns_reasoner_ros.language.parser import Chart, Reading
+from ns_reasoner_ros.language.spelling import near_words
+from ns_reasoner_ros.language.tagging import is_known, tag, words_in
+from ns_reasoner_ros.language.vocabulary import Vocabulary, general_vocabulary
+from ns_reasoner_ros.reasoning.budget import Budget
+from ns_reasoner_ros.reasoning.program import Program, call
+
+_MAX_SPELLINGS = 24
+_QUESTION_OPENERS = {
+    "what",
+    "which",
+    "who",
+    "where",
+    "when",
+    "how",
+    "did",
+    "does",
+    "do",
+    "is",
+    "are",
+    "was",
+    "were",
+}
+_PRESENT_WORDS = {"is", "are", "do", "does", "can"}
+_PAST_WORDS = {"was", "were", "did", "had", "been", "seen"}
+_FINDERS = ("events", "ongoing")
+_ABOUT_THE_PAST = ("place", "places", "last_place", "last_seen")
+_UNRESOLVED = {
+    IT.op: 'I cannot tell what "it" refers to',
+    OTHERS.op: 'I cannot tell what "the others" are',
+    ORDINAL: '"first" and "last" need something that was done',
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Understanding:
+    program: Program
+    corrections: tuple[tuple[str, str], ...] = ()
+    """Each word that was taken for a typing error, and what it was read as."""
+
+
+def understand(text: str, vocabulary: Vocabulary, budget: Budget) -> Understanding:
+    """Raises `NotUnderstoodError`, naming the word at fault."""
+    typed = words_in(text)
+    if corrected := _corrected(typed, vocabulary, budget):
+        return corrected
+    chart = Chart(typed, tag(typed, vocabulary), budget)
+    reading = chart.whole("Sentence") or _with_its_opening_last(typed, vocabulary, budget)
+    if reading:
+        return Understanding(_finished(reading.meaning(), typed))
+    strangers = (word for word in typed[: chart.reached + 1] if not is_known(word, vocabulary))
+    fault = next(strangers, typed[chart.reached] if chart.reached < len(typed) else None)
+    raise NotUnderstoodError(f'I cannot place the word "{fault}"' if fault else "the question stops short")
+
+
+def read_phrase(symbol: str, text: str, vocabulary: Vocabulary, budget: Budget) -> Any:
+    """The meaning of `text` as one of the grammar's symbols, or None."""
+    words = words_in(text)
+    reading = Chart(words, tag(words, vocabulary), budget).whole(symbol)
+    return reading and reading.meaning()
+
+
+def _with_its_opening_last(words: list[str], vocabulary: Vocabulary, budget: Budget) -> Reading | None:
+    """ "After sitting down, what did they take?" is read as if it began with "what"."""
+    if not words or words[0] in _QUESTION_OPENERS - {"when"}:
+        return None
+    for start in islice(
+        (place for place, word in enumerate(words) if place and word in _QUESTION_OPENERS), 3
+    ):
+        turned = words[start:] + words[:start]
+        tags = tag(turned, vocabulary)
+        opens_an_adjunct = {"Order", "Preposition", "$exactly", "$all"}.intersection(tags[-start])
+        if opens_an_adjunct and (reading := Chart(turned, tags, budget).whole("Sentence")):
+            return reading
+    return None
+
+
+def _spellings(typed: list[str], vocabulary: Vocabulary) -> Iterator[tuple[str, ...]]:
+    strangers = {word for word in typed if not is_known(word, vocabulary)}
+    known = (vocabulary.words, general_vocabulary().words)
+    near = {word: sorted({each for words in known for each in near_words(word, words)}) for word in strangers}
+    if any(near.values()):
+        yield from islice(product(*(near.get(word) or [word] for word in typed)), _MAX_SPELLINGS)
+
+
+def _corrected(typed: list[str], vocabulary: Vocabulary, budget: Budget) -> Understanding | None:
+    """The one reading that mending slips gives, if there is just one."""
+    found: dict[Program, tuple[float, tuple[str, ...]]] = {}
+    for words in _spellings(typed, vocabulary):
+        if reading := Chart(words, tag(words, vocabulary), budget).whole("Sentence"):
+            try:
+                found.setdefault(_finished(reading.meaning(), words), (reading.cost, words))
+            except NotUnderstoodError:
+                continue
+    if not found:
+        return None
+    lowest = min(cost for cost, _ in found.values())
+    (program, words), *rivals = (
+        (program, words) for program, (cost, words) in found.items() if cost < lowest + 1
+    )
+    changes = [(before, after) for before, after in zip(typed, words, strict=True) if before != after]
+    if rivals:
+        slip, one, other = next(it for it in zip(typed, words, rivals[0][1], strict=True) if it[1] != it[2])
+        raise NotUnderstoodError(f'"{slip}" may be "{one}" or "{other}"')
+    return Understanding(program, tuple(changes))
+
+
+def _finished(program: Program, words: Sequence[str]) -> Program:
+    program = resolved(program)
+    tense = next((word for word in words if word in _PRESENT_WORDS or word in _PAST_WORDS), "is")
+    return _in_tense(program, present=tense in _PRESENT_WORDS)
+
+
+def resolved(program: Program) -> Program:
+    """With "they" as any person, once nothing else in the sentence has claimed it."""
+    program = program.replace(THEY, ANY_PERSON)
+    for step in program.walk():
+        if step.op in _UNRESOLVED:
+            raise NotUnderstoodError(_UNRESOLVED[step.op])
+    return program
+
+
+def _in_tense(program: Program, *, present: bool, in_event: bool = False) -> Program:
+    """In the present, things are those that are there now. In the past, "the cup" is any cup."""
+    if program.op in ("things", "named"):
+        return call("present", program) if present else program
+    if program.op == "the" and (in_event or (not present and program.child().op in ("things", "having"))):
+        return _in_tense(program.child(), present=present, in_event=in_event)
+    if program.op in (*_FINDERS, *FOUND_IN_EVENTS, "role", *_ABOUT_THE_PAST):
+        return program.map(lambda child: _in_tense(child, present=False, in_event=True))
+    if program.op == "attribute" and program.child().op == "the":
+        inner = _in_tense(program.child().child(), present=present, in_event=in_event)
+        return call("attribute", call("the", inner), *program.args[1:])
+    changed = program.map(lambda child: _in_tense(child, present=present, in_event=in_event))
+    if present and program.op in ("in_state", "relate") and "present(" not in changed.child().text:
+        return call(changed.op, call("present", changed.child()), *changed.args[1:])
+    return changed

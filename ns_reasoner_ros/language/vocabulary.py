@@ -1,0 +1,163 @@
+"""The phrases that the parser knows: the lexicon's, and those that one world brings."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from functools import cache, lru_cache
+from typing import NamedTuple
+
+from ns_reasoner_ros.language.parser import LITERALS
+from ns_reasoner_ros.reasoning.glossary import label_names
+from ns_reasoner_ros.reasoning.inflection import (
+    action_nouns,
+    base_form,
+    known_verbs,
+    plain,
+    plural,
+    singular,
+    verb_forms,
+)
+from ns_reasoner_ros.reasoning.lexicon import WordList, lexicon, main_word
+from ns_reasoner_ros.schema import CONFIG_DIR, Schema, read_yaml, validate
+from ns_reasoner_ros.world.entity_table import LABEL, NAME, REAL, Term
+from ns_reasoner_ros.world.fact_table import Predicate
+from ns_reasoner_ros.world.facts import OUT_OF_VIEW, PRESENT, FactKind, LookedFor
+from ns_reasoner_ros.world.snapshot import Snapshot
+
+_WORLDS_OWN = -0.01
+"""A world's own meaning of a word wins a tie with the lexicon's."""
+
+
+class Phrases(Schema):
+    classes: dict[str, WordList]
+    categories: dict[str, dict[str, WordList]]
+    beyond_reach: WordList
+
+
+class Noun(NamedTuple):
+    word: str
+    plural: bool
+
+
+class Entry(NamedTuple):
+    words: tuple[str, ...]
+    category: str
+    meaning: object
+    cost: float
+
+
+class Vocabulary:
+    def __init__(self) -> None:
+        self.by_first_word: defaultdict[str, list[Entry]] = defaultdict(list)
+        self.words: set[str] = set()
+
+    def add(self, phrase: str, category: str, meaning: object, cost: float = 0) -> None:
+        if words := tuple(phrase.split()):
+            self.by_first_word[words[0]].append(Entry(words, category, meaning, cost))
+            self.words.update(words)
+
+    def add_noun(self, noun: str, cost: float = 0) -> None:
+        one = singular(noun)
+        self.add(one, "Noun", Noun(one, False), cost)
+        for many in {plural(one), noun} - {one}:
+            self.add(many, "Noun", Noun(one, True), cost)
+
+    def add_verb(self, verb: str, cost: float = 0) -> None:
+        head, _, rest = verb.partition(" ")
+        for form, spellings in {**verb_forms(head), "Nominal": action_nouns(head)}.items():
+            for spelling in spellings:
+                self.add(f"{spelling} {rest}", f"{form}Word", verb, cost)
+
+
+@cache
+def general_vocabulary() -> Vocabulary:
+    path = CONFIG_DIR / "lexicon_phrases.yaml"
+    phrases, words, found = validate(Phrases, read_yaml(path), path), lexicon(), Vocabulary()
+    found.words.update(LITERALS)
+    for name, members in {**phrases.classes, "beyond_reach": phrases.beyond_reach}.items():
+        for phrase in members:
+            found.add(phrase, f"${name}", None)
+    for category, meanings in phrases.categories.items():
+        for meaning, members in meanings.items():
+            for phrase in members:
+                found.add(phrase, category, int(meaning) if meaning.lstrip("-").isdecimal() else meaning)
+    nouns = {name for main, entry in words.nouns.items() for name in (main, *entry.also, *entry.kinds)}
+    for noun in nouns.union(words.other_nouns):
+        found.add_noun(noun)
+    for main, noun_entry in words.nouns.items():
+        for adjective in noun_entry.adjectives:
+            found.add(adjective, "Shaped", main)
+    for verb in sorted(known_verbs()):
+        found.add_verb(verb)
+    for key, attribute in words.attributes.items():
+        _add_key(found, key, attribute.also)
+        for value, synonyms in attribute.values.items():
+            for word in (value, *synonyms):
+                found.add(word, "Value", (key, value))
+    for category, entries in (("State", words.states), ("Relation", words.relations)):
+        for main, entry in entries.items():
+            for phrase in (main, *entry.also):
+                found.add(phrase, category, main)
+    return found
+
+
+def _add_key(vocabulary: Vocabulary, key: str, synonyms: Iterable[str] = ()) -> None:
+    for word in (key, *synonyms):
+        vocabulary.add(word, "Key", key)
+        vocabulary.add(plural(word), "Key", key)
+
+
+def vocabulary_of(snapshot: Snapshot) -> Vocabulary:
+    sought = tuple(search.looked_for for search in snapshot.coverage.searches or ())
+    return _vocabulary_of(
+        snapshot.index.terms, tuple(snapshot.columns.predicates), sought, tuple(snapshot.marks)
+    )
+
+
+@lru_cache(maxsize=16)
+def _vocabulary_of(
+    terms: frozenset[Term],
+    predicates: tuple[Predicate, ...],
+    sought: tuple[LookedFor, ...],
+    marks: tuple[str, ...],
+) -> Vocabulary:
+    found = Vocabulary()
+    labels = {term.value for term in terms if term.key == LABEL}.union(*(each.labels for each in sought))
+    for noun in {plain(label) for label in labels}.union(*map(label_names, labels)):
+        found.add_noun(noun, _WORLDS_OWN)
+    attributes = sorted((plain(key), plain(value)) for key, value in terms - {REAL} if key != LABEL)
+    for key in {key for key, _ in attributes}.union(*(each.attributes for each in sought)):
+        _add_key(found, key)
+    for key, value in attributes:
+        if key == NAME:
+            found.add(value, "Name", value, _WORLDS_OWN)
+        elif value in ("yes", "no"):
+            found.add(key, "Value", (key, "yes"), _WORLDS_OWN)
+        elif key in ("state", "status"):
+            found.add(value, "State", value, _WORLDS_OWN)
+        else:
+            # "2" alone is a count before it is some attribute's value.
+            found.add(
+                value, "Value", (main_word("attributes", key), value), 2 if value.isdecimal() else _WORLDS_OWN
+            )
+    for kind, word in predicates:
+        _add_predicate(found, kind, plain(word))
+    for verb in (
+        {plain(verb) for each in sought for verb in each.verbs} - found.words - general_vocabulary().words
+    ):
+        found.add_verb(base_form(verb))
+    for mark in marks:
+        found.add(plain(mark), "Mark", mark)
+    return found
+
+
+def _add_predicate(vocabulary: Vocabulary, kind: FactKind, word: str) -> None:
+    is_verb = word.partition(" ")[0].endswith("ing")
+    if kind is FactKind.STATE:
+        if word not in (PRESENT, OUT_OF_VIEW):
+            vocabulary.add(word, "State", main_word("states", word))
+    elif kind is FactKind.RELATION and not is_verb:
+        vocabulary.add(word, "Relation", main_word("relations", word))
+    elif word:
+        for verb in {base_form(word)} if is_verb else {word, base_form(word)}:
+            if verb not in known_verbs():
+                vocabulary.add_verb(verb, _WORLDS_OWN if verb == word else 0)

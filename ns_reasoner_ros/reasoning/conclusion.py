@@ -1,0 +1,81 @@
+"""From a program's value to the Answer that a caller gets."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ns_reasoner_ros.reasoning.answer import Answer, Cause, Evidence, Referent, Status
+from ns_reasoner_ros.reasoning.context import Context
+from ns_reasoner_ros.reasoning.english import capitalised, listed, phrase_of
+from ns_reasoner_ros.reasoning.operations.order import never
+from ns_reasoner_ros.reasoning.operations.places import position_of, sighting_of
+from ns_reasoner_ros.reasoning.summary import Outcome, fact_text
+from ns_reasoner_ros.reasoning.values import MAX_EVIDENCE, Events, NoAnswerError, Things, Truth, Value
+
+_FACTS_IN_A_REASON = 4
+
+
+def sentence(clause: str) -> str:
+    return capitalised(clause) + "."
+
+
+def conclude(context: Context, value: Value, outcome: Outcome) -> Answer:
+    """Raises `NoAnswerError` where a doubt undoes the outcome."""
+    doubt = value.doubt
+    if doubt and (doubt.total or not outcome.found):
+        raise NoAnswerError(doubt.reason, doubt.cause)
+    if value.baseless and not outcome.found and not isinstance(value, Truth):
+        raise NoAnswerError(value.note, Cause.BAD_REQUEST)
+    rows = sorted(dict.fromkeys(outcome.support), key=context.columns.start.__getitem__)[-2 * MAX_EVIDENCE :]
+    reason = _reason(context, value, outcome, rows)
+    caveat = f"there may be more, as {doubt.reason}" if doubt else context.window.caveat
+    answer = Answer(
+        Status.ANSWERED,
+        sentence(f"{reason} ({caveat})" if caveat else reason),
+        outcome.text,
+        round(float(outcome.confidence), 4),
+        evidence=tuple(Evidence(fact_text(context, row), context.fact(row)) for row in rows),
+        truth=outcome.truth,
+        number=outcome.number,
+        entities=_referents(context, outcome.about, rows),
+    )
+    if answer.confidence >= context.settings.min_confidence:
+        return answer
+    reason = f'"{outcome.text}" has a confidence of only {answer.confidence:.2f}; lower answers.min_confidence to get it'
+    unsure = Answer(Status.UNKNOWN, sentence(reason), cause=Cause.LOW_CONFIDENCE)
+    return replace(unsure, evidence=answer.evidence, entities=answer.entities)
+
+
+def _reason(context: Context, value: Value, outcome: Outcome, rows: list[int]) -> str:
+    is_empty = isinstance(value, Things | Events) and not outcome.found
+    if value.note and (is_empty or not rows or isinstance(value, Truth)):
+        return value.note
+    if is_empty:
+        return never(value) if isinstance(value, Events) else f"there is no {phrase_of(value)}"
+    if rows:
+        more = len(rows) - _FACTS_IN_A_REASON
+        told = [context.tell(row) for row in rows[-_FACTS_IN_A_REASON:]]
+        return listed(told) + (", among others" if more > 0 else "")
+    if isinstance(value, Truth):
+        return ("" if outcome.truth else "it is not so that ") + phrase_of(value)
+    return f"{phrase_of(value, 'the' if isinstance(value, Things) else '')}: {outcome.text}"
+
+
+def _referents(context: Context, about: Things | None, rows: list[int]) -> tuple[Referent, ...]:
+    if about is not None:
+        numbers = about.likely()[:MAX_EVIDENCE]
+    else:
+        columns = context.columns
+        both = np.concatenate([columns.object[rows], columns.subject[rows]]).tolist() if rows else []
+        numbers = [number for number in dict.fromkeys(both) if number][:MAX_EVIDENCE]
+    return tuple(_referent(context, number) for number in numbers)
+
+
+def _referent(context: Context, number: int) -> Referent:
+    entity, sighting = context.entity(number), sighting_of(context, number, at_end=True)
+    position = position_of(context, number, sighting)
+    frame = context.snapshot.frame_id if position else None
+    timed = context.snapshot.coverage.observed
+    return Referent(
+        entity.id, entity.label, frame, position, float(context.last_seen[number]) if timed else None
+    )

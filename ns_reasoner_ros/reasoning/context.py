@@ -1,0 +1,231 @@
+"""What every operation is given: one snapshot, seen through one window."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+
+from ns_reasoner_ros.reasoning.answer import Cause
+from ns_reasoner_ros.reasoning.budget import Budget
+from ns_reasoner_ros.reasoning.glossary import glossary_of
+from ns_reasoner_ros.reasoning.grounding import Grounder
+from ns_reasoner_ros.reasoning.inflection import past
+from ns_reasoner_ros.reasoning.values import LIKELY, Doubt, Floats, Ints, Things
+from ns_reasoner_ros.reasoning.window import Window, seconds
+from ns_reasoner_ros.world.entity_table import NOBODY, REAL, Term
+from ns_reasoner_ros.world.fact_table import Predicate
+from ns_reasoner_ros.world.facts import OUT_OF_VIEW, PERSON, PRESENT, Entity, Fact, FactKind
+from ns_reasoner_ros.world.snapshot import Snapshot
+
+
+class Context:
+    def __init__(self, snapshot: Snapshot, window: Window, budget: Budget, grounder: Grounder | None) -> None:
+        self.snapshot = snapshot
+        self.window = window
+        self.budget = budget
+        self.settings = window.settings
+        self.columns = snapshot.columns
+        self.glossary = glossary_of(snapshot.index.terms, tuple(self.columns.predicates))
+        self.perceived = bool(snapshot.coverage.cameras) or snapshot.coverage.searches is not None
+        self.miss_rate = self.settings.miss_rate if self.perceived else 0.0
+        self._grounder = grounder
+        self._grounded_rows: dict[tuple[str, str | None], Ints | None] = {}
+        self._grounded: list[Fact] = []
+        self._states: dict[tuple[str, bool], Floats] = {}
+
+    def entity(self, number: int) -> Entity:
+        entity = self.snapshot.index.by_number[number]
+        assert entity is not None
+        return entity
+
+    def fact(self, row: int) -> Fact:
+        stored = len(self.snapshot.columns.start)
+        return self.columns.facts[row] if row < stored else self._grounded[row - stored]
+
+    def nothing(self) -> Floats:
+        return np.zeros(len(self.snapshot.index.by_number))
+
+    def members(self, terms: Iterable[Term]) -> Floats:
+        """For each entity, the probability that one of `terms` describes it."""
+        p = self.nothing()
+        for term in terms:
+            if found := self.snapshot.index.members.get(term):
+                p[found.numbers] = np.maximum(p[found.numbers], found.probabilities)
+        return p
+
+    @cached_property
+    def real(self) -> Floats:
+        return self.members([REAL])
+
+    def spread(self, numbers: Ints, p: Floats) -> Floats:
+        """For each entity, the highest of the probabilities given for it."""
+        spread = self.nothing()
+        np.maximum.at(spread, numbers, p)
+        spread[NOBODY] = 0
+        return spread
+
+    def starts(self, rows: Ints) -> Floats:
+        return self.columns.start[rows]
+
+    def ends(self, rows: Ints) -> Floats:
+        """A fact that is still going holds only as far as its camera watched."""
+        ends: Floats = self.columns.end[rows]
+        going = np.flatnonzero(ends == np.inf)
+        if len(going):
+            starts = self.columns.start[rows[going]]
+            limits = self._watched_until[self.columns.camera[rows[going]]]
+            ends[going] = np.where(starts == -np.inf, np.inf, np.maximum(starts, limits))
+        return ends
+
+    @cached_property
+    def _watched_until(self) -> Floats:
+        latest = self.window.watched_until
+        cameras = [self.snapshot.coverage.cameras.get(name or "") for name in self.columns.cameras]
+        limits = np.array([camera.watched_until if camera else latest for camera in cameras] + [latest])
+        # Cameras run a little out of step, which must not end the slower one's facts.
+        return np.where(limits + self.settings.stale_after_sec >= latest, latest, limits)
+
+    def all_rows(self, predicates: Sequence[int]) -> Ints:
+        """The current facts with these predicates, whenever they were."""
+        column = self.snapshot.columns.predicate
+        if not predicates:
+            return np.zeros(0, np.intp)
+        wanted = column == predicates[0]
+        for number in predicates[1:]:
+            wanted |= column == number
+        return np.flatnonzero(wanted & self.snapshot.columns.current)
+
+    def rows(self, predicates: Sequence[int], *, at_end: bool = False) -> Ints:
+        return self.in_window(self.all_rows(predicates), at_end=at_end)
+
+    def in_window(self, rows: Ints, *, at_end: bool = False) -> Ints:
+        """Those that overlap the window, or that hold at its end."""
+        window = self.window
+        if at_end:
+            # A fact that ends with the recording was cut off, not finished.
+            ends = self.ends(rows)
+            lasting = ends >= window.end if window.end >= window.watched_until else ends > window.end
+            rows = rows[lasting]
+            return rows[self.starts(rows) <= window.end]
+        if window.since is not None:
+            rows = rows[self.ends(rows) >= window.since]
+        return rows if window.until is None else rows[self.starts(rows) <= window.until]
+
+    def role_fillers(self, rows: Ints, roles: Iterable[str]) -> tuple[Ints, Ints]:
+        """Each entity in one of `roles` in these facts, after its fact's place in `rows`."""
+        columns = self.columns
+        first = np.searchsorted(columns.role_row, rows.astype(np.int32), "left")
+        last = np.searchsorted(columns.role_row, rows.astype(np.int32), "right")
+        places, entries = ranges(first, last)
+        wanted = np.zeros(len(columns.roles), np.bool_)
+        wanted[[columns.roles[role] for role in roles if role in columns.roles]] = True
+        kept = wanted[columns.role_name[entries]]
+        return places[kept], columns.role_entity[entries[kept]]
+
+    def state_rows(self, state: str) -> Ints:
+        number = self.columns.predicates.get(Predicate(FactKind.STATE, state))
+        return self.all_rows([] if number is None else [number])
+
+    def _in_state(self, state: str, at_end: bool) -> Floats:
+        if (state, at_end) not in self._states:
+            rows = self.state_rows(state)
+            held = self.in_window(rows, at_end=at_end)
+            p = self.spread(self.columns.subject[held], self.columns.confidence[held])
+            if state == PRESENT:
+                always = np.ones(len(p), np.bool_)
+                always[self.columns.subject[rows]] = False
+                p[always] = 1
+            self._states[state, at_end] = p
+        return self._states[state, at_end]
+
+    def presence(self, *, at_end: bool) -> Floats:
+        return self._in_state(PRESENT, at_end)
+
+    def out_of_view(self, *, at_end: bool) -> Floats:
+        return self._in_state(OUT_OF_VIEW, at_end)
+
+    @cached_property
+    def last_seen(self) -> Floats:
+        """For each entity, when it was last in view, up to the end of the window."""
+        end, subject = self.window.end, self.columns.subject
+        there, unseen = self.state_rows(PRESENT), self.in_window(self.state_rows(OUT_OF_VIEW), at_end=True)
+        times = np.full(len(self.real), end)
+        times[subject[there]] = 0
+        there = there[self.starts(there) <= end]
+        np.maximum.at(times, subject[there], np.minimum(self.ends(there), end))
+        times[subject[unseen]] = self.starts(unseen).clip(0)
+        return times
+
+    def view_doubt(self, things: Things, *, at_end: bool) -> Doubt | None:
+        unseen = np.minimum(things.p, self.out_of_view(at_end=at_end))
+        if unseen.max() < LIKELY:
+            return None
+        name = self.name(int(unseen.argmax()))
+        if at_end:
+            return Doubt(Cause.OUT_OF_VIEW, f"{name} is out of view; turn the camera back to it")
+        return Doubt(
+            Cause.OUT_OF_VIEW, f"{name} was out of view for a time; ask about a time when it was in view"
+        )
+
+    def ground(self, verb: str, noun: str | None) -> Ints | None:
+        """Ask the grounder, once, and give the facts that it finds rows of their own."""
+        if self._grounder is not None and (verb, noun) not in self._grounded_rows:
+            with self.budget.paused():
+                facts = self._grounder.ground(verb, noun)
+                self._grounded_rows[verb, noun] = None if facts is None else self._append(facts, verb, noun)
+        return self._grounded_rows.get((verb, noun))
+
+    def _append(self, facts: Sequence[Fact], verb: str, noun: str | None) -> Ints:
+        old, numbers = self.columns, self.snapshot.index.numbers
+        self._grounded += [replace(fact, predicate=f"{verb} {noun}" if noun else verb) for fact in facts]
+
+        def longer(name: str, values: Iterable[float]) -> "np.ndarray":
+            column = getattr(old, name)
+            return np.concatenate([column, np.array(list(values), column.dtype)])
+
+        self.columns = replace(
+            old,
+            predicate=longer("predicate", (len(old.predicates) for _ in facts)),
+            subject=longer("subject", (numbers.get(fact.subject, NOBODY) for fact in facts)),
+            object=longer("object", (NOBODY for _ in facts)),
+            camera=longer("camera", (len(old.cameras) for _ in facts)),
+            start=longer("start", (-np.inf if fact.start is None else fact.start for fact in facts)),
+            end=longer("end", (np.inf if fact.end is None else fact.end for fact in facts)),
+            confidence=longer("confidence", (fact.confidence for fact in facts)),
+        )
+        return np.arange(len(old.start), len(self.columns.start))
+
+    def word_for(self, number: int) -> str:
+        """An entity in a short answer: a person's name if they have one, otherwise the label."""
+        entity = self.entity(number)
+        return entity.name if entity.name and entity.label == PERSON else entity.label
+
+    def name(self, number: int) -> str:
+        """An entity in a sentence."""
+        entity = self.entity(number)
+        return entity.name or f"the {entity.label}"
+
+    def tell(self, row: int) -> str:
+        """A fact as a clause: "the person took the cup at 7.4 s"."""
+        fact = self.fact(row)
+        subject, obj = (int(column[row]) for column in (self.columns.subject, self.columns.object))
+        action = fact.kind is FactKind.ACTION
+        going = fact.end is None
+        verb = past(fact.predicate) if action else f"{'is' if going else 'was'} {fact.predicate}"
+        words = [self.name(subject) if subject else "someone", verb, self.name(obj) if obj else ""]
+        for role, entity_ids in fact.roles.items():
+            numbers = [self.snapshot.index.numbers[each] for each in entity_ids if self.snapshot.entity(each)]
+            words += [role, " and ".join(map(self.name, numbers))] if numbers else []
+        if fact.start is not None:
+            start = seconds(fact.start)
+            span = f"since {start}" if fact.end is None else f"from {start} to {seconds(fact.end)}"
+            words.append(f"at {start}" if action else span)
+        return " ".join(filter(None, words))
+
+
+def ranges(first: Ints, last: Ints) -> tuple[Ints, Ints]:
+    """Every pair (i, j) with first[i] <= j < last[i]."""
+    lengths = np.maximum(last - first, 0)
+    owners = np.repeat(np.arange(len(first)), lengths)
+    return owners, np.arange(len(owners)) + np.repeat(first - (np.cumsum(lengths) - lengths), lengths)

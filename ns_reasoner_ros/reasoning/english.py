@@ -1,0 +1,60 @@
+"""A program in English, from the templates that its operations were registered with.
+
+A template's format spec is the style that an argument is put in. Things take `a`, `the` or `s` (plural),
+and are bare without one. Events are clauses, or with `subject` or `object` the noun phrase for that
+participant. `*` passes on the style that the operation itself was asked for.
+"""
+
+from dataclasses import dataclass
+
+from ns_reasoner_ros.reasoning.program import Program
+from ns_reasoner_ros.reasoning.registry import OPERATIONS
+from ns_reasoner_ros.reasoning.values import Events, Things, Truth, Value
+
+_NO_ARTICLE = ("anything", "named")
+
+
+@dataclass(frozen=True, slots=True)
+class Phrase:
+    program: Program
+    inherited_style: str
+
+    def __format__(self, style: str) -> str:
+        return render(self.program, style.replace("*", self.inherited_style))
+
+
+def render(program: Program, style: str = "") -> str:
+    if style in ("a", "the"):
+        bare = render(program)
+        inner = program.child() if program.op in ("the", "present") else program
+        if inner.op in _NO_ARTICLE or bare[0].isupper():
+            return bare
+        if style == "the" or program.op in ("the", "extreme", "nearest", "farthest"):
+            return f"the {bare}"
+        return f"{'an' if bare[0] in 'aeiou' else 'a'} {bare}"
+    entry = OPERATIONS[program.op]
+    args = [Phrase(arg, style) if isinstance(arg, Program) else arg for arg in program.args]
+    return entry.english.format(*args) if isinstance(entry.english, str) else entry.english(style, *args)
+
+
+def phrase_of(value: Value, style: str = "") -> str:
+    return render(value.program, style) if value.program else "it"
+
+
+def describe(program: Program, result: type) -> str:
+    """What the program asks, as a phrase that can stand alone."""
+    if result is Things:
+        text = render(program, "the")
+    elif result is Events:
+        text = f"the times when {render(program)}"
+    else:
+        text = ("whether " if result is Truth else "") + render(program)
+    return capitalised(text)
+
+
+def capitalised(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def listed(words: list[str], conjunction: str = "and") -> str:
+    return f"{', '.join(words[:-1])} {conjunction} {words[-1]}" if len(words) > 1 else "".join(words)

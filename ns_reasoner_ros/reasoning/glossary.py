@@ -1,0 +1,153 @@
+"""Which of one world's labels, values and predicates a word in a program stands for."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import lru_cache
+
+from ns_reasoner_ros.reasoning.inflection import base_form, plain, singular
+from ns_reasoner_ros.reasoning.lexicon import BE, lexicon, main_word, role_names, verb_entry
+from ns_reasoner_ros.world.entity_table import LABEL, Term
+from ns_reasoner_ros.world.fact_table import Predicate
+from ns_reasoner_ros.world.facts import FactKind
+
+_PARTICLES = ("up", "down", "away", "off", "out", "back")
+
+
+@lru_cache(maxsize=4096)
+def noun_names(noun: str) -> frozenset[str]:
+    """The noun, its synonyms and everything that is a kind of it, in the singular."""
+    names: set[str] = set()
+    waiting = [singular(plain(noun))]
+    while waiting:
+        word = waiting.pop()
+        if word not in names:
+            names.add(word)
+            main = main_word("nouns", word)
+            if entry := lexicon().nouns.get(main):
+                waiting += map(singular, (main, *entry.also, *entry.kinds))
+    return frozenset(names)
+
+
+def label_names(label: str) -> set[str]:
+    """What a label answers to: an "oven door" is a door, and "hand1" a hand."""
+    name = singular(plain(label))
+    return {name, name.rpartition(" ")[2], name.rstrip("0123456789 ")}
+
+
+def value_names(key: str, value: str) -> tuple[str, ...]:
+    entry = lexicon().attributes.get(main_word("attributes", key))
+    groups = ((main, *others) for main, others in (entry.values if entry else {}).items())
+    return next((group for group in groups if value in group), (value,))
+
+
+def verbs_of(predicate: Predicate) -> set[str]:
+    """The verbs that name a predicate outright: the relation "sitting on" is "sit on"."""
+    word = plain(predicate.word)
+    if predicate.kind is FactKind.ACTION:
+        return {main_word("verbs", word), main_word("verbs", base_form(word))}
+    if predicate.kind is FactKind.STATE:
+        return {BE + main_word("states", word)}
+    return {BE + main_word("relations", word), main_word("verbs", base_form(word))}
+
+
+def _means(verb: str, predicate: Predicate) -> bool:
+    entry = verb_entry(verb)
+    if entry.scope and predicate.kind is FactKind.ACTION:
+        return True
+    included = plain(predicate.word) in entry.includes and predicate.kind is not FactKind.STATE
+    return included or verb in verbs_of(predicate)
+
+
+@dataclass(frozen=True, slots=True)
+class VerbMatch:
+    """Predicates by number."""
+
+    direct: tuple[int, ...]
+    with_preposition: tuple[int, ...]
+    """Those that count if no object is named: "walk" covers "walk through"."""
+    through_role: tuple[int, ...]
+    """Those whose role stands in for the object: "sit on" covers "sit down" with a role "on"."""
+    roles: tuple[str, ...]
+
+
+class Glossary:
+    def __init__(self, terms: frozenset[Term], predicates: tuple[Predicate, ...]) -> None:
+        self.terms = terms
+        self.predicates = predicates
+        self._labels: defaultdict[str, list[Term]] = defaultdict(list)
+        self._values: defaultdict[tuple[str, str], list[Term]] = defaultdict(list)
+        for term in sorted(terms):
+            if term.key == LABEL:
+                for name in label_names(term.value):
+                    self._labels[name].append(term)
+            else:
+                self._values[main_word("attributes", plain(term.key)), plain(term.value)].append(term)
+        self.verb = lru_cache(maxsize=1024)(self._match_verb)
+
+    def labels(self, noun: str) -> set[Term]:
+        return {term for name in noun_names(noun) for term in self._labels.get(name, ())}
+
+    def has_label(self, noun: str) -> bool:
+        return noun in self._labels
+
+    def described_as(self, word: str) -> list[Term]:
+        """The attributes that say `word`, as "state": "open" or as "open": true."""
+        return [
+            term
+            for (key, value), terms in self._values.items()
+            if word == (key if value == "yes" else value)
+            for term in terms
+        ]
+
+    def values(self, key: str, value: str) -> list[Term]:
+        """A world that uses the very word means just that; otherwise a synonym will do."""
+        key, value = main_word("attributes", plain(key)), plain(value)
+        return self._values.get((key, value)) or [
+            term for name in value_names(key, value) for term in self._values.get((key, name), ())
+        ]
+
+    def _numbers(self, verb: str) -> tuple[int, ...]:
+        verb = main_word("verbs", verb)
+        return tuple(number for number, predicate in enumerate(self.predicates) if _means(verb, predicate))
+
+    def _match_verb(self, verb: str) -> VerbMatch:
+        direct = self._numbers(verb)
+        longer = tuple(
+            number
+            for number, predicate in enumerate(self.predicates)
+            for name in verbs_of(predicate)
+            if name.startswith(verb + " ") and not name.endswith(_PARTICLES)
+        )
+        entry = verb_entry(verb)
+        if entry.scope == "use":
+            # Picking a thing up or putting it down is not yet using it.
+            using = tuple(n for n in direct if not verb_entry(plain(self.predicates[n].word)).changes)
+            return VerbMatch(using, (), direct, entry.roles)
+        if entry.scope:
+            return VerbMatch(direct, (), direct if entry.roles else (), entry.roles)
+        stem, _, preposition = main_word("verbs", verb).rpartition(" ")
+        if not stem or verb.startswith(BE) or preposition in _PARTICLES:
+            return VerbMatch(direct, longer, (), ())
+        through_role = tuple(number for number in self._numbers(stem) if number not in direct)
+        return VerbMatch(direct, longer, through_role, role_names(preposition))
+
+
+glossary_of = lru_cache(maxsize=16)(Glossary)
+
+
+@lru_cache(maxsize=4096)
+def covers_noun(labels: frozenset[str], noun: str) -> bool:
+    return any(singular(plain(label)) in noun_names(noun) for label in labels)
+
+
+@lru_cache(maxsize=4096)
+def covers_verb(verbs: frozenset[str], verb: str) -> bool:
+    """Whether looking for `verbs` would have found `verb`."""
+    verb = main_word("verbs", verb)
+    entry = verb_entry(verb)
+    if entry.scope == "any":
+        return bool(verbs)
+    sought: Iterable[Predicate] = (Predicate(kind, word) for word in verbs for kind in FactKind)
+    names = {name for predicate in sought for name in verbs_of(predicate)}
+    return verb in names or (entry.lasting and not names.isdisjoint(entry.includes))

@@ -1,0 +1,117 @@
+"""English word forms. In a phrase, a noun inflects on its last word and a verb on its first."""
+
+import re
+from functools import cache
+
+from ns_reasoner_ros.reasoning.lexicon import lexicon
+
+_DOUBLES = re.compile(r"^(un|re)?(qu|[^aeiou])*[aeiou][^aeiouwxy]$")
+_LOST_AN_E = re.compile(
+    r"(^[^aeiou]*[aeiou][^aeiouwxy]|[cvuz]|[^s]s|[^aeioulr]l|[^aeo]at|[dr]g|[^aeiou][iu][dnr])$"
+)
+
+
+def plain(text: str) -> str:
+    """Lower case, with hyphens and underscores as spaces."""
+    return " ".join(re.findall(r"\d+\.\d+|[^\W_]+", text.lower()))
+
+
+def singular(noun: str) -> str:
+    rest, space, word = noun.rpartition(" ")
+    if word in lexicon().irregular_plurals:
+        word = lexicon().irregular_plurals[word]
+    elif word.endswith("ies") and len(word) > 4:
+        word = word[:-3] + "y"
+    elif word.endswith(("ches", "shes", "xes", "sses")):
+        word = word[:-2]
+    elif word.endswith("s") and len(word) > 2 and not word.endswith(("ss", "us", "is")):
+        word = word[:-1]
+    return rest + space + word
+
+
+def plural(noun: str) -> str:
+    rest, space, word = singular(noun).rpartition(" ")
+    irregular = next((many for many, one in lexicon().irregular_plurals.items() if one == word), None)
+    return rest + space + (irregular or with_s(word))
+
+
+def with_s(word: str) -> str:
+    if re.search("[^aeiou]y$", word):
+        return word[:-1] + "ies"
+    return word + ("es" if word.endswith(("ch", "sh", "x", "s", "go", "do")) else "s")
+
+
+def past(verb: str) -> str:
+    word, space, rest = verb.partition(" ")
+    if word == "be":
+        return "was" + space + rest
+    return lexicon().irregular_verbs.get(word, (_with_ed(word),))[0] + space + rest
+
+
+def gerund(verb: str) -> str:
+    word, space, rest = verb.partition(" ")
+    if word.endswith("ie"):
+        stem = word[:-2] + "y"
+    elif word.endswith("e") and not word.endswith("ee") and word != "be":
+        stem = word[:-1]
+    else:
+        stem = word + word[-1] if _DOUBLES.match(word) else word
+    return stem + "ing" + space + rest
+
+
+def _with_ed(word: str) -> str:
+    if re.search("[^aeiou]y$", word):
+        return word[:-1] + "ied"
+    if word.endswith("e"):
+        return word + "d"
+    return word + (word[-1] if _DOUBLES.match(word) else "") + "ed"
+
+
+def verb_forms(word: str) -> dict[str, set[str]]:
+    """The spellings to recognise, by form. They err on the generous side: "lied", "transferred"."""
+    return {
+        "Base": {word, with_s(word)},
+        "Past": {_with_ed(word), word + word[-1] + "ed", *lexicon().irregular_verbs.get(word, ())},
+        "Ing": {gerund(word), word + word[-1] + "ing"},
+    }
+
+
+def action_nouns(word: str) -> set[str]:
+    """The nouns that may be made of a verb: "placement", "examination", "application", "removal"."""
+    stem = word.removesuffix("e")
+    endings = {stem + ending for ending in ("ion", "ation", "ition", "al")}
+    return {word, word + "ment", word.removesuffix("y") + "ication", *endings}
+
+
+@cache
+def known_verbs() -> frozenset[str]:
+    words = lexicon()
+    listed = [verb for main, entry in words.verbs.items() for verb in (main, *entry.also, *entry.includes)]
+    return frozenset(
+        verb for verb in (*listed, *words.other_verbs, *words.irregular_verbs) if "ing" not in verb[3:]
+    )
+
+
+@cache
+def _known_bases() -> dict[str, str]:
+    heads = sorted({verb.split()[0] for verb in known_verbs()})
+    bases = {form: head for head in heads for forms in verb_forms(head).values() for form in forms}
+    return bases | {head: head for head in heads}
+
+
+def base_form(verb: str) -> str:
+    """ "sitting on" gives "sit on". For a verb outside the lexicon it is a guess from the spelling."""
+    word, space, rest = verb.partition(" ")
+    return (_known_bases().get(word) or _guess_base(word)) + space + rest
+
+
+def _guess_base(word: str) -> str:
+    found = re.fullmatch(r"(.*[aeiouy].*?)(ing|(?<!e)ed)", word)
+    if not found:
+        return singular(word)
+    stem = found[1]
+    if found[2] == "ed" and stem.endswith("i"):
+        return stem[:-1] + "y"
+    if len(stem) > 3 and stem[-1] == stem[-2] and stem[-1] not in "lsfz":
+        return stem[:-1]
+    return stem + "e" if _LOST_AN_E.search(stem) else stem

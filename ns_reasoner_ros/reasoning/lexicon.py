@@ -1,0 +1,99 @@
+"""What words mean, from config/lexicon.yaml."""
+
+from functools import cache
+from typing import Annotated, Literal
+
+from pydantic import BeforeValidator, Field
+
+from ns_reasoner_ros.schema import CONFIG_DIR, Schema, read_yaml, validate
+
+THING = "thing"
+"""The noun for any entity but a person or a part of one."""
+
+BE = "be "
+"""Makes a verb of a state or a relation: "be open", "be on"."""
+
+
+def _split(text: object) -> object:
+    return tuple(filter(None, map(str.strip, text.split(",")))) if isinstance(text, str) else text
+
+
+WordList = Annotated[tuple[str, ...], BeforeValidator(_split)]
+
+
+class NounEntry(Schema):
+    also: WordList = ()
+    kinds: WordList = ()
+    adjectives: WordList = ()
+    role: str | None = None
+
+
+class VerbEntry(Schema):
+    also: WordList = ()
+    includes: WordList = ()
+    lasting: bool = False
+    changes: bool = False
+    leaves: str | None = None
+    scope: Literal["any", "use"] | None = None
+    roles: WordList = ()
+
+
+class AttributeEntry(Schema):
+    also: WordList = ()
+    values: dict[str, WordList] = Field(default_factory=dict)
+    or_label: bool = False
+
+
+class StateEntry(Schema):
+    also: WordList = ()
+    opposite: str | None = None
+
+
+class RelationEntry(Schema):
+    also: WordList = ()
+    symmetric: bool = False
+
+
+class Lexicon(Schema):
+    nouns: dict[str, NounEntry]
+    other_nouns: WordList
+    irregular_plurals: dict[str, str]
+    verbs: dict[str, VerbEntry]
+    other_verbs: WordList
+    irregular_verbs: dict[str, WordList]
+    attributes: dict[str, AttributeEntry]
+    states: dict[str, StateEntry]
+    relations: dict[str, RelationEntry]
+    roles: dict[str, WordList]
+
+
+@cache
+def lexicon() -> Lexicon:
+    path = CONFIG_DIR / "lexicon.yaml"
+    return validate(Lexicon, read_yaml(path), path)
+
+
+@cache
+def _main_words(section: str) -> dict[str, str]:
+    entries = getattr(lexicon(), section)
+    synonyms = {word: main for main, entry in entries.items() for word in entry.also}
+    return synonyms | {main: main for main in entries}
+
+
+def main_word(section: Literal["nouns", "verbs", "attributes", "states", "relations"], word: str) -> str:
+    """The word under which the lexicon lists `word`: "take" for "grab"."""
+    return _main_words(section).get(word, word)
+
+
+_PLAIN_VERB = VerbEntry()
+
+
+def verb_entry(verb: str) -> VerbEntry:
+    return lexicon().verbs.get(main_word("verbs", verb), _PLAIN_VERB)
+
+
+def role_names(role: str) -> tuple[str, ...]:
+    """Every preposition under which a world may have recorded `role`."""
+    roles = lexicon().roles
+    main = role if role in roles else next((main for main, names in roles.items() if role in names), role)
+    return (main, *roles.get(main, ()))

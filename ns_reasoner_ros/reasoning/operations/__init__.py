@@ -1,0 +1,15 @@
+"""Every operation of the program language. Importing a module registers its operations."""
+
+from ns_reasoner_ros.reasoning.operations import (
+    attributes,
+    events,
+    logic,
+    order,
+    quantities,
+    scopes,
+    space,
+    things,
+    whereabouts,
+)
+
+__all__ = ["attributes", "events", "logic", "order", "quantities", "scopes", "space", "things", "whereabouts"]

@@ -1,0 +1,258 @@
+"""Events in time. Before and after compare starts; "while" is overlap."""
+
+from dataclasses import replace
+from typing import Literal
+
+import numpy as np
+
+from ns_reasoner_ros.reasoning.answer import Cause
+from ns_reasoner_ros.reasoning.context import Context, ranges
+from ns_reasoner_ros.reasoning.english import phrase_of
+from ns_reasoner_ros.reasoning.operations.events import stored
+from ns_reasoner_ros.reasoning.operations.intervals import (
+    Matches,
+    Tie,
+    apart,
+    best_earlier,
+    best_overlapping,
+    distinct,
+    groups,
+    timed,
+)
+from ns_reasoner_ros.reasoning.registry import operation
+from ns_reasoner_ros.reasoning.values import (
+    LIKELY,
+    Events,
+    Floats,
+    NoAnswerError,
+    Truth,
+    Word,
+    Words,
+    made_total,
+)
+
+_FORWARDS, _BACKWARDS = 1, -1
+_CHANCE_PAIR = 0.1
+"""The weight that a perceived world gives to a pair of events that it missed altogether."""
+
+
+def never(events: Events) -> str:
+    return events.note or f"there is no time when {phrase_of(events)}"
+
+
+def _compared(
+    context: Context, events: Events, anchors: Events, matches: Matches, lag: Floats | None
+) -> Events:
+    """The events that have a match, and if none is likely, the reason."""
+    found = replace(events, partners=(*events.partners, matches.rows), lag=lag).weighted(events.p * matches.p)
+    if anchors.best < LIKELY:
+        return replace(found, note=never(anchors), baseless=True)
+    if events.best < LIKELY:
+        return replace(found, note=never(events), baseless=events.baseless)
+    if found.best >= LIKELY:
+        return found
+    rows = sorted(events.evidence(1)[:1] + anchors.evidence(1)[:1], key=context.columns.start.__getitem__)
+    return replace(found, note=", and ".join(map(context.tell, rows)), support=tuple(rows))
+
+
+def _ordered(context: Context, events: Events, anchors: Events, tie: Tie, direction: int) -> Events:
+    own = timed(context, events)
+    return _compared(
+        context, own, anchors, *best_earlier(context, own, timed(context, anchors), tie, direction)
+    )
+
+
+@operation("{0:*} before {1}")
+def before(context: Context, events: Events, anchors: Events, tie: Tie = "none") -> Events:
+    """Those that start before some anchor starts. A `tie` asks for the same "subject" or "object"."""
+    return _ordered(context, events, anchors, tie, _BACKWARDS)
+
+
+@operation("{0:*} after {1}")
+def after(context: Context, events: Events, anchors: Events, tie: Tie = "none") -> Events:
+    """Those that start after some anchor starts."""
+    return _ordered(context, events, anchors, tie, _FORWARDS)
+
+
+@operation("{0:*} while {1}")
+def during(context: Context, events: Events, anchors: Events, tie: Tie = "none") -> Events:
+    """Those that overlap some anchor."""
+    return _compared(context, events, anchors, best_overlapping(context, events, anchors, tie), None)
+
+
+@operation("{0:*} between when {1} and when {2}")
+def between(context: Context, events: Events, earlier: Events, later: Events) -> Events:
+    """Those that start after one anchor and before the other, whichever of the two came first."""
+    found = before(context, after(context, events, earlier), later)
+    if found.best < LIKELY:
+        reverse = before(context, after(context, events, later), earlier)
+        return reverse if reverse.best >= LIKELY else found
+    return found
+
+
+def _neighbours(context: Context, events: Events, anchors: Events, tie: Tie, direction: int) -> Events:
+    found = _ordered(context, events, anchors, tie, direction)
+    likely, marks = found.likely(), timed(context, anchors).likely()
+    if not len(likely.rows):
+        return found
+    own = apart(direction * context.starts(likely.rows), groups(likely, tie))
+    theirs = apart(direction * context.starts(marks.rows), groups(marks, tie))
+    ordered = np.sort(own)
+    following = np.searchsorted(ordered, theirs, "right")
+    return likely.take(np.isin(own, ordered[following[following < len(ordered)]]))
+
+
+@operation("{0:*} next after {1}")
+def next_after(context: Context, events: Events, anchors: Events, tie: Tie = "none") -> Events:
+    """For each anchor, the first of the events to start after it."""
+    return _neighbours(context, events, anchors, tie, _FORWARDS)
+
+
+@operation("{0:*} last before {1}")
+def last_before(context: Context, events: Events, anchors: Events, tie: Tie = "none") -> Events:
+    """For each anchor, the last of the events to start before it."""
+    return _neighbours(context, events, anchors, tie, _BACKWARDS)
+
+
+def _adjacent(context: Context, events: Events, anchors: Events, tie: Tie, direction: int) -> Events:
+    own, marks = timed(context, events), timed(context, anchors).likely()
+    matches, _ = best_earlier(context, own, replace(marks, p=np.ones(len(marks.p))), tie, direction)
+    earlier, later = (matches.rows, own.rows)[::direction]
+    actions = timed(context, stored(context, "do", at_end=False)).likely()
+    starts = context.starts(actions.rows)
+    by_start = np.argsort(starts, kind="stable")
+    close = (matches.p > 0) & (
+        context.starts(later) - context.ends(earlier) <= context.settings.right_after_sec
+    )
+    first = np.searchsorted(starts[by_start], context.starts(earlier), "right")
+    pair, other = ranges(first, np.searchsorted(starts[by_start], context.starts(later), "left") * close)
+    other = by_start[other]
+    # What goes on into the later event, such as holding, does not come between the two.
+    over = context.ends(actions.rows[other]) <= context.starts(later[pair])
+    close[pair[over & (actions.subjects[other] == own.subjects[pair])]] = False
+    p = np.minimum(context.columns.confidence[matches.rows], anchors.best) * close
+    return _compared(context, own, anchors, Matches(p, matches.rows), None)
+
+
+@operation("{0:*} right after {1}")
+def right_after(context: Context, events: Events, anchors: Events, tie: Tie = "none") -> Events:
+    """Those that follow an anchor soon, with no other action by their subject in between."""
+    return _adjacent(context, events, anchors, tie, _FORWARDS)
+
+
+@operation("{0:*} right before {1}")
+def right_before(context: Context, events: Events, anchors: Events, tie: Tie = "none") -> Events:
+    """Those that an anchor follows soon, with no other action by their subject in between."""
+    return _adjacent(context, events, anchors, tie, _BACKWARDS)
+
+
+@operation("{0:*}, nearest in time")
+def closest(context: Context, events: Events) -> Events:
+    """Of events before or after something, the one nearest to it. Among equals, the usual one."""
+    likely = events.likely()
+    if likely.lag is None or not len(likely.rows):
+        return events
+    nearest = likely.take(likely.lag <= likely.lag.min() + 1e-3)
+    usual = nearest.take(np.bincount(nearest.objects)[nearest.objects] == np.bincount(nearest.objects).max())
+    return usual.take(usual.objects == usual.objects[context.starts(usual.rows).argmin()])
+
+
+def _picked(events: Events, candidates: Events, score: Floats) -> Events:
+    """The candidates with the top score. With none, the unlikely events stay, to weigh on a "no"."""
+    if not len(score):
+        return events
+    return replace(candidates.take(score == score.max()), doubt=made_total(events.doubt))
+
+
+@operation("{0:*} first")
+def first(context: Context, events: Events) -> Events:
+    """The one that starts first."""
+    likely = events.likely()
+    return _picked(events, likely, -context.starts(likely.rows))
+
+
+@operation("{0:*} last")
+def last(context: Context, events: Events) -> Events:
+    """The one that starts last."""
+    likely = events.likely()
+    picked = _picked(events, likely, context.starts(likely.rows))
+    forgotten = events.doubt and events.doubt.cause is Cause.FORGOTTEN
+    return replace(picked, doubt=events.doubt) if forgotten else picked
+
+
+@operation(lambda style, events, n: f"{events:*} (time {abs(n)}{' from the end' if n < 0 else ''})")
+def nth(context: Context, events: Events, n: int) -> Events:
+    """The n-th to start, counting from 1, or from the end if `n` is negative."""
+    ordered = distinct(context, events.likely())
+    count = len(ordered.rows)
+    if not 0 < abs(n) <= count:
+        note = f"{phrase_of(events)} {count} time{'s' * (count != 1)}"
+        return replace(ordered.take(np.zeros(0, np.intp)), note=note, support=ordered.evidence())
+    return replace(ordered.take(np.array([n - 1 if n > 0 else n])), doubt=made_total(events.doubt))
+
+
+def _durations(context: Context, events: Events) -> Floats:
+    return np.round(
+        np.minimum(context.ends(events.rows), context.window.now) - context.starts(events.rows), 3
+    )
+
+
+@operation("{0:*} for the longest time")
+def longest(context: Context, events: Events) -> Events:
+    """The one that lasts longest."""
+    likely = timed(context, events).likely()
+    return _picked(events, likely, _durations(context, likely))
+
+
+@operation("{0:*} for the shortest time")
+def shortest(context: Context, events: Events) -> Events:
+    """The one that is over soonest."""
+    likely = timed(context, events).likely()
+    return _picked(events, likely, -_durations(context, likely))
+
+
+@operation("whether {0} before or after {1}", weighs_doubt=True)
+def order(context: Context, events: Events, anchors: Events, tie: Tie = "none") -> Words:
+    """ "before" or "after", by the stronger pair. It grants that both happened, so weak facts count."""
+    for each in (events, anchors):
+        each.require(len(timed(context, each).rows), never(each))
+    earlier, later = before(context, events, anchors, tie), after(context, events, anchors, tie)
+    if not earlier.best and not later.best:
+        raise NoAnswerError.ambiguous("the two began at the same time")
+    is_before = earlier.best > later.best
+    if earlier.best == later.best:
+        # Both orders happened, so the first occasions decide.
+        own, theirs = (context.starts(it.rows[it.p == it.best]).min() for it in (events, anchors))
+        is_before = bool(own <= theirs)
+    won = earlier if is_before else later
+    chance = _CHANCE_PAIR if context.perceived or won.best < LIKELY else 0.0
+    p = (won.best + chance) / (earlier.best + later.best + 2 * chance)
+    return Words((Word("before" if is_before else "after", p),), support=won.evidence(1))
+
+
+@operation("{0} {1} every time that {2}", weighs_doubt=True)
+def every_time(
+    context: Context,
+    events: Events,
+    when: Literal["before", "after", "when"],
+    anchors: Events,
+    tie: Tie = "none",
+) -> Truth:
+    """Whether each anchor has an event of its own: since the last anchor, or until the next."""
+    marks, own = distinct(context, timed(context, anchors).likely()), timed(context, events).likely()
+    doubt = made_total(events.doubt or anchors.doubt)
+    if not len(marks.rows):
+        return Truth(anchors.best, note=never(anchors), doubt=doubt)
+    direction = _BACKWARDS if when == "before" else _FORWARDS
+    matches, _ = best_earlier(context, own, replace(marks, p=np.ones(len(marks.p))), tie, direction)
+    met = np.isin(marks.rows, matches.rows[matches.p > 0])
+    if when == "when":
+        met |= best_overlapping(context, marks, own, tie).p > 0
+    if met.all():
+        sure = float(min(marks.p.min(), own.p.min()))
+        return Truth(sure, support=marks.evidence(5) + own.evidence(5), doubt=doubt)
+    row = int(marks.rows[~met][0])
+    note = f"it did not happen {when} {context.tell(row)}"
+    return Truth(
+        max(context.miss_rate, 1 - float(marks.p[~met].max())), note=note, support=(row,), doubt=doubt
+    )

@@ -1,0 +1,69 @@
+"""Where things are, in one frame that they can be compared in: x away, y to the left, z up."""
+
+from bisect import bisect_right
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from operator import attrgetter
+
+import numpy as np
+
+from ns_reasoner_ros.reasoning.answer import Cause
+from ns_reasoner_ros.reasoning.context import Context
+from ns_reasoner_ros.reasoning.values import Doubt, Floats
+from ns_reasoner_ros.world.facts import Position, Sighting
+
+_time_of = attrgetter("time")
+
+
+@dataclass(frozen=True, slots=True)
+class Places:
+    points: Floats
+    """One row for each entity, by number. NaN where its place is unknown or was not asked for."""
+    doubt: Doubt | None
+
+
+def sighting_of(context: Context, number: int, *, at_end: bool) -> Sighting | None:
+    """Where it was at the end of the window, or else where it first was in it."""
+    sightings = context.snapshot.sightings.get(context.entity(number).id, ())
+    by_then = bisect_right(sightings, context.window.end, key=_time_of)
+    if not by_then:
+        return None
+    return sightings[
+        by_then - 1 if at_end else max(0, bisect_right(sightings, context.window.start, key=_time_of) - 1)
+    ]
+
+
+def position_of(context: Context, number: int, sighting: Sighting | None) -> Position | None:
+    return sighting.position if sighting and sighting.position else context.entity(number).position
+
+
+def _point_in_picture(context: Context, sighting: Sighting) -> Position:
+    viewpoints = context.snapshot.viewpoints.get(sighting.camera, ())
+    known = bisect_right(viewpoints, sighting.time, key=_time_of)
+    across, down = viewpoints[known - 1].offset if known else (0.0, 0.0)
+    left, top, right, bottom = sighting.box
+    # On a floor or a table, what stands further away has its foot higher in the picture.
+    return -(bottom + down), -((left + right) / 2 + across), -((top + bottom) / 2 + down)
+
+
+def places_of(context: Context, numbers: Sequence[int], *, at_end: bool, viewed: bool = True) -> Places:
+    """`viewed` asks for the viewer's directions, which positions in a fixed frame do not give."""
+    sightings = {number: sighting_of(context, number, at_end=at_end) for number in numbers}
+    known: dict[int, Position] = {}
+    if not viewed or context.snapshot.frame_id is None:
+        positions = ((number, position_of(context, number, seen)) for number, seen in sightings.items())
+        known = {number: position for number, position in positions if position}
+    cameras = Counter(seen.camera for seen in sightings.values() if seen)
+    if len(known) < len(sightings) and cameras:
+        camera, count = cameras.most_common(1)[0]
+        if count > len(known):
+            seen_by_it = ((n, seen) for n, seen in sightings.items() if seen and seen.camera == camera)
+            known = {number: _point_in_picture(context, seen) for number, seen in seen_by_it}
+    points = np.full((len(context.real), 3), np.nan)
+    if known:
+        points[list(known)] = list(known.values())
+    lost = next((number for number in sightings if number not in known), None)
+    if lost is None:
+        return Places(points, None)
+    return Places(points, Doubt(Cause.NOT_LOOKED_FOR, f"the place of {context.name(lost)} is not known"))

@@ -1,0 +1,130 @@
+"""Counting, timing and comparing."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ns_reasoner_ros.reasoning.answer import Cause
+from ns_reasoner_ros.reasoning.context import Context
+from ns_reasoner_ros.reasoning.english import phrase_of
+from ns_reasoner_ros.reasoning.operations.intervals import distinct, timed
+from ns_reasoner_ros.reasoning.operations.order import never
+from ns_reasoner_ros.reasoning.registry import operation
+from ns_reasoner_ros.reasoning.values import Events, NoAnswerError, Number, Things, Truth, Words, certainty
+
+SECONDS = "s"
+
+
+@operation("{0:g}")
+def number(context: Context, value: float) -> Number:
+    """A constant."""
+    return Number(value)
+
+
+@operation("the number of {0:s}")
+def count(context: Context, things: Things) -> Number:
+    """How many are more likely than not."""
+    p = min(certainty(things.p[1:]), 1 - context.miss_rate)
+    total = len(things.likely())
+    note = f"there {'is' if total == 1 else 'are'} {total} {phrase_of(things, '' if total == 1 else 's')}"
+    return Number(total, p, about=things, support=things.evidence(), note=note)
+
+
+@operation("the number of times that {0}")
+def times(context: Context, events: Events) -> Number:
+    """How many are more likely than not."""
+    found = distinct(context, events.likely())
+    p = min(certainty(events.p), 1 - context.miss_rate)
+    total = len(np.unique(found.rows))
+    return Number(total, p, support=found.evidence(), note="" if total else never(events))
+
+
+@operation("the number of different values of {0}")
+def count_words(context: Context, words: Words) -> Number:
+    """How many different values."""
+    p = certainty(np.array([word.p for word in words.items]))
+    return Number(len(words.likely()), p, about=words.about, note=f"they are {', '.join(words.likely())}")
+
+
+def _occasions(context: Context, events: Events) -> Events:
+    events.require(len(events.likely().rows), never(events))
+    found = timed(context, events.likely())
+    if not len(found.rows):
+        raise NoAnswerError(f"no time is recorded for when {phrase_of(events)}", Cause.NOT_LOOKED_FOR)
+    return found
+
+
+@operation("for how long {0}")
+def duration(context: Context, events: Events) -> Number:
+    """The seconds in which any of them was going on, up to the end of the window."""
+    if not len(events.likely().rows):
+        return Number(0, min(1 - events.best, 1 - context.miss_rate), SECONDS, note=never(events))
+    found = _occasions(context, events)
+    by_start = found.rows[np.argsort(context.starts(found.rows), kind="stable")]
+    reach = np.maximum.accumulate(np.minimum(context.ends(by_start), context.window.end))
+    fresh = reach - np.maximum(context.starts(by_start), np.concatenate([[-np.inf], reach[:-1]]))
+    return Number(
+        round(float(fresh.clip(0).sum()), 3), certainty(events.p), SECONDS, support=found.evidence()
+    )
+
+
+def _latest(context: Context, events: Events) -> Events:
+    found = distinct(context, _occasions(context, events))
+    return found.take(np.array([-1]))
+
+
+@operation("when {0}", weighs_doubt=True)
+def start_time(context: Context, events: Events) -> Number:
+    """When the latest of them began."""
+    latest = _latest(context, events)
+    doubt = events.doubt if events.doubt and events.doubt.total else None
+    start = float(context.starts(latest.rows)[0])
+    return Number(start, latest.best, SECONDS, support=events.likely().evidence(), doubt=doubt)
+
+
+@operation("when it ended that {0}", weighs_doubt=True)
+def end_time(context: Context, events: Events) -> Number:
+    """When the latest of them ended."""
+    latest = _latest(context, events)
+    row = int(latest.rows[0])
+    latest.require(context.fact(row).end is not None, f"{context.tell(row)}, and that has not ended")
+    return replace(start_time(context, events), value=float(context.columns.end[row]))
+
+
+@operation("how long ago {0}", weighs_doubt=True)
+def time_ago(context: Context, events: Events) -> Number:
+    """The seconds from when the latest of them began to the end of the window."""
+    began = start_time(context, events)
+    return replace(began, value=round(max(0.0, context.window.asked_end - began.value), 3))
+
+
+@operation("the time from {0} to {1}")
+def difference(context: Context, one: Number, other: Number) -> Number:
+    """How far apart two numbers are."""
+    apart = round(abs(other.value - one.value), 3)
+    return Number(apart, min(one.p, other.p), one.unit, support=one.support + other.support)
+
+
+def _comparison(holds: bool, one: Number, other: Number) -> Truth:
+    sure = min(one.p, other.p)
+    note = " against ".join(f"{each.value:g} {each.unit}".strip() for each in (one, other))
+    p = sure if holds else min(1 - sure, 0.5 - 1e-9)
+    return Truth(p, note=f"it is {note}", support=one.support + other.support)
+
+
+@operation("{0} equals {1}")
+def equal(context: Context, one: Number, other: Number) -> Truth:
+    """Whether they are the same."""
+    return _comparison(one.value == other.value, one, other)
+
+
+@operation("{0} is more than {1}")
+def more(context: Context, one: Number, other: Number) -> Truth:
+    """Whether the first is greater."""
+    return _comparison(one.value > other.value, one, other)
+
+
+@operation("{0} is less than {1}")
+def less(context: Context, one: Number, other: Number) -> Truth:
+    """Whether the first is smaller."""
+    return _comparison(one.value < other.value, one, other)

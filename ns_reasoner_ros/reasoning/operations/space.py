@@ -1,0 +1,224 @@
+"""Where things are from one another, and how large they are. Directions are the viewer's."""
+
+from dataclasses import replace
+from typing import Literal
+
+import numpy as np
+
+from ns_reasoner_ros.reasoning.answer import Cause
+from ns_reasoner_ros.reasoning.context import Context
+from ns_reasoner_ros.reasoning.glossary import value_names
+from ns_reasoner_ros.reasoning.inflection import plain
+from ns_reasoner_ros.reasoning.lexicon import BE, lexicon, main_word
+from ns_reasoner_ros.reasoning.operations.attributes import values_of
+from ns_reasoner_ros.reasoning.operations.events import events, ongoing, subjects
+from ns_reasoner_ros.reasoning.operations.places import Places, places_of, sighting_of
+from ns_reasoner_ros.reasoning.registry import operation
+from ns_reasoner_ros.reasoning.values import Doubt, Floats, Things, made_total
+
+Quality = Literal["left", "right", "front", "back", "top", "bottom", "middle", "large", "small"]
+
+_AXES = {"left": (1, 1), "right": (1, -1), "back": (0, 1), "front": (0, -1), "top": (2, 1), "bottom": (2, -1)}
+_DIRECTIONS = {
+    "left of": "left",
+    "right of": "right",
+    "behind": "back",
+    "in front of": "front",
+    "above": "top",
+    "below": "bottom",
+}
+_SUPERLATIVES = {"back": "rearmost", "middle": "most central", "large": "largest", "small": "smallest"}
+_NEAR = 1.3
+"""With no "near" facts, a thing is near another if at most this much further than its nearest neighbour."""
+
+_BETWEEN = 1.2
+"""A thing is between two others if the way through it is at most this much longer than the direct one."""
+
+
+def _possible(things: Things) -> list[int]:
+    found: list[int] = (np.flatnonzero(things.p[1:]) + 1).tolist()
+    return found
+
+
+def _along(points: Floats, direction: str) -> Floats:
+    axis, sign = _AXES[direction]
+    return sign * points[:, axis]
+
+
+def _distances(points: Floats, own: list[int], others: list[int]) -> Floats:
+    """From each of `own` to each of `others`: infinite to itself, and where a place is unknown."""
+    distances: Floats = np.linalg.norm(points[own][:, None] - points[others][None], axis=2)
+    distances[np.isnan(distances) | np.equal.outer(own, others)] = np.inf
+    return distances
+
+
+def _placed(context: Context, things: Things, *others: Things, viewed: bool = True) -> Places:
+    numbers = {*_possible(things), *(number for each in others for number in each.likely())}
+    at_end = things.at_end or any(each.at_end for each in others)
+    return places_of(context, sorted(numbers), at_end=at_end, viewed=viewed)
+
+
+def _kept(things: Things, own: list[int], p: Floats, remoteness: Floats, doubt: Doubt | None) -> Things:
+    fit, far = np.zeros_like(things.p), np.full_like(things.p, np.inf)
+    fit[own], far[own] = p, remoteness
+    return replace(things.weighted(np.minimum(things.p, fit)), remoteness=far, doubt=doubt)
+
+
+@operation("{0:*} {1} {2:a}")
+def relate(context: Context, things: Things, relation: str, anchors: Things) -> Things:
+    """Those "left of", "behind", "near", "on" or in any other relation to one of `anchors`."""
+    relation = main_word("relations", plain(relation))
+    recorded = context.glossary.verb(BE + relation).direct
+    own, others = _possible(things), anchors.likely()
+    if relation not in (*_DIRECTIONS, "near") or recorded or (relation == "near" and context.perceived):
+        find = ongoing if things.at_end or anchors.at_end else events
+        facts = find(context, BE + relation, things, anchors)
+        found = replace(subjects(context, facts), noun=things.noun, at_end=things.at_end, doubt=facts.doubt)
+        if relation not in _DIRECTIONS or found.likely() or _placed(context, things, anchors).doubt:
+            return found
+    if not own or not others:
+        return things.only([])
+    if relation == "near":
+        everything = things.weighted(context.real * context.presence(at_end=things.at_end))
+        places = _placed(context, everything, anchors, viewed=False)
+        distances = _distances(places.points, own, others)
+        reach = _NEAR * _distances(places.points, everything.likely(), others).min(axis=0, initial=np.inf)
+        fits = np.isfinite(distances) & (distances <= reach)
+        doubt = None if np.isfinite(distances).any() else places.doubt
+    else:
+        places = _placed(context, things, anchors)
+        along = _along(places.points, _DIRECTIONS[relation])
+        distances, fits, doubt = (
+            _distances(places.points, own, others),
+            along[own][:, None] > along[others],
+            places.doubt,
+        )
+    return _kept(things, own, (fits * anchors.p[others]).max(axis=1), distances.min(axis=1), doubt)
+
+
+@operation("{0:*} {1} every {2}")
+def relate_all(context: Context, things: Things, relation: str, anchors: Things) -> Things:
+    """Those in the relation to every one of `anchors` but themselves."""
+    p = things.p * bool(anchors.likely())
+    doubt = anchors.doubt
+    for number in anchors.likely():
+        context.budget.check()
+        found = relate(context, things, relation, anchors.only([number]))
+        p = np.minimum(p, np.where(np.arange(len(p)) == number, 1, found.p))
+        doubt = doubt or found.doubt
+    return replace(things.weighted(p), doubt=made_total(doubt))
+
+
+@operation("{0:*} between {1:a} and {2:a}")
+def in_between(context: Context, things: Things, one: Things, other: Things) -> Things:
+    """Those that stand on the way from one thing to another."""
+    own, starts, ends = _possible(things), one.likely(), other.likely()
+    places = _placed(context, things, one, other, viewed=False)
+    detour = np.full(len(own), np.inf)
+    for start in starts:
+        context.budget.check()
+        direct = _distances(places.points, [start], ends)
+        ratio = _distances(places.points, own, [start]) + _distances(places.points, own, ends)
+        usable = (direct[0] > 0) & np.isfinite(direct[0])
+        detour = np.minimum(detour, (ratio[:, usable] / direct[:, usable]).min(axis=1, initial=np.inf))
+    return _kept(things, own, (detour <= _BETWEEN) * min(one.best, other.best), detour - 1, places.doubt)
+
+
+def _sizes(context: Context, things: Things) -> Places:
+    """By the attribute "size", a word or a number, or else by the area of the box."""
+    scale = list(lexicon().attributes["size"].values)
+    likely, stated = things.likely(), values_of(context, things, "size")
+    sizes = np.full(len(things.p), np.nan)
+    for number, text in stated.items():
+        word = value_names("size", text.lower())[0]
+        sizes[number] = (
+            scale.index(word)
+            if word in scale
+            else float(text)
+            if text.replace(".", "", 1).isdecimal()
+            else np.nan
+        )
+    if np.isnan(sizes[likely]).any():
+        for number in likely:
+            seen = sighting_of(context, number, at_end=things.at_end)
+            sizes[number] = (seen.box[2] - seen.box[0]) * (seen.box[3] - seen.box[1]) if seen else np.nan
+    lost = next((number for number in likely if np.isnan(sizes[number])), None)
+    return Places(
+        sizes,
+        (lost and Doubt(Cause.NOT_LOOKED_FOR, f"the size of {context.name(lost)} is not known")) or None,
+    )
+
+
+def _scores(context: Context, things: Things, quality: Quality) -> tuple[Floats, Doubt | None]:
+    """How much of a quality each likely thing has."""
+    if quality in ("large", "small"):
+        sizes = _sizes(context, things)
+        return sizes.points * (1 if quality == "large" else -1), sizes.doubt
+    places = places_of(context, things.likely(), at_end=things.at_end)
+    if quality != "middle":
+        return _along(places.points, quality), places.doubt
+    known = places.points[~np.isnan(places.points[:, 0])]
+    middle = (known.min(axis=0) + known.max(axis=0)) / 2 if len(known) else np.zeros(3)
+    return -np.linalg.norm(places.points - middle, axis=1), places.doubt
+
+
+def _top(things: Things, scores: Floats, doubt: Doubt | None) -> Things:
+    likely = things.likely()
+    if len(likely) < 2:
+        return things
+    scores = np.nan_to_num(scores[likely], nan=-np.inf, neginf=-np.inf)
+    return replace(
+        things.only(np.array(likely)[scores == scores.max()]), doubt=made_total(doubt or things.doubt)
+    )
+
+
+@operation(lambda style, things, quality: f"{_SUPERLATIVES.get(quality, quality + 'most')} {things:*}")
+def extreme(context: Context, things: Things, quality: Quality) -> Things:
+    """The leftmost, the largest and so on. Several, if they tie."""
+    return _top(things, *_scores(context, things, quality))
+
+
+@operation("{0:*} at the {1}")
+def region(context: Context, things: Things, quality: Quality) -> Things:
+    """Those in that half of the scene."""
+    scene = things.weighted(context.real * context.presence(at_end=things.at_end))
+    scores, doubt = _scores(context, scene, quality)
+    known = scores[~np.isnan(scores)]
+    halfway = (known.min() + known.max()) / 2 if len(known) else np.inf
+    placed = not np.isnan(scores[things.likely()]).any()
+    return replace(things.weighted(things.p * (scores >= halfway)), doubt=None if placed else doubt)
+
+
+@operation("{0:*} that is more {1} than {2:the}")
+def exceeding(context: Context, things: Things, quality: Quality, others: Things) -> Things:
+    """Those that are larger, further left and so on than all of `others`."""
+    if not others.likely():
+        return things.only([])
+    scores, doubt = _scores(context, things.weighted(np.maximum(things.p, others.p)), quality)
+    found = things.weighted(np.minimum(things.p, others.best) * (scores > scores[others.likely()].max()))
+    return replace(found, doubt=made_total(doubt))
+
+
+def _by_distance(context: Context, things: Things, anchors: Things, sign: int) -> Things:
+    others = anchors.likely()
+    candidates = things.weighted(np.where(anchors.p >= things.p, 0, things.p)) if len(others) == 1 else things
+    if not others:
+        return things.only([])
+    places = _placed(context, candidates, anchors, viewed=False)
+    own = candidates.likely()
+    distances = np.full(len(things.p), np.nan)
+    distances[own] = _distances(places.points, own, others).min(axis=1)
+    distances[np.isinf(distances)] = np.nan
+    return _top(candidates, sign * distances, places.doubt)
+
+
+@operation("{0:*} nearest to {1:a}")
+def nearest(context: Context, things: Things, anchors: Things) -> Things:
+    """The one that is nearest to an anchor."""
+    return _by_distance(context, things, anchors, -1)
+
+
+@operation("{0:*} farthest from {1:a}")
+def farthest(context: Context, things: Things, anchors: Things) -> Things:
+    """The one that is farthest from the anchors."""
+    return _by_distance(context, things, anchors, 1)

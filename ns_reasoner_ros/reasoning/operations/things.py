@@ -1,0 +1,131 @@
+"""Finding entities, and combining sets of them."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ns_reasoner_ros.reasoning.answer import Cause
+from ns_reasoner_ros.reasoning.context import Context
+from ns_reasoner_ros.reasoning.glossary import covers_noun
+from ns_reasoner_ros.reasoning.inflection import plain, plural
+from ns_reasoner_ros.reasoning.lexicon import THING, lexicon, main_word, role_names
+from ns_reasoner_ros.reasoning.registry import operation
+from ns_reasoner_ros.reasoning.values import LIKELY, Doubt, Floats, Things, made_total
+from ns_reasoner_ros.world.entity_table import NAME, NOBODY
+from ns_reasoner_ros.world.facts import PERSON
+
+_CLEARLY_NEARER = 0.8
+"""One of several things is "the" thing if its remoteness is under this share of the next one's."""
+
+_BEST_FIT_CONFIDENCE = 0.8
+
+
+class SeveralFitError(Exception):
+    """Tells the executor to run the program once for each thing that "the" may mean."""
+
+    def __init__(self, candidates: Things) -> None:
+        self.candidates = candidates
+
+
+def _called(context: Context, noun: str) -> Floats:
+    return context.members(context.glossary.labels(noun))
+
+
+def _inanimate(context: Context) -> Floats:
+    animate = np.maximum(_called(context, PERSON), _called(context, "body part"))
+    return np.where(animate >= np.minimum(context.real, LIKELY), 0, context.real)
+
+
+def _in_the_window(context: Context, p: Floats) -> Floats:
+    there = np.maximum(context.presence(at_end=False), context.out_of_view(at_end=False))
+    return np.minimum(p, there)
+
+
+@operation(lambda style, noun: plural(noun) if style == "s" else noun)
+def things(context: Context, noun: str) -> Things:
+    """Whatever `noun` names that was there at some time in the window. "thing" is all but people."""
+    noun = plain(noun)
+    main = main_word("nouns", noun)
+    doubt = None
+    if main == THING and (noun == THING or not context.glossary.has_label(noun)):
+        p = _inanimate(context)
+    else:
+        p = context.members(context.glossary.labels(noun))
+        remedy = "add the label to the vocabulary"
+        doubt = context.window.unsought(noun, lambda sought: covers_noun(sought.labels, noun), remedy)
+    entry = lexicon().nouns.get(main)
+    if entry and entry.role:
+        _, fillers = context.role_fillers(np.unique(context.columns.role_row), role_names(entry.role))
+        p[fillers] = np.maximum(p, _inanimate(context))[fillers]
+    return Things(_in_the_window(context, p), noun, doubt=doubt or context.window.past_doubt)
+
+
+@operation("anything")
+def anything(context: Context) -> Things:
+    """Every entity. As an action's object, it also allows none."""
+    p = context.real.copy()
+    p[NOBODY] = 1
+    return Things(p)
+
+
+@operation(lambda style, name: name.title())
+def named(context: Context, name: str) -> Things:
+    """The entity with this name."""
+    p = context.members(context.glossary.values(NAME, name))
+    doubt = context.window.past_doubt
+    if context.perceived and not p.any():
+        doubt = Doubt(Cause.NOT_LOOKED_FOR, f'nothing is known by the name "{name}"; ask by label')
+    return Things(_in_the_window(context, p), doubt=doubt)
+
+
+def lasting_doubt(value: Things) -> Doubt | None:
+    """A gap in the past does not bear on the present."""
+    passing = value.doubt and value.doubt.cause in (Cause.NOT_WATCHING, Cause.FORGOTTEN)
+    return None if passing else value.doubt
+
+
+@operation("{0:*}", weighs_doubt=True)
+def present(context: Context, things: Things) -> Things:
+    """Those that are there at the end of the window, as they are then."""
+    in_view = np.minimum(context.presence(at_end=True), 1 - context.out_of_view(at_end=True))
+    doubt = context.window.present_doubt or lasting_doubt(things) or context.view_doubt(things, at_end=True)
+    return Things(np.minimum(things.p, in_view), things.noun, True, things.events, doubt=doubt)
+
+
+@operation("{0}")
+def the(context: Context, things: Things) -> Things:
+    """The one that is meant. The answer is ambiguous if it depends on which of several that is."""
+    likely = things.likely()
+    if len(likely) < 2:
+        return things
+    if things.remoteness is not None:
+        best, second = sorted(likely, key=things.remoteness.__getitem__)[:2]
+        if things.remoteness[best] < _CLEARLY_NEARER * things.remoteness[second]:
+            return things.weighted(np.minimum(things.only([best]).p, _BEST_FIT_CONFIDENCE))
+    raise SeveralFitError(things)
+
+
+@operation("{0:*} that is {1:a}")
+def both(context: Context, things: Things, others: Things) -> Things:
+    """Those that are in both sets."""
+    remoteness = others.remoteness if things.remoteness is None else things.remoteness
+    return Things(
+        np.minimum(things.p, others.p),
+        things.noun,
+        things.at_end or others.at_end,
+        things.events or others.events,
+        remoteness,
+    )
+
+
+@operation("{0:*} or {1:*}")
+def either(context: Context, things: Things, others: Things) -> Things:
+    """Those that are in either set."""
+    return Things(np.maximum(things.p, others.p), None, things.at_end or others.at_end)
+
+
+@operation("{0:*} other than {1:a}")
+def without(context: Context, things: Things, others: Things) -> Things:
+    """Those that are not among `others`."""
+    left = things.weighted(np.minimum(things.p, np.where(others.p >= things.p, 0, 1 - others.p)))
+    return replace(left, doubt=made_total(others.doubt))

@@ -1,0 +1,187 @@
+"""The state that a thing is in, where it is, and when it was last seen."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ns_reasoner_ros.reasoning.answer import Cause
+from ns_reasoner_ros.reasoning.context import Context
+from ns_reasoner_ros.reasoning.english import listed, phrase_of
+from ns_reasoner_ros.reasoning.inflection import plain
+from ns_reasoner_ros.reasoning.lexicon import BE, lexicon, main_word, role_names
+from ns_reasoner_ros.reasoning.operations.events import events_at, joined, stored, verb_doubt
+from ns_reasoner_ros.reasoning.operations.places import position_of, sighting_of
+from ns_reasoner_ros.reasoning.operations.quantities import SECONDS
+from ns_reasoner_ros.reasoning.registry import operation
+from ns_reasoner_ros.reasoning.values import LIKELY, Doubt, Events, NoAnswerError, Number, Things, Word, Words
+from ns_reasoner_ros.reasoning.window import seconds
+
+_LEAVING_SEC = 1.0
+"""A relation that ended this soon before a thing was last seen still says where it was."""
+
+_PLACINGS = {
+    "hold": "held by",
+    "be in": "in",
+    "be on": "on",
+    "sit on": "on",
+    "be at": "at",
+    "be near": "near",
+}
+"""The facts that say where something is, the most telling first."""
+
+
+def _left_in(context: Context, state: str) -> Events:
+    """The actions that bring `state` about, with their objects as subjects."""
+    verbs = [verb for verb, entry in lexicon().verbs.items() if entry.leaves == state]
+    rows = context.all_rows([number for verb in verbs for number in context.glossary.verb(verb).direct])
+    done = events_at(context, rows[context.starts(rows) <= context.window.end]).likely()
+    return replace(done, subjects=done.objects)
+
+
+def _evidence_of(context: Context, state: str, opposite: str, *, at_end: bool) -> Events:
+    """The state's own facts, and for things that have none, the last action that bears on it."""
+    stated = stored(context, BE + state, at_end=at_end)
+    done, undone = _left_in(context, state), _left_in(context, opposite)
+    superseded = np.full(len(context.real), -np.inf)
+    if at_end:
+        np.maximum.at(superseded, undone.subjects, context.starts(undone.rows))
+    for word in (state, opposite):
+        superseded[context.columns.subject[context.all_rows(context.glossary.verb(BE + word).direct)]] = (
+            np.inf
+        )
+    return joined(stated, done.take(context.starts(done.rows) >= superseded[done.subjects]))
+
+
+@operation("{1} {0:*}")
+def in_state(context: Context, things: Things, state: str) -> Things:
+    """Those that are, or were, in a state such as "open"."""
+    state = main_word("states", plain(state))
+    entry = lexicon().states.get(state)
+    opposite = entry.opposite if entry and entry.opposite else f"not {state}"
+    facts, against = (
+        _evidence_of(context, *pair, at_end=things.at_end) for pair in ((state, opposite), (opposite, state))
+    )
+    p, ruled_out = (
+        np.maximum(
+            context.spread(found.subjects, found.p), context.members(context.glossary.described_as(word))
+        )
+        for found, word in ((facts, state), (against, opposite))
+    )
+    result = Things(
+        np.minimum(things.p, p), things.noun, things.at_end, replace(facts, objects=facts.subjects)
+    )
+    if context.perceived and len(unknown := np.flatnonzero((things.p >= LIKELY) & (p + ruled_out == 0))):
+        reason = f"it was not made out whether {context.name(int(unknown[0]))} is {state}"
+        result = replace(result, doubt=verb_doubt(context, BE + state) or Doubt(Cause.LOW_CONFIDENCE, reason))
+    if result.best < LIKELY and (shown := against.take(things.p[against.subjects] >= LIKELY).evidence(1)):
+        return replace(result, support=shown, note=context.tell(shown[0]))
+    return result
+
+
+def _most_recent(context: Context, things: Things) -> int:
+    likely = things.likely()
+    things.require(likely, f"there is no {phrase_of(things)}")
+    return likely[int(context.last_seen[likely].argmax())]
+
+
+def _place_at(context: Context, things: Things, number: int, time: float) -> Words:
+    columns, about = context.columns, things.only([number])
+
+    def told(text: str, row: int | None = None) -> Words:
+        p = min(about.best, 1.0 if row is None else float(columns.confidence[row]))
+        note = "" if row is not None else f"{context.name(number)} was {text} at {seconds(time)}"
+        return Words((Word(text, p),), about, support=() if row is None else (row,), note=note)
+
+    reach = time if time >= context.window.end else time - _LEAVING_SEC
+    for verb, preposition in _PLACINGS.items():
+        own, other = (
+            (columns.object, columns.subject) if verb == "hold" else (columns.subject, columns.object)
+        )
+        rows = context.all_rows(context.glossary.verb(verb).direct)
+        rows = rows[own[rows] == number]
+        ends = context.ends(rows)
+        lasting = ends >= reach if reach >= context.window.watched_until else ends > reach
+        rows = rows[lasting & (context.starts(rows) <= time) & (columns.confidence[rows] >= LIKELY)]
+        if len(rows := rows[context.real[other[rows]] > 0]):
+            row = int(rows[context.starts(rows).argmax()])
+            return told(f"{preposition} {context.name(int(other[row]))}", row)
+    moves = context.all_rows(
+        [n for verb in ("take", "put down", "move") for n in context.glossary.verb(verb).direct]
+    )
+    moves = moves[(columns.object[moves] == number) & (context.starts(moves) <= time)]
+    if len(moves := moves[columns.confidence[moves] >= LIKELY]):
+        row = int(moves[context.starts(moves).argmax()])
+        for role, entity_ids in context.fact(row).roles.items():
+            if role in role_names("place") and entity_ids and context.snapshot.entity(entity_ids[0]):
+                preposition = role.removesuffix("to") or "at"
+                return told(
+                    f"{preposition} {context.name(context.snapshot.index.numbers[entity_ids[0]])}", row
+                )
+    sighting = sighting_of(context, number, at_end=True)
+    if position := position_of(context, number, sighting):
+        return told(f"at ({' '.join(f'{metres:.2f}' for metres in position)})")
+    if sighting:
+        third = min(2, max(0, int(1.5 * (sighting.box[0] + sighting.box[2]))))
+        return told(f"{('on the left', 'in the middle', 'on the right')[third]} of the picture")
+    raise NoAnswerError(f"no place is recorded for {context.name(number)}", Cause.NOT_LOOKED_FOR)
+
+
+@operation("where {0:the} was last seen")
+def last_place(context: Context, things: Things) -> Words:
+    """Where the most recently seen of them was then."""
+    number = _most_recent(context, things)
+    return _place_at(context, things, number, float(context.last_seen[number]))
+
+
+@operation("where the {0:s} are")
+def places(context: Context, things: Things) -> Words:
+    """Where they are at the end of the window. If none is in view, the reason says where one last was."""
+    in_view = np.minimum(context.presence(at_end=True), 1 - context.out_of_view(at_end=True))
+    here = things.weighted(np.minimum(things.p, in_view)).likely()
+    blind = context.window.present_doubt
+    if not here or (blind and blind.total):
+        number = _most_recent(context, things)
+        when = seconds(float(context.last_seen[number]))
+        try:
+            where = f" {last_place(context, things).items[0].text}"
+        except NoAnswerError:
+            where = ""
+        reason = f"{context.name(number)} was last seen{where} at {when}"
+        raise NoAnswerError(
+            f"{reason}, but {blind.reason}" if blind else reason, blind.cause if blind else Cause.OUT_OF_VIEW
+        )
+    found = []
+    for number in here:
+        context.budget.check()
+        found.append(_place_at(context, things, number, context.window.end))
+    return Words(
+        tuple({word.text: word for each in found for word in each.items}.values()),
+        things.only(here),
+        support=tuple(row for each in found for row in each.support),
+        note=found[0].note if len(found) == 1 else "",
+    )
+
+
+@operation("where {0:the} is")
+def place(context: Context, things: Things) -> Words:
+    """The same for one thing, which is ambiguous if several are in different places."""
+    found = places(context, things)
+    if len(found.items) > 1:
+        several = listed([word.text for word in found.items[:3]])
+        raise NoAnswerError.ambiguous(f"there are {phrase_of(things, 's')} {several}; say which")
+    return found
+
+
+@operation("when {0:the} was last seen", weighs_doubt=True)
+def last_seen(context: Context, things: Things) -> Number:
+    """When one of them was last in view."""
+    number = _most_recent(context, things)
+    time = float(context.last_seen[number])
+    note = f"{context.name(number)} was last seen at {seconds(time)}"
+    return Number(time, float(things.p[number]), SECONDS, things.only([number]), note=note)
+
+
+@operation("the present time")
+def now(context: Context) -> Number:
+    """The end of the window."""
+    return Number(context.window.asked_end, unit=SECONDS)

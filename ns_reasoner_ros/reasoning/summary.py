@@ -1,0 +1,117 @@
+"""A value in a few words: as a step of the trace, and as the short answer."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ns_reasoner_ros.reasoning.context import Context
+from ns_reasoner_ros.reasoning.glossary import label_names, noun_names
+from ns_reasoner_ros.reasoning.lexicon import THING, main_word
+from ns_reasoner_ros.reasoning.values import LIKELY, Events, Number, Things, Truth, Value, Words, certainty
+from ns_reasoner_ros.reasoning.window import seconds
+from ns_reasoner_ros.world.entity_table import spell
+from ns_reasoner_ros.world.facts import PERSON
+
+_SHOWN_IN_A_STEP = 3
+_MAX_EVENTS_LISTED = 20
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    text: str
+    confidence: float
+    found: bool = True
+    """False for "nothing", which any doubt undoes. What was found stands unless the doubt is total."""
+    support: tuple[int, ...] = ()
+    about: Things | None = None
+    truth: bool | None = None
+    number: float | None = None
+
+
+def outcome_of(context: Context, value: Value) -> Outcome:
+    if isinstance(value, Truth):
+        holds = value.p >= LIKELY
+        return Outcome(
+            "yes" if holds else "no", max(value.p, 1 - value.p), False, value.support, value.about, holds
+        )
+    if isinstance(value, Number):
+        return Outcome(_spell_number(value), value.p, False, value.support, value.about, number=value.value)
+    if isinstance(value, Words):
+        p = np.array([word.p for word in value.items])
+        if not value.likely():
+            return _nothing(context, value, float(p.max(initial=0.0)))
+        return Outcome(", ".join(value.likely()), certainty(p), True, value.support, value.about, value.truth)
+    assert isinstance(value, Things | Events)
+    if value.best < LIKELY:
+        return _nothing(context, value, value.best)
+    if isinstance(value, Things):
+        words = _words_for(context, value)
+        return Outcome(", ".join(words), min(words.values()), True, value.evidence(), value)
+    likely = value.likely()
+    latest = likely.take(np.argsort(context.starts(likely.rows), kind="stable")[-_MAX_EVENTS_LISTED:])
+    words = {_action(context, row): 0.0 for row in latest.rows.tolist()}
+    more = ["and earlier actions"] if len(likely.rows) > len(latest.rows) else []
+    return Outcome(", ".join([*words, *more]), float(latest.p.min()), True, latest.evidence())
+
+
+def _nothing(context: Context, value: Value, best: float) -> Outcome:
+    asks_who = value.program and value.program.op == "subjects" and f'("{PERSON}")' in value.program.text
+    return Outcome(
+        "nobody" if asks_who else "nothing", 1 - max(best, context.miss_rate), False, value.support
+    )
+
+
+def _spell_number(number: Number) -> str:
+    return seconds(number.value) if number.unit else f"{number.value:.12g}"
+
+
+def _words_for(context: Context, things: Things) -> dict[str, float]:
+    """Each word once. "Which cup?" is not answered by "cup", so there a name or a colour is added."""
+    noun = things.noun or THING
+    synonyms = {name for name in noun_names(noun) if main_word("nouns", name) == main_word("nouns", noun)}
+    words: dict[str, float] = {}
+    says_nothing: dict[str, bool] = {}
+    for number in things.likely():
+        entity, word = context.entity(number), context.word_for(number)
+        if word not in says_nothing:
+            says_nothing[word] = noun != THING and not synonyms.isdisjoint(label_names(word))
+        if says_nothing[word]:
+            color = entity.attributes.get("color")
+            word = entity.name or (word if color is None else f"{spell(color)} {word}")
+        words[word] = max(words.get(word, 0.0), things.p[number])
+    return words
+
+
+def fact_text(context: Context, row: int) -> str:
+    """A fact in the world's own words: "person take cup"."""
+    subject, obj = int(context.columns.subject[row]), int(context.columns.object[row])
+    words = [
+        subject and context.word_for(subject),
+        context.fact(row).predicate,
+        obj and context.word_for(obj),
+    ]
+    return " ".join(str(word) for word in words if word)
+
+
+def _action(context: Context, row: int) -> str:
+    """Without its subject, if that is just "person"."""
+    return fact_text(context, row).removeprefix(PERSON + " ")
+
+
+def summarise(context: Context, value: Value) -> str:
+    if isinstance(value, Things):
+        likely = np.flatnonzero(value.p[1:] >= LIKELY) + 1
+        shown = [context.entity(number).id for number in likely[:_SHOWN_IN_A_STEP].tolist()]
+    elif isinstance(value, Events):
+        likely = value.rows[value.p >= LIKELY]
+        shown = [_timed_text(context, row) for row in likely[:_SHOWN_IN_A_STEP].tolist()]
+    else:
+        outcome = outcome_of(context, value)
+        return "unknown" if value.doubt and (value.doubt.total or not outcome.found) else outcome.text
+    more = f" and {len(likely) - len(shown)} more" if len(likely) > len(shown) else ""
+    return (", ".join(shown) or "none") + more + (f" ({value.doubt.cause.value})" if value.doubt else "")
+
+
+def _timed_text(context: Context, row: int) -> str:
+    start = context.fact(row).start
+    return fact_text(context, row) + ("" if start is None else f" at {seconds(start)}")

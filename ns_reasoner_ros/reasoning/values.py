@@ -1,0 +1,186 @@
+"""The five types that programs compute. Each carries its probability, its evidence and its doubt."""
+
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ns_reasoner_ros.reasoning.answer import Cause, Status
+from ns_reasoner_ros.reasoning.program import Program
+
+Floats = NDArray[np.float64]
+Ints = NDArray[np.integer[Any]]
+
+LIKELY = 0.5
+"""Whatever is at least this probable is listed and counted."""
+
+MAX_EVIDENCE = 20
+
+
+@dataclass(frozen=True, slots=True)
+class Doubt:
+    """Why the World may not hold the whole truth. It is the third value of the logic."""
+
+    cause: Cause
+    reason: str
+    total: bool = False
+    """False if there may only be more than was found, so that a "yes" stands."""
+
+
+class NoAnswerError(Exception):
+    """Ends a program early, with a status other than answered."""
+
+    def __init__(self, reason: str, cause: Cause | None, status: Status = Status.UNKNOWN) -> None:
+        super().__init__(reason)
+        self.reason, self.cause, self.status = reason, cause, status
+
+    @classmethod
+    def ambiguous(cls, reason: str) -> "NoAnswerError":
+        return cls(reason, None, Status.AMBIGUOUS)
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Value:
+    doubt: Doubt | None = None
+    support: tuple[int, ...] = ()
+    """The rows of the facts that show it."""
+    note: str = ""
+    """Why it is so, or why it is empty, as a clause."""
+    baseless: bool = False
+    """Whether it is empty because the event that it is timed by never happened."""
+    program: Program | None = None
+
+    def require(self, found: object, reason: str) -> None:
+        """Stop if a question takes for granted something that was not found."""
+        if not found:
+            if self.doubt:
+                raise NoAnswerError(self.doubt.reason, self.doubt.cause)
+            raise NoAnswerError(self.note or reason, Cause.BAD_REQUEST)
+
+
+@dataclass(frozen=True, eq=False)
+class Events(Value):
+    """Facts, as parallel arrays."""
+
+    rows: Ints
+    subjects: Ints
+    objects: Ints
+    """Usually the fact's own object; for "sit on", the seat in a role of "sit down"."""
+    p: Floats
+    partners: tuple[Ints, ...] = ()
+    """For each comparison in time, the row that each event was compared with."""
+    lag: Floats | None = None
+    """Seconds to the nearest event that it comes before or after."""
+
+    def take(self, which: Ints | NDArray[np.bool_]) -> "Events":
+        if which.dtype == np.bool_:
+            which = np.flatnonzero(which)
+        return Events(
+            self.rows[which],
+            self.subjects[which],
+            self.objects[which],
+            self.p[which],
+            tuple(rows[which] for rows in self.partners),
+            None if self.lag is None else self.lag[which],
+        )
+
+    def weighted(self, p: Floats) -> "Events":
+        """With new probabilities, less the impossible."""
+        return replace(self, p=p).take(p > 0)
+
+    def likely(self) -> "Events":
+        return self.take(self.p >= LIKELY)
+
+    @property
+    def best(self) -> float:
+        return float(self.p.max(initial=0.0))
+
+    def evidence(self, limit: int = MAX_EVIDENCE) -> tuple[int, ...]:
+        """The rows of the strongest events, the later among equals, and of their partners."""
+        if len(self.p) > limit:
+            strongest = np.flatnonzero(self.p >= np.partition(self.p, -limit)[-limit])
+            chosen = strongest[np.argsort(self.p[strongest], kind="stable")[-limit:]]
+        else:
+            chosen = np.arange(len(self.p))
+        return tuple(
+            dict.fromkeys(row for rows in (self.rows, *self.partners) for row in rows[chosen].tolist())
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class Things(Value):
+    p: Floats
+    """For each entity, by number, the probability that it is one of them."""
+    noun: str | None = None
+    """The noun that they were found by."""
+    at_end: bool = False
+    """Whether they are taken as they are at the end of the window."""
+    events: Events | None = None
+    """The facts that they were found in, with each one's thing as its object."""
+    remoteness: Floats | None = None
+    """Lower for those that fit the description better, such as the nearest of those "behind the box"."""
+
+    def weighted(self, p: Floats) -> "Things":
+        return Things(p, self.noun, self.at_end, self.events, self.remoteness)
+
+    def only(self, numbers: Ints | list[int]) -> "Things":
+        p = np.zeros_like(self.p)
+        p[numbers] = self.p[numbers]
+        return self.weighted(p)
+
+    def likely(self) -> list[int]:
+        found: list[int] = (np.flatnonzero(self.p[1:] >= LIKELY) + 1).tolist()
+        return found
+
+    @property
+    def best(self) -> float:
+        return float(self.p[1:].max(initial=0.0))
+
+    def evidence(self) -> tuple[int, ...]:
+        if self.events is None:
+            return self.support
+        shown = (self.p[self.events.objects] >= LIKELY) & (self.events.p >= LIKELY)
+        return self.events.take(shown).evidence() or self.support
+
+
+@dataclass(frozen=True, eq=False)
+class Truth(Value):
+    p: float
+    about: Things | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Number(Value):
+    value: float
+    p: float = 1.0
+    unit: str = ""
+    about: Things | None = None
+
+
+class Word(NamedTuple):
+    text: str
+    p: float
+
+
+@dataclass(frozen=True, eq=False)
+class Words(Value):
+    items: tuple[Word, ...]
+    about: Things | None = None
+    events: Events | None = None
+    """The facts whose verbs these are."""
+    truth: bool | None = None
+    """For "the cup or the box?", whether either holds."""
+
+    def likely(self) -> list[str]:
+        return [word.text for word in self.items if word.p >= LIKELY]
+
+
+def certainty(p: Floats) -> float:
+    """How sure the split into likely and unlikely is: as sure as its closest call."""
+    return float(np.maximum(p, 1 - p).min(initial=1.0))
+
+
+def made_total(doubt: Doubt | None) -> Doubt | None:
+    """For results that a missed fact would not just add to, but change."""
+    return doubt and replace(doubt, total=True)

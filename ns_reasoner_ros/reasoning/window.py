@@ -1,0 +1,143 @@
+"""The stretch of time that a question is about, and how well it was watched."""
+
+import math
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+from ns_reasoner_ros.reasoning.answer import Cause
+from ns_reasoner_ros.reasoning.settings import AnswerSettings
+from ns_reasoner_ros.reasoning.values import Doubt, made_total
+from ns_reasoner_ros.world.coverage import Coverage, clip_spans, merge_spans
+from ns_reasoner_ros.world.facts import LookedFor, Span
+
+
+def seconds(time: float) -> str:
+    return f"{round(time, 1) + 0.0:.1f}".removesuffix(".0") + " s"
+
+
+def _gaps(spans: Iterable[Span], since: float, until: float) -> list[Span]:
+    edges = [since, *(time for span in clip_spans(spans, since, until) for time in span), until]
+    return [Span(start, end) for start, end in zip(edges[::2], edges[1::2], strict=True) if end > start]
+
+
+@dataclass(frozen=True)
+class Window:
+    coverage: Coverage
+    settings: AnswerSettings
+    marks: Mapping[str, float]
+    now: float
+    live: bool
+    since: float | None = None
+    until: float | None = None
+
+    @property
+    def start(self) -> float:
+        return -math.inf if self.since is None else self.since
+
+    @cached_property
+    def asked_end(self) -> float:
+        if self.until is None:
+            return self.now
+        return min(self.until, self.now) if self.live else self.until
+
+    @cached_property
+    def watched_until(self) -> float:
+        observed = self.coverage.observed
+        return observed[-1].end if observed else math.inf
+
+    @cached_property
+    def end(self) -> float:
+        """The moment that the present tense asks about: never later than the last frame."""
+        return min(self.asked_end, self.watched_until)
+
+    @cached_property
+    def past_doubt(self) -> Doubt | None:
+        """What stands in the way of saying that something did not happen."""
+        observed, forgotten = self.coverage.observed, self.coverage.forgotten_until
+        if observed is None:
+            return None
+        if (
+            forgotten is not None
+            and min(self.asked_end, math.inf if self.since is None else self.since) < forgotten
+        ):
+            reason = f"what happened before {seconds(forgotten)} is forgotten; raise memory.retention_sec to keep more"
+            return Doubt(Cause.FORGOTTEN, reason)
+        if silence := self._silence():
+            return silence
+        start = min(observed[0].start, self.asked_end) if self.since is None else self.since
+        if not clip_spans(observed, start, self.asked_end):
+            return self._unwatched(Span(start, self.asked_end))
+        if self.since is None:
+            return None
+        gaps = _gaps(observed, start, self.end)
+        return next(
+            (self._unwatched(gap) for gap in gaps if gap.end - gap.start > self.settings.max_gap_sec), None
+        )
+
+    @cached_property
+    def present_doubt(self) -> Doubt | None:
+        observed, forgotten = self.coverage.observed, self.coverage.forgotten_until
+        if observed is None:
+            return None
+        if forgotten is not None and self.asked_end < forgotten:
+            return made_total(self.past_doubt)
+        if silence := self._silence():
+            some_camera_sees = observed and self.asked_end - self.end <= self.settings.stale_after_sec
+            return silence if some_camera_sees else made_total(silence)
+        if not clip_spans(observed, self.end - self.settings.max_gap_sec, self.end):
+            return made_total(self._unwatched(Span(self.end, self.end)))
+        return None
+
+    @property
+    def caveat(self) -> str:
+        """An old gap, which a question with no window names and otherwise lets pass."""
+        observed, forgotten = self.coverage.observed, self.coverage.forgotten_until
+        if not observed or self.since is not None:
+            return ""
+        if forgotten is not None:
+            return f"memory goes back to {seconds(forgotten)}"
+        gaps = _gaps(observed, observed[0].start, self.end)
+        start, end = max(gaps, key=lambda gap: gap.end - gap.start, default=(0.0, 0.0))
+        if end - start <= self.settings.max_gap_sec:
+            return ""
+        return f"nothing was watched from {seconds(start)} to {seconds(end)}"
+
+    def unsought(self, word: str, covers: Callable[[LookedFor], bool], remedy: str) -> Doubt | None:
+        """A doubt, unless perception was looking for `word` whenever it watched."""
+        if not self.coverage.searches and (self.coverage.searches is None or not self.coverage.observed):
+            return None
+        found = [search.spans for search in self.coverage.searches or () if covers(search.looked_for)]
+        if not found:
+            return Doubt(Cause.NOT_LOOKED_FOR, f'nothing looks for "{word}"; {remedy}')
+        if None in found:
+            return None
+        sought = merge_spans(span for spans in found for span in spans or ())
+        for watched in clip_spans(self.coverage.observed or (), self.start, self.end):
+            for start, end in _gaps(sought, *watched):
+                if end - start > self.settings.max_gap_sec:
+                    reason = f'nothing looked for "{word}" from {seconds(start)} to {seconds(end)}'
+                    return Doubt(Cause.NOT_LOOKED_FOR, f"{reason}; ask about another time")
+        return None
+
+    def _silence(self) -> Doubt | None:
+        """A camera that had stopped watching by the end of the window."""
+        if not self.coverage.observed:
+            covered = "the camera has shown nothing usable; check its lens"
+            absent = "no frames have been seen yet; check that the camera is publishing"
+            return Doubt(Cause.NOT_WATCHING, covered if self.coverage.cameras else absent)
+        ends = {"the camera": self.watched_until}
+        if self.live and len(self.coverage.cameras) > 1:
+            for name, camera in self.coverage.cameras.items():
+                ends[f'camera "{name}"'] = camera.watched_until if camera.observed else 0.0
+        for name, end in ends.items():
+            if self.asked_end - end > self.settings.stale_after_sec:
+                remedy = "check it and its parsers" if self.live else "ask about the time until then"
+                return Doubt(Cause.NOT_WATCHING, f"{name} has seen nothing since {seconds(end)}; {remedy}")
+        return None
+
+    def _unwatched(self, gap: Span) -> Doubt:
+        when = f"from {seconds(gap.start)} to" if gap.end > gap.start else "at"
+        return Doubt(
+            Cause.NOT_WATCHING, f"nothing was watched {when} {seconds(gap.end)}; ask about another time"
+        )

@@ -10,6 +10,7 @@ from pathlib import Path
 
 import pytest
 import rclpy
+from ns_reasoner_interfaces.srv import Ask
 from rclpy.executors import SingleThreadedExecutor
 from rclpy.qos import QoSProfile
 
@@ -29,8 +30,8 @@ class Process:
         return self._log.read_text()
 
     @property
-    def alive(self):
-        return self._popen.poll() is None
+    def failed(self):
+        return bool(self._popen.poll())
 
     def wait(self):
         return self._popen.wait(PATIENCE_SEC)
@@ -56,6 +57,7 @@ class Graph:
         self._executor = SingleThreadedExecutor(context=self._context)
         self._executor.add_node(self.node)
         self._client = ReasonerClient(namespace=self.namespace)
+        self._ask_probe = self.node.create_client(Ask, "ask")
 
     def start(self, executable, *args, ros=()):
         command = [
@@ -75,6 +77,8 @@ class Graph:
             assert time.monotonic() < deadline, "\n".join(
                 ["Timed out.", *(p.output for p in self._processes)]
             )
+            for process in self._processes:
+                assert not process.failed, process.output
             self._executor.spin_once(timeout_sec=0.02)
         return value
 
@@ -95,6 +99,7 @@ class Graph:
         return [future.result() for future in futures]
 
     def ask(self, question, **options):
+        self.until(self._ask_probe.service_is_ready)
         return self._client.ask(question, timeout_sec=PATIENCE_SEC, **options)
 
     def close(self):

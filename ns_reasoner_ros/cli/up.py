@@ -1,0 +1,30 @@
+"""`ns-reasoner up`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+
+def up(
+    context: typer.Context,
+    config: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="A ROS parameter file, such as config/jetson.yaml.")
+    ] = None,
+) -> None:
+    """Start all the nodes in one process. Remappings and parameters go after --ros-args."""
+    from ns_reasoner_ros.nodes.availability import require_ros
+    from ns_reasoner_ros.settings import load_settings
+
+    require_ros()
+    from ns_reasoner_ros.nodes.action_parser import ActionParserNode
+    from ns_reasoner_ros.nodes.process import leave_workers, run_nodes
+    from ns_reasoner_ros.nodes.question_service import QuestionServiceNode
+    from ns_reasoner_ros.nodes.scene_parser import SceneParserNode
+
+    ros_args = context.args
+    if config is not None:
+        load_settings(config)  # ROS reads the file itself, but says less well what is wrong with it.
+        ros_args = ["--ros-args", "--params-file", str(config), *ros_args]
+    run_nodes([QuestionServiceNode, ActionParserNode, SceneParserNode], ros_args)
+    leave_workers()

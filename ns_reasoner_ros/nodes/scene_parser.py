@@ -1,0 +1,115 @@
+"""The node that turns a camera's frames into scenes."""
+
+import secrets
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
+from ns_reasoner_interfaces.msg import CameraStatus, Scene
+from rcl_interfaces.msg import ParameterDescriptor
+from rclpy.node import Node
+from rclpy.serialization import deserialize_message
+from sensor_msgs.msg import Image
+
+from ns_reasoner_ros.nodes import topics
+from ns_reasoner_ros.nodes.camera import CameraListener
+from ns_reasoner_ros.nodes.inbox import Arrival, Inbox
+from ns_reasoner_ros.nodes.messages.basics import to_image, to_time
+from ns_reasoner_ros.nodes.messages.scene import to_scene
+from ns_reasoner_ros.nodes.parameters import declare_settings
+from ns_reasoner_ros.nodes.process import clock_sec, steady_timer
+from ns_reasoner_ros.perception.overlay import draw_overlay
+from ns_reasoner_ros.perception.scene_parser import SceneParser, load_scene_parser
+from ns_reasoner_ros.sources.decoder import decode_image
+from ns_reasoner_ros.sources.frame import Frame
+from ns_reasoner_ros.sources.source import BrokenFrameError
+
+_CHECK_PERIOD_SEC = 0.1
+_STATUS_PERIOD_SEC = 1.0
+
+
+class SceneParserNode(Node):
+    def __init__(self) -> None:
+        super().__init__("scene_parser")
+        self._settings = declare_settings(self, "inference", "scene")
+        self._inbox = Inbox(self._settings.scene.frame_period_sec)
+        self._listener = CameraListener(self, self._inbox.put)
+        about_camera = ParameterDescriptor(
+            description="This camera's name in the memory. Empty means the image topic's.", read_only=True
+        )
+        self._camera = self.declare_parameter("camera", "", about_camera).value or self._listener.topic
+
+        self._scenes = self.create_publisher(Scene, topics.SCENE, topics.SCENE_QOS)
+        self._overlays = self.create_publisher(Image, topics.OVERLAY, 1)
+        self._statuses = self.create_publisher(CameraStatus, topics.CAMERA_STATUS, topics.CAMERA_STATUS_QOS)
+        self._loaded = threading.Event()
+        self._parsed = 0
+        self._broken = 0
+
+        self._pool = ThreadPoolExecutor(1, "scene_parser")
+        self._work = self._pool.submit(self._parse_frames)
+        self._publish_status()
+        steady_timer(self, _CHECK_PERIOD_SEC, self._check)
+        steady_timer(self, _STATUS_PERIOD_SEC, self._publish_status)
+
+    def destroy_node(self) -> None:
+        self._inbox.close()
+        self._pool.shutdown(wait=False)
+        if self._inbox.received:
+            self.get_logger().info(
+                f"Frames: {self._inbox.received} received, {self._parsed} parsed, "
+                f"{self._inbox.dropped} dropped, {self._broken} broken"
+            )
+        super().destroy_node()
+
+    def _check(self) -> None:
+        if self._work.done():
+            self._work.result()  # Raises what stopped the worker, here where it ends the process.
+        # Subscribing only now makes a player that waits for a subscriber wait for the models too.
+        if self._loaded.is_set():
+            self._listener.follow_publishers()
+            self.get_logger().info(f"Watching {self._listener.topic}", once=True)
+
+    def _publish_status(self) -> None:
+        state = CameraStatus.WATCHING if self._parsed else CameraStatus.WAITING
+        self._statuses.publish(
+            CameraStatus(
+                stamp=to_time(clock_sec(self)),
+                camera=self._camera,
+                topic=self._listener.topic,
+                state=state if self._loaded.is_set() else CameraStatus.LOADING,
+                received=self._inbox.received,
+                parsed=self._parsed,
+                dropped=self._inbox.dropped,
+                broken=self._broken,
+            )
+        )
+
+    def _parse_frames(self) -> None:
+        settings = self._settings
+        parser = load_scene_parser(settings.inference, settings.scene, self._camera, secrets.token_hex(3))
+        self._loaded.set()
+        while (arrival := self._inbox.take()) is not None:
+            try:
+                self._parse(parser, arrival)
+            except BrokenFrameError as error:
+                self._broken += 1
+                self.get_logger().warning(
+                    f"Skipped a broken frame ({self._broken} so far): {error}. Check the camera's driver.",
+                    throttle_duration_sec=5.0,
+                )
+
+    def _parse(self, parser: SceneParser, arrival: Arrival) -> None:
+        picture = deserialize_message(arrival.serialized, arrival.message_type)
+        frame = Frame(arrival.stamp, decode_image(picture))
+        scene = parser.update(frame)
+        if scene is None:
+            return
+        message = to_scene(scene)
+        message.header.frame_id = picture.header.frame_id
+        message.received = to_time(arrival.received)
+        self._scenes.publish(message)
+        self._parsed += 1
+        if self._overlays.get_subscription_count():
+            self._overlays.publish(
+                to_image(draw_overlay(frame.image, scene), frame.stamp, picture.header.frame_id)
+            )

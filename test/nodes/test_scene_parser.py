@@ -1,0 +1,131 @@
+"""The scene parser with its real models, and cameras of every kind. They share one process."""
+
+import itertools
+import time
+
+import cv2
+import numpy as np
+import pytest
+from ns_reasoner_interfaces.msg import CameraStatus, Scene, Update
+from rclpy.qos import QoSProfile, ReliabilityPolicy
+from sensor_msgs.msg import CompressedImage, Image
+from std_msgs.msg import Header
+
+from ns_reasoner_ros.nodes import topics
+from ns_reasoner_ros.nodes.messages.basics import from_time, to_image, to_time
+from ns_reasoner_ros.reasoning.answer import Status
+
+RELIABLE, BEST_EFFORT = ReliabilityPolicy.RELIABLE, ReliabilityPolicy.BEST_EFFORT
+PICTURE = cv2.resize(np.random.default_rng(0).integers(0, 256, (12, 16, 3), np.uint8), (640, 480))
+JPEG = cv2.imencode(".jpg", PICTURE)[1].tobytes()
+
+
+def picture(message_type, frame_id, stamp):
+    if message_type is Image:
+        return to_image(PICTURE, stamp, frame_id)
+    return CompressedImage(header=Header(stamp=to_time(stamp), frame_id=frame_id), format="jpg", data=JPEG)
+
+
+class Robot:
+    """The three nodes, each in its own process."""
+
+    def __init__(self, graph):
+        self.graph = graph
+        self.processes = [graph.start(name) for name in ("question_service", "action_parser", "scene_parser")]
+        self.scenes = graph.collect(Scene, topics.SCENE, topics.SCENE_QOS)
+        self.statuses = graph.collect(CameraStatus, topics.CAMERA_STATUS, topics.CAMERA_STATUS_QOS)
+        graph.until(lambda: self.statuses and self.statuses[-1].state == CameraStatus.WAITING)
+
+    def film(self, make_message, until, *, message_type=Image, topic="image", reliability=RELIABLE):
+        """Be a camera until a condition holds."""
+        node = self.graph.node
+        publisher = node.create_publisher(message_type, topic, QoSProfile(depth=5, reliability=reliability))
+        timer = node.create_timer(1 / 30, lambda: publisher.publish(make_message()))
+        try:
+            return self.graph.until(until)
+        finally:
+            node.destroy_timer(timer)
+            node.destroy_publisher(publisher)
+
+    def scenes_of(self, frame_id):
+        return [scene for scene in self.scenes if scene.header.frame_id == frame_id]
+
+
+@pytest.fixture(scope="module")
+def robot(module_graph):
+    return Robot(module_graph)
+
+
+@pytest.mark.parametrize(
+    ("message_type", "topic", "reliability"),
+    [
+        (Image, "image", RELIABLE),
+        (Image, "image", BEST_EFFORT),
+        (CompressedImage, "image/compressed", BEST_EFFORT),
+        (CompressedImage, "image/compressed", RELIABLE),
+        (CompressedImage, "image", RELIABLE),
+    ],
+)
+def test_any_camera_is_heard_as_reliably_as_it_offers(robot, message_type, topic, reliability):
+    name = f"{message_type.__name__} {topic} {reliability}"
+
+    def heard():
+        subscribers = robot.graph.node.get_subscriptions_info_by_topic(f"{robot.graph.namespace}/{topic}")
+        return robot.scenes_of(name) and [each.qos_profile.reliability for each in subscribers] == [
+            reliability
+        ]
+
+    options = {"message_type": message_type, "topic": topic, "reliability": reliability}
+    assert robot.film(lambda: picture(message_type, name, time.time()), heard, **options)
+
+
+def test_broken_frames_are_counted_and_the_node_lives(robot):
+    def broken():
+        return Image(
+            header=Header(stamp=to_time(time.time())), encoding="rgb8", width=64, height=48, data=b"abc"
+        )
+
+    robot.film(broken, lambda: robot.statuses[-1].broken >= 2)
+    assert "Skipped a broken frame" in robot.processes[-1].output
+    robot.film(lambda: picture(Image, "mended", time.time()), lambda: robot.scenes_of("mended"))
+
+
+def test_a_zero_stamp_becomes_the_time_of_receipt(robot):
+    started = time.time()
+    scene, *_ = robot.film(lambda: picture(Image, "unstamped", 0), lambda: robot.scenes_of("unstamped"))
+    assert started <= from_time(scene.header.stamp) <= time.time()
+
+
+def test_the_overlay_is_drawn_for_a_subscriber(robot):
+    overlays = robot.graph.collect(Image, topics.OVERLAY, 1)
+    robot.film(lambda: picture(Image, "drawn", time.time()), lambda: overlays)
+    assert (overlays[0].width, overlays[0].height, overlays[0].encoding) == (640, 480, "rgb8")
+
+
+def test_frames_become_updates_and_answers(robot):
+    updates = robot.graph.collect(Update, topics.ACTIONS, topics.ACTIONS_QOS)
+
+    def said_no():
+        answer = robot.graph.ask("did the person open the box")
+        return answer.status is Status.ANSWERED and answer.truth is False and len(updates) > 1
+
+    robot.film(lambda: picture(Image, "empty", time.time()), said_no)
+    assert {later.sequence - earlier.sequence for earlier, later in itertools.pairwise(updates)} == {1}
+    assert updates[-1].camera == f"{robot.graph.namespace}/image"
+
+
+def test_frames_that_come_faster_than_they_are_parsed_are_dropped_and_counted(robot):
+    dropped_before = robot.statuses[-1].dropped
+    camera = robot.graph.node.create_publisher(CompressedImage, "image/compressed", 5)
+    sent = []
+
+    def drops_after_a_burst():
+        for _ in range(5):
+            sent.append(1000 + len(sent))
+            camera.publish(picture(CompressedImage, "burst", sent[-1]))
+        return robot.scenes_of("burst") and robot.statuses[-1].dropped > dropped_before
+
+    robot.graph.until(drops_after_a_burst)
+    robot.graph.until(lambda: robot.scenes_of("burst")[-1].header.stamp.sec == sent[-1])
+    robot.graph.node.destroy_publisher(camera)
+    assert len(robot.scenes_of("burst")) < len(sent)

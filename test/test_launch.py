@@ -1,0 +1,49 @@
+import runpy
+from pathlib import Path
+
+import pytest
+
+pytest.importorskip("launch_ros", reason="launch_ros comes with a ROS distribution; there is no wheel of it")
+
+from launch import LaunchContext
+from launch.actions import DeclareLaunchArgument
+from launch.utilities import perform_substitutions
+from launch_ros.actions import Node
+
+ROOT = Path(__file__).parent.parent
+
+
+def described(name):
+    return runpy.run_path(str(ROOT / "launch" / f"{name}.launch.py"))["generate_launch_description"]()
+
+
+@pytest.fixture
+def installed(tmp_path, monkeypatch):
+    """The checkout, as ament would find it once installed."""
+    index = tmp_path / "share/ament_index/resource_index/packages"
+    index.mkdir(parents=True)
+    (index / "ns_reasoner_ros").touch()
+    (tmp_path / "share/ns_reasoner_ros").symlink_to(ROOT)
+    monkeypatch.setenv("AMENT_PREFIX_PATH", str(tmp_path), prepend=":")
+
+
+def test_every_node_is_started():
+    executables = {each.node_executable for each in described("desktop").entities if isinstance(each, Node)}
+    assert executables == {"scene_parser", "action_parser", "question_service"}
+
+
+@pytest.mark.usefixtures("installed")
+@pytest.mark.parametrize("name", ["desktop", "jetson", "replay"])
+def test_each_file_reads_its_own_config_and_takes_the_common_arguments(name):
+    description = described(name)
+    assert {each.name for each in description.get_launch_arguments()} >= {"config", "image", "namespace"}
+    required = {each.name for each in description.get_launch_arguments() if each.default_value is None}
+    assert required <= {"bag"}
+    (config,) = (
+        each
+        for each in description.entities
+        if isinstance(each, DeclareLaunchArgument) and each.name == "config"
+    )
+    assert Path(perform_substitutions(LaunchContext(), config.default_value)).samefile(
+        ROOT / "config" / f"{name}.yaml"
+    )

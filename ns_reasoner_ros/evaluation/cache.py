@@ -1,0 +1,88 @@
+"""Perceived worlds, kept under a hash of everything that decides them."""
+
+import hashlib
+import json
+import logging
+from collections.abc import Iterable
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from platformdirs import user_cache_path
+
+from ns_reasoner_ros.errors import ReasonerError
+from ns_reasoner_ros.evaluation.cases import Recording
+from ns_reasoner_ros.settings import Settings
+from ns_reasoner_ros.world.file import load_world, save_world
+from ns_reasoner_ros.world.world import World
+
+if TYPE_CHECKING:
+    from ns_reasoner_ros.inference.backend import Provenance
+
+_PACKAGE = Path(__file__).parents[1]
+_PERCEIVING_CODE = ("perception", "inference", "sources", "world")
+_BAG_FILES = (".mcap", ".db3", ".zstd", ".bag", ".yaml")
+_CHUNK_BYTES = 1 << 20
+
+logger = logging.getLogger(__name__)
+
+
+def content_hash(paths: Iterable[Path]) -> str:
+    digest = hashlib.sha256()
+    for path in paths:
+        try:
+            digest.update(f"{path.stat().st_size}:".encode())
+            with path.open("rb") as file:
+                while chunk := file.read(_CHUNK_BYTES):
+                    digest.update(chunk)
+        except OSError as error:
+            raise ReasonerError(f"Cannot read {path}: {error.strerror}. Check the path.") from error
+    return digest.hexdigest()
+
+
+def code_hash() -> str:
+    return content_hash(path for name in _PERCEIVING_CODE for path in sorted((_PACKAGE / name).rglob("*.py")))
+
+
+def _files_of(source: Path) -> list[Path]:
+    source = source.parent if source.name == "metadata.yaml" else source
+    if source.is_dir():
+        return sorted(path for path in source.iterdir() if path.suffix in _BAG_FILES)
+    return [source]
+
+
+class WorldCache:
+    def __init__(self, settings: Settings, provenance: "Provenance") -> None:
+        self._settings = settings
+        self._provenance = provenance
+        self.folder = user_cache_path("ns_reasoner") / "worlds"
+
+    def place_of(self, recording: Recording) -> Path:
+        key = json.dumps([self._setup, content_hash(_files_of(recording.path)), recording.topic])
+        return self.folder / f"{hashlib.sha256(key.encode()).hexdigest()[:32]}.json"
+
+    def load(self, place: Path) -> World | None:
+        try:
+            return load_world(place)
+        except ReasonerError:  # Absent or damaged: either way it is perceived again.
+            return None
+
+    def store(self, place: Path, world: World) -> None:
+        try:
+            self.folder.mkdir(parents=True, exist_ok=True)
+            save_world(world, place)
+        except (OSError, ReasonerError) as error:
+            logger.warning("Going on without the cache: %s", error)
+
+    @cached_property
+    def _setup(self) -> list[object]:
+        from ns_reasoner_ros.perception.vocabulary import vocabulary_path
+
+        scene = self._settings.scene
+        return [
+            scene.model_dump(exclude={"vocabulary"}),
+            self._settings.actions.model_dump(),
+            content_hash([vocabulary_path(scene.vocabulary)]),
+            vars(self._provenance),
+            code_hash(),
+        ]

@@ -26,5 +26,5 @@ def up(
     if config is not None:
         load_settings(config)  # ROS reads the file itself, but says less well what is wrong with it.
         ros_args = ["--ros-args", "--params-file", str(config), *ros_args]
-    run_nodes([QuestionServiceNode, ActionParserNode, SceneParserNode], ros_args)
+    run_nodes([SceneParserNode, ActionParserNode, QuestionServiceNode], ros_args)
     leave_workers()

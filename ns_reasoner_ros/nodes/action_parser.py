@@ -4,16 +4,16 @@ import itertools
 import secrets
 
 from ns_reasoner_interfaces.msg import Scene, Update
-from rclpy.node import Node
 
 from ns_reasoner_ros.nodes import topics
 from ns_reasoner_ros.nodes.messages.facts import to_update
 from ns_reasoner_ros.nodes.messages.scene import from_scene
 from ns_reasoner_ros.nodes.parameters import declare_settings
+from ns_reasoner_ros.nodes.process import StoppableNode
 from ns_reasoner_ros.perception.action_parser import ActionParser
 
 
-class ActionParserNode(Node):
+class ActionParserNode(StoppableNode):
     def __init__(self) -> None:
         super().__init__("action_parser")
         self._parser = ActionParser(declare_settings(self, "actions").actions, token=secrets.token_hex(2))

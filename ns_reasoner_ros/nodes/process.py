@@ -21,11 +21,16 @@ _SIGNAL_CHECK_SEC = 0.1
 _WORKER_GRACE_SEC = 1.0
 
 
-def run_nodes(factories: Sequence[Callable[[], Node]], ros_args: Sequence[str]) -> None:
+class StoppableNode(Node):
+    def stop(self) -> None:
+        """Tell the workers to end. Unlike destroy_node, this is never called on a half-built node."""
+
+
+def run_nodes(factories: Sequence[Callable[[], StoppableNode]], ros_args: Sequence[str]) -> None:
     """Run the nodes on one executor thread until Ctrl-C or SIGTERM. What a callback raises ends it too."""
     with ros_context(ros_args) as stopping:
         executor = SingleThreadedExecutor()
-        nodes: list[Node] = []
+        nodes: list[StoppableNode] = []
         try:
             for factory in factories:
                 nodes.append(factory())
@@ -37,6 +42,7 @@ def run_nodes(factories: Sequence[Callable[[], Node]], ros_args: Sequence[str]) 
         finally:
             logging.getLogger("ns_reasoner_ros").handlers.clear()
             for node in nodes:
+                node.stop()
                 node.destroy_node()
             executor.shutdown()
 

@@ -9,7 +9,6 @@ from typing import Any
 from ns_reasoner_interfaces import msg
 from ns_reasoner_interfaces.srv import Ask
 from rclpy.callback_groups import ReentrantCallbackGroup
-from rclpy.node import Node
 from rclpy.qos import QoSProfile
 from rclpy.task import Future
 
@@ -19,7 +18,7 @@ from ns_reasoner_ros.nodes.messages.answers import from_request, to_answer
 from ns_reasoner_ros.nodes.messages.basics import from_time
 from ns_reasoner_ros.nodes.messages.facts import from_update
 from ns_reasoner_ros.nodes.parameters import declare_settings
-from ns_reasoner_ros.nodes.process import clock_sec
+from ns_reasoner_ros.nodes.process import StoppableNode, clock_sec
 from ns_reasoner_ros.nodes.reception import Reception
 from ns_reasoner_ros.reasoner import Reasoner
 from ns_reasoner_ros.reasoning.answer import Answer, Cause, Status
@@ -30,7 +29,7 @@ _WAITING_QUESTIONS = 100
 _SAME_CLOCK_SEC = 1.0
 
 
-class QuestionServiceNode(Node):
+class QuestionServiceNode(StoppableNode):
     def __init__(self) -> None:
         super().__init__("question_service")
         settings = declare_settings(self, "inference", "memory", "answers")
@@ -50,9 +49,8 @@ class QuestionServiceNode(Node):
             Ask, topics.ASK, self._on_ask, qos_profile=service_qos, callback_group=ReentrantCallbackGroup()
         )
 
-    def destroy_node(self) -> None:
+    def stop(self) -> None:
         self._pool.shutdown(wait=False, cancel_futures=True)
-        super().destroy_node()
 
     def _on_update(self, message: msg.Update) -> None:
         update = self._receptions[message.camera].limit(from_update(message), message.sequence)

@@ -6,7 +6,6 @@ from concurrent.futures import ThreadPoolExecutor
 
 from ns_reasoner_interfaces.msg import CameraStatus, Scene
 from rcl_interfaces.msg import ParameterDescriptor
-from rclpy.node import Node
 from rclpy.serialization import deserialize_message
 from sensor_msgs.msg import Image
 
@@ -16,7 +15,7 @@ from ns_reasoner_ros.nodes.inbox import Arrival, Inbox
 from ns_reasoner_ros.nodes.messages.basics import to_image, to_time
 from ns_reasoner_ros.nodes.messages.scene import to_scene
 from ns_reasoner_ros.nodes.parameters import declare_settings
-from ns_reasoner_ros.nodes.process import clock_sec, steady_timer
+from ns_reasoner_ros.nodes.process import StoppableNode, clock_sec, steady_timer
 from ns_reasoner_ros.perception.overlay import draw_overlay
 from ns_reasoner_ros.perception.scene_parser import SceneParser, load_scene_parser
 from ns_reasoner_ros.sources.decoder import decode_image
@@ -27,7 +26,7 @@ _CHECK_PERIOD_SEC = 0.1
 _STATUS_PERIOD_SEC = 1.0
 
 
-class SceneParserNode(Node):
+class SceneParserNode(StoppableNode):
     def __init__(self) -> None:
         super().__init__("scene_parser")
         self._settings = declare_settings(self, "inference", "scene")
@@ -51,7 +50,7 @@ class SceneParserNode(Node):
         steady_timer(self, _CHECK_PERIOD_SEC, self._check)
         steady_timer(self, _STATUS_PERIOD_SEC, self._publish_status)
 
-    def destroy_node(self) -> None:
+    def stop(self) -> None:
         self._inbox.close()
         self._pool.shutdown(wait=False)
         if self._inbox.received:
@@ -59,7 +58,6 @@ class SceneParserNode(Node):
                 f"Frames: {self._inbox.received} received, {self._parsed} parsed, "
                 f"{self._inbox.dropped} dropped, {self._broken} broken"
             )
-        super().destroy_node()
 
     def _check(self) -> None:
         if self._work.done():
@@ -67,7 +65,6 @@ class SceneParserNode(Node):
         # Subscribing only now makes a player that waits for a subscriber wait for the models too.
         if self._loaded.is_set():
             self._listener.follow_publishers()
-            self.get_logger().info(f"Watching {self._listener.topic}", once=True)
 
     def _publish_status(self) -> None:
         state = CameraStatus.WATCHING if self._parsed else CameraStatus.WAITING
@@ -88,6 +85,7 @@ class SceneParserNode(Node):
         settings = self._settings
         parser = load_scene_parser(settings.inference, settings.scene, self._camera, secrets.token_hex(3))
         self._loaded.set()
+        self.get_logger().info(f"Watching {self._listener.topic}")  # replay.launch.py waits for this line.
         while (arrival := self._inbox.take()) is not None:
             try:
                 self._parse(parser, arrival)

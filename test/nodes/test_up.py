@@ -57,14 +57,19 @@ def test_a_gpu_that_is_not_there_ends_the_process_with_one_line(graph, monkeypat
     assert "Traceback" not in up.output
 
 
-@pytest.mark.parametrize(
-    ("ros", "message"), [(("-p", "actions.max_gap:=1"), "actions.max_gap"), (("--misspelt",), "--misspelt")]
-)
-def test_a_bad_argument_gets_one_line(graph, ros, message):
-    parser = graph.start("action_parser", ros=ros)
-    assert parser.wait() != 0
-    (line,) = parser.output.splitlines()
-    assert message in line
+@pytest.mark.parametrize("executable", ["scene_parser", "action_parser", "question_service"])
+def test_a_misspelt_setting_gets_one_line(graph, executable):
+    node = graph.start(executable, ros=("-p", "actions.max_gap:=1"))
+    assert node.wait() != 0
+    (line,) = node.output.splitlines()
+    assert "actions.max_gap" in line
+
+
+def test_a_bad_ros_argument_gets_one_line(graph):
+    node = graph.start("action_parser", ros=("--misspelt",))
+    assert node.wait() != 0
+    (line,) = node.output.splitlines()
+    assert "--misspelt" in line
 
 
 def test_without_ros_the_remedy_is_one_line():

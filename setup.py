@@ -40,7 +40,6 @@ setup(
         "filelock",
         "huggingface_hub",
         "jinja2",
-        "lark>=1.1",
         "numpy>=1.21",
         f'numpy<2; {JETSON} and python_version < "3.13"',
         "onnx>=1.14",

@@ -38,7 +38,7 @@ echo "Installing Python packages into .venv"
 
 if [ "$ros" = wheels ]; then
   echo "No ROS is sourced: installing ROS 2 Kilted from wheels"
-  .venv/bin/pip install -qq catkin-pkg 'cmake<4' empy setuptools
+  .venv/bin/pip install -qq catkin-pkg 'cmake<4' empy lark setuptools
   .venv/bin/pip install -qq --no-deps --requirement scripts/ros-wheels.txt
   .venv/bin/python scripts/repair_ros_wheels.py
 elif [ -n "${ROS_DISTRO:-}" ]; then

@@ -3,7 +3,7 @@
 
 # also: other names for it. kinds: narrower nouns that count as it. adjectives: "round" for a sphere.
 nouns:
-  thing: {also: "object, item, shape, figure, one, stuff, component, piece, element, entity, solid"}
+  thing: {also: "object, item, shape, figure, one, stuff, component, part, piece, material, element, entity, solid"}
   person: {also: "human, individual, user, guy, body", kinds: "man, woman, child, worker, operator, visitor"}
   hand: {}
   body part: {kinds: "hand, arm, leg, foot, finger, head, waist"}
@@ -51,14 +51,15 @@ nouns:
   vegetable: {kinds: "onion, carrot, potato, tomato, cucumber, pepper, broccoli, garlic, cabbage, lettuce"}
   food: {also: "snack, meal", kinds: "sandwich, fruit, vegetable, bread, pizza, cake, cookie, egg, cheese, meat"}
   liquid: {kinds: "water, oil, milk, juice, coffee, tea, sauce"}
-  ingredient: {kinds: "food, liquid, flour, sugar, salt, yeast, butter, dough, spice, rice"}
+  ingredient: {kinds: "food, liquid, flour, sugar, salt, yeast, butter, dough, spice, rice, mixture, batter"}
   container:
     also: "vessel, receptacle"
     kinds: "box, cup, bottle, jar, can, bag, bowl, pot, pan, jug, tray, basket, bucket, bin, toolbox, planter, pack"
   utensil: {also: "cutlery", kinds: "spoon, fork, knife, spatula, ladle, whisk, scoop, tongs"}
   tool:
     also: "implement, instrument, equipment"
-    role: with  # whatever an action was done with is a tool as well
+    role: with  # whatever an action was done with is a tool as well,
+    never: substance  # unless it is one of these
     kinds: >-
       utensil, screwdriver, wrench, hammer, pliers, drill, saw, chisel, clamp, cutter, scissors, brush, paintbrush,
       broom, mop, dustpan, trowel, shovel, rake, pruner, shears, scraper, roller, sandpaper, sponge, torch, iron,
@@ -66,7 +67,12 @@ nouns:
   seat: {kinds: "chair, sofa, bench"}
   furniture: {kinds: "seat, table, bed, cabinet, shelf, drawer"}
   surface: {kinds: "table, counter, workbench, floor, shelf, board, wall, rack"}
-  storage: {also: "storage area, storage location, storage place"}
+  storage:
+    also: "storage area, storage location, storage place, storage space, storage container"
+    kinds: "cabinet, drawer, shelf, rack, toolbox, box, hanger, hook, refrigerator"
+  cooking vessel: {also: "cookware", kinds: "pot, pan, wok, saucepan"}
+  stove: {also: "cooker, hob, burner, heat source"}
+  substance: {kinds: "ingredient, mixture, soil, sand, dust, debris, paint, glue, soap, detergent, grease, wash"}
   location: {also: "place, spot, destination", kinds: "surface, furniture, storage, sink, room"}
   appliance: {kinds: "refrigerator, oven, microwave, stove, kettle, toaster, washing machine, dishwasher"}
   animal: {also: "pet", kinds: "cat, dog, bird"}
@@ -86,6 +92,7 @@ irregular_plurals: {people: person, men: man, women: woman, children: child, fee
 
 # also: other ways to say it. includes: narrower verbs or relations, as a world spells them, that count as it.
 # lasting: it names a condition, so "does he hold it" asks about now. leaves: the state that it brings about.
+# preposition: what a reason puts before its object.
 # changes: it counts in "what changed". scope: it stands for any action, or any that uses a thing, whether
 # that thing is the object or has one of the roles.
 verbs:
@@ -105,17 +112,26 @@ verbs:
     also: "put, place, set down, set, lay down, put back, place down, replace, deposit"
     includes: "put away, position"
     changes: true
-  put away: {also: "store, stow"}
+  put away: {also: "stow"}
+  store: {includes: "put away"}
+  collect: {also: "gather", includes: "pick up, take, scoop"}
+  transfer: {includes: "move, carry, pour"}
+  prepare: {includes: "cook, mix, stir, knead, roll, shape, cut, slice, chop, peel"}
+  apply: {includes: "spread"}
+  insert: {includes: "put in, push in, plug in"}
+  dry: {also: "dry off"}
   hold: {also: "hold on to, hold onto, hold up, grip, grasp, clutch", includes: "carry, carrying", lasting: true}
   have: {also: "possess", includes: "hold, holding, carry, carrying, take, pick up", lasting: true}
   carry: {also: "carry around, bring", lasting: true}
   touch: {includes: "hold, holding, take, pick up, put down", lasting: true}
   move: {includes: "carry, transfer, push, slide"}
   open: {also: "open up", leaves: open, changes: true}
-  close: {also: "shut, close up", leaves: closed, changes: true}
+  close: {also: "shut, close up, seal", leaves: closed, changes: true}
   turn on: {also: "switch on, activate", leaves: "on", changes: true}
   turn off: {also: "switch off, deactivate", leaves: "off", changes: true}
-  drink: {also: "drink from, drink out of, sip, sip from, take a sip, take a sip from, take a drink, have a drink"}
+  drink:
+    also: "drink from, drink out of, sip, sip from, take a sip, take a sip from, take a drink, have a drink"
+    preposition: from
   eat: {also: "consume, eat from, eat up, snack on, take a bite, take a bite of"}
   sit down: {also: "take a seat, have a seat", includes: "sit, sit on, sit at, sit in", changes: true}
   sit: {includes: "sit down", lasting: true}
@@ -130,7 +146,7 @@ verbs:
   walk through: {also: "go through, pass through"}
   enter: {also: "come in, arrive, walk in, appear, show up, come into", changes: true}
   leave: {also: "exit, go out, go away, depart, walk out, walk away", changes: true}
-  watch: {also: "look at, watch at, stare at, view", lasting: true}
+  watch: {also: "look at, watch at, stare at, view, look out of, look outside, watch outside", lasting: true}
   wear: {lasting: true}
   throw: {also: "toss, throw away"}
   tidy up: {also: "tidy"}
@@ -142,17 +158,18 @@ verbs:
   cut: {includes: "slice, chop, trim"}
   mix: {includes: "stir"}
   add: {includes: "pour, sprinkle"}
-  attach: {also: "install, mount, fasten", includes: "connect, fit"}
-  remove: {also: "detach", includes: "pull out, pull off, take off"}
+  attach: {also: "install, mount, fasten", includes: "connect, fit, insert, secure, screw in"}
+  remove: {also: "detach", includes: "pull out, pull off, take off, take out, withdraw, unscrew"}
   release: {also: "let go of, let go"}
   give: {also: "hand over, pass"}
   fix: {also: "repair, mend"}
 
 other_verbs: >-
   read, write, pour, work, lie, lay, run, go, come, jump, fall, drop, push, pull, turn, lean, wave, point, smile, laugh,
-  talk, speak, sneeze, sleep, cook, play, look, wipe, sweep, fold, dry, fill, empty, adjust, apply, lift, shake, kick,
-  hit, break, press, type, dance, dress, undress, climb, reach, collect, transfer, insert, arrange, measure, lock,
-  unlock, hang, cover, paint, screw, stack, scan, weld, catch, snuggle, knead, peel, dip, rinse, tie, make, steal
+  talk, speak, sneeze, sleep, cook, play, look, wipe, sweep, fold, fill, empty, adjust, lift, shake, kick,
+  hit, break, press, type, dance, dress, undress, climb, reach, arrange, measure, lock,
+  unlock, hang, cover, paint, screw, stack, scan, weld, catch, snuggle, knead, peel, dip, rinse, tie, make, steal,
+  glue, assemble, load, unload, pack, unpack
 
 # The past, and the participle where it differs.
 irregular_verbs: {do: "did, done", take: "took, taken", put: put, set: set, get: "got, gotten", lay: laid, hold: held,

@@ -23,15 +23,15 @@ classes:
   exactly: directly, immediately, just, right, exactly, slightly
   located: located, positioned, situated, placed, sitting, standing, lying, resting, found
   in_sight: >-
-    present, visible, shown, pictured, seen, displayed, depicted, here, in view, in sight, in total, total, in all,
+    present, visible, shown, represented, pictured, seen, displayed, depicted, here, in view, in sight, in total, total, in all,
     altogether, of all sizes, of any color, of any size
   scene: picture, image, photo, photograph, scene, frame, view, group, grouping, set, room, display, camera, screen, video
   appear: appear, appears, exist, exists, can be seen, can you see, do you see, can be found, show
   most: >-
     occurs the most, occurs most, occurs most often, appears the most, appears most, appears most often,
     appears the most often, is seen the most, is seen most, is seen most often, is shown most often, is shown the most,
-    is there the most of, is there most of, are there the most of, are there most of, is there more of,
-    are there more of, is used the most, is represented the most, is repeated the most, has the most objects,
+    is there the most of, is there most of, is shown most, are there the most of, are there most of, is there more of,
+    are there more of, is used the most, is represented the most, is repeated the most, has the most objects, has the most things,
     has the most items, has the most shapes, has the most, is the majority, is predominant, predominates
   least: >-
     occurs the least, appears the least, is seen the least, is there the least of, is there the fewest of,
@@ -43,9 +43,9 @@ classes:
   alone: >-
     only, single, lone, sole, one, other, remaining, different, separate, distinct, individual, various, total,
     specific, particular, same, visible
-  act: >-
-    action, actions, operation, operations, activity, activities, step, steps, sequence, sequences, process, task,
-    tasks, event, events, phase, procedure, cycle, cycles, motion, work
+  act: action, actions, operation, operations, activity, activities, step, steps, task, tasks, event, events, motion, work
+  spell: sequence, sequences, process, phase, stage, procedure, cycle, cycles, session, routine
+  aspect: surface, area, location, position, part, parts, component, components, material
   occasion: time, instance of, occurrence of, round of, time that
   occurred: >-
     occurred, occurs, happened, happens, took place, takes place, began, begins, started, starts, was performed,
@@ -60,7 +60,7 @@ classes:
     ever, still, already, also, actually, really, then, currently, completely, fully, successfully, now, right now,
     at the moment, at present, so far, yet, at all, at any time, at any point, at some point, earlier
   usually: >-
-    consistently, repeatedly, usually, primarily, mainly, mostly, frequently, most often, most frequently, the most,
+    repeatedly, usually, primarily, mainly, mostly, frequently, most often, most frequently, the most,
     most, multiple times, several times, many times, continuously
   opening: please, tell me, please tell me, can you tell me, could you tell me, do you know, hey, robot, so, ok, and
 

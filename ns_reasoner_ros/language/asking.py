@@ -41,7 +41,7 @@ def answer_question(
         program = for_choices(understanding.program) if question.choices else understanding.program
         understood_as = describe(program, check_types(program))
     except NotUnderstoodError as error:
-        return _not_understood(f'{error}; try "{suggestion(question.text, snapshot)}"')
+        return _not_understood(f'{error}; try "{error.suggestion or suggestion(question.text, snapshot)}"')
     except ProgramError as error:
         return _not_understood(str(error).removesuffix("."))
     except RecursionError:

@@ -31,7 +31,7 @@ class _Support(NamedTuple):
 
 def for_choices(program: Program) -> Program:
     """The choices say which events are meant, so the nearest in time need not be picked."""
-    if program.op in ("closest", "the"):
+    if program.op in ("closest", "the", "presumed"):
         return for_choices(program.child())
     return program.map(for_choices) if program.op in ("objects", "subjects", "fillers", "verbs") else program
 
@@ -74,7 +74,7 @@ def _support(
 def _run(executor: Executor, symbol: str, choice: str, vocabulary: Vocabulary) -> Value | None:
     try:
         meaning = read_phrase(symbol, choice, vocabulary, executor.context.budget)
-        return meaning and executor.run(resolved(meaning.things if symbol == "Np" else meaning.events()))
+        return meaning and executor.run(resolved(meaning.any if symbol == "Np" else meaning.events()))
     except NotUnderstoodError:
         return None
 
@@ -92,8 +92,8 @@ def _of_events(context: Context, events: Events) -> _Support:
 def _canonical(text: str) -> str:
     """So that "The mugs." is "cup", "two" is "2" and "shiny" is "metal"."""
     phrase = " ".join(word for word in words_in(text) if word not in ("a", "an", "the"))
-    for entry in general_vocabulary().by_first_word.get(phrase, ()):
-        if entry.category in ("Value", "Count") and len(entry.words) == 1:
+    for entry in general_vocabulary().by_opening.get((phrase,), ()):
+        if entry.category in ("Value", "Count"):
             return str(entry.meaning[1] if isinstance(entry.meaning, tuple) else entry.meaning)
     phrase = phrase.removesuffix(" times").removesuffix(" seconds").removesuffix(" s")
     return "nothing" if phrase in _NONE_OF_THEM else base_form(main_word("nouns", singular(phrase)))

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from ns_reasoner_ros.errors import ReasonerError
 from ns_reasoner_ros.reasoning.glossary import label_names, noun_names
-from ns_reasoner_ros.reasoning.lexicon import THING, verb_entry
+from ns_reasoner_ros.reasoning.lexicon import BE, THING, verb_entry
 from ns_reasoner_ros.reasoning.program import Program, call
 from ns_reasoner_ros.world.facts import PERSON
 
@@ -23,7 +23,11 @@ FOUND_IN_EVENTS = ("objects", "subjects", "fillers")
 
 
 class NotUnderstoodError(ReasonerError):
-    """The words fit the grammar, but no program means what they do."""
+    """No program means what the words do."""
+
+    def __init__(self, problem: str, suggestion: str = "") -> None:
+        super().__init__(problem)
+        self.suggestion = suggestion
 
 
 @dataclass(frozen=True, slots=True)
@@ -107,17 +111,23 @@ class Act:
     negated: bool = False
     stranded: str = ""
     """A preposition whose noun is elsewhere: "what did they cut it with"."""
+    instrumental: bool = False
+    """For "was used to cut", whose subject is what the cutting was done with."""
     ordinal: int | None = None
     lasting: str = ""
     quantifier: str = ""
     """Of its occasions: "any", "all", "each" or "usually"."""
     times: tuple[str, int] | None = None
+    extended: bool = False
+    """For "the washing sequence", which runs from the first washing to the last."""
 
     def said_of(self, phrase: NounPhrase) -> "Act":
         """With the sentence's subject, which in a passive is not the doer."""
         if not self.passive:
             return replace(self, subject=phrase)
-        return self.with_object(phrase) if self.stranded and self.object else replace(self, object=phrase)
+        if self.stranded and (self.object or self.instrumental):
+            return replace(self, roles=(*self.roles, (self.stranded, phrase)), stranded="")
+        return replace(self, object=phrase)
 
     def with_object(self, phrase: NounPhrase) -> "Act":
         if self.object is None:
@@ -131,11 +141,17 @@ class Act:
         return replace(self, present=tense == "present" and (progressive or verb_entry(self.verb).lasting))
 
     def events(self, *, tie: str = "none", asking: bool = False) -> Program:
-        """`asking` is for "what did they take right after", which takes for granted that they took something."""
+        """`asking` is for "what did they take right after", which grants that they took something."""
         if self.negated or self.times:
             raise NotUnderstoodError('I cannot use "not" or a number of times in that part of a question')
         if self.stranded:
             raise NotUnderstoodError(f'"{self.stranded}" lacks its noun')
+        if self.object and self.object.things == IT and self.timings:
+            # In "after opening the box, did they close it", the pronoun comes first once the clause is moved.
+            (timing, *others), earlier = self.timings, self.timings[0].anchors[0]
+            if earlier.object and earlier.object.things != IT:
+                timing = replace(timing, anchors=(replace(earlier, object=self.object), *timing.anchors[1:]))
+                return replace(self, object=earlier.object, timings=(timing, *others)).events(asking=asking)
         subject = self.subject.any if self.subject else ANYTHING
         obj, ordinal = (self.object.any if self.object else ANYTHING), self.ordinal
         if obj.op == ORDINAL:
@@ -144,11 +160,21 @@ class Act:
         found = call("ongoing" if self.present else "events", self.verb, subject, obj.replace(THEY, doer))
         for name, phrase in self.roles:
             for part in phrase.parts if phrase.conjunction == "and" else (phrase,):
-                found = call("role", found, name, part.things, *([part.count] if part.count else []))
+                things = part.things if part.count else part.any
+                if things.op == ORDINAL:
+                    things, ordinal = things.child(), int(things.args[1])  # type: ignore[arg-type]
+                found = call("role", found, name, things, *([part.count] if part.count else []))
         for timing in self.timings:
             found = self._timed(found, timing, tie, asking)
         found = pick(found, ordinal) if ordinal else found
         return call(self.lasting, found) if self.lasting else found
+
+    def meaning_it(self, phrase: NounPhrase) -> tuple["Act", bool]:
+        """With "it" as `phrase`, and whether "it" was the object."""
+        itself = NounPhrase(phrase.things.child() if phrase.things.op == ORDINAL else phrase.things)
+        subject, obj = (itself if it and it.things == IT else it for it in (self.subject, self.object))
+        roles = tuple((name, itself if it.things == IT else it) for name, it in self.roles)
+        return replace(self, subject=subject, object=obj, roles=roles), obj is itself
 
     def anchor(self, other: "Act", order: str, tie: str = "none") -> tuple[Program, tuple[str, ...]]:
         """The events of a clause that this one is timed by, and the tie that its pronouns make."""
@@ -157,16 +183,13 @@ class Act:
             other = replace(other, subject=self.subject)
         elif other.subject is not None or other.passive:
             tie = "none"
-        if other.subject and other.subject.things == IT and self.object:
-            other = replace(other, subject=self.object)
-        if other.object and other.object.things == IT and self.object:
-            own = self.object.things
-            other, tie = (
-                replace(other, object=NounPhrase(own.child() if own.op == ORDINAL else own)),
-                "object",
-            )
+        # "It" is what was acted on, or in "was it open before ..." what the clause is about.
+        about = self.object if self.object and not self.verb.startswith(BE) else self.subject
+        if about and about.things != IT and (about is self.object or self.verb.startswith(BE)):
+            other, same_object = other.meaning_it(about)
+            tie = "object" if same_object and about is self.object else tie
         every = other.quantifier == "all" or (other.object is not None and other.object.quantifier == "all")
-        if other.times and order == "after":
+        if other.times and other.times[0] == "equal" and order == "after":
             other = replace(other, ordinal=other.times[1], times=None)
         found = replace(other, present=self.present and other.present).events()
         if not other.ordinal and tie == "none" and order in ("before", "after"):
@@ -178,9 +201,13 @@ class Act:
 
     def _timed(self, found: Program, timing: Timing, tie: str, asking: bool) -> Program:
         if timing.order == "between":
-            return call("between", found, *(self.anchor(each, "between")[0] for each in timing.anchors))
+            earlier, later = timing.anchors
+            later = later.meaning_it(earlier.object)[0] if earlier.object else later
+            return call("between", found, *(self.anchor(each, "between")[0] for each in (earlier, later)))
         anchors, ties = self.anchor(timing.anchors[0], timing.order, tie)
         op = timing.order
+        if op == "during" and timing.anchors[0].extended and not ties:
+            op = "throughout"
         if timing.adjacent and op != "during":
             op = {"before": "last_before", "after": "next_after"}[op] if asking else f"right_{op}"
         return call(op, found, anchors, *ties)
@@ -204,7 +231,7 @@ class Act:
             raise NotUnderstoodError('"always" needs an occasion, such as "after opening the door"')
         if self.ordinal and self.object and not self.timings and not self.present:
             # "Did they take the cup first?" compares it with all else that they took.
-            picked = replace(self, object=NounPhrase(ANYTHING)).events()
+            picked = replace(self, object=NounPhrase(EVERY_THING)).events()
             return call("exists", call("both", call("objects", picked), self.object.any))
         return call("happened", self.events())
 
@@ -244,7 +271,7 @@ class Act:
             return call("both", one, other)
         if as_subject and not self.passive:
             found = call("subjects", replace(self, subject=phrase).asked(single, "subject"))
-        elif self.stranded and (self.object or self.passive):
+        elif self.stranded and (self.object or self.passive or self.instrumental):
             found = call("fillers", replace(self, stranded="").asked(single), self.stranded, things)
         else:
             found = call("objects", self.with_object(phrase).asked(single))
@@ -253,9 +280,11 @@ class Act:
     def asked(self, single: bool, tie: str = "none") -> Program:
         """For a question that expects one answer, "before" and "after" mean the nearest in time."""
         found = self.events(tie=tie, asking=True)
-        if single and found.op in ("before", "after") and self.quantifier:
+        if single and found.op in ("during", "throughout") and verb_entry(self.verb).lasting:
+            return Program("alongside", found.args)
+        if single and found.op in ("before", "after") and self.quantifier == "each":
             return Program({"before": "last_before", "after": "next_after"}[found.op], found.args)
-        ordered = found.op in ("before", "after", "last_before", "next_after")
+        ordered = found.op in ("before", "after", "last_before", "next_after", "between")
         return call("closest", found) if single and ordered and not self.quantifier else found
 
 

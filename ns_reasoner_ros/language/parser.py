@@ -52,7 +52,12 @@ class _Node:
     words: dict[str, "_Node"] = field(default_factory=dict)
     symbols: dict[str, "_Node"] = field(default_factory=dict)
     rule: _Rule | None = None
+    viable: dict[frozenset[str], list[tuple[str, "_Node"]]] = field(default_factory=dict)
+    """The symbols worth trying, by what the next word may be. It fills as questions are asked."""
 
+
+_SHORT_QUESTION = 16
+"""Up to this many words, looking at the clock would be a good part of the work."""
 
 _GRAMMAR: dict[str, _Node] = {}
 LITERALS: set[str] = set()
@@ -102,7 +107,10 @@ class Chart:
     def __init__(self, words: Sequence[str], tags: Sequence[Tags], budget: Budget) -> None:
         self._words = [*words, ""]
         self._known = [dict(found) for found in (*tags, {})]
-        self._starting = [{word, *found} for word, found in zip(self._words, self._known, strict=True)]
+        self._starting = [
+            frozenset([word, *found] if word in LITERALS else found)
+            for word, found in zip(self._words, self._known, strict=True)
+        ]
         self._budget = budget
         self.reached = 0
         """The first word that no rule could take."""
@@ -113,7 +121,8 @@ class Chart:
     def _readings(self, symbol: str, start: int) -> Mapping[int, Reading]:
         found: dict[int, Reading] = {}
         self._known[start][symbol] = found
-        self._budget.check()
+        if len(self._words) > _SHORT_QUESTION:
+            self._budget.check()
         self._follow(_GRAMMAR[symbol], start, 0, (), found)
         return found
 
@@ -126,22 +135,27 @@ class Chart:
             found[at] = Reading(cost + node.rule.cost, node.rule, parts)
         if following := node.words.get(self._words[at]):
             self._follow(following, at + 1, cost, parts, found)
+        if not node.symbols:
+            return
         known, starting = self._known[at], self._starting[at]
-        for symbol, following in node.symbols.items():
-            readings = known.get(symbol)
-            if readings is None:
-                if symbol not in _GRAMMAR or starting.isdisjoint(_openers(symbol)):
-                    continue
-                readings = self._readings(symbol, at)
+        viable = node.viable.get(starting)
+        if viable is None:
+            viable = [item for item in node.symbols.items() if not starting.isdisjoint(_openers(item[0]))]
+            node.viable[starting] = viable
+        for symbol, following in viable:
+            readings = known[symbol] if symbol in known else self._readings(symbol, at)
             for end, reading in readings.items():
                 taken = parts if symbol[0] == "$" else (*parts, reading)
-                self._follow(following, end, cost + reading.cost, taken, found)
+                self._follow(following, end, cost + reading[0], taken, found)
 
 
-def symbols_used() -> Iterator[str]:
-    """Every category and class that the grammar needs words for."""
-    waiting = list(_GRAMMAR.values())
-    while waiting:
-        node = waiting.pop()
-        waiting += [*node.words.values(), *node.symbols.values()]
-        yield from (symbol for symbol in node.symbols if symbol not in _GRAMMAR)
+def patterns() -> dict[str, list[tuple[str, ...]]]:
+    """Every spelling of every rule, by symbol: for checking the grammar, and for generating from it."""
+
+    def below(node: _Node, items: tuple[str, ...]) -> Iterator[tuple[str, ...]]:
+        if node.rule:
+            yield items
+        for item, following in (*node.words.items(), *node.symbols.items()):
+            yield from below(following, (*items, item))
+
+    return {symbol: list(below(node, ())) for symbol, node in _GRAMMAR.items()}

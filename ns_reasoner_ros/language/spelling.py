@@ -1,11 +1,10 @@
 """Forgiving a slip of the fingers, without taking one real word for another."""
 
 from collections.abc import Iterable
+from itertools import pairwise
 
 _KEYBOARD = ("qwertyuiop", "asdfghjkl", "zxcvbnm")
-_NEIGHBOURS = {
-    pair for row in _KEYBOARD for a, b in zip(row, row[1:], strict=False) for pair in (a + b, b + a)
-}
+_NEIGHBOURS = {pair for row in _KEYBOARD for a, b in pairwise(row) for pair in (a + b, b + a)}
 _ANY_LETTER_FROM = 6
 """In shorter words any wrong letter would turn "mop" into "map", so only the next key counts."""
 
@@ -19,7 +18,7 @@ def _one_slip_apart(typed: str, word: str) -> bool:
         at_the_start = shared == 0 and len(word) < _ANY_LETTER_FROM
         return not at_the_start and (typed_rest[1:] == word_rest or typed_rest == word_rest[1:])
     if typed_rest[1:] == word_rest[1:]:
-        return len(word) >= _ANY_LETTER_FROM or typed_rest[:1] + word_rest[:1] in _NEIGHBOURS
+        return (shared > 0 and len(word) >= _ANY_LETTER_FROM) or typed_rest[:1] + word_rest[:1] in _NEIGHBOURS
     return typed_rest[:2] == word_rest[1::-1] and typed_rest[2:] == word_rest[2:]
 
 

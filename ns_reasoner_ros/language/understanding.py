@@ -1,6 +1,7 @@
 """From English to a program, or to the word that stands in the way."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice, product
 from typing import Any
@@ -23,6 +24,7 @@ from ns_reasoner_ros.reasoning.budget import Budget
 from ns_reasoner_ros.reasoning.program import Program, call
 
 _MAX_SPELLINGS = 24
+_MAX_SUSPECTS = 4
 _QUESTION_OPENERS = {
     "what",
     "which",
@@ -65,9 +67,30 @@ def understand(text: str, vocabulary: Vocabulary, budget: Budget) -> Understandi
     reading = chart.whole("Sentence") or _with_its_opening_last(typed, vocabulary, budget)
     if reading:
         return Understanding(_finished(reading.meaning(), typed))
-    strangers = (word for word in typed[: chart.reached + 1] if not is_known(word, vocabulary))
-    fault = next(strangers, typed[chart.reached] if chart.reached < len(typed) else None)
-    raise NotUnderstoodError(f'I cannot place the word "{fault}"' if fault else "the question stops short")
+    raise _fault(typed, chart.reached, vocabulary, budget)
+
+
+def _fault(typed: list[str], reached: int, vocabulary: Vocabulary, budget: Budget) -> NotUnderstoodError:
+    """The word at fault is the one that the question works without, or else where the parser stopped."""
+    strangers = [place for place, word in enumerate(typed[: reached + 1]) if not is_known(word, vocabulary)]
+    suspects = [
+        place
+        for place in dict.fromkeys([*strangers, reached, reached - 1, reached - 2])
+        if 0 <= place < len(typed)
+    ]
+    for place in suspects[:_MAX_SUSPECTS]:
+        rest = typed[:place] + typed[place + 1 :]
+        if reading := Chart(rest, tag(rest, vocabulary, guess=False), budget).whole("Sentence"):
+            with suppress(NotUnderstoodError):
+                _finished(reading.meaning(), rest)
+                return NotUnderstoodError(
+                    f'I cannot place the word "{typed[place]}"', " ".join(rest).capitalize() + "?"
+                )
+    if not strangers and reached >= len(typed):
+        return NotUnderstoodError(
+            f'the question stops short at "{typed[-1]}"' if typed else "the question has no words"
+        )
+    return NotUnderstoodError(f'I cannot place the word "{typed[suspects[0]]}"')
 
 
 def read_phrase(symbol: str, text: str, vocabulary: Vocabulary, budget: Budget) -> Any:
@@ -94,7 +117,7 @@ def _with_its_opening_last(words: list[str], vocabulary: Vocabulary, budget: Bud
 
 def _spellings(typed: list[str], vocabulary: Vocabulary) -> Iterator[tuple[str, ...]]:
     strangers = {word for word in typed if not is_known(word, vocabulary)}
-    known = (vocabulary.words, general_vocabulary().words)
+    known = (vocabulary.well_spelt, general_vocabulary().well_spelt)
     near = {word: sorted({each for words in known for each in near_words(word, words)}) for word in strangers}
     if any(near.values()):
         yield from islice(product(*(near.get(word) or [word] for word in typed)), _MAX_SPELLINGS)

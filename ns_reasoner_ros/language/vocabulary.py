@@ -10,11 +10,14 @@ from ns_reasoner_ros.reasoning.glossary import label_names
 from ns_reasoner_ros.reasoning.inflection import (
     action_nouns,
     base_form,
+    gerund,
     known_verbs,
+    past,
     plain,
     plural,
     singular,
     verb_forms,
+    with_s,
 )
 from ns_reasoner_ros.reasoning.lexicon import WordList, lexicon, main_word
 from ns_reasoner_ros.schema import CONFIG_DIR, Schema, read_yaml, validate
@@ -47,13 +50,18 @@ class Entry(NamedTuple):
 
 class Vocabulary:
     def __init__(self) -> None:
-        self.by_first_word: defaultdict[str, list[Entry]] = defaultdict(list)
+        self.by_opening: defaultdict[tuple[str, ...], list[Entry]] = defaultdict(list)
+        """Phrases by their first two words."""
         self.words: set[str] = set()
+        self.well_spelt: set[str] = set()
+        """The words that a typing error may be mended to, without forms such as "eated"."""
 
-    def add(self, phrase: str, category: str, meaning: object, cost: float = 0) -> None:
+    def add(self, phrase: str, category: str, meaning: object, cost: float = 0, *, sure: bool = True) -> None:
         if words := tuple(phrase.split()):
-            self.by_first_word[words[0]].append(Entry(words, category, meaning, cost))
+            self.by_opening[words[:2]].append(Entry(words, category, meaning, cost))
             self.words.update(words)
+            if sure:
+                self.well_spelt.update(words)
 
     def add_noun(self, noun: str, cost: float = 0) -> None:
         one = singular(noun)
@@ -63,9 +71,10 @@ class Vocabulary:
 
     def add_verb(self, verb: str, cost: float = 0) -> None:
         head, _, rest = verb.partition(" ")
+        usual = {head, with_s(head), past(head), gerund(head), *lexicon().irregular_verbs.get(head, ())}
         for form, spellings in {**verb_forms(head), "Nominal": action_nouns(head)}.items():
             for spelling in spellings:
-                self.add(f"{spelling} {rest}", f"{form}Word", verb, cost)
+                self.add(f"{spelling} {rest}", f"{form}Word", verb, cost, sure=spelling in usual)
 
 
 @cache
@@ -73,6 +82,7 @@ def general_vocabulary() -> Vocabulary:
     path = CONFIG_DIR / "lexicon_phrases.yaml"
     phrases, words, found = validate(Phrases, read_yaml(path), path), lexicon(), Vocabulary()
     found.words.update(LITERALS)
+    found.well_spelt.update(LITERALS)
     for name, members in {**phrases.classes, "beyond_reach": phrases.beyond_reach}.items():
         for phrase in members:
             found.add(phrase, f"${name}", None)
@@ -82,7 +92,8 @@ def general_vocabulary() -> Vocabulary:
                 found.add(phrase, category, int(meaning) if meaning.lstrip("-").isdecimal() else meaning)
     nouns = {name for main, entry in words.nouns.items() for name in (main, *entry.also, *entry.kinds)}
     for noun in nouns.union(words.other_nouns):
-        found.add_noun(noun)
+        # "Shape" names an attribute before it names a thing.
+        found.add_noun(noun, 0.6 if noun in words.attributes else 0)
     for main, noun_entry in words.nouns.items():
         for adjective in noun_entry.adjectives:
             found.add(adjective, "Shaped", main)

@@ -41,7 +41,8 @@ def conclude(context: Context, value: Value, outcome: Outcome) -> Answer:
     )
     if answer.confidence >= context.settings.min_confidence:
         return answer
-    reason = f'"{outcome.text}" has a confidence of only {answer.confidence:.2f}; lower answers.min_confidence to get it'
+    remedy = "lower answers.min_confidence to get it"
+    reason = f'"{outcome.text}" has a confidence of only {answer.confidence:.2f}; {remedy}'
     unsure = Answer(Status.UNKNOWN, sentence(reason), cause=Cause.LOW_CONFIDENCE)
     return replace(unsure, evidence=answer.evidence, entities=answer.entities)
 
@@ -58,7 +59,14 @@ def _reason(context: Context, value: Value, outcome: Outcome, rows: list[int]) -
         return listed(told) + (", among others" if more > 0 else "")
     if isinstance(value, Truth):
         return ("" if outcome.truth else "it is not so that ") + phrase_of(value)
-    return f"{phrase_of(value, 'the' if isinstance(value, Things) else '')}: {outcome.text}"
+    if isinstance(value, Things):
+        names = [context.name(number) for number in value.likely()[:MAX_EVIDENCE]]
+        return (
+            f"the {phrase_of(value, 's')} are {listed(names)}"
+            if len(names) > 1
+            else f"{phrase_of(value, 'the')} is {names[0]}"
+        )
+    return f"{phrase_of(value)} is {outcome.text}"
 
 
 def _referents(context: Context, about: Things | None, rows: list[int]) -> tuple[Referent, ...]:

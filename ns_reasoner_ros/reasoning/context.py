@@ -11,12 +11,15 @@ from ns_reasoner_ros.reasoning.budget import Budget
 from ns_reasoner_ros.reasoning.glossary import glossary_of
 from ns_reasoner_ros.reasoning.grounding import Grounder
 from ns_reasoner_ros.reasoning.inflection import past
+from ns_reasoner_ros.reasoning.lexicon import verb_entry
 from ns_reasoner_ros.reasoning.values import LIKELY, Doubt, Floats, Ints, Things
 from ns_reasoner_ros.reasoning.window import Window, seconds
 from ns_reasoner_ros.world.entity_table import NOBODY, REAL, Term
 from ns_reasoner_ros.world.fact_table import Predicate
 from ns_reasoner_ros.world.facts import OUT_OF_VIEW, PERSON, PRESENT, Entity, Fact, FactKind
 from ns_reasoner_ros.world.snapshot import Snapshot
+
+_NO_ROWS = np.zeros(0, np.intp)
 
 
 class Context:
@@ -88,13 +91,8 @@ class Context:
 
     def all_rows(self, predicates: Sequence[int]) -> Ints:
         """The current facts with these predicates, whenever they were."""
-        column = self.snapshot.columns.predicate
-        if not predicates:
-            return np.zeros(0, np.intp)
-        wanted = column == predicates[0]
-        for number in predicates[1:]:
-            wanted |= column == number
-        return np.flatnonzero(wanted & self.snapshot.columns.current)
+        parts = [self.columns.by_predicate[number] for number in predicates]
+        return parts[0] if len(parts) == 1 else np.concatenate([_NO_ROWS, *parts])
 
     def rows(self, predicates: Sequence[int], *, at_end: bool = False) -> Ints:
         return self.in_window(self.all_rows(predicates), at_end=at_end)
@@ -102,6 +100,9 @@ class Context:
     def in_window(self, rows: Ints, *, at_end: bool = False) -> Ints:
         """Those that overlap the window, or that hold at its end."""
         window = self.window
+        if at_end or window.since is not None:
+            # Most facts are long over, and this is the cheapest way to be rid of them.
+            rows = rows[self.columns.end[rows] >= (window.end if at_end else window.start)]
         if at_end:
             # A fact that ends with the recording was cut off, not finished.
             ends = self.ends(rows)
@@ -115,8 +116,8 @@ class Context:
     def role_fillers(self, rows: Ints, roles: Iterable[str]) -> tuple[Ints, Ints]:
         """Each entity in one of `roles` in these facts, after its fact's place in `rows`."""
         columns = self.columns
-        first = np.searchsorted(columns.role_row, rows.astype(np.int32), "left")
-        last = np.searchsorted(columns.role_row, rows.astype(np.int32), "right")
+        first = np.searchsorted(columns.role_row, rows, "left")
+        last = np.searchsorted(columns.role_row, rows, "right")
         places, entries = ranges(first, last)
         wanted = np.zeros(len(columns.roles), np.bool_)
         wanted[[columns.roles[role] for role in roles if role in columns.roles]] = True
@@ -125,13 +126,14 @@ class Context:
 
     def state_rows(self, state: str) -> Ints:
         number = self.columns.predicates.get(Predicate(FactKind.STATE, state))
-        return self.all_rows([] if number is None else [number])
+        return _NO_ROWS if number is None else self.columns.by_predicate[number]
 
     def _in_state(self, state: str, at_end: bool) -> Floats:
         if (state, at_end) not in self._states:
-            rows = self.state_rows(state)
-            held = self.in_window(rows, at_end=at_end)
-            p = self.spread(self.columns.subject[held], self.columns.confidence[held])
+            rows, p = self.state_rows(state), self.nothing()
+            if len(rows):
+                held = self.in_window(rows, at_end=at_end)
+                p = self.spread(self.columns.subject[held], self.columns.confidence[held])
             if state == PRESENT:
                 always = np.ones(len(p), np.bool_)
                 always[self.columns.subject[rows]] = False
@@ -158,6 +160,8 @@ class Context:
         return times
 
     def view_doubt(self, things: Things, *, at_end: bool) -> Doubt | None:
+        if not len(self.state_rows(OUT_OF_VIEW)):
+            return None
         unseen = np.minimum(things.p, self.out_of_view(at_end=at_end))
         if unseen.max() < LIKELY:
             return None
@@ -211,8 +215,10 @@ class Context:
         fact = self.fact(row)
         subject, obj = (int(column[row]) for column in (self.columns.subject, self.columns.object))
         action = fact.kind is FactKind.ACTION
-        going = fact.end is None
-        verb = past(fact.predicate) if action else f"{'is' if going else 'was'} {fact.predicate}"
+        copula = "was" if fact.end is not None else "is" if fact.start is None else "has been"
+        verb = past(fact.predicate) if action else f"{copula} {fact.predicate}"
+        if obj and " " not in verb:
+            verb = f"{verb} {verb_entry(fact.predicate).preposition}".strip()
         words = [self.name(subject) if subject else "someone", verb, self.name(obj) if obj else ""]
         for role, entity_ids in fact.roles.items():
             numbers = [self.snapshot.index.numbers[each] for each in entity_ids if self.snapshot.entity(each)]

@@ -1,8 +1,8 @@
 """A program in English, from the templates that its operations were registered with.
 
 A template's format spec is the style that an argument is put in. Things take `a`, `the` or `s` (plural),
-and are bare without one. Events are clauses, or with `subject` or `object` the noun phrase for that
-participant. `*` passes on the style that the operation itself was asked for.
+and are bare without one. Events are clauses: `never` denies them, `what` asks for them, and `subject` or
+`object` gives the noun phrase for that participant. `*` passes on the style that was asked of the operation.
 """
 
 from dataclasses import dataclass
@@ -46,7 +46,7 @@ def describe(program: Program, result: type) -> str:
     if result is Things:
         text = render(program, "the")
     elif result is Events:
-        text = f"the times when {render(program)}"
+        text = render(program, "what")
     else:
         text = ("whether " if result is Truth else "") + render(program)
     return capitalised(text)

@@ -1,7 +1,5 @@
 """Running a program: each distinct sub-program once, innermost first, leaving a trace."""
 
-from dataclasses import replace
-
 import numpy as np
 
 import ns_reasoner_ros.reasoning.operations  # noqa: F401 (registers them)
@@ -81,7 +79,7 @@ class Executor:
         known, first = self._values, None
         failure: NoAnswerError | None = None
         for number in candidates.likely():
-            chosen = replace(candidates.only([number]), doubt=candidates.doubt, program=the_one)
+            chosen = candidates.only([number]).but(doubt=candidates.doubt, program=the_one)
             self._values = {**known, the_one: chosen}
             try:
                 value = self.run(program)
@@ -108,13 +106,9 @@ class Executor:
 def _inheriting(value: Value, inputs: list[Value], program: Program) -> Value:
     """A result is as doubtful as its inputs, and an empty input explains an empty result."""
     doubts = [each.doubt for each in (value, *inputs) if each.doubt]
-    doubt = max(doubts, key=lambda each: each.total, default=None)
+    doubt = max(doubts, key=lambda each: each.total) if doubts else None
     source = inputs[0] if inputs and isinstance(inputs[0], Events | Things) else None
     if source and source.note and not value.note:
-        explained = {
-            "note": source.note,
-            "support": value.support or source.support,
-            "baseless": source.baseless,
-        }
-        return replace(value, doubt=doubt, program=program, **explained)
-    return replace(value, doubt=doubt, program=program)
+        support = value.support or source.support
+        value = value.but(note=source.note, support=support, baseless=source.baseless)
+    return value.but(doubt=doubt, program=program)

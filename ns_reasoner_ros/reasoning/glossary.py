@@ -83,9 +83,16 @@ class Glossary:
                     self._labels[name].append(term)
             else:
                 self._values[main_word("attributes", plain(term.key)), plain(term.value)].append(term)
+        self.activities = tuple(
+            number
+            for number, (kind, word) in enumerate(predicates)
+            if kind is FactKind.RELATION and word.partition(" ")[0].endswith("ing")
+        )
+        """Relations such as "sitting on", which someone can be said to be doing."""
+        self.labels = lru_cache(maxsize=1024)(self._labels_of)
         self.verb = lru_cache(maxsize=1024)(self._match_verb)
 
-    def labels(self, noun: str) -> set[Term]:
+    def _labels_of(self, noun: str) -> set[Term]:
         return {term for name in noun_names(noun) for term in self._labels.get(name, ())}
 
     def has_label(self, noun: str) -> bool:

@@ -1,16 +1,17 @@
 """English word forms. In a phrase, a noun inflects on its last word and a verb on its first."""
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 
 from ns_reasoner_ros.reasoning.lexicon import lexicon
 
-_DOUBLES = re.compile(r"^(un|re)?(qu|[^aeiou])*[aeiou][^aeiouwxy]$")
+_DOUBLES = re.compile(r"^(un|re|trans)?(qu|[^aeiou])*[aeiou][^aeiouwxy]$")
 _LOST_AN_E = re.compile(
-    r"(^[^aeiou]*[aeiou][^aeiouwxy]|[cvuz]|[^s]s|[^aeioulr]l|[^aeo]at|[dr]g|[^aeiou][iu][dnr])$"
+    r"(^[^aeiou]*[aeiou][^aeiouwxy]|[cvuz]|[^s]s|[^aeioulr]l|[^aeo]at|[dr]g|[^aeiou][iu][dnr]|[^aeiou]ar|uir)$"
 )
 
 
+@lru_cache(maxsize=4096)
 def plain(text: str) -> str:
     """Lower case, with hyphens and underscores as spaces."""
     return " ".join(re.findall(r"\d+\.\d+|[^\W_]+", text.lower()))
@@ -29,6 +30,7 @@ def singular(noun: str) -> str:
     return rest + space + word
 
 
+@lru_cache(maxsize=4096)
 def plural(noun: str) -> str:
     rest, space, word = singular(noun).rpartition(" ")
     irregular = next((many for many, one in lexicon().irregular_plurals.items() if one == word), None)
@@ -41,6 +43,7 @@ def with_s(word: str) -> str:
     return word + ("es" if word.endswith(("ch", "sh", "x", "s", "go", "do")) else "s")
 
 
+@lru_cache(maxsize=4096)
 def past(verb: str) -> str:
     word, space, rest = verb.partition(" ")
     if word == "be":
@@ -80,7 +83,8 @@ def action_nouns(word: str) -> set[str]:
     """The nouns that may be made of a verb: "placement", "examination", "application", "removal"."""
     stem = word.removesuffix("e")
     endings = {stem + ending for ending in ("ion", "ation", "ition", "al")}
-    return {word, word + "ment", word.removesuffix("y") + "ication", *endings}
+    nouns = {word, word + "ment", word.removesuffix("y") + "ication", *endings}
+    return nouns | set(map(with_s, nouns))
 
 
 @cache
@@ -99,6 +103,7 @@ def _known_bases() -> dict[str, str]:
     return bases | {head: head for head in heads}
 
 
+@lru_cache(maxsize=4096)
 def base_form(verb: str) -> str:
     """ "sitting on" gives "sit on". For a verb outside the lexicon it is a guess from the spelling."""
     word, space, rest = verb.partition(" ")

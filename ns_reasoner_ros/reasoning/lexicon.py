@@ -26,6 +26,7 @@ class NounEntry(Schema):
     kinds: WordList = ()
     adjectives: WordList = ()
     role: str | None = None
+    never: WordList = ()
 
 
 class VerbEntry(Schema):
@@ -34,6 +35,7 @@ class VerbEntry(Schema):
     lasting: bool = False
     changes: bool = False
     leaves: str | None = None
+    preposition: str = ""
     scope: Literal["any", "use"] | None = None
     roles: WordList = ()
 

@@ -106,5 +106,5 @@ def _argument(node: ast.expr, depth: int) -> Argument:
         ):
             return -number
     raise ProgramError(
-        f"The program has something other than a call, a quoted word or a number at column {node.col_offset + 1}."
+        f"Column {node.col_offset + 1} of the program is not a call, a quoted word or a number."
     )

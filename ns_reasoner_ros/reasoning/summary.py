@@ -6,11 +6,22 @@ import numpy as np
 
 from ns_reasoner_ros.reasoning.context import Context
 from ns_reasoner_ros.reasoning.glossary import label_names, noun_names
+from ns_reasoner_ros.reasoning.inflection import base_form
 from ns_reasoner_ros.reasoning.lexicon import THING, main_word
-from ns_reasoner_ros.reasoning.values import LIKELY, Events, Number, Things, Truth, Value, Words, certainty
+from ns_reasoner_ros.reasoning.values import (
+    LIKELY,
+    Events,
+    Ints,
+    Number,
+    Things,
+    Truth,
+    Value,
+    Words,
+    certainty,
+)
 from ns_reasoner_ros.reasoning.window import seconds
 from ns_reasoner_ros.world.entity_table import spell
-from ns_reasoner_ros.world.facts import PERSON
+from ns_reasoner_ros.world.facts import PERSON, FactKind
 
 _SHOWN_IN_A_STEP = 3
 _MAX_EVENTS_LISTED = 20
@@ -49,9 +60,10 @@ def outcome_of(context: Context, value: Value) -> Outcome:
         return Outcome(", ".join(words), min(words.values()), True, value.evidence(), value)
     likely = value.likely()
     latest = likely.take(np.argsort(context.starts(likely.rows), kind="stable")[-_MAX_EVENTS_LISTED:])
-    words = {_action(context, row): 0.0 for row in latest.rows.tolist()}
+    doer_is_named = value.source is not None and value.source.child(1).op == "named"
+    actions = dict.fromkeys(_action(context, row, doer_is_named) for row in latest.rows.tolist())
     more = ["and earlier actions"] if len(likely.rows) > len(latest.rows) else []
-    return Outcome(", ".join([*words, *more]), float(latest.p.min()), True, latest.evidence())
+    return Outcome(", ".join([*actions, *more]), float(latest.p.min()), True, latest.evidence())
 
 
 def _nothing(context: Context, value: Value, best: float) -> Outcome:
@@ -93,18 +105,27 @@ def fact_text(context: Context, row: int) -> str:
     return " ".join(str(word) for word in words if word)
 
 
-def _action(context: Context, row: int) -> str:
-    """Without its subject, if that is just "person"."""
-    return fact_text(context, row).removeprefix(PERSON + " ")
+def _action(context: Context, row: int, doer_is_named: bool) -> str:
+    """With its verb in the base form, and without its subject where that says nothing."""
+    fact, subject, obj = (
+        context.fact(row),
+        int(context.columns.subject[row]),
+        int(context.columns.object[row]),
+    )
+    verb = base_form(fact.predicate) if fact.kind is FactKind.RELATION else fact.predicate
+    doer = context.word_for(subject) if subject and not doer_is_named else PERSON
+    return " ".join(
+        filter(None, [doer if doer != PERSON else "", verb, context.word_for(obj) if obj else ""])
+    )
 
 
 def summarise(context: Context, value: Value) -> str:
     if isinstance(value, Things):
-        likely = np.flatnonzero(value.p[1:] >= LIKELY) + 1
+        likely: Ints = (value.p[1:] >= LIKELY).nonzero()[0] + 1
         shown = [context.entity(number).id for number in likely[:_SHOWN_IN_A_STEP].tolist()]
     elif isinstance(value, Events):
-        likely = value.rows[value.p >= LIKELY]
-        shown = [_timed_text(context, row) for row in likely[:_SHOWN_IN_A_STEP].tolist()]
+        likely = (value.p >= LIKELY).nonzero()[0]
+        shown = [_timed_text(context, row) for row in value.rows[likely[:_SHOWN_IN_A_STEP]].tolist()]
     else:
         outcome = outcome_of(context, value)
         return "unknown" if value.doubt and (value.doubt.total or not outcome.found) else outcome.text

@@ -1,7 +1,7 @@
 """The five types that programs compute. Each carries its probability, its evidence and its doubt."""
 
 from dataclasses import dataclass, replace
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,6 +11,8 @@ from ns_reasoner_ros.reasoning.program import Program
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.integer[Any]]
+
+_Value = TypeVar("_Value", bound="Value")
 
 LIKELY = 0.5
 """Whatever is at least this probable is listed and counted."""
@@ -51,6 +53,12 @@ class Value:
     """Whether it is empty because the event that it is timed by never happened."""
     program: Program | None = None
 
+    def but(self: _Value, **changes: object) -> _Value:
+        """`dataclasses.replace`, at a tenth of the cost: a question makes dozens of values."""
+        changed = object.__new__(type(self))
+        changed.__dict__.update(self.__dict__, **changes)
+        return changed
+
     def require(self, found: object, reason: str) -> None:
         """Stop if a question takes for granted something that was not found."""
         if not found:
@@ -75,7 +83,9 @@ class Events(Value):
 
     def take(self, which: Ints | NDArray[np.bool_]) -> "Events":
         if which.dtype == np.bool_:
-            which = np.flatnonzero(which)
+            if which.all():
+                return Events(self.rows, self.subjects, self.objects, self.p, self.partners, self.lag)
+            which = which.nonzero()[0]
         return Events(
             self.rows[which],
             self.subjects[which],
@@ -87,7 +97,15 @@ class Events(Value):
 
     def weighted(self, p: Floats) -> "Events":
         """With new probabilities, less the impossible."""
-        return replace(self, p=p).take(p > 0)
+        return self.but(p=p).take(p > 0)
+
+    @property
+    def source(self) -> Program | None:
+        """The step that found them, before any narrowing: `events(verb, subjects, objects)` or `ongoing`."""
+        step = self.program
+        while step and step.op not in ("events", "ongoing"):
+            step = step.child() if step.args and step.op != "either_event" else None
+        return step
 
     def likely(self) -> "Events":
         return self.take(self.p >= LIKELY)
@@ -98,7 +116,9 @@ class Events(Value):
 
     def evidence(self, limit: int = MAX_EVIDENCE) -> tuple[int, ...]:
         """The rows of the strongest events, the later among equals, and of their partners."""
-        if len(self.p) > limit:
+        if limit == 1 and len(self.p):
+            chosen = np.array([len(self.p) - 1 - self.p[::-1].argmax()])
+        elif len(self.p) > limit:
             strongest = np.flatnonzero(self.p >= np.partition(self.p, -limit)[-limit])
             chosen = strongest[np.argsort(self.p[strongest], kind="stable")[-limit:]]
         else:
@@ -130,7 +150,7 @@ class Things(Value):
         return self.weighted(p)
 
     def likely(self) -> list[int]:
-        found: list[int] = (np.flatnonzero(self.p[1:] >= LIKELY) + 1).tolist()
+        found: list[int] = ((self.p[1:] >= LIKELY).nonzero()[0] + 1).tolist()
         return found
 
     @property

@@ -61,8 +61,8 @@ class Window:
             forgotten is not None
             and min(self.asked_end, math.inf if self.since is None else self.since) < forgotten
         ):
-            reason = f"what happened before {seconds(forgotten)} is forgotten; raise memory.retention_sec to keep more"
-            return Doubt(Cause.FORGOTTEN, reason)
+            remedy = "raise memory.retention_sec to keep more"
+            return Doubt(Cause.FORGOTTEN, f"what happened before {seconds(forgotten)} is forgotten; {remedy}")
         if silence := self._silence():
             return silence
         start = min(observed[0].start, self.asked_end) if self.since is None else self.since
@@ -91,9 +91,15 @@ class Window:
 
     @property
     def caveat(self) -> str:
-        """An old gap, which a question with no window names and otherwise lets pass."""
+        """The window, or an old gap, which a question with no window names and otherwise lets pass."""
         observed, forgotten = self.coverage.observed, self.coverage.forgotten_until
-        if not observed or self.since is not None:
+        if self.since is not None:
+            return (
+                f"from {seconds(self.since)} to {seconds(self.asked_end)}"
+                if self.since < self.asked_end
+                else ""
+            )
+        if not observed:
             return ""
         if forgotten is not None:
             return f"memory goes back to {seconds(forgotten)}"

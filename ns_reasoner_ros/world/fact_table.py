@@ -1,7 +1,7 @@
-"""Facts as NumPy columns, so that a question scans 100,000 of them in microseconds.
+"""Facts as NumPy columns, indexed by predicate.
 
-Rows are only ever appended, and a replaced row is merely marked. So a reader shares the columns with
-the writer and needs no lock: it has its own length, and its own copy of the marks.
+Rows are only ever appended, and a replaced row is merely left out of the index. So a reader shares
+the columns with the writer and needs no lock: its index is never changed, only succeeded.
 """
 
 import math
@@ -25,20 +25,20 @@ class FactColumns:
     """One row for each fact. Entities, predicates, roles and cameras appear by number."""
 
     facts: Sequence[Fact]
-    predicate: NDArray[np.int32]
-    subject: NDArray[np.int32]
-    object: NDArray[np.int32]
-    camera: NDArray[np.int32]
+    predicate: NDArray[np.intp]
+    subject: NDArray[np.intp]
+    object: NDArray[np.intp]
+    camera: NDArray[np.intp]
     start: NDArray[np.float64]
     """Minus infinity where the fact has no start."""
     end: NDArray[np.float64]
     """Infinity where it has no end."""
     confidence: NDArray[np.float64]
-    current: NDArray[np.bool_]
-    """False for a row that was replaced or retracted."""
-    role_row: NDArray[np.int32]
-    role_name: NDArray[np.int32]
-    role_entity: NDArray[np.int32]
+    by_predicate: Sequence[NDArray[np.intp]]
+    """For each predicate, its rows in order, without those that were replaced or retracted."""
+    role_row: NDArray[np.intp]
+    role_name: NDArray[np.intp]
+    role_entity: NDArray[np.intp]
     predicates: Mapping[Predicate, int]
     roles: Mapping[str, int]
     cameras: Mapping[str | None, int]
@@ -70,9 +70,10 @@ class FactTable:
         self._facts: list[Fact] = []
         self._rows: dict[str, int] = {}
         self._camera_of: dict[str, str | None] = {}
-        self._columns = _Columns(*[np.int32] * 4, *[np.float64] * 3)
-        self._role_columns = _Columns(*[np.int32] * 3)
-        self._current = np.zeros(0, np.bool_)
+        self._columns = _Columns(*[np.intp] * 4, *[np.float64] * 3)
+        self._role_columns = _Columns(*[np.intp] * 3)
+        self._by_predicate: list[NDArray[np.intp]] = []
+        self._indexed = 0
         self._retired: list[int] = []
         self._predicates: dict[Predicate, int] = {}
         self._roles: dict[str, int] = {}
@@ -120,10 +121,6 @@ class FactTable:
             del self._camera_of[fact_id]
 
     def freeze(self) -> FactColumns:
-        current = np.ones(len(self._facts), np.bool_)
-        current[: len(self._current)] = self._current
-        current[self._retired] = False
-        self._current, self._retired = current, []
         predicate, subject, obj, camera, start, end, confidence = self._columns.read()
         role_row, role_name, role_entity = self._role_columns.read()
         return FactColumns(
@@ -135,7 +132,7 @@ class FactTable:
             start,
             end,
             confidence,
-            current,
+            self._index(predicate),
             role_row,
             role_name,
             role_entity,
@@ -143,3 +140,14 @@ class FactTable:
             dict(self._roles),
             dict(self._cameras),
         )
+
+    def _index(self, predicate: NDArray[np.intp]) -> tuple[NDArray[np.intp], ...]:
+        """Bring the index up to date, touching only the predicates that changed."""
+        index = self._by_predicate
+        index += [np.zeros(0, np.intp)] * (len(self._predicates) - len(index))
+        added, retired = np.arange(self._indexed, len(predicate)), np.array(self._retired, np.intp)
+        for number in set(predicate[added].tolist()).union(predicate[retired].tolist()):
+            rows = np.concatenate([index[number], added[predicate[added] == number]])
+            index[number] = np.delete(rows, np.searchsorted(rows, retired[predicate[retired] == number]))
+        self._indexed, self._retired = len(predicate), []
+        return tuple(index)

@@ -3,8 +3,6 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
-import numpy as np
-
 from ns_reasoner_ros.world.coverage import Coverage
 from ns_reasoner_ros.world.entity_table import NOBODY, EntityIndex
 from ns_reasoner_ros.world.fact_table import FactColumns
@@ -41,7 +39,7 @@ class Snapshot:
         """The current facts, less what they say of entities that the World does not hold."""
         cameras = list(self.columns.cameras)
         found = []
-        for row in np.flatnonzero(self.columns.current).tolist():
+        for row in sorted(row for rows in self.columns.by_predicate for row in rows.tolist()):
             fact = self.columns.facts[row]
             if not self.entity(fact.subject) or (fact.object is not None and not self.entity(fact.object)):
                 continue

@@ -52,11 +52,10 @@ for form in ("Base", "Past", "Ing"):
     rule(f"{form}Gap", f"{form}Verb Adjuncts?")(intransitive)
     rule(f"{form}Gap", f"{form}Verb Np? Particle? Preposition Adjuncts?", cost=0.5)(stranding)
     rule(f"{form}Gap", f"Adverb {form}Gap")(with_adverb)
-    alias(f"{form}Phrase", f"{form}Start BasePhrase", f"{form}Start IngPhrase")
 
-alias("BaseStart", "start|begin to?")
-alias("PastStart", "started|began|begun to?")
-alias("IngStart", "starting|beginning to?")
+alias("BasePhrase", "start|begin to BasePhrase", "start|begin IngPhrase")
+alias("PastPhrase", "started|began|begun to BasePhrase", "started|began|begun IngPhrase")
+alias("IngPhrase", "starting|beginning to BasePhrase")
 
 
 @rule("Passive", "PastVerb Adjuncts?")
@@ -118,7 +117,7 @@ rule("BeingWithGap", "IngGap")(lambda act: replace(act, present=True))
 rule("BeingWithGap", "Relation", cost=1)(lambda relation: Act(BE + relation, present=True))
 
 
-@rule("BeingWithGap", "PastVerb Preposition Adjuncts?")
+@rule("BeingWithGap", "PastVerb Preposition Adjuncts?", cost=3)
 def passive_with_gap(verb: str, preposition: str, adjuncts: Adjunct | None) -> Act:
     return adjusted(Act(verb, passive=True, stranded=preposition), adjuncts)
 
@@ -146,8 +145,11 @@ def asked_with_have(subject: NounPhrase, act: Act) -> Act:
     return clause(subject, replace(act, present=False))
 
 
-@rule("Adjuncts", "Adjunct Adjuncts?")
-def adjuncts(first: Adjunct, rest: Adjunct | None) -> Adjunct:
+# After "before cutting it", "with the knife" goes with the cutting, but a second timing with the main verb.
+@rule("Adjuncts", "Adjunct Adjuncts?", "When")
+@rule("Adjuncts", "When When", cost=-0.1)
+@rule("Adjuncts", "When Adjuncts", cost=0.3)
+def adjuncts(first: Adjunct, rest: Adjunct | None = None) -> Adjunct:
     return lambda act: adjusted(act, first, rest)
 
 
@@ -157,33 +159,48 @@ def role(preposition: str, phrase: NounPhrase) -> Adjunct:
     return lambda act: replace(act, roles=(*act.roles, (name, phrase)))
 
 
-@rule("Adjunct", "by Np")
+@rule("Predicate", "required|requires|needed|involved Np Adjuncts?")
+def needing(phrase: NounPhrase, rest: Adjunct | None) -> Act:
+    """What "required both hands" was handled with them."""
+    return adjusted(Act("handle", passive=True), role("with", phrase), rest)
+
+
+@rule("Adjunct", "directly? by Np")
 def agent(phrase: NounPhrase) -> Adjunct:
     if phrase.is_body_part:
         return role("with", phrase)
     return lambda act: replace(act, subject=phrase) if act.passive else role("near", phrase)(act)
 
 
-@rule("Adjunct", "to BasePhrase", "for|in IngPhrase", cost=1)
+@rule("Adjunct", "to BasePhrase", "for|in IngPhrase", "to perform|do Occurrence", cost=1)
+@rule("Adjunct", "for Occurrence", cost=2)
 def purpose(goal: Act) -> Adjunct:
     """ "Used to cut the bread" is what the bread was cut with."""
 
     def apply(act: Act) -> Act:
-        if verb_entry(act.verb).scope != "use":
+        if verb_entry(act.verb).scope is None:
             raise NotUnderstoodError("I see what is done, but not what it is done for")
+        if verb_entry(act.verb).scope == "any":
+            return replace(act, verb=goal.verb, timings=act.timings + goal.timings)
         used = replace(act, verb=goal.verb, object=goal.object, timings=act.timings + goal.timings)
         used = replace(used, roles=act.roles + goal.roles, ordinal=act.ordinal or goal.ordinal)
-        return role("with", act.object)(used) if act.object else replace(used, stranded="with")
+        used = replace(used, quantifier=act.quantifier or goal.quantifier)
+        return (
+            role("with", act.object)(used)
+            if act.object
+            else replace(used, stranded="with", instrumental=True)
+        )
 
     return apply
 
 
 rule("Adverb", "$still")(lambda: lambda act: act)
 rule("Adverb", "not|never")(lambda: lambda act: replace(act, negated=True))
-rule("Adverb", "always")(lambda: lambda act: replace(act, quantifier="each"))
+rule("Adverb", "always|consistently")(lambda: lambda act: replace(act, quantifier="each"))
 rule("Adverb", "$usually")(lambda: lambda act: replace(act, quantifier="usually"))
 rule("Adverb", "Ordinal")(lambda place: lambda act: replace(act, ordinal=place))
 rule("Adjunct", "$still", "in|during|throughout|within $the entire|whole? $story")(lambda: lambda act: act)
+rule("Adjunct", "always|consistently")(lambda: lambda act: replace(act, quantifier="each"))
 rule("Adjunct", "$usually")(lambda: lambda act: replace(act, quantifier="usually"))
 rule("Adjunct", "Lasting")(lambda op: lambda act: replace(act, lasting=op))
 

@@ -77,7 +77,7 @@ alias("Adjectives", "Adjective")
     "Farthest", "the? farthest|furthest|most|closest|nearest to|in|on|at|toward|towards? the? Side InScene?"
 )
 @rule("Farthest", "to|on|in|at the far|very|extreme|farthest|furthest Side InScene?")
-@rule("Farthest", "the? Superlative InScene?", "in the Superlative position", cost=1.5)
+@rule("Farthest", "the? Superlative InScene?", "in|on the Superlative position|side", cost=1.5)
 @rule("Farthest", "all the way to|on|in|at the Side")
 def extreme(quality: str, _: None = None) -> Filter:
     return _by("extreme", quality, picks=True)
@@ -89,7 +89,7 @@ alias("InScene", "in|of|on|within $the $scene", "in this", cost=-0.5)
 alias("Place", "Farthest")
 
 
-@rule("Place", "in|on|at|to|toward|towards the? Side InScene?", cost=0.5)
+@rule("Place", "in|on|at|to|toward|towards the? Side half? InScene?", cost=0.5)
 def region(side: str, _: None) -> Filter:
     return _by("region", side, picks=True)
 
@@ -109,7 +109,20 @@ rule("Place", "the? $farthest_from Simple")(lambda anchor: _by("farthest", ancho
 @rule("Place", "$exactly? in? between Simple and Simple", "in the middle of Simple and Simple")
 @rule("Place", "$exactly? in? between Simple", "in the middle of Simple", cost=1)
 def between(one: NounPhrase, other: NounPhrase | None = None) -> Filter:
-    return _by("in_between", one.one, (other or one).one)
+    return _by("in_between", one.one, other.one) if other else _by("in_between", one.things, one.things)
+
+
+@rule("Place", "Relation and Relation Anchor")
+def related_twice(one: str, other: str, anchor: NounPhrase) -> Filter:
+    return conjunction(related(one, anchor), related(other, anchor))
+
+
+@rule("Detail", "other than Simple", "besides|except Simple", "apart|aside from Simple", cost=0.5)
+def other_than(excluded: NounPhrase) -> Filter:
+    return _by("without", excluded.any)
+
+
+rule("Plain", "a Key other than Adjective", "any Key but Adjective")(lambda _, said: negation(said))
 
 
 @rule("Place", "Comparative than Anchor")
@@ -176,12 +189,13 @@ rule("Statement", "$appear InScene?")(lambda _: UNCHANGED)
 alias("Detail", "$located? Place", "Having", "$made_of Likeness", "$made_of Adjectives", cost=1)
 alias("Detail", "$that Predication", cost=1)
 alias("Detail", "Likeness", cost=3)
+alias("Statement", "$be $in_sight $that Predication", "$be there $that Predication")
 rule("Detail", "$in_sight", "InScene", cost=0.5)(lambda _=None: UNCHANGED)
 
 
 @rule("Statement", "Predicate", cost=0.5)
 @rule("Detail", "Passive", "IngPhrase", cost=2)
-@rule("Detail", "to be Passive")
+@rule("Detail", "to be Passive", "to BasePhrase", cost=3)
 def doing(act: Act) -> Filter:
     return Filter(lambda things: act.which(things, as_subject=True))
 

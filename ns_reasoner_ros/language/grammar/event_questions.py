@@ -4,9 +4,10 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from ns_reasoner_ros.language.grammar.clauses import adjusted
+from ns_reasoner_ros.language.grammar.descriptions import state
 from ns_reasoner_ros.language.grammar.noun_phrases import Nominal
 from ns_reasoner_ros.language.grammar.occasions import timed_by
-from ns_reasoner_ros.language.grammar.scene_questions import alternatives, contrast
+from ns_reasoner_ros.language.grammar.scene_questions import alternatives, contrast, is_it
 from ns_reasoner_ros.language.meanings import (
     ANYTHING,
     EVERY_THING,
@@ -19,13 +20,22 @@ from ns_reasoner_ros.language.meanings import (
     pick,
 )
 from ns_reasoner_ros.language.parser import alias, rule
+from ns_reasoner_ros.reasoning.lexicon import BE
 from ns_reasoner_ros.reasoning.program import Program, call
+from ns_reasoner_ros.world.facts import PRESENT
 
 
 @rule("Question", "Inverted", "whether|if Clause", "$be it true that Clause", cost=0.2)
 def whether(act: Act) -> Program:
     """ "The cup or the box?" asks which; "a cup or a box?" asks whether."""
     obj = act.object
+    if (
+        act.subject
+        and act.verb.startswith(BE)
+        and act == Act(act.verb, act.subject, present=True)
+        and act.verb != BE + PRESENT
+    ):
+        return is_it(act.subject, state(act.verb.removeprefix(BE)))
     if obj and obj.conjunction == "or" and all(part.definite for part in obj.parts):
         truths = [replace(act, object=part).truth() for part in obj.parts]
         return alternatives(*contrast(*(part.things for part in obj.parts)), *truths)
@@ -84,16 +94,28 @@ def before_or_after(act: Act, other: Act) -> Program:
 rule("Inverted", "did Event happen|occur Adjuncts?")(adjusted)
 
 
+def _which(noun: Nominal, act: Act, *, as_subject: bool) -> Program:
+    """ "Which tool did they take after that?" expects one, where "what did they take?" allows none."""
+    found = act.which(noun.things(), as_subject=as_subject, single=not noun.plural)
+    particular = act.timings or act.roles or act.stranded
+    return call("presumed", found) if particular and not noun.plural else found
+
+
+@rule("Question", "Wh Be the Ordinal one? to be Passive")
+def which_was_nth(noun: Nominal, _: str, place: int, act: Act) -> Program:
+    return _which(noun, replace(act, ordinal=place), as_subject=True)
+
+
 @rule("Question", "Wh InvertedWithGap")
 def which_object(noun: Nominal, act: Act) -> Program:
     if act.verb in ("do", "do to", "do with") and act.object is None and noun.head == EVERY_THING:
         return what_was_done(act, single=not noun.plural)
-    return act.which(noun.things(), as_subject=False, single=not noun.plural)
+    return _which(noun, act, as_subject=False)
 
 
 @rule("Question", "Wh Predicate")
 def which_subject(noun: Nominal, act: Act) -> Program:
-    return act.which(noun.things(), as_subject=True, single=not noun.plural)
+    return _which(noun, act, as_subject=True)
 
 
 @rule("Question", "Preposition Wh Inverted")
@@ -183,11 +205,12 @@ rule("Rank", "Lasting")(lambda op: lambda act: replace(act, lasting=op))
 rule("Rank", "most $common")(lambda: lambda act: replace(act, quantifier="usually"))
 rule("Rank", "next")(lambda: lambda act: act)
 rule("Doer", "$that? Np did|performed", "of Np")(lambda who: lambda act: replace(act, subject=who))
-rule("Doer", "$that? $be? done|performed|taken", "$that? $occurred", "to happen")(lambda: lambda act: act)
+rule("Doer", "$that? $be? done|performed", "$that? $occurred", "to happen")(lambda: lambda act: act)
 
 
 @rule("Deed", "the Rank $act Doer? DoneTo? Adjuncts?")
-@rule("Deed", "the Rank thing Doer DoneTo? Adjuncts?")
+@rule("Deed", "the Rank $act taken DoneTo? Adjuncts?")
+@rule("Doings", "the Rank thing Doer DoneTo? Adjuncts?")
 def deed(*adjuncts: Adjunct | None) -> Act:
     return adjusted(Act("do"), *adjuncts)
 
@@ -200,7 +223,16 @@ def which_deed(act: Act) -> Program:
 rule("Question", "$what $act? took|lasted Lasting", cost=-1)(lambda op: what_was_done(Act("do", lasting=op)))
 
 
-@rule("Question", "$be Deed Event", "$be Deed the same as Deed", "$be Deed the same as Event")
+rule("Question", "$what $be Doings", cost=-1)(lambda act: act.asked(single=True))
+alias("AnyDeed", "Deed", "Doings")
+
+
+@rule("Question", "$be AnyDeed the same as AnyDeed")
+def same_verbs(one: Act, other: Act) -> Program:
+    return call("same_words", *(call("verbs", act.asked(single=True)) for act in (one, other)))
+
+
+@rule("Question", "$be AnyDeed Event", "$be AnyDeed the same as Event")
 def same_deed(one: Act, other: Act) -> Program:
     return call("happened", call("both_events", one.asked(single=True), other.asked(single=True)))
 

@@ -42,12 +42,13 @@ def _is_generic(noun: Noun) -> bool:
     return main_word("nouns", noun.word) == THING
 
 
-@rule("Head", "Noun")
+@rule("Head", "Noun", "NewNoun")
+@rule("Head", "Noun $aspect", cost=2)
 def head(noun: Noun) -> Nominal:
     return Nominal(EVERY_THING if _is_generic(noun) else call("things", noun.word), noun.plural)
 
 
-@rule("Head", "Noun Noun", cost=4)
+@rule("Head", "Noun Noun", "NewNoun NewNoun", cost=4)
 def compound(first: Noun, second: Noun) -> Nominal:
     """A "cube shape" is a cube; a "paper cup" is a label of its own."""
     if _is_generic(first):
@@ -86,9 +87,9 @@ alias("Modifier", "Adjective", "Extreme")
 rule("Modifier", "$alone", cost=1)(lambda: UNCHANGED)
 
 
-@rule("Modifier", "Ordinal", cost=0.5)
+@rule("Modifier", "Ordinal", cost=1.2)
 def ordinal(place: int) -> Filter:
-    """ "The first thing taken" orders the taking. With no clause of its own, it orders the one that it is in."""
+    """ "The first thing taken" orders the taking. With no clause of its own, it orders the one around it."""
 
     def apply(things: Program) -> Program:
         if things.op in FOUND_IN_EVENTS:
@@ -113,7 +114,7 @@ def indefinite(noun: Nominal) -> NounPhrase:
     return NounPhrase(noun.things(), noun.plural)
 
 
-@rule("Simple", "$the Count? Nominal")
+@rule("Simple", "$the only? Count? Nominal")
 def definite(count: int | None, noun: Nominal) -> NounPhrase:
     things = noun.things()
     return NounPhrase(things if noun.plural else as_one(things), noun.plural, True, count=count)
@@ -137,6 +138,9 @@ def both(noun: Nominal) -> NounPhrase:
 @rule("Simple", "Bound? Count Nominal", "Bound? Count of $the Nominal", "any Bound? Count Nominal", cost=0.2)
 def counted(bound: str | None, count: int, noun: Nominal) -> NounPhrase:
     return NounPhrase(noun.things(), noun.plural, quantifier=bound or "", count=int(count))
+
+
+rule("Simple", "multiple|several Nominal")(lambda noun: counted("at least", 2, noun))
 
 
 @rule("Simple", "no Nominal", "none of $the Nominal")

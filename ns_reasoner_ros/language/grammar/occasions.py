@@ -15,27 +15,38 @@ def timed_by(order: str, *anchors: Act, adjacent: bool = False) -> Adjunct:
     return lambda act: replace(act, timings=(*act.timings, Timing(order, anchors, adjacent)))
 
 
-rule("Adjunct", "Order Event")(timed_by)
-rule("Adjunct", "$exactly Order Event", "straight|next|soon|shortly Order Event")(
+rule("When", "Order Event")(timed_by)
+rule("When", "$exactly Order Event", "straight|next|soon|shortly Order Event")(
     lambda order, event: timed_by(order, event, adjacent=True)
 )
-rule("Adjunct", "in? between Event and Event")(lambda one, other: timed_by("between", one, other))
-rule("Adjunct", "in|for Occurrence", cost=1.5)(lambda event: timed_by("during", event))
-rule("Adjunct", "and|but Order Event", cost=0.5)(timed_by)
+rule("When", "in? between Event and Event")(lambda one, other: timed_by("between", one, other))
+rule("When", "in|across Occurrence", cost=1.5)(lambda event: timed_by("during", event))
+rule("When", "and|but Order Event", cost=0.5)(timed_by)
 
 
-@rule("Adjunct", "Order? every|each time that? Clause", "Order? whenever Clause")
+@rule("When", "simultaneously|together|along with Simple", "at the same time as Simple", cost=1)
+def along_with(other: NounPhrase) -> Adjunct:
+    return lambda act: timed_by("during", Act(act.verb, object=other))(act)
+
+
+@rule("When", "Order? every|each time that? Clause", "Order? whenever Clause")
 def every_time(order: str | None, event: Act) -> Adjunct:
     return timed_by(order or "during", replace(event, quantifier="each"))
 
 
-@rule("Adjunct", "in? between the? Noun ActionWord and ActionWord $act?")
+@rule("When", "in? between the? Noun ActionWord and ActionWord $act?")
 def between_two_on_one(noun: Noun, one: str, other: str) -> Adjunct:
     return timed_by("between", on_a_thing(noun, one), on_a_thing(noun, other))
 
 
+@rule("When", "in? between the? Noun and the? Noun ActionWord $act?")
+def between_one_on_two(one: Noun, other: Noun, verb: str) -> Adjunct:
+    return timed_by("between", on_a_thing(one, verb), on_a_thing(other, verb))
+
+
+rule("When", "in? between Occurrence", cost=1)(lambda event: timed_by("between", event, event))
 alias("Event", "IngPhrase", "Clause", "having PastPhrase", "$starting Occurrence")
-alias("Event", "Occurrence $occurred?", cost=0.5)
+rule("Event", "Occurrence $occurred?", "Occurrence $occurred Adjuncts", cost=0.5)(adjusted)
 rule("Event", "being Passive", "having been Passive")(lambda act: act.said_of(NounPhrase(IT)))
 rule("Event", "Np IngPhrase", cost=3)(lambda subject, act: act.said_of(subject))
 
@@ -57,7 +68,7 @@ rule("Occasions", "all of? the?", "both")(lambda: "all")
 rule("Occasions", "each|every")(lambda: "each")
 
 
-@rule("Occurrence", "Occasions? Ordinal? Activity", cost=1)
+@rule("Occurrence", "Occasions? Ordinal? Activity", cost=0.5)
 def occurrence(quantifier: str | None, place: int | None, act: Act) -> Act:
     """An event named by a noun, whoever did it."""
     return replace(act, quantifier=quantifier or "", ordinal=place, passive=True)
@@ -68,9 +79,23 @@ alias("ActionWord", "NominalWord", cost=0.5)
 rule("ActionWord", "NominalWord Particle", cost=2)(lambda verb, particle: f"{verb} {particle}")
 
 
-@rule("Activity", "Noun? ActionWord $act?")
+alias("Topic", "Noun", "Noun $aspect")
+
+
+@rule("Activity", "Topic? ActionWord $act?")
 def on_a_thing(noun: Noun | None, verb: str) -> Act:
     return Act(verb, object=noun and NounPhrase(head(noun).head))
+
+
+rule("Activity", "Topic? ActionWord $spell")(
+    lambda noun, verb: replace(on_a_thing(noun, verb), extended=True)
+)
+
+
+@rule("Activity", "Noun? ActionWord and? ActionWord $spell", cost=2)
+def in_two_steps(noun: Noun | None, first: str, second: str) -> Act:
+    """An "open-close cycle" is over when the closing that follows an opening is."""
+    return timed_by("after", on_a_thing(noun, first), adjacent=True)(on_a_thing(noun, second))
 
 
 @rule("Activity", "ActionWord $act? of|with|on Simple Adjuncts?")
@@ -78,6 +103,6 @@ def of_a_thing(verb: str, phrase: NounPhrase, adjuncts: Adjunct | None) -> Act:
     return adjusted(Act(verb, object=phrase), adjuncts)
 
 
-alias("Activity", "$act of IngPhrase")
-rule("Activity", "Noun related? $act", cost=1)(lambda noun: on_a_thing(noun, INTERACT))
-rule("Activity", "$act", cost=1)(lambda: Act("do"))
+alias("Activity", "$act|$spell of IngPhrase")
+rule("Activity", "Noun related? $act|$spell", cost=1)(lambda noun: on_a_thing(noun, INTERACT))
+rule("Activity", "other? $act", cost=1)(lambda: Act("do"))

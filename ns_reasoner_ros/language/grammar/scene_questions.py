@@ -92,6 +92,10 @@ def is_it(phrase: NounPhrase, said: Filter) -> Program:
     return is_there(replace(phrase, things=fitting))
 
 
+# "Are A and B made of the same material" compares the two, whatever else the last words might describe.
+rule("Question", "$be Np $made_of Likeness", cost=-2)(is_it)
+
+
 @rule("Question", "$be there Simple and Simple Detail", cost=0.5)
 def is_there_a_pair(one: NounPhrase, other: NounPhrase, said: Filter) -> Program:
     return is_it(
@@ -153,11 +157,8 @@ def variety(key: str) -> tuple[str, Program]:
     return key, EVERY_THING
 
 
-rule("Variety", "Key", cost=1)(variety)
+rule("Variety", "Key", cost=0.9)(variety)
 rule("Variety", "different|distinct|unique? Key of|among Np")(lambda key, phrase: (key, phrase.any))
-rule("Variety", "different|distinct|unique Value colored? Head", cost=9)(
-    lambda value, noun: (value[0], noun.head)
-)
 rule("Variety", "different colored Nominal", cost=-1)(lambda noun: ("color", noun.things()))
 
 
@@ -171,7 +172,7 @@ def _elliptic(adjectives: Filter, other: Nominal) -> tuple[Program, Program]:
     return adjectives.apply(other.head), other.things()
 
 
-rule("Than", "Nominal $be? there? than there? $be? Nominal")(
+rule("Than", "Nominal $be? there? than|then there? $be? Nominal")(
     lambda one, other: (one.things(), other.things())
 )
 rule("Than", "Adjectives than Nominal")(_elliptic)
@@ -201,9 +202,9 @@ def compare_numbers(one: Nominal, op: str, other: Nominal) -> Program:
     return compare_counts(op, (one.things(), other.things()))
 
 
-@rule("Question", "$be there Comparison Or", "$what Key? $be there Comparison of? Or", cost=-0.5)
-def which_are_more(*parts: object) -> Program:
-    op, (one, other) = str(parts[-2]), parts[-1]  # type: ignore[misc]
+@rule("Question", "$be there Comparison Or", "$what $be there Comparison of? Or", cost=-0.5)
+def which_are_more(op: str, pair: tuple[Program, Program]) -> Program:
+    one, other = pair
     return alternatives(
         *contrast(one, other), compare_counts(op, (one, other)), compare_counts(op, (other, one))
     )
@@ -237,6 +238,7 @@ rule("Question", "$be Simple or Simple Comparative")(
     "$what Key $do Np have",
     "$what Key $be Np $made_of",
     "$what Key $be Np in",
+    "$what Key $be on Np",
 )
 @rule("Question", "$what kind|type|sort of Key $be Np $made_of?", "of $what Key $be Np made?")
 @rule("Attribute", "the Key of Simple")
@@ -244,13 +246,13 @@ def attribute(key: str, phrase: NounPhrase) -> Program:
     return call("attribute", phrase.one, key)
 
 
-@rule("Question", "Np $be of|in? $what Key", "Np $have $what Key", "Np $be $made_of $what Key")
-@rule("Attribute", "Simple s Key")
+@rule("Question", "Np $be all|both? of|in? $what Key", "Np $have $what Key", "Np $be $made_of $what Key")
+@rule("Attribute", "Simple s? Key")
 def attribute_last(phrase: NounPhrase, key: str) -> Program:
     return attribute(key, phrase)
 
 
-rule("Attribute", "its|their Key")(lambda key: call("attribute", IT, key))
+rule("Attribute", "its|their|that Key", cost=-1)(lambda key: call("attribute", IT, key))
 alias("Question", "$what $be Attribute", cost=-0.5)
 rule("Question", "what $be Np $made_of", "Np $be $made_of what")(lambda phrase: attribute("material", phrase))
 rule("Question", "how big|large|small|tall $be Np")(lambda phrase: attribute("size", phrase))
@@ -279,7 +281,7 @@ def same_thing(one: NounPhrase, other: NounPhrase) -> Program:
     return call("exists", call("both", one.one, other.any))
 
 
-@rule("Question", "$what Key Nominal? Predication", "$what Key of Nominal Predication", cost=1)
+@rule("Question", "$what Key Nominal? Predication", "$what Key of Nominal Predication", cost=1.2)
 def attribute_of_which(key: str, noun: Nominal | None, said: Filter) -> Program:
     noun = noun or Nominal(EVERY_THING, False)
     things = noun.things(said)
@@ -297,7 +299,9 @@ def which(noun: Nominal, said: Filter) -> Program:
     if noun.plural:
         return things
     things = as_one(things)
-    return call("the", things) if things.op in ("relate", "in_between", "extreme") else things
+    return call(
+        "presumed", call("the", things) if things.op in ("relate", "in_between", "extreme") else things
+    )
 
 
 rule("Question", "Wh $be there", "Wh $appear", "Wh did you see", cost=0.5)(lambda noun: noun.things())
@@ -306,7 +310,7 @@ rule("Question", "Wh $be there", "Wh $appear", "Wh did you see", cost=0.5)(lambd
 @rule("Question", "what|which|who $be Simple", cost=0.4)
 def what_is(phrase: NounPhrase) -> Program:
     found = phrase.things.child() if phrase.things.op == "most_often" else phrase.things
-    return phrase.any if found.op in FOUND_IN_EVENTS else attribute("type", phrase)
+    return call("presumed", phrase.any) if found.op in FOUND_IN_EVENTS else attribute("type", phrase)
 
 
 rule("Frequency", "$most", "$be the? most $common")(lambda: "most_common")
@@ -324,7 +328,7 @@ rule("Question", "$what Key Nominal Frequency")(lambda key, noun, op: call(op, n
 rule("Question", "$what Frequency Key Among?", cost=-1)(
     lambda op, key, among: commonest(key, among, op, None)
 )
-rule("Question", "Wh Frequency", cost=1)(lambda noun, op: call(op, noun.things(), "type"))
+rule("Question", "Wh Frequency", cost=1.5)(lambda noun, op: call(op, noun.things(), "type"))
 
 
 @rule(
@@ -343,6 +347,17 @@ def most_of(key: str, noun: Nominal) -> Program:
 @rule("Question", "$what Key $be seen|found|shared|used in|on|by Count of? $the? Nominal", cost=-1)
 def shared_by(key: str, count: int, noun: Nominal) -> Program:
     return call("shared_by", noun.things(), key, int(count))
+
+
+@rule("Question", "Count of? $the? Nominal share|have|are $what Key")
+def they_share_what(count: int, noun: Nominal, key: str) -> Program:
+    return shared_by(key, count, noun)
+
+
+@rule("Question", "$what Key $have|$be Comparison Head? $in_sight? Adjective or Adjective")
+def which_value_is_more(_: str, op: str, noun: Nominal | None, one: Filter, other: Filter) -> Program:
+    things = noun.head if noun else EVERY_THING
+    return which_are_more(op, (one.apply(things), other.apply(things)))
 
 
 rule("Question", "$what Key $do Np share", "$what Key $be shared by Np", cost=-0.5)(

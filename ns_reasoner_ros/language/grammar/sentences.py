@@ -43,4 +43,5 @@ def sentence(question: Program, frame: Frame | None, _: None) -> Program:
 def introduced(_: int | None, noun: Nominal, question: Program) -> Program:
     things = noun.things()
     topic = things if noun.plural else call("the", as_one(things))
-    return question.replace(IT, topic).replace(THEY, topic) if noun.plural else question.replace(IT, topic)
+    question = question.replace(IT, topic)
+    return question.replace(THEY, topic) if noun.plural else question

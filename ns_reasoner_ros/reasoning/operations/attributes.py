@@ -1,7 +1,6 @@
 """Selecting and comparing things by what they are like."""
 
 from collections import Counter
-from dataclasses import replace
 
 import numpy as np
 
@@ -73,7 +72,7 @@ def _having(style: str, things: Phrase, key: str, value: str) -> str:
 def having(context: Context, things: Things, key: str, value: str) -> Things:
     """Those whose attribute `key` has this value."""
     found = things.weighted(np.minimum(things.p, context.members(context.glossary.values(key, value))))
-    return replace(found, doubt=_unsought(context, key) if things.best else None)
+    return found.but(doubt=_unsought(context, key) if things.best else None)
 
 
 @operation("the {1} of {0:the}")
@@ -93,15 +92,15 @@ def same(context: Context, things: Things, key: str, others: Things) -> Things:
         if counts[value] > (number in theirs)
     ]
     found = things.weighted(np.minimum(things.only(kept).p, others.best))
-    return replace(found, doubt=_unsought(context, key))
+    return found.but(doubt=_unsought(context, key))
 
 
 @operation("{0:*} of another {1} than {2:a}")
 def different(context: Context, things: Things, key: str, others: Things) -> Things:
     """Those that share their value with none of `others`, other than themselves."""
     alike = same(context, things, key, others)
-    return replace(
-        things.weighted(np.where(alike.p > 0, 0, things.p)), doubt=made_total(alike.doubt or others.doubt)
+    return things.weighted(np.where(alike.p > 0, 0, things.p)).but(
+        doubt=made_total(alike.doubt or others.doubt)
     )
 
 
@@ -113,7 +112,7 @@ def _with_share(context: Context, things: Things, key: str, choose: int | None, 
     note = ", ".join(f"{count} {value}" for value, count in counts.most_common(8))
     if choose is None and len(found.items) > 1:
         raise NoAnswerError.ambiguous(f"it is a tie, with {note}")
-    return replace(found, note=f"there are {note}", doubt=made_total(things.doubt))
+    return found.but(note=f"there are {note}", doubt=made_total(things.doubt))
 
 
 @operation("the most common {1} of the {0:s}")

@@ -1,6 +1,5 @@
 """Finding facts, and the things that take part in them."""
 
-from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -30,22 +29,35 @@ def events_at(context: Context, rows: Ints) -> Events:
 def joined(first: Events, second: Events) -> Events:
     if not len(second.rows) or not len(first.rows):
         return first if len(first.rows) else second
-    parts = ("rows", "subjects", "objects", "p")
-    return Events(*(np.concatenate([getattr(first, part), getattr(second, part)]) for part in parts))
+    return Events(
+        np.concatenate([first.rows, second.rows]),
+        np.concatenate([first.subjects, second.subjects]),
+        np.concatenate([first.objects, second.objects]),
+        np.concatenate([first.p, second.p]),
+    )
 
 
-def stored(context: Context, verb: str, *, at_end: bool, any_object: bool = False) -> Events:
-    """Every fact that `verb` names, whoever took part."""
+def stored(context: Context, verb: str, *, at_end: bool, objects: Things | None = None) -> Events:
+    """The facts that `verb` names. `objects` only narrows the search: others may remain."""
     match = context.glossary.verb(verb)
+    relation = lexicon().relations.get(verb.removeprefix(BE))
+    symmetric = relation is not None and relation.symmetric
+    any_object = objects is not None and objects.p[NOBODY] > 0
     predicates = match.direct + (match.with_preposition if any_object else ())
-    found = events_at(context, context.rows(predicates, at_end=at_end))
+    if at_end and verb == "do":
+        predicates += context.glossary.activities
+    rows = context.rows(predicates, at_end=at_end)
+    if objects is not None and not any_object and not symmetric and objects.noun != THING:
+        wanted = objects.p > 0
+        wanted[NOBODY] = True
+        rows = rows[wanted[context.columns.object[rows]].nonzero()[0]]
+    found = events_at(context, rows)
     if match.through_role:
         rows = context.rows(match.through_role, at_end=at_end)
         places, fillers = context.role_fillers(rows, match.roles)
-        found = joined(found, replace(events_at(context, rows[places]), objects=fillers))
-    relation = lexicon().relations.get(verb.removeprefix(BE))
-    if relation and relation.symmetric:
-        found = joined(found, replace(found, subjects=found.objects, objects=found.subjects))
+        found = joined(found, events_at(context, rows[places]).but(objects=fillers))
+    if symmetric:
+        found = joined(found, found.but(subjects=found.objects, objects=found.subjects))
     return found
 
 
@@ -69,11 +81,13 @@ def _grounded(context: Context, verb: str, objects: Things, *, at_end: bool) -> 
         return None
     found = events_at(context, context.in_window(rows, at_end=at_end))
     if noun not in (None, THING) and len(only := objects.likely()) == 1:
-        return replace(found, objects=np.full(len(found.rows), only[0]))
+        return found.but(objects=np.full(len(found.rows), only[0]))
     return found
 
 
 def _objectless_doubt(context: Context, events: Events) -> Doubt | None:
+    if events.objects.all():
+        return None
     rows = events.rows[(events.objects == NOBODY) & (events.p >= LIKELY)]
     if not len(rows):
         return None
@@ -83,8 +97,8 @@ def _objectless_doubt(context: Context, events: Events) -> Doubt | None:
 def _find(context: Context, verb: str, subjects: Things, objects: Things, *, at_end: bool) -> Events:
     verb = plain(verb)
     any_object = bool(objects.p[NOBODY])
-    found = stored(context, verb, at_end=at_end, any_object=any_object)
-    found = replace(found, p=np.minimum(found.p, subjects.p[found.subjects]))
+    found = stored(context, verb, at_end=at_end, objects=objects)
+    found = found.but(p=np.minimum(found.p, subjects.p[found.subjects]))
     subject_doubt, object_doubt = (lasting_doubt(it) if at_end else it.doubt for it in (subjects, objects))
     unsought, objectless = verb_doubt(context, verb), None
     if context.perceived and not any_object and not verb_entry(verb).scope:
@@ -97,18 +111,28 @@ def _find(context: Context, verb: str, subjects: Things, objects: Things, *, at_
     watching = context.window.present_doubt if at_end else context.window.past_doubt
     unseen = [context.view_doubt(it, at_end=at_end) for it in (objects, subjects) if not it.p[NOBODY]]
     doubts = filter(None, (watching, unsought, subject_doubt, object_doubt, objectless, *unseen))
-    return replace(found, doubt=max(doubts, key=lambda doubt: doubt.total, default=None))
+    return found.but(doubt=max(doubts, key=lambda doubt: doubt.total, default=None))
 
 
 def _clause(style: str, verb: str, subjects: Phrase, objects: Phrase, *, now: bool = False) -> str:
-    if now:
-        verb = "is " + (verb.removeprefix(BE) if verb.startswith(BE) else gerund(verb))
-    else:
-        verb = past(verb)
+    continuing = verb.removeprefix(BE) if verb.startswith(BE) else gerund(verb)
+    verb = f"is {continuing}" if now else past(verb)
     who = "someone" if subjects.program.op == "anything" else f"{subjects:a}"
     what = "" if objects.program.op == "anything" else f" {objects:a}"
-    if verb.endswith(("did", "doing")):
+    if verb in ("did", "is doing"):
+        if style == "what":
+            asked = (
+                f"what {who} {verb}" if who != "someone" else "what is happening" if now else "what happened"
+            )
+            return asked + (f" to{what}" if what else "")
         verb += " something to" if what else " something"
+    if style == "what":
+        return f"the times when {who} {verb}{what}"
+    if style == "never":
+        if who in ("someone", "a person"):
+            return f"nobody {verb}{what}"
+        copula, _, rest = verb.partition(" ")
+        return f"{who} {copula} not {rest}{what}" if copula in ("is", "was") else f"{who} never {verb}{what}"
     if style.startswith("object"):
         return f"{format(objects, style.removeprefix('object'))} that {who} {verb}"
     if style.startswith("subject"):
@@ -128,7 +152,7 @@ def ongoing(context: Context, verb: str, subjects: Things, objects: Things) -> E
     return _find(context, verb, subjects, objects, at_end=True)
 
 
-@operation("something changed")
+@operation(lambda style: {"what": "what changed", "never": "nothing changed"}.get(style, "something changed"))
 def changes(context: Context) -> Events:
     """The actions that change the scene, and the states and relations that began in the window."""
     predicates = context.glossary.predicates
@@ -143,16 +167,14 @@ def changes(context: Context) -> Events:
     began = began[context.starts(began) > max(context.window.start, settled)]
     done = events_at(context, context.rows(acts))
     states = events_at(context, began)
-    caused = best_overlapping(
-        context, replace(states, objects=states.subjects), done, "object", _ROLE_SLACK_SEC
-    )
+    caused = best_overlapping(context, states.but(objects=states.subjects), done, "object", _ROLE_SLACK_SEC)
     found = joined(done, states.take(caused.p < LIKELY))
     real = anything(context).p
     found = found.weighted(np.minimum(found.p, np.minimum(real[found.subjects], real[found.objects])))
-    return replace(found, doubt=context.window.past_doubt)
+    return found.but(doubt=context.window.past_doubt)
 
 
-@operation("{0:*}, or {1}")
+@operation("{0:*}, or {1:*}")
 def either_event(context: Context, events: Events, others: Events) -> Events:
     """The events of both sets."""
     return joined(events, others.take(~np.isin(others.rows, events.rows)))
@@ -168,14 +190,14 @@ def _places(context: Context, events: Events, role: str) -> Events:
     """Each event once for each entity in `role`, as its object."""
     names = role_names(role)
     places, fillers = context.role_fillers(events.rows, names)
-    found = replace(events.take(places), objects=fillers)
+    found = events.take(places).but(objects=fillers)
     if role == "with" or not {"from", "on", "in"}.intersection(names):
         return found
     # With no role recorded, where the object stood at the time tells the same.
     untold = events.take(np.setdiff1d(np.flatnonzero(events.objects), places))
     for relation in {"on", "in"}.intersection(names) or ("on", "in"):
         stood = stored(context, BE + relation, at_end=False)
-        stood = replace(stood, subjects=stood.objects, objects=stood.subjects)
+        stood = stood.but(subjects=stood.objects, objects=stood.subjects)
         found = joined(found, _standing(context, untold, stood, names[0]))
     return found
 
@@ -189,7 +211,7 @@ def _standing(context: Context, events: Events, stood: Events, role: str) -> Eve
         p *= context.starts(match.rows) < context.starts(events.rows)
     elif role == "place":
         p *= context.ends(match.rows) >= context.ends(events.rows)
-    return replace(events, objects=context.columns.object[match.rows]).weighted(p)
+    return events.but(objects=context.columns.object[match.rows]).weighted(p)
 
 
 def _untold_doubt(context: Context, events: Events, told: Events, role: str) -> Doubt | None:
@@ -212,7 +234,7 @@ def role(context: Context, events: Events, role: str, things: Things, count: int
     if count > 1:
         best[np.bincount(which[len(events.rows) :], fit >= LIKELY, len(rows)) < count] = 0
     found = events.weighted(np.minimum(events.p, best[which[: len(events.rows)]]))
-    return replace(found, doubt=events.doubt or _untold_doubt(context, events, told, role))
+    return found.but(doubt=events.doubt or _untold_doubt(context, events, told, role))
 
 
 def _several(things: Phrase, count: int) -> str:
@@ -221,8 +243,7 @@ def _several(things: Phrase, count: int) -> str:
 
 def _asked_noun(events: Events) -> str | None:
     """The noun in "which cup did they take", whose answer must say more than "cup"."""
-    steps = events.program.walk() if events.program else ()
-    finder = next((step for step in steps if step.op in ("events", "ongoing")), None)
+    finder = events.source
     nouns = (step.args[0] for step in finder.child(2).walk() if step.op == "things") if finder else iter(())
     return next(map(str, nouns), None)
 
@@ -231,13 +252,13 @@ def _asked_noun(events: Events) -> str | None:
 def objects(context: Context, events: Events) -> Things:
     """What the events were done to."""
     found = Things(context.spread(events.objects, events.p), _asked_noun(events), events=events)
-    return found if found.best >= LIKELY else replace(found, doubt=_objectless_doubt(context, events))
+    return found if found.best >= LIKELY else found.but(doubt=_objectless_doubt(context, events))
 
 
 @operation("{0:subject*}")
 def subjects(context: Context, events: Events) -> Things:
     """Who did them."""
-    return Things(context.spread(events.subjects, events.p), events=replace(events, objects=events.subjects))
+    return Things(context.spread(events.subjects, events.p), events=events.but(objects=events.subjects))
 
 
 @operation(
@@ -259,9 +280,7 @@ def most_often(context: Context, things: Things) -> Things:
     things.require(things.events, f"{phrase_of(things, 'the')} is not described by what happened to it")
     assert things.events is not None
     counts = np.bincount(things.events.likely().objects, minlength=len(things.p)) * (things.p >= LIKELY)
-    return replace(
-        things.only(np.flatnonzero(counts == max(1, counts.max()))), doubt=made_total(things.doubt)
-    )
+    return things.only(np.flatnonzero(counts == max(1, counts.max()))).but(doubt=made_total(things.doubt))
 
 
 def _verbs_in(context: Context, events: Events, keys: Ints) -> tuple[list[Word], Ints]:
@@ -273,14 +292,14 @@ def _verbs_in(context: Context, events: Events, keys: Ints) -> tuple[list[Word],
     return words, counts[order]
 
 
-@operation("what was done when {0}")
+@operation("{0:what}")
 def verbs(context: Context, events: Events) -> Words:
     """The verbs of the events, each once."""
     words, _ = _verbs_in(context, events, context.columns.predicate[events.rows])
     return Words(tuple(words), events=events, support=events.likely().evidence())
 
 
-@operation("what was done most often when {0}")
+@operation("{0:what} most often")
 def commonest_verbs(context: Context, events: Events) -> Words:
     """The verbs that most of the events have."""
     likely = events.likely()

@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from ns_reasoner_ros.reasoning.context import Context, ranges
+from ns_reasoner_ros.reasoning.lexicon import verb_entry
 from ns_reasoner_ros.reasoning.values import Events, Floats, Ints
 
 Tie = Literal["none", "subject", "object"]
@@ -30,13 +31,16 @@ def groups(events: Events, tie: Tie) -> Ints:
 
 
 def apart(times: Floats, group: Ints) -> Floats:
-    return np.clip(times, -_FAR, _FAR) + group * (4 * _FAR)
+    finite: Floats = np.minimum(np.maximum(times, -_FAR), _FAR)
+    return finite + group * (4 * _FAR)
 
 
 def timed(context: Context, events: Events) -> Events:
     """Those with a start, since what always held is neither before nor after anything."""
     has_start = context.starts(events.rows) > -np.inf
-    return events if has_start.all() else events.take(has_start)
+    return (
+        events if has_start.all() else events.take(has_start).but(doubt=events.doubt, program=events.program)
+    )
 
 
 def best_earlier(
@@ -73,7 +77,7 @@ def best_overlapping(
     matches = Matches(np.zeros(len(start)), events.rows.copy())
     # One long anchor would make every earlier one a candidate, so like lengths are searched together.
     length_class = np.log10(1 + their_end - their_start).astype(int)
-    for each_class in np.unique(length_class):
+    for each_class in np.bincount(length_class).nonzero()[0]:
         context.budget.check()
         order = np.flatnonzero(length_class == each_class)
         order = order[np.argsort(their_start[order], kind="stable")]
@@ -82,7 +86,8 @@ def best_overlapping(
         other = order[other]
         shared = np.minimum(end[own], their_end[other]) - np.maximum(start[own], their_start[other])
         instant = (start[own] == end[own]) | (their_start[other] == their_end[other])
-        fits = ((shared > 0) | (instant & (shared == 0))) & (events.rows[own] != anchors.rows[other])
+        itself = (events.rows[own] == anchors.rows[other]) & (events.objects[own] == anchors.objects[other])
+        fits = ((shared > 0) | (instant & (shared == 0))) & ~itself
         own, other = own[fits], other[fits]
         np.maximum.at(matches.p, own, anchors.p[other])
         best = anchors.p[other] == matches.p[own]
@@ -91,9 +96,12 @@ def best_overlapping(
 
 
 def distinct(context: Context, events: Events) -> Events:
-    """In order of start, and each once though a world records it twice, as "hold" and as "holding"."""
+    """The likely ones in order of start, each once though a world has it as both "hold" and "holding"."""
+    source = events.source
+    one_verb = source is not None and not verb_entry(str(source.args[0])).scope
+    events = events.likely()
     starts, predicates = context.starts(events.rows), context.columns.predicate[events.rows]
-    if len(starts) and (predicates != predicates[0]).any():
+    if one_verb and len(starts) and (predicates != predicates[0]).any():
         pair = events.subjects.astype(np.int64) * len(context.real) + events.objects
         order = np.lexsort((starts, pair))
         group = np.cumsum(np.diff(pair[order], prepend=-1) != 0)

@@ -1,7 +1,5 @@
 """Yes, no and unknown, and choosing between alternatives."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from ns_reasoner_ros.reasoning.context import Context
@@ -30,8 +28,7 @@ def happened(context: Context, events: Events) -> Truth:
     """Whether there is any."""
     if events.best >= LIKELY:
         return Truth(events.best, support=events.evidence(1), doubt=_doubt_of_a_yes(events.doubt))
-    now = events.program and events.program.op == "ongoing"
-    note = f"it is not so that {phrase_of(events)}" if now else never(events)
+    note = never(events)
     support = events.support or events.evidence(1)
     return Truth(max(events.best, context.miss_rate), note=note, support=support, doubt=events.doubt)
 
@@ -53,7 +50,12 @@ def every(context: Context, things: Things, others: Things) -> Truth:
 def negate(context: Context, truth: Truth) -> Truth:
     """The opposite. Unknown stays unknown."""
     # Exactly one half counts as yes, so its opposite must fall just short.
-    return Truth(1 - truth.p if truth.p != LIKELY else LIKELY - 1e-9, truth.about, note=truth.note)
+    return Truth(
+        1 - truth.p if truth.p != LIKELY else LIKELY - 1e-9,
+        truth.about,
+        note=truth.note,
+        support=truth.support,
+    )
 
 
 def _combined(p: float, parts: list[Truth]) -> Truth:
@@ -105,20 +107,20 @@ def same_words(context: Context, one: Words, other: Words) -> Truth:
     )
 
 
-@operation('"{0}" if {1}')
+@operation("whether {1}")
 def option(context: Context, text: str, truth: Truth) -> Words:
     """A word that is the answer if `truth` holds."""
     return Words((Word(text, truth.p),), truth.about, note=truth.note, support=truth.support)
 
 
-@operation("{0}, or {1}", weighs_doubt=True)
+@operation("{0} or {1}", weighs_doubt=True)
 def choose(context: Context, one: Words, other: Words) -> Words:
     """The options that hold, or "neither"."""
     held = [each for each in (one, other) if each.likely()]
     if held:
         support = tuple(row for each in held for row in each.support)
         found = Words(one.items + other.items, held[0].about, truth=True, support=support, note=held[0].note)
-        return replace(found, doubt=next((each.doubt for each in held if each.doubt), None))
+        return found.but(doubt=next((each.doubt for each in held if each.doubt), None))
     p = 1 - max((word.p for word in one.items + other.items), default=0.0)
     note = ", and ".join(dict.fromkeys(filter(None, (one.note, other.note))))
     return Words((Word("neither", p),), truth=False, note=note, doubt=made_total(one.doubt or other.doubt))

@@ -1,6 +1,5 @@
 """Events in time. Before and after compare starts; "while" is overlap."""
 
-from dataclasses import replace
 from typing import Literal
 
 import numpy as np
@@ -32,27 +31,29 @@ from ns_reasoner_ros.reasoning.values import (
 )
 
 _FORWARDS, _BACKWARDS = 1, -1
+_STEP_GAP_SEC = 0.25
+_STEP_CONFIDENCE = 0.7
 _CHANCE_PAIR = 0.1
 """The weight that a perceived world gives to a pair of events that it missed altogether."""
 
 
 def never(events: Events) -> str:
-    return events.note or f"there is no time when {phrase_of(events)}"
+    return events.note or phrase_of(events, "never")
 
 
 def _compared(
     context: Context, events: Events, anchors: Events, matches: Matches, lag: Floats | None
 ) -> Events:
     """The events that have a match, and if none is likely, the reason."""
-    found = replace(events, partners=(*events.partners, matches.rows), lag=lag).weighted(events.p * matches.p)
+    found = events.but(partners=(*events.partners, matches.rows), lag=lag).weighted(events.p * matches.p)
     if anchors.best < LIKELY:
-        return replace(found, note=never(anchors), baseless=True)
+        return found.but(note=never(anchors), baseless=True)
     if events.best < LIKELY:
-        return replace(found, note=never(events), baseless=events.baseless)
+        return found.but(note=never(events), baseless=events.baseless)
     if found.best >= LIKELY:
         return found
     rows = sorted(events.evidence(1)[:1] + anchors.evidence(1)[:1], key=context.columns.start.__getitem__)
-    return replace(found, note=", and ".join(map(context.tell, rows)), support=tuple(rows))
+    return found.but(note=", and ".join(map(context.tell, rows)), support=tuple(rows))
 
 
 def _ordered(context: Context, events: Events, anchors: Events, tie: Tie, direction: int) -> Events:
@@ -80,12 +81,33 @@ def during(context: Context, events: Events, anchors: Events, tie: Tie = "none")
     return _compared(context, events, anchors, best_overlapping(context, events, anchors, tie), None)
 
 
+@operation("{0:*} during the spell when {1}")
+def throughout(context: Context, events: Events, anchors: Events) -> Events:
+    """Those that overlap an anchor or, if none does, that fall between two anchors."""
+    found = during(context, events, anchors)
+    return found if found.best >= LIKELY else between(context, events, anchors, anchors)
+
+
+@operation("{0:*} while, or until just when, {1}")
+def alongside(context: Context, events: Events, anchors: Events, tie: Tie = "none") -> Events:
+    """Those that overlap an anchor or, if none does, that lead straight into one.
+
+    A list of steps records "hold the board, saw it" one after the other, though the holding goes on.
+    """
+    found = during(context, events, anchors, tie)
+    if found.best >= LIKELY or anchors.best < LIKELY:
+        return found
+    near = best_overlapping(context, events, anchors, tie, _STEP_GAP_SEC)
+    leading = context.starts(events.rows) < context.starts(near.rows)
+    return _compared(context, events, anchors, Matches(near.p * leading * _STEP_CONFIDENCE, near.rows), None)
+
+
 @operation("{0:*} between when {1} and when {2}")
 def between(context: Context, events: Events, earlier: Events, later: Events) -> Events:
     """Those that start after one anchor and before the other, whichever of the two came first."""
-    found = before(context, after(context, events, earlier), later)
+    found = after(context, before(context, events, later), earlier)
     if found.best < LIKELY:
-        reverse = before(context, after(context, events, later), earlier)
+        reverse = after(context, before(context, events, earlier), later)
         return reverse if reverse.best >= LIKELY else found
     return found
 
@@ -116,7 +138,7 @@ def last_before(context: Context, events: Events, anchors: Events, tie: Tie = "n
 
 def _adjacent(context: Context, events: Events, anchors: Events, tie: Tie, direction: int) -> Events:
     own, marks = timed(context, events), timed(context, anchors).likely()
-    matches, _ = best_earlier(context, own, replace(marks, p=np.ones(len(marks.p))), tie, direction)
+    matches, _ = best_earlier(context, own, marks.but(p=np.ones(len(marks.p))), tie, direction)
     earlier, later = (matches.rows, own.rows)[::direction]
     actions = timed(context, stored(context, "do", at_end=False)).likely()
     starts = context.starts(actions.rows)
@@ -157,38 +179,36 @@ def closest(context: Context, events: Events) -> Events:
     return usual.take(usual.objects == usual.objects[context.starts(usual.rows).argmin()])
 
 
-def _picked(events: Events, candidates: Events, score: Floats) -> Events:
-    """The candidates with the top score. With none, the unlikely events stay, to weigh on a "no"."""
-    if not len(score):
-        return events
-    return replace(candidates.take(score == score.max()), doubt=made_total(events.doubt))
+def _picked(events: Events, score: Floats) -> Events:
+    """The likely events with the top score. With none, the unlikely ones stay, to weigh on a "no"."""
+    score = np.where(events.p >= LIKELY, score, np.nan)
+    top = (score == np.fmax.reduce(score, initial=-np.inf)).nonzero()[0]
+    return events.take(top).but(doubt=made_total(events.doubt)) if len(top) else events
 
 
 @operation("{0:*} first")
 def first(context: Context, events: Events) -> Events:
     """The one that starts first."""
-    likely = events.likely()
-    return _picked(events, likely, -context.starts(likely.rows))
+    return _picked(events, -context.starts(events.rows))
 
 
 @operation("{0:*} last")
 def last(context: Context, events: Events) -> Events:
     """The one that starts last."""
-    likely = events.likely()
-    picked = _picked(events, likely, context.starts(likely.rows))
+    picked = _picked(events, context.starts(events.rows))
     forgotten = events.doubt and events.doubt.cause is Cause.FORGOTTEN
-    return replace(picked, doubt=events.doubt) if forgotten else picked
+    return picked.but(doubt=events.doubt) if forgotten else picked
 
 
 @operation(lambda style, events, n: f"{events:*} (time {abs(n)}{' from the end' if n < 0 else ''})")
 def nth(context: Context, events: Events, n: int) -> Events:
     """The n-th to start, counting from 1, or from the end if `n` is negative."""
-    ordered = distinct(context, events.likely())
+    ordered = distinct(context, events)
     count = len(ordered.rows)
     if not 0 < abs(n) <= count:
         note = f"{phrase_of(events)} {count} time{'s' * (count != 1)}"
-        return replace(ordered.take(np.zeros(0, np.intp)), note=note, support=ordered.evidence())
-    return replace(ordered.take(np.array([n - 1 if n > 0 else n])), doubt=made_total(events.doubt))
+        return ordered.take(np.zeros(0, np.intp)).but(note=note, support=ordered.evidence())
+    return ordered.take(np.array([n - 1 if n > 0 else n])).but(doubt=made_total(events.doubt))
 
 
 def _durations(context: Context, events: Events) -> Floats:
@@ -200,15 +220,15 @@ def _durations(context: Context, events: Events) -> Floats:
 @operation("{0:*} for the longest time")
 def longest(context: Context, events: Events) -> Events:
     """The one that lasts longest."""
-    likely = timed(context, events).likely()
-    return _picked(events, likely, _durations(context, likely))
+    own = timed(context, events)
+    return _picked(own, _durations(context, own))
 
 
 @operation("{0:*} for the shortest time")
 def shortest(context: Context, events: Events) -> Events:
     """The one that is over soonest."""
-    likely = timed(context, events).likely()
-    return _picked(events, likely, -_durations(context, likely))
+    own = timed(context, events)
+    return _picked(own, -_durations(context, own))
 
 
 @operation("whether {0} before or after {1}", weighs_doubt=True)
@@ -230,7 +250,12 @@ def order(context: Context, events: Events, anchors: Events, tie: Tie = "none") 
     return Words((Word("before" if is_before else "after", p),), support=won.evidence(1))
 
 
-@operation("{0} {1} every time that {2}", weighs_doubt=True)
+@operation(
+    lambda style, events, when, anchors, tie="": (
+        f"{events} {when.replace('when', 'at')} every time that {anchors}"
+    ),
+    weighs_doubt=True,
+)
 def every_time(
     context: Context,
     events: Events,
@@ -239,12 +264,12 @@ def every_time(
     tie: Tie = "none",
 ) -> Truth:
     """Whether each anchor has an event of its own: since the last anchor, or until the next."""
-    marks, own = distinct(context, timed(context, anchors).likely()), timed(context, events).likely()
+    marks, own = timed(context, distinct(context, anchors)), timed(context, events).likely()
     doubt = made_total(events.doubt or anchors.doubt)
     if not len(marks.rows):
         return Truth(anchors.best, note=never(anchors), doubt=doubt)
     direction = _BACKWARDS if when == "before" else _FORWARDS
-    matches, _ = best_earlier(context, own, replace(marks, p=np.ones(len(marks.p))), tie, direction)
+    matches, _ = best_earlier(context, own, marks.but(p=np.ones(len(marks.p))), tie, direction)
     met = np.isin(marks.rows, matches.rows[matches.p > 0])
     if when == "when":
         met |= best_overlapping(context, marks, own, tie).p > 0

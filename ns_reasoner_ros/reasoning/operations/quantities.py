@@ -1,7 +1,5 @@
 """Counting, timing and comparing."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from ns_reasoner_ros.reasoning.answer import Cause
@@ -33,9 +31,9 @@ def count(context: Context, things: Things) -> Number:
 @operation("the number of times that {0}")
 def times(context: Context, events: Events) -> Number:
     """How many are more likely than not."""
-    found = distinct(context, events.likely())
+    found = distinct(context, events)
     p = min(certainty(events.p), 1 - context.miss_rate)
-    total = len(np.unique(found.rows))
+    total = len(set(found.rows.tolist()))
     return Number(total, p, support=found.evidence(), note="" if total else never(events))
 
 
@@ -54,7 +52,7 @@ def _occasions(context: Context, events: Events) -> Events:
     return found
 
 
-@operation("for how long {0}")
+@operation("the time for which {0}")
 def duration(context: Context, events: Events) -> Number:
     """The seconds in which any of them was going on, up to the end of the window."""
     if not len(events.likely().rows):
@@ -69,11 +67,12 @@ def duration(context: Context, events: Events) -> Number:
 
 
 def _latest(context: Context, events: Events) -> Events:
-    found = distinct(context, _occasions(context, events))
+    _occasions(context, events)
+    found = distinct(context, events)
     return found.take(np.array([-1]))
 
 
-@operation("when {0}", weighs_doubt=True)
+@operation("the time when {0}", weighs_doubt=True)
 def start_time(context: Context, events: Events) -> Number:
     """When the latest of them began."""
     latest = _latest(context, events)
@@ -82,23 +81,23 @@ def start_time(context: Context, events: Events) -> Number:
     return Number(start, latest.best, SECONDS, support=events.likely().evidence(), doubt=doubt)
 
 
-@operation("when it ended that {0}", weighs_doubt=True)
+@operation("the end of the time when {0}", weighs_doubt=True)
 def end_time(context: Context, events: Events) -> Number:
     """When the latest of them ended."""
     latest = _latest(context, events)
     row = int(latest.rows[0])
     latest.require(context.fact(row).end is not None, f"{context.tell(row)}, and that has not ended")
-    return replace(start_time(context, events), value=float(context.columns.end[row]))
+    return start_time(context, events).but(value=float(context.columns.end[row]))
 
 
 @operation("how long ago {0}", weighs_doubt=True)
 def time_ago(context: Context, events: Events) -> Number:
     """The seconds from when the latest of them began to the end of the window."""
     began = start_time(context, events)
-    return replace(began, value=round(max(0.0, context.window.asked_end - began.value), 3))
+    return began.but(value=round(max(0.0, context.window.asked_end - began.value), 3))
 
 
-@operation("the time from {0} to {1}")
+@operation("the difference between {0} and {1}")
 def difference(context: Context, one: Number, other: Number) -> Number:
     """How far apart two numbers are."""
     apart = round(abs(other.value - one.value), 3)
@@ -107,9 +106,10 @@ def difference(context: Context, one: Number, other: Number) -> Number:
 
 def _comparison(holds: bool, one: Number, other: Number) -> Truth:
     sure = min(one.p, other.p)
-    note = " against ".join(f"{each.value:g} {each.unit}".strip() for each in (one, other))
+    measured = (each for each in (one, other) if each.program and each.program.op != "number")
+    note = ", and ".join(f"{phrase_of(each)} is {each.value:g} {each.unit}".strip() for each in measured)
     p = sure if holds else min(1 - sure, 0.5 - 1e-9)
-    return Truth(p, note=f"it is {note}", support=one.support + other.support)
+    return Truth(p, note=note, support=one.support + other.support)
 
 
 @operation("{0} equals {1}")

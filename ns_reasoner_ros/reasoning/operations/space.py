@@ -1,6 +1,5 @@
 """Where things are from one another, and how large they are. Directions are the viewer's."""
 
-from dataclasses import replace
 from typing import Literal
 
 import numpy as np
@@ -61,7 +60,7 @@ def _placed(context: Context, things: Things, *others: Things, viewed: bool = Tr
 def _kept(things: Things, own: list[int], p: Floats, remoteness: Floats, doubt: Doubt | None) -> Things:
     fit, far = np.zeros_like(things.p), np.full_like(things.p, np.inf)
     fit[own], far[own] = p, remoteness
-    return replace(things.weighted(np.minimum(things.p, fit)), remoteness=far, doubt=doubt)
+    return things.weighted(np.minimum(things.p, fit)).but(remoteness=far, doubt=doubt)
 
 
 @operation("{0:*} {1} {2:a}")
@@ -73,7 +72,7 @@ def relate(context: Context, things: Things, relation: str, anchors: Things) -> 
     if relation not in (*_DIRECTIONS, "near") or recorded or (relation == "near" and context.perceived):
         find = ongoing if things.at_end or anchors.at_end else events
         facts = find(context, BE + relation, things, anchors)
-        found = replace(subjects(context, facts), noun=things.noun, at_end=things.at_end, doubt=facts.doubt)
+        found = subjects(context, facts).but(noun=things.noun, at_end=things.at_end, doubt=facts.doubt)
         if relation not in _DIRECTIONS or found.likely() or _placed(context, things, anchors).doubt:
             return found
     if not own or not others:
@@ -106,7 +105,7 @@ def relate_all(context: Context, things: Things, relation: str, anchors: Things)
         found = relate(context, things, relation, anchors.only([number]))
         p = np.minimum(p, np.where(np.arange(len(p)) == number, 1, found.p))
         doubt = doubt or found.doubt
-    return replace(things.weighted(p), doubt=made_total(doubt))
+    return things.weighted(p).but(doubt=made_total(doubt))
 
 
 @operation("{0:*} between {1:a} and {2:a}")
@@ -121,7 +120,9 @@ def in_between(context: Context, things: Things, one: Things, other: Things) -> 
         ratio = _distances(places.points, own, [start]) + _distances(places.points, own, ends)
         usable = (direct[0] > 0) & np.isfinite(direct[0])
         detour = np.minimum(detour, (ratio[:, usable] / direct[:, usable]).min(axis=1, initial=np.inf))
-    return _kept(things, own, (detour <= _BETWEEN) * min(one.best, other.best), detour - 1, places.doubt)
+    return _kept(
+        things, own, np.where(detour <= _BETWEEN, min(one.best, other.best), 0.0), detour - 1, places.doubt
+    )
 
 
 def _sizes(context: Context, things: Things) -> Places:
@@ -167,9 +168,7 @@ def _top(things: Things, scores: Floats, doubt: Doubt | None) -> Things:
     if len(likely) < 2:
         return things
     scores = np.nan_to_num(scores[likely], nan=-np.inf, neginf=-np.inf)
-    return replace(
-        things.only(np.array(likely)[scores == scores.max()]), doubt=made_total(doubt or things.doubt)
-    )
+    return things.only(np.array(likely)[scores == scores.max()]).but(doubt=made_total(doubt or things.doubt))
 
 
 @operation(lambda style, things, quality: f"{_SUPERLATIVES.get(quality, quality + 'most')} {things:*}")
@@ -186,7 +185,7 @@ def region(context: Context, things: Things, quality: Quality) -> Things:
     known = scores[~np.isnan(scores)]
     halfway = (known.min() + known.max()) / 2 if len(known) else np.inf
     placed = not np.isnan(scores[things.likely()]).any()
-    return replace(things.weighted(things.p * (scores >= halfway)), doubt=None if placed else doubt)
+    return things.weighted(things.p * (scores >= halfway)).but(doubt=None if placed else doubt)
 
 
 @operation("{0:*} that is more {1} than {2:the}")
@@ -196,7 +195,7 @@ def exceeding(context: Context, things: Things, quality: Quality, others: Things
         return things.only([])
     scores, doubt = _scores(context, things.weighted(np.maximum(things.p, others.p)), quality)
     found = things.weighted(np.minimum(things.p, others.best) * (scores > scores[others.likely()].max()))
-    return replace(found, doubt=made_total(doubt))
+    return found.but(doubt=made_total(doubt))
 
 
 def _by_distance(context: Context, things: Things, anchors: Things, sign: int) -> Things:

@@ -1,11 +1,10 @@
 """Finding entities, and combining sets of them."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from ns_reasoner_ros.reasoning.answer import Cause
 from ns_reasoner_ros.reasoning.context import Context
+from ns_reasoner_ros.reasoning.english import phrase_of
 from ns_reasoner_ros.reasoning.glossary import covers_noun
 from ns_reasoner_ros.reasoning.inflection import plain, plural
 from ns_reasoner_ros.reasoning.lexicon import THING, lexicon, main_word, role_names
@@ -56,7 +55,10 @@ def things(context: Context, noun: str) -> Things:
     entry = lexicon().nouns.get(main)
     if entry and entry.role:
         _, fillers = context.role_fillers(np.unique(context.columns.role_row), role_names(entry.role))
-        p[fillers] = np.maximum(p, _inanimate(context))[fillers]
+        possible = _inanimate(context)
+        for other in entry.never:
+            possible[_called(context, other) > 0] = 0
+        p[fillers] = np.maximum(p, possible)[fillers]
     return Things(_in_the_window(context, p), noun, doubt=doubt or context.window.past_doubt)
 
 
@@ -105,6 +107,13 @@ def the(context: Context, things: Things) -> Things:
     raise SeveralFitError(things)
 
 
+@operation("{0:*}")
+def presumed(context: Context, things: Things) -> Things:
+    """The same things, for a question that takes for granted that there is one."""
+    things.require(things.likely(), f"there is no {phrase_of(things)}")
+    return things
+
+
 @operation("{0:*} that is {1:a}")
 def both(context: Context, things: Things, others: Things) -> Things:
     """Those that are in both sets."""
@@ -128,4 +137,4 @@ def either(context: Context, things: Things, others: Things) -> Things:
 def without(context: Context, things: Things, others: Things) -> Things:
     """Those that are not among `others`."""
     left = things.weighted(np.minimum(things.p, np.where(others.p >= things.p, 0, 1 - others.p)))
-    return replace(left, doubt=made_total(others.doubt))
+    return left.but(doubt=made_total(others.doubt))

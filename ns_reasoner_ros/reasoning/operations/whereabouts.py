@@ -1,7 +1,5 @@
 """The state that a thing is in, where it is, and when it was last seen."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from ns_reasoner_ros.reasoning.answer import Cause
@@ -35,7 +33,7 @@ def _left_in(context: Context, state: str) -> Events:
     verbs = [verb for verb, entry in lexicon().verbs.items() if entry.leaves == state]
     rows = context.all_rows([number for verb in verbs for number in context.glossary.verb(verb).direct])
     done = events_at(context, rows[context.starts(rows) <= context.window.end]).likely()
-    return replace(done, subjects=done.objects)
+    return done.but(subjects=done.objects)
 
 
 def _evidence_of(context: Context, state: str, opposite: str, *, at_end: bool) -> Events:
@@ -67,14 +65,12 @@ def in_state(context: Context, things: Things, state: str) -> Things:
         )
         for found, word in ((facts, state), (against, opposite))
     )
-    result = Things(
-        np.minimum(things.p, p), things.noun, things.at_end, replace(facts, objects=facts.subjects)
-    )
+    result = Things(np.minimum(things.p, p), things.noun, things.at_end, facts.but(objects=facts.subjects))
     if context.perceived and len(unknown := np.flatnonzero((things.p >= LIKELY) & (p + ruled_out == 0))):
         reason = f"it was not made out whether {context.name(int(unknown[0]))} is {state}"
-        result = replace(result, doubt=verb_doubt(context, BE + state) or Doubt(Cause.LOW_CONFIDENCE, reason))
+        result = result.but(doubt=verb_doubt(context, BE + state) or Doubt(Cause.LOW_CONFIDENCE, reason))
     if result.best < LIKELY and (shown := against.take(things.p[against.subjects] >= LIKELY).evidence(1)):
-        return replace(result, support=shown, note=context.tell(shown[0]))
+        return result.but(support=shown, note=context.tell(shown[0]))
     return result
 
 

@@ -55,7 +55,7 @@ nouns:
   container:
     also: "vessel, receptacle"
     kinds: "box, cup, bottle, jar, can, bag, bowl, pot, pan, jug, tray, basket, bucket, bin, toolbox, planter, pack"
-  utensil: {also: "cutlery", kinds: "spoon, fork, knife, spatula, ladle, whisk, scoop, tongs"}
+  utensil: {also: "cutlery, kitchen utensil, kitchen tool", kinds: "spoon, fork, knife, spatula, ladle, whisk, scoop, tongs"}
   tool:
     also: "implement, instrument, equipment"
     role: with  # whatever an action was done with is a tool as well,
@@ -103,13 +103,13 @@ verbs:
     includes: "holding, touching"
     scope: any
     roles: "with, on, onto, in, into, inside, to, from"
-  use: {also: "utilize, utilise, employ", scope: use, roles: "with, using, in, into, inside"}
+  use: {also: "utilize, utilise, employ, involve, require", scope: use, roles: "with, using, in, into, inside"}
   take:
     also: "pick up, grab, pick, get, fetch, retrieve, snatch, lift up, take up, take away, take out, get hold of"
     includes: "lift"
     changes: true
   put down:
-    also: "put, place, set down, set, lay down, put back, place down, replace, deposit"
+    also: "put, place, set down, set, lay down, put back, place back, set back, return, place down, replace, deposit"
     includes: "put away, position"
     changes: true
   put away: {also: "stow"}
@@ -117,6 +117,7 @@ verbs:
   collect: {also: "gather", includes: "pick up, take, scoop"}
   transfer: {includes: "move, carry, pour"}
   prepare: {includes: "cook, mix, stir, knead, roll, shape, cut, slice, chop, peel"}
+  pour into: {also: "pour in"}
   apply: {includes: "spread"}
   insert: {includes: "put in, push in, plug in"}
   dry: {also: "dry off"}
@@ -124,7 +125,7 @@ verbs:
   have: {also: "possess", includes: "hold, holding, carry, carrying, take, pick up", lasting: true}
   carry: {also: "carry around, bring", lasting: true}
   touch: {includes: "hold, holding, take, pick up, put down", lasting: true}
-  move: {includes: "carry, transfer, push, slide"}
+  move: {includes: "take, carry, transfer, push, slide"}
   open: {also: "open up", leaves: open, changes: true}
   close: {also: "shut, close up, seal", leaves: closed, changes: true}
   turn on: {also: "switch on, activate", leaves: "on", changes: true}

@@ -7,7 +7,7 @@ classes:
   do: do, does, did
   that: that, which, who
   what: what, which
-  a: a, an, any, some, another
+  a: a, an, any, some
   the: the, this, that, these, those, his, her, their, my, our, your
   all: all, every, each, all of, each of, every one of, both of
   they: they, he, she, him, her
@@ -41,9 +41,8 @@ classes:
   farthest_from: farthest from, furthest from, farthest away from, furthest away from, most distant from
   viewer: the camera, the viewer, you, us, me, the robot, the front, the foreground
   alone: >-
-    only, single, lone, sole, one, other, remaining, different, separate, distinct, individual, various, total,
-    specific, particular, same, visible
-  act: action, actions, operation, operations, activity, activities, step, steps, task, tasks, event, events, motion, work
+    only, single, lone, sole, one, separate, distinct, individual, various, total, specific, particular, visible
+  act: type of action, kind of action, action, actions, operation, operations, activity, activities, step, steps, task, tasks, event, events, motion, work
   spell: sequence, sequences, process, phase, stage, procedure, cycle, cycles, session, routine
   aspect: surface, area, location, position, part, parts, component, components, material
   occasion: time, instance of, occurrence of, round of, time that
@@ -52,13 +51,14 @@ classes:
     were performed, is performed, was done, were done, was made
   ended: >-
     ended, ends, finished, was completed, were completed, is completed, are completed, was complete, were complete,
-    is complete, are complete, was finished, were finished, is finished, is done, completed
+    is complete, are complete, had finished, had ended, has finished, had been completed, were done, was over, was finished, were finished, is finished, is done, completed
   completing: completing, finishing, completion of, the completion of, the end of, they finished, the person finished
   starting: starting, beginning, the start of, the beginning of, performing, doing
   story: sequence, scene, video, clip, recording, process, task, sequence of events, sequence of actions, procedure
   still: >-
     ever, still, already, also, actually, really, then, currently, completely, fully, successfully, now, right now,
-    at the moment, at present, so far, yet, at all, at any time, at any point, at some point, earlier
+    at the moment, at present, so far, yet, at all, at any time, at any point, at some point, earlier,
+    subsequently, eventually, temporarily, briefly, previously, specifically, directly
   usually: >-
     repeatedly, usually, primarily, mainly, mostly, frequently, most often, most frequently, the most,
     most, multiple times, several times, many times, continuously
@@ -111,9 +111,9 @@ categories:
   Lasting: {longest: "longest, longer, the longest, for longer, for the longest time, the longest time, more time",
     shortest: "shortest, shorter, the shortest, for the shortest time, the shortest time, less time, the least time"}
   Ordinal:
-    {"1": "first, initial, earliest, initially", "2": second, "3": third, "4": fourth, "5": fifth, "6": sixth,
+    {"1": "first, very first, initial, earliest, initially, originally", "2": second, "3": third, "4": fourth, "5": fifth, "6": sixth,
      "7": seventh, "8": eighth, "9": ninth, "10": tenth,
-     "-1": "last, final, latest, most recent, most recently, finally",
+     "-1": "last, very last, final, latest, most recent, most recently, finally",
      "-2": "second to last, second last, penultimate, next to last"}
   Count:
     {"0": zero, "1": one, "2": two, "3": three, "4": four, "5": five, "6": six, "7": seven, "8": eight, "9": nine,

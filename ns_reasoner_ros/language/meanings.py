@@ -18,6 +18,8 @@ IT = call("it")
 THEY = call("they")
 OTHERS = call("others")
 ORDINAL = "ordinal"
+SAME_VERB = ""
+AGAIN = ("at least", 2)
 
 FOUND_IN_EVENTS = ("objects", "subjects", "fillers")
 
@@ -95,6 +97,7 @@ class Timing:
     """ "before", "after", "during" or "between"."""
     anchors: tuple["Act", ...]
     adjacent: bool = False
+    within_sec: float | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -118,11 +121,15 @@ class Act:
     quantifier: str = ""
     """Of its occasions: "any", "all", "each" or "usually"."""
     times: tuple[str, int] | None = None
+    also: "Act | None" = None
+    """A second clause about the same participants: "was opened and closed"."""
     extended: bool = False
     """For "the washing sequence", which runs from the first washing to the last."""
 
     def said_of(self, phrase: NounPhrase) -> "Act":
         """With the sentence's subject, which in a passive is not the doer."""
+        if self.also:
+            return replace(replace(self, also=None).said_of(phrase), also=self.also.said_of(phrase))
         if not self.passive:
             return replace(self, subject=phrase)
         if self.stranded and (self.object or self.instrumental):
@@ -140,8 +147,10 @@ class Act:
         """ "Is taking" and "holds" are about now; "takes" tells a story."""
         return replace(self, present=tense == "present" and (progressive or verb_entry(self.verb).lasting))
 
-    def events(self, *, tie: str = "none", asking: bool = False) -> Program:
+    def events(self, *, asking: bool = False) -> Program:
         """`asking` is for "what did they take right after", which grants that they took something."""
+        if self.also:
+            return call("after", self.also.events(), replace(self, also=None).events(), "object")
         if self.negated or self.times:
             raise NotUnderstoodError('I cannot use "not" or a number of times in that part of a question')
         if self.stranded:
@@ -157,6 +166,8 @@ class Act:
         if obj.op == ORDINAL:
             obj, ordinal = obj.child(), int(obj.args[1])  # type: ignore[arg-type]
         doer = ANY_PERSON if subject in (ANYTHING, THEY) else subject
+        if self.verb == SAME_VERB:
+            raise NotUnderstoodError("a verb is missing")
         found = call("ongoing" if self.present else "events", self.verb, subject, obj.replace(THEY, doer))
         for name, phrase in self.roles:
             for part in phrase.parts if phrase.conjunction == "and" else (phrase,):
@@ -165,7 +176,7 @@ class Act:
                     things, ordinal = things.child(), int(things.args[1])  # type: ignore[arg-type]
                 found = call("role", found, name, things, *([part.count] if part.count else []))
         for timing in self.timings:
-            found = self._timed(found, timing, tie, asking)
+            found = self._timed(found, timing, asking)
         found = pick(found, ordinal) if ordinal else found
         return call(self.lasting, found) if self.lasting else found
 
@@ -176,13 +187,15 @@ class Act:
         roles = tuple((name, itself if it.things == IT else it) for name, it in self.roles)
         return replace(self, subject=subject, object=obj, roles=roles), obj is itself
 
-    def anchor(self, other: "Act", order: str, tie: str = "none") -> tuple[Program, tuple[str, ...]]:
+    def anchor(self, other: "Act", order: str) -> tuple[Program, tuple[str, ...]]:
         """The events of a clause that this one is timed by, and the tie that its pronouns make."""
+        if other.verb == SAME_VERB:
+            other = replace(other, verb=self.verb, object=other.object or self.object, passive=self.passive)
         inherits = other.subject is None and not other.passive
+        tie = "none"
         if self.subject and (inherits or (other.subject and other.subject.things == THEY)):
             other = replace(other, subject=self.subject)
-        elif other.subject is not None or other.passive:
-            tie = "none"
+            tie = "none" if self.subject.things.op == "named" else "subject"
         # "It" is what was acted on, or in "was it open before ..." what the clause is about.
         about = self.object if self.object and not self.verb.startswith(BE) else self.subject
         if about and about.things != IT and (about is self.object or self.verb.startswith(BE)):
@@ -192,32 +205,38 @@ class Act:
         if other.times and other.times[0] == "equal" and order == "after":
             other = replace(other, ordinal=other.times[1], times=None)
         found = replace(other, present=self.present and other.present).events()
-        if not other.ordinal and tie == "none" and order in ("before", "after"):
+        if not other.ordinal and tie != "object" and order in ("before", "after"):
             if order == "before" and (every or other.quantifier == "any"):
                 found = call("first", found)
             elif every:
                 found = call("last", found)
         return found, (() if tie == "none" else (tie,))
 
-    def _timed(self, found: Program, timing: Timing, tie: str, asking: bool) -> Program:
+    def _timed(self, found: Program, timing: Timing, asking: bool) -> Program:
         if timing.order == "between":
             earlier, later = timing.anchors
             later = later.meaning_it(earlier.object)[0] if earlier.object else later
             return call("between", found, *(self.anchor(each, "between")[0] for each in (earlier, later)))
-        anchors, ties = self.anchor(timing.anchors[0], timing.order, tie)
+        anchors, ties = self.anchor(timing.anchors[0], timing.order)
         op = timing.order
-        if op == "during" and timing.anchors[0].extended and not ties:
-            op = "throughout"
-        if timing.adjacent and op != "during":
+        if op == "during" and timing.anchors[0].extended:
+            return call("throughout", found, anchors)
+        if timing.adjacent and op in ("before", "after"):
             op = {"before": "last_before", "after": "next_after"}[op] if asking else f"right_{op}"
-        return call(op, found, anchors, *ties)
+        found = call(op, found, anchors, *ties)
+        return found if timing.within_sec is None else call("within", found, timing.within_sec)
 
     def truth(self) -> Program:
         if self.negated:
             return call("negate", replace(self, negated=False).truth())
+        if self.also:
+            return call("all_of", replace(self, also=None).truth(), self.also.truth())
         for slot in ("subject", "object"):
             if quantified := self._quantified(slot):
                 return quantified
+        if self.times == AGAIN and self.timings:
+            # In "again after closing it", the earlier time lies outside the timing.
+            return call("all_of", replace(self, timings=()).truth(), replace(self, times=None).truth())
         if self.times:
             return compare(self.times[0], call("times", replace(self, times=None).events()), self.times[1])
         each = [it for it in self.timings if self.quantifier == "each" or it.anchors[0].quantifier == "each"]
@@ -263,6 +282,16 @@ class Act:
         if things.op == ORDINAL:
             ordinal = int(things.args[1])  # type: ignore[arg-type]
             return replace(self, ordinal=ordinal).which(things.child(), as_subject=as_subject)
+        if self.also:
+            rest = replace(self, also=None)
+            return call("both", *(act.which(things, as_subject=as_subject) for act in (rest, self.also)))
+        if self.times == AGAIN and self.timings:
+            return replace(self, times=None).which(things, as_subject=as_subject, single=single)
+        if self.times:
+            bound, count = self.times
+            return call(
+                "so_often", replace(self, times=None).which(things, as_subject=as_subject), bound, count
+            )
         phrase = NounPhrase(things)
         if self.object and self.object.conjunction == "and":
             one, other = (
@@ -270,16 +299,16 @@ class Act:
             )
             return call("both", one, other)
         if as_subject and not self.passive:
-            found = call("subjects", replace(self, subject=phrase).asked(single, "subject"))
+            found = call("subjects", replace(self, subject=phrase).asked(single))
         elif self.stranded and (self.object or self.passive or self.instrumental):
             found = call("fillers", replace(self, stranded="").asked(single), self.stranded, things)
         else:
             found = call("objects", self.with_object(phrase).asked(single))
         return call("most_often", found) if self.quantifier in ("usually", "each") else found
 
-    def asked(self, single: bool, tie: str = "none") -> Program:
+    def asked(self, single: bool) -> Program:
         """For a question that expects one answer, "before" and "after" mean the nearest in time."""
-        found = self.events(tie=tie, asking=True)
+        found = self.events(asking=True)
         if single and found.op in ("during", "throughout") and verb_entry(self.verb).lasting:
             return Program("alongside", found.args)
         if single and found.op in ("before", "after") and self.quantifier == "each":

@@ -16,6 +16,7 @@ _BEFORE_A_VERB = {"do", "does", "did"}
 _OPEN_CATEGORIES = {"BaseWord", "PastWord", "IngWord", "NominalWord", "Noun", "Key"}
 _NUMBER = re.compile(r"([0-9]{1,9}(?:\.[0-9]+)?)(st|nd|rd|th)?")
 _SHORT_FORMS = (
+    (re.compile(r"\banother\b"), "an other"),
     (re.compile(r"\b(is|are|was|were|do|does|did|has|have|had)n'?t\b"), r"\1 not"),
     (re.compile(r"\b(what|who|where|there|that|it|he|she)'s\b|\b(what|where)s\b"), r"\1\2 is"),
     (re.compile(r"'re\b"), " are"),
@@ -54,6 +55,8 @@ def tag(words: Sequence[str], vocabulary: Vocabulary, *, guess: bool = True) -> 
             found["Ordinal" if number[2] else "Count"][start + 1] = Reading(0, None, value)
         elif guess and _is_open(word, start + 1, found):
             is_new_noun = start in noun_may_start or (start > 0 and "NewNoun" in tags[start - 1])
+            if start > 0 and words[start - 1] == "since":
+                found["Mark"].setdefault(start + 1, Reading(_GUESS, None, word))
             expects_verb = not _BEFORE_A_VERB.isdisjoint(words[:start])
             for category, meaning in _guesses(word, is_new_noun, expects_verb).items():
                 if category != "NewNoun" or "Noun" not in found:
@@ -67,7 +70,7 @@ def _is_open(word: str, end: int, found: Tags) -> bool:
 
 
 def _guesses(word: str, after_determiner: bool, expects_verb: bool) -> dict[str, object]:
-    guesses: dict[str, object] = {"Mark": word}
+    guesses: dict[str, object] = {}
     if word.endswith(("ly", "est")):
         return guesses
     # Only an article or a plural shows that a word is a noun: "walk home" has no object.

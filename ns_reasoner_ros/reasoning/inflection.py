@@ -38,6 +38,8 @@ def plural(noun: str) -> str:
 
 
 def with_s(word: str) -> str:
+    if word == "have":
+        return "has"
     if re.search("[^aeiou]y$", word):
         return word[:-1] + "ies"
     return word + ("es" if word.endswith(("ch", "sh", "x", "s", "go", "do")) else "s")
@@ -82,7 +84,7 @@ def verb_forms(word: str) -> dict[str, set[str]]:
 def action_nouns(word: str) -> set[str]:
     """The nouns that may be made of a verb: "placement", "examination", "application", "removal"."""
     stem = word.removesuffix("e")
-    endings = {stem + ending for ending in ("ion", "ation", "ition", "al")}
+    endings = {stem + ending for ending in ("ion", "ation", "ition", "al", "age")}
     nouns = {word, word + "ment", word.removesuffix("y") + "ication", *endings}
     return nouns | set(map(with_s, nouns))
 

@@ -66,6 +66,7 @@ def test_a_slip_with_two_readings_is_refused(ask):
         ("Did Ana almost take the cup?", "almost"),
         ("Did Ana take the cup yesterday?", "yesterday"),
         ("Did Ana try to open the box?", "try"),
+        ("Did Ana take the other cup?", "other"),
         ("Will Ben take the cup?", "will"),
         ("What is the capital of France?", "capital"),
     ],

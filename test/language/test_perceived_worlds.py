@@ -163,7 +163,7 @@ def test_before_or_after_uses_weak_evidence_but_prefers_strong():
     weak = (act("eat", None, 2, 3, 0.2), act("eat", None, 4, 5, 0.2), act("open", "box", 9, 10, 0.3))
     assert saw(*weak)(question).answer == "before"
     assert saw(*weak, act("eat", None, 20, 21))(question).answer == "after"
-    assert saw(weak[0])(question).reason == "Nobody opened a box."
+    assert saw(weak[0])(question).reason == "There is no sign that a person opened a box."
 
 
 SITTING = (act("sit down", None, 5, 7, on=("bed",)), relation("sitting on", "bed", 7))
@@ -262,3 +262,8 @@ def test_a_grounder_is_not_asked_about_a_narrowed_noun():
         asker(watching(0, 30), grounder=grounder)("Did they read the leftmost book?").status is Status.UNKNOWN
     )
     assert grounder.calls == []
+
+
+def test_one_human_may_have_been_seen_as_two_persons():
+    ask = saw(TAKE, act("open", "box", 9, 10, subject="hand"), entities=(*ENTITIES, Entity("hand", "person")))
+    assert ask("Did the person take the cup before opening the box?").answer == "yes"

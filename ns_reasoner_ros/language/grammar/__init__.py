@@ -8,6 +8,7 @@ from ns_reasoner_ros.language.grammar import (
     occasions,
     scene_questions,
     sentences,
+    time_questions,
 )
 
 __all__ = [
@@ -18,4 +19,5 @@ __all__ = [
     "occasions",
     "scene_questions",
     "sentences",
+    "time_questions",
 ]

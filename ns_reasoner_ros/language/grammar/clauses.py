@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from ns_reasoner_ros.language.meanings import Act, Adjunct, NotUnderstoodError, NounPhrase
+from ns_reasoner_ros.language.meanings import AGAIN, IT, Act, Adjunct, NotUnderstoodError, NounPhrase, Timing
 from ns_reasoner_ros.language.parser import alias, rule
 from ns_reasoner_ros.reasoning.lexicon import BE, verb_entry
 from ns_reasoner_ros.world.facts import PRESENT
@@ -66,6 +66,24 @@ def passive(verb: str, adjuncts: Adjunct | None) -> Act:
 rule("Passive", "Adverb Passive")(with_adverb)
 
 
+@rule("Passive", "PastVerb and Passive", cost=0.5)
+def both_passives(verb: str, other: Act) -> Act:
+    return Act(verb, passive=True, timings=other.timings, also=other)
+
+
+@rule("Passive", "PastVerb Adjuncts? and? then Passive", cost=-0.5)
+def one_then_another(verb: str, adjuncts: Adjunct | None, other: Act) -> Act:
+    earlier = Timing("after", (passive(verb, adjuncts).said_of(NounPhrase(IT)),))
+    return replace(other, timings=(earlier, *other.timings))
+
+
+@rule("Predicate", "received|receives|underwent|undergoes Occurrence Adjuncts?")
+def undergone(act: Act, adjuncts: Adjunct | None) -> Act:
+    if act.object:
+        act = replace(act, stranded="to")
+    return adjusted(act, adjuncts)
+
+
 @rule("Condition", "State Adjuncts?")
 def in_a_state(state: str, adjuncts: Adjunct | None) -> Act:
     return adjusted(Act(BE + state), adjuncts)
@@ -127,13 +145,13 @@ rule("ClauseWithGap", "Simple Be BeingWithGap")(
 )
 
 
-@rule("Inverted", "Do Np BasePhrase")
+@rule("Inverted", "Do not? Np BasePhrase")
 @rule("InvertedWithGap", "Do Np BaseGap")
 def asked_with_do(tense: str, subject: NounPhrase, act: Act) -> Act:
     return clause(subject, act.in_tense(tense, progressive=False))
 
 
-@rule("Inverted", "Be Np Being")
+@rule("Inverted", "Be not? Np Being")
 @rule("InvertedWithGap", "Be Np BeingWithGap")
 def asked_with_be(tense: str, subject: NounPhrase, act: Act) -> Act:
     return clause(subject, _after_be(tense, act))
@@ -156,7 +174,13 @@ def adjuncts(first: Adjunct, rest: Adjunct | None = None) -> Adjunct:
 @rule("Adjunct", "Preposition Np", cost=0.5)
 def role(preposition: str, phrase: NounPhrase) -> Adjunct:
     name = "with" if phrase.is_body_part and preposition == "in" else preposition
-    return lambda act: replace(act, roles=(*act.roles, (name, phrase)))
+
+    def apply(act: Act) -> Act:
+        if preposition == "on" and verb_entry(act.verb).scope == "use":
+            return purpose(Act("handle", object=phrase))(act)
+        return replace(act, roles=(*act.roles, (name, phrase)))
+
+    return apply
 
 
 @rule("Predicate", "required|requires|needed|involved Np Adjuncts?")
@@ -199,7 +223,13 @@ rule("Adverb", "not|never")(lambda: lambda act: replace(act, negated=True))
 rule("Adverb", "always|consistently")(lambda: lambda act: replace(act, quantifier="each"))
 rule("Adverb", "$usually")(lambda: lambda act: replace(act, quantifier="usually"))
 rule("Adverb", "Ordinal")(lambda place: lambda act: replace(act, ordinal=place))
-rule("Adjunct", "$still", "in|during|throughout|within $the entire|whole? $story")(lambda: lambda act: act)
+rule(
+    "Adjunct",
+    "$still",
+    "in his|her|their hand|hands",
+    "in|during|throughout|within|across $the entire|whole|overall? $story",
+    "before the end of $the $story",
+)(lambda: lambda act: act)
 rule("Adjunct", "always|consistently")(lambda: lambda act: replace(act, quantifier="each"))
 rule("Adjunct", "$usually")(lambda: lambda act: replace(act, quantifier="usually"))
 rule("Adjunct", "Lasting")(lambda op: lambda act: replace(act, lasting=op))
@@ -210,8 +240,12 @@ def ordinal(place: int) -> Adjunct:
     return lambda act: replace(act, ordinal=place)
 
 
-rule("Adjunct", "at the end", "at the end of $the $story")(lambda: ordinal(-1))
-rule("Adjunct", "at the start|beginning", "at the start|beginning of $the $story")(lambda: ordinal(1))
+rule("Adjunct", "at|near|toward|towards the very? end", "at the very? end of $the entire|whole? $story")(
+    lambda: ordinal(-1)
+)
+rule("Adjunct", "at the very? start|beginning", "at the very? start|beginning of $the entire|whole? $story")(
+    lambda: ordinal(1)
+)
 
 
 @rule("Adjunct", "Bound? Times")
@@ -222,4 +256,4 @@ def so_many_times(bound: str | None, count: int) -> Adjunct:
 rule("Times", "once")(lambda: 1)
 rule("Times", "twice")(lambda: 2)
 rule("Times", "Count times|time")(int)
-rule("Adjunct", "again")(lambda: so_many_times("more", 1))
+rule("Adjunct", "again")(lambda: so_many_times(*AGAIN))

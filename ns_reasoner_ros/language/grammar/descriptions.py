@@ -200,6 +200,10 @@ def doing(act: Act) -> Filter:
     return Filter(lambda things: act.which(things, as_subject=True))
 
 
-@rule("Detail", "$that? ClauseWithGap", cost=1.5)
+rule("Modifier", "Adverb PastVerb", cost=3)(lambda adverb, verb: doing(adverb(Act(verb, passive=True))))
+
+
+@rule("Detail", "$that ClauseWithGap", cost=1.5)
+@rule("Detail", "ClauseWithGap", cost=2.1)
 def done_to(act: Act) -> Filter:
     return Filter(lambda things: act.which(things, as_subject=False))

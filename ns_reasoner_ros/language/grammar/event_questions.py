@@ -1,9 +1,9 @@
-"""Questions about what happened: whether, who, what, when, how long and how often."""
+"""Questions about what happened: whether, who, what, and with what."""
 
 from collections.abc import Callable
 from dataclasses import replace
 
-from ns_reasoner_ros.language.grammar.clauses import adjusted
+from ns_reasoner_ros.language.grammar.clauses import adjusted, role
 from ns_reasoner_ros.language.grammar.descriptions import state
 from ns_reasoner_ros.language.grammar.noun_phrases import Nominal
 from ns_reasoner_ros.language.grammar.occasions import timed_by
@@ -16,8 +16,6 @@ from ns_reasoner_ros.language.meanings import (
     Adjunct,
     NotUnderstoodError,
     NounPhrase,
-    compare,
-    pick,
 )
 from ns_reasoner_ros.language.parser import alias, rule
 from ns_reasoner_ros.reasoning.lexicon import BE
@@ -68,6 +66,13 @@ rule("Question", "Inverted or Inverted", cost=1)(
 )
 
 
+@rule("Question", "Do Np neither BasePhrase nor BasePhrase")
+def neither(tense: str, subject: NounPhrase, first: Act, second: Act) -> Program:
+    return call(
+        "negate", _joining("any_of")(first.in_tense(tense, progressive=False).said_of(subject), second)
+    )
+
+
 @rule("Question", "Inverted but not both")
 def one_of_two(act: Act) -> Program:
     if not act.object or len(act.object.parts) != 2:
@@ -92,6 +97,12 @@ def before_or_after(act: Act, other: Act) -> Program:
 
 
 rule("Inverted", "did Event happen|occur Adjuncts?")(adjusted)
+rule("Inverted", "did $something happen Adjuncts?", "has $something happened Adjuncts?", cost=-1)(
+    lambda adjuncts: adjusted(Act("do"), adjuncts)
+)
+rule("Question", "what Be in Simple s hand|hands")(
+    lambda tense, who: Act("hold", who, present=tense == "present").which(EVERY_THING, as_subject=False)
+)
 
 
 def _which(noun: Nominal, act: Act, *, as_subject: bool) -> Program:
@@ -101,7 +112,7 @@ def _which(noun: Nominal, act: Act, *, as_subject: bool) -> Program:
     return call("presumed", found) if particular and not noun.plural else found
 
 
-@rule("Question", "Wh Be the Ordinal one? to be Passive")
+@rule("Question", "Wh Be the Ordinal one? to be Passive", "Wh Be the Ordinal one? Passive")
 def which_was_nth(noun: Nominal, _: str, place: int, act: Act) -> Program:
     return _which(noun, replace(act, ordinal=place), as_subject=True)
 
@@ -133,10 +144,13 @@ rule("Question", "$how_many Nominal InvertedWithGap")(
 )
 
 
-def _where(role: str, act: Act) -> Program:
-    return call("fillers", act.asked(single=False), role, EVERY_THING)
+def _where(name: str, act: Act) -> Program:
+    return call("presumed", call("fillers", act.asked(single=False), name, EVERY_THING))
 
 
+rule("Question", "what|where $be the Ordinal location|destination|position of Simple", cost=-1)(
+    lambda place, phrase: _where("place", Act("put down", object=phrase, ordinal=place))
+)
 rule("Question", "where Inverted", cost=1)(lambda act: _where("place", act))
 rule("Question", "where Inverted from", "from where Inverted")(lambda act: _where("from", act))
 
@@ -148,7 +162,11 @@ def what_was_done(act: Act, *, single: bool = False, verbs: bool = False) -> Pro
     return call("verbs", found) if verbs or act.object else found
 
 
-rule("DoneTo", "to|with|on Np")(lambda phrase: lambda act: replace(act, object=phrase))
+@rule("DoneTo", "to|with|on Np")
+def done_to(phrase: NounPhrase) -> Adjunct:
+    return role("with", phrase) if phrase.is_body_part else lambda act: replace(act, object=phrase)
+
+
 alias("Doing", "do|doing|done|perform|performed")
 
 
@@ -169,7 +187,7 @@ rule("Auxiliary", "is|are")(lambda: True)
 rule("Happened", "$have? happened|occurred", "happens|occurs|came|comes", "took place", "was going on")(
     lambda: False
 )
-rule("Happened", "$be done|performed|taken", "was happening")(lambda: False)
+rule("Happened", "$be done|performed", "was happening")(lambda: False)
 rule("Happened", "is happening", "is going on")(lambda: True)
 
 
@@ -181,6 +199,14 @@ def what_happened(present: bool, obj: Adjunct | None, rest: Adjunct | None) -> P
 @rule("Question", "$what $act Adverb? Happened DoneTo? Adjuncts?", cost=-1)
 def which_action(adverb: Adjunct | None, present: bool, obj: Adjunct | None, rest: Adjunct | None) -> Program:
     return what_was_done(adjusted(Act("do", present=present), adverb, obj, rest), single=True, verbs=True)
+
+
+rule("Question", "$what $act $be Adverb? done|performed|taken DoneTo? Adjuncts?", cost=-1)(
+    lambda adverb, obj, rest: which_action(adverb, False, obj, rest)
+)
+rule("Question", "$what $act $be most? repeated DoneTo? Adjuncts?", cost=-1)(
+    lambda obj, rest: which_action(lambda act: replace(act, quantifier="usually"), False, obj, rest)
+)
 
 
 @rule("Question", "$what $act $do Np Adverb? Doing DoneTo? Adjuncts?", cost=-1)
@@ -241,118 +267,6 @@ def same_deed(one: Act, other: Act) -> Program:
 def what_changed(adjuncts: Adjunct | None) -> Program:
     act = adjusted(Act("do"), adjuncts)
     return act.events().replace(call("events", "do", ANYTHING, ANYTHING), call("changes"))
-
-
-def _named(act: Act) -> str:
-    nouns = (
-        (str(step.args[0]) for step in act.object.things.walk() if step.op == "things") if act.object else ()
-    )
-    return " ".join([act.verb, *list(nouns)[:1]])
-
-
-def _one_of(op: str, one: Act, other: Act) -> Program:
-    """Which of two events came first or last, or went on longer in all."""
-    own, theirs = one.events(), one.anchor(other, "order")[0]
-    if op in ("longest", "shortest"):
-        measures = [call("duration", each) for each in (own, theirs)]
-    else:
-        measures = [call("start_time", call(op, each)) for each in (own, theirs)]
-    wins = "more" if op in ("longest", "last") else "less"
-    return alternatives(_named(one), _named(other), call(wins, *measures), call(wins, *reversed(measures)))
-
-
-alias("Contest", "Lasting")
-rule("Contest", "first|earlier|sooner")(lambda: "first")
-rule("Contest", "last|later")(lambda: "last")
-alias("Rival", "Event", "BasePhrase")
-rule("Question", "$what $act? took|lasted|happened|came|was Contest Rival or Rival", cost=-2)(_one_of)
-
-
-@rule("Question", "$what $do Np do Contest Rival or Rival", cost=-2)
-@rule("Question", "$do Np spend Contest IngPhrase or IngPhrase")
-def which_did_they_do(subject: NounPhrase, op: str, one: Act, other: Act) -> Program:
-    return _one_of(op, replace(one, subject=subject), other)
-
-
-@rule("Question", "Inverted or AnyPhrase Contest", cost=-0.5)
-def one_or_the_other(one: Act, other: Act, op: str) -> Program:
-    return _one_of(op, one, other)
-
-
-@rule("Question", "Inverted Lasting than Rival", "did Event take|last Lasting than Rival")
-def longer_than(act: Act, op: str, other: Act) -> Program:
-    spans = (call("duration", each) for each in (act.events(), act.anchor(other, "order")[0]))
-    return call("more" if op == "longest" else "less", *spans)
-
-
-@rule("Question", "Inverted Lasting than Simple")
-def longer_than_another(act: Act, op: str, other: NounPhrase) -> Program:
-    return longer_than(act, op, replace(act, object=other))
-
-
-rule("Question", "Inverted for Bound? Seconds")(
-    lambda act, bound, seconds: compare(bound or "at least", call("duration", act.events()), seconds)
-)
-
-
-def _measuring(op: str) -> Callable[[Act], Program]:
-    return lambda act: call(op, replace(act, present=False).events())
-
-
-rule("Question", "how many times Inverted", "how often Inverted")(_measuring("times"))
-rule("Question", "how many times Frame Inverted")(lambda frame, act: frame(_measuring("times")(act)))
-rule("Question", "when Inverted", "at? what time Inverted")(_measuring("start_time"))
-rule("Question", "how long ago Inverted", "how long since Clause", "how long has it been since Clause")(
-    _measuring("time_ago")
-)
-rule(
-    "Question",
-    "for? how long Inverted for?",
-    "how long did Event take|last",
-    "how long did it take to BasePhrase",
-)(_measuring("duration"))
-rule("Question", "when did Np stop|finish IngPhrase")(
-    lambda who, act: _measuring("end_time")(act.said_of(who))
-)
-
-
-@rule("Question", "how much time did Np spend IngPhrase", "how long did Np spend IngPhrase", cost=-1)
-@rule("Question", "how long did it take Np to BasePhrase")
-def time_spent(subject: NounPhrase, act: Act) -> Program:
-    return call("duration", act.said_of(subject).events())
-
-
-@rule("Question", "when $be the Ordinal time that? Clause")
-def when_was_the_nth(place: int, act: Act) -> Program:
-    return call("start_time", pick(act.events(), place))
-
-
-@rule("Question", "how long after Event Inverted")
-def how_long_after(earlier: Act, act: Act) -> Program:
-    later = call("first", timed_by("after", earlier)(act).events())
-    anchors, ties = act.anchor(earlier, "after")
-    return call(
-        "difference", call("start_time", call("before", anchors, later, *ties)), call("start_time", later)
-    )
-
-
-alias("Seen", "$be Np last? seen last?", "did you|we last? see Np last?")
-rule("Question", "where Seen", cost=-2)(lambda phrase: call("last_place", phrase.any))
-rule("Question", "when Seen", cost=-2)(lambda phrase: call("last_seen", phrase.any))
-rule("Question", "how long ago Seen", cost=-2)(
-    lambda phrase: call("difference", call("last_seen", phrase.any), call("now"))
-)
-rule("Question", "where is|are Np now|located?")(lambda it: call("places" if it.plural else "place", it.any))
-rule("Question", "where was|were Np")(lambda phrase: call("last_place", phrase.any))
-
-
-@rule("Question", "where was|were Np Order Event")
-def where_then(phrase: NounPhrase, order: str, event: Act) -> Program:
-    timing = timed_by(order, event)
-    on, inside = (
-        timing(Act(verb, phrase, NounPhrase(EVERY_THING))).asked(single=True) for verb in ("be on", "be in")
-    )
-    return call("objects", call("either_event", on, inside))
 
 
 # A choice in a multiple-choice question about actions: "Put down the cup.", "Sat on."

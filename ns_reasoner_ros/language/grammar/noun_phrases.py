@@ -14,6 +14,7 @@ from ns_reasoner_ros.language.meanings import (
     UNCHANGED,
     Act,
     Filter,
+    NotUnderstoodError,
     NounPhrase,
     pick,
 )
@@ -21,6 +22,8 @@ from ns_reasoner_ros.language.parser import alias, rule
 from ns_reasoner_ros.language.vocabulary import Noun
 from ns_reasoner_ros.reasoning.lexicon import THING, main_word
 from ns_reasoner_ros.reasoning.program import Program, call
+
+_OTHER = Filter(lambda things: things, word="other")
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,7 +46,7 @@ def _is_generic(noun: Noun) -> bool:
 
 
 @rule("Head", "Noun", "NewNoun")
-@rule("Head", "Noun $aspect", cost=2)
+@rule("Head", "Noun $aspect", "piece|pieces|item|items of Noun", cost=2)
 def head(noun: Noun) -> Nominal:
     return Nominal(EVERY_THING if _is_generic(noun) else call("things", noun.word), noun.plural)
 
@@ -65,6 +68,8 @@ def purposed(verb: str, noun: Noun) -> Nominal:
 
 @rule("Nominal", "Modifiers? Head Details?")
 def nominal(before: tuple[Filter, ...] | None, noun: Nominal, after: tuple[Filter, ...] | None) -> Nominal:
+    if _OTHER in (before or ()) and not noun.plural and not after:
+        raise NotUnderstoodError('I cannot tell what "other" is other than')
     return replace(noun, filters=(*reversed(before or ()), *(after or ())))
 
 
@@ -85,6 +90,7 @@ rule("Details", "Detail and|but Details", cost=1.5)(filters)
 rule("Modifiers", "Adjective and Modifiers", cost=1)(filters)
 alias("Modifier", "Adjective", "Extreme")
 rule("Modifier", "$alone", cost=1)(lambda: UNCHANGED)
+rule("Modifier", "other|different", cost=1)(lambda: _OTHER)
 
 
 @rule("Modifier", "Ordinal", cost=1.2)

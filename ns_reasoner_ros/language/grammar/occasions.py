@@ -4,9 +4,10 @@ from dataclasses import replace
 
 from ns_reasoner_ros.language.grammar.clauses import adjusted
 from ns_reasoner_ros.language.grammar.noun_phrases import head
-from ns_reasoner_ros.language.meanings import IT, Act, Adjunct, NounPhrase, Timing
+from ns_reasoner_ros.language.meanings import IT, SAME_VERB, UNCHANGED, Act, Adjunct, NounPhrase, Timing
 from ns_reasoner_ros.language.parser import alias, rule
 from ns_reasoner_ros.language.vocabulary import Noun
+from ns_reasoner_ros.reasoning.program import call
 
 INTERACT = "interact with"
 
@@ -19,6 +20,13 @@ rule("When", "Order Event")(timed_by)
 rule("When", "$exactly Order Event", "straight|next|soon|shortly Order Event")(
     lambda order, event: timed_by(order, event, adjacent=True)
 )
+
+
+@rule("When", "within Seconds of|after Event")
+def soon_after(seconds: float, event: Act) -> Adjunct:
+    return lambda act: replace(act, timings=(*act.timings, Timing("after", (event,), within_sec=seconds)))
+
+
 rule("When", "in? between Event and Event")(lambda one, other: timed_by("between", one, other))
 rule("When", "in|across Occurrence", cost=1.5)(lambda event: timed_by("during", event))
 rule("When", "and|but Order Event", cost=0.5)(timed_by)
@@ -44,10 +52,30 @@ def between_one_on_two(one: Noun, other: Noun, verb: str) -> Adjunct:
     return timed_by("between", on_a_thing(one, verb), on_a_thing(other, verb))
 
 
+@rule("When", "in? between the Ordinal and the? Ordinal Activity")
+def between_occasions(one: int, other: int, act: Act) -> Adjunct:
+    return timed_by("between", occurrence("", one, act), occurrence("", other, act))
+
+
+@rule("When", "in? between IngVerb and IngPhrase", cost=-0.5)
+def between_with_one_object(verb: str, other: Act) -> Adjunct:
+    return timed_by("between", Act(verb, object=other.object), other)
+
+
+@rule("When", "both? before and after Event")
+def before_and_after(event: Act) -> Adjunct:
+    return lambda act: replace(timed_by("before", event)(act), also=timed_by("after", event)(act))
+
+
 rule("When", "in? between Occurrence", cost=1)(lambda event: timed_by("between", event, event))
 alias("Event", "IngPhrase", "Clause", "having PastPhrase", "$starting Occurrence")
 rule("Event", "Occurrence $occurred?", "Occurrence $occurred Adjuncts", cost=0.5)(adjusted)
 rule("Event", "being Passive", "having been Passive")(lambda act: act.said_of(NounPhrase(IT)))
+# The verb is understood: "before Ben did", "before the book".
+rule("Event", "Name did?", cost=-0.1)(lambda name: Act(SAME_VERB, NounPhrase(call("named", name))))
+rule("Event", "the Adjectives? Noun", cost=6)(
+    lambda said, noun: Act(SAME_VERB, object=NounPhrase((said or UNCHANGED).apply(head(noun).head)))
+)
 rule("Event", "Np IngPhrase", cost=3)(lambda subject, act: act.said_of(subject))
 
 
@@ -62,7 +90,7 @@ def nth_time(place: int, act: Act) -> Act:
     return replace(act, ordinal=place)
 
 
-rule("Occasions", "$the", "a|an|multiple|several|repeated", "the repeated")(lambda: "")
+rule("Occasions", "$the", "a|an|multiple|several|repeated", "the repeated|two|multiple")(lambda: "")
 rule("Occasions", "any")(lambda: "any")
 rule("Occasions", "all of? the?", "both")(lambda: "all")
 rule("Occasions", "each|every")(lambda: "each")
@@ -74,6 +102,11 @@ def occurrence(quantifier: str | None, place: int | None, act: Act) -> Act:
     return replace(act, quantifier=quantifier or "", ordinal=place, passive=True)
 
 
+rule("Occurrence", "its Ordinal? ActionWord")(
+    lambda place, verb: occurrence("", place, Act(verb, object=NounPhrase(IT)))
+)
+rule("Event", "$completing with Simple")(lambda phrase: Act(INTERACT, object=phrase, quantifier="all"))
+rule("Event", "use")(lambda: Act("use", object=NounPhrase(IT)))
 alias("ActionWord", "IngVerb")
 alias("ActionWord", "NominalWord", cost=0.5)
 rule("ActionWord", "NominalWord Particle", cost=2)(lambda verb, particle: f"{verb} {particle}")

@@ -1,8 +1,10 @@
 """Finding facts, and the things that take part in them."""
 
 from functools import partial
+from typing import Literal
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ns_reasoner_ros.reasoning.answer import Cause
 from ns_reasoner_ros.reasoning.context import Context
@@ -10,13 +12,21 @@ from ns_reasoner_ros.reasoning.english import Phrase, phrase_of
 from ns_reasoner_ros.reasoning.glossary import covers_verb
 from ns_reasoner_ros.reasoning.inflection import gerund, past, plain
 from ns_reasoner_ros.reasoning.lexicon import BE, THING, lexicon, main_word, role_names, verb_entry
-from ns_reasoner_ros.reasoning.operations.intervals import best_overlapping
+from ns_reasoner_ros.reasoning.operations.intervals import best_overlapping, distinct
 from ns_reasoner_ros.reasoning.operations.things import anything, lasting_doubt
 from ns_reasoner_ros.reasoning.registry import operation
 from ns_reasoner_ros.reasoning.values import LIKELY, Doubt, Events, Ints, Things, Word, Words, made_total
 from ns_reasoner_ros.world.entity_table import NOBODY
 from ns_reasoner_ros.world.facts import FactKind
 
+Bound = Literal["equal", "more", "less", "at least", "at most"]
+_BOUNDS = {
+    "equal": ("exactly", np.equal),
+    "more": ("more than", np.greater),
+    "less": ("fewer than", np.less),
+    "at least": ("at least", np.greater_equal),
+    "at most": ("at most", np.less_equal),
+}
 _ROLE_SLACK_SEC = 1.0
 """How near in time "the cup is on the table" must be to count as where it was taken from or put."""
 
@@ -34,6 +44,17 @@ def joined(first: Events, second: Events) -> Events:
         np.concatenate([first.subjects, second.subjects]),
         np.concatenate([first.objects, second.objects]),
         np.concatenate([first.p, second.p]),
+    )
+
+
+def _done_with(context: Context, tools: NDArray[np.bool_], *, at_end: bool) -> Events:
+    """A noun used as a verb: to "glue" or to "mop" is to apply the thing, or to work with it."""
+    actions = context.rows(context.glossary.verb("do").direct, at_end=at_end)
+    places, fillers = context.role_fillers(actions, role_names("with"))
+    applying = context.rows(context.glossary.verb("apply").direct, at_end=at_end)
+    return events_at(
+        context,
+        np.union1d(actions[places[tools[fillers]]], applying[tools[context.columns.object[applying]]]),
     )
 
 
@@ -56,6 +77,8 @@ def stored(context: Context, verb: str, *, at_end: bool, objects: Things | None 
         rows = context.rows(match.through_role, at_end=at_end)
         places, fillers = context.role_fillers(rows, match.roles)
         found = joined(found, events_at(context, rows[places]).but(objects=fillers))
+    if not predicates and (tools := context.glossary.labels(verb)):
+        found = joined(found, _done_with(context, context.members(tools) > 0, at_end=at_end))
     if symmetric:
         found = joined(found, found.but(subjects=found.objects, objects=found.subjects))
     return found
@@ -116,7 +139,7 @@ def _find(context: Context, verb: str, subjects: Things, objects: Things, *, at_
 
 def _clause(style: str, verb: str, subjects: Phrase, objects: Phrase, *, now: bool = False) -> str:
     continuing = verb.removeprefix(BE) if verb.startswith(BE) else gerund(verb)
-    verb = f"is {continuing}" if now else past(verb)
+    verb = past(verb) if not now else "has" if verb == "have" else f"is {continuing}"
     who = "someone" if subjects.program.op == "anything" else f"{subjects:a}"
     what = "" if objects.program.op == "anything" else f" {objects:a}"
     if verb in ("did", "is doing"):
@@ -244,6 +267,8 @@ def _several(things: Phrase, count: int) -> str:
 def _asked_noun(events: Events) -> str | None:
     """The noun in "which cup did they take", whose answer must say more than "cup"."""
     finder = events.source
+    if finder and finder.child(2).op == "either":
+        return None
     nouns = (step.args[0] for step in finder.child(2).walk() if step.op == "things") if finder else iter(())
     return next(map(str, nouns), None)
 
@@ -274,12 +299,26 @@ def fillers(context: Context, events: Events, role: str, things: Things) -> Thin
     return Things(context.spread(found.objects, found.p), events=found)
 
 
+def _occasions_of(context: Context, things: Things) -> Ints:
+    """For each thing, the number of events that it was found in."""
+    things.require(things.events, f"{phrase_of(things, 'the')} is not described by what happened to it")
+    assert things.events is not None
+    return np.bincount(distinct(context, things.events).objects, minlength=len(things.p)) * (
+        things.p >= LIKELY
+    )
+
+
+@operation(lambda style, things, bound, count: f"{things:*} {_BOUNDS[bound][0]} {count} times")
+def so_often(context: Context, things: Things, bound: Bound, count: int) -> Things:
+    """Of things found in events, those found in so many."""
+    fits = _BOUNDS[bound][1](_occasions_of(context, things), count)
+    return things.only(fits.nonzero()[0]).but(doubt=made_total(things.doubt))
+
+
 @operation("{0:*} most often")
 def most_often(context: Context, things: Things) -> Things:
     """Of things found in events, those found in the most."""
-    things.require(things.events, f"{phrase_of(things, 'the')} is not described by what happened to it")
-    assert things.events is not None
-    counts = np.bincount(things.events.likely().objects, minlength=len(things.p)) * (things.p >= LIKELY)
+    counts = _occasions_of(context, things)
     return things.only(np.flatnonzero(counts == max(1, counts.max()))).but(doubt=made_total(things.doubt))
 
 

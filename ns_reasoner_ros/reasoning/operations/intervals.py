@@ -24,8 +24,9 @@ class Matches(NamedTuple):
     rows: Ints
 
 
-def groups(events: Events, tie: Tie) -> Ints:
-    if tie == "none":
+def groups(context: Context, events: Events, tie: Tie) -> Ints:
+    # A camera may split one human into several persons, so there the subject ties nothing.
+    if tie == "none" or (tie == "subject" and context.perceived):
         return np.zeros(len(events.rows), np.intp)
     return (events.subjects if tie == "subject" else events.objects).astype(np.intp)
 
@@ -52,7 +53,7 @@ def best_earlier(
     """
     if not len(anchors.rows):
         return Matches(np.zeros(len(events.rows)), events.rows), np.zeros(len(events.rows))
-    own_group, anchor_group = groups(events, tie), groups(anchors, tie)
+    own_group, anchor_group = groups(context, events, tie), groups(context, anchors, tie)
     own = apart(direction * context.starts(events.rows), own_group)
     theirs = apart(direction * context.starts(anchors.rows), anchor_group)
     order = np.argsort(theirs, kind="stable")
@@ -69,7 +70,7 @@ def best_overlapping(
     context: Context, events: Events, anchors: Events, tie: Tie, slack_sec: float = 0
 ) -> Matches:
     """The best anchor that shares time with each event. Merely touching counts only for an instant."""
-    own_group, anchor_group = groups(events, tie), groups(anchors, tie)
+    own_group, anchor_group = groups(context, events, tie), groups(context, anchors, tie)
     start = apart(context.starts(events.rows) - slack_sec, own_group)
     end = apart(context.ends(events.rows) + slack_sec, own_group)
     their_start = apart(context.starts(anchors.rows), anchor_group)

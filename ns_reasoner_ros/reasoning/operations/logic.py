@@ -39,7 +39,7 @@ def every(context: Context, things: Things, others: Things) -> Truth:
     if not things.likely():
         return exists(context, things)
     exceptions = np.minimum(things.p, np.where(others.p >= things.p, 0, 1 - others.p))
-    worst = int(exceptions.argmax())
+    worst = 1 + int(exceptions[1:].argmax())
     if exceptions[worst] >= LIKELY:
         note = f"{context.name(worst)} is not {phrase_of(others, 'a')}"
         return Truth(1 - float(exceptions[worst]), things.only([worst]), note=note)
@@ -110,7 +110,8 @@ def same_words(context: Context, one: Words, other: Words) -> Truth:
 @operation("whether {1}")
 def option(context: Context, text: str, truth: Truth) -> Words:
     """A word that is the answer if `truth` holds."""
-    return Words((Word(text, truth.p),), truth.about, note=truth.note, support=truth.support)
+    note = truth.note or ("" if truth.support else phrase_of(truth))
+    return Words((Word(text, truth.p),), truth.about, note=note, support=truth.support)
 
 
 @operation("{0} or {1}", weighs_doubt=True)

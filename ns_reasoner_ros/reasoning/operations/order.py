@@ -53,7 +53,8 @@ def _compared(
     if found.best >= LIKELY:
         return found
     rows = sorted(events.evidence(1)[:1] + anchors.evidence(1)[:1], key=context.columns.start.__getitem__)
-    return found.but(note=", and ".join(map(context.tell, rows)), support=tuple(rows))
+    told = [context.tell(rows[0]), context.tell(rows[1]) if rows[0] != rows[1] else "nothing else fits"]
+    return found.but(note=", and ".join(told), support=tuple(rows))
 
 
 def _ordered(context: Context, events: Events, anchors: Events, tie: Tie, direction: int) -> Events:
@@ -117,8 +118,8 @@ def _neighbours(context: Context, events: Events, anchors: Events, tie: Tie, dir
     likely, marks = found.likely(), timed(context, anchors).likely()
     if not len(likely.rows):
         return found
-    own = apart(direction * context.starts(likely.rows), groups(likely, tie))
-    theirs = apart(direction * context.starts(marks.rows), groups(marks, tie))
+    own = apart(direction * context.starts(likely.rows), groups(context, likely, tie))
+    theirs = apart(direction * context.starts(marks.rows), groups(context, marks, tie))
     ordered = np.sort(own)
     following = np.searchsorted(ordered, theirs, "right")
     return likely.take(np.isin(own, ordered[following[following < len(ordered)]]))
@@ -166,6 +167,12 @@ def right_after(context: Context, events: Events, anchors: Events, tie: Tie = "n
 def right_before(context: Context, events: Events, anchors: Events, tie: Tie = "none") -> Events:
     """Those that an anchor follows soon, with no other action by their subject in between."""
     return _adjacent(context, events, anchors, tie, _BACKWARDS)
+
+
+@operation("{0:*}, within {1:g} s")
+def within(context: Context, events: Events, seconds: float) -> Events:
+    """Of events before or after something, those that start at most so long from its start."""
+    return events if events.lag is None else events.take(events.lag <= seconds + 1e-3)
 
 
 @operation("{0:*}, nearest in time")
@@ -235,7 +242,10 @@ def shortest(context: Context, events: Events) -> Events:
 def order(context: Context, events: Events, anchors: Events, tie: Tie = "none") -> Words:
     """ "before" or "after", by the stronger pair. It grants that both happened, so weak facts count."""
     for each in (events, anchors):
-        each.require(len(timed(context, each).rows), never(each))
+        seen = len(timed(context, each).rows)
+        if not seen and context.perceived and not each.doubt:
+            raise NoAnswerError(f"there is no sign that {phrase_of(each)}", Cause.LOW_CONFIDENCE)
+        each.require(seen, never(each))
     earlier, later = before(context, events, anchors, tie), after(context, events, anchors, tie)
     if not earlier.best and not later.best:
         raise NoAnswerError.ambiguous("the two began at the same time")

@@ -1,0 +1,132 @@
+"""Questions about time: when, how long, how often, which took longer, and where something last was."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from ns_reasoner_ros.language.grammar.occasions import timed_by
+from ns_reasoner_ros.language.grammar.scene_questions import alternatives
+from ns_reasoner_ros.language.meanings import (
+    EVERY_THING,
+    Act,
+    NounPhrase,
+    compare,
+    pick,
+)
+from ns_reasoner_ros.language.parser import alias, rule
+from ns_reasoner_ros.reasoning.program import Program, call
+
+
+def _named(act: Act) -> str:
+    nouns = (
+        (str(step.args[0]) for step in act.object.things.walk() if step.op == "things") if act.object else ()
+    )
+    return " ".join([act.verb, *list(nouns)[:1]])
+
+
+def _one_of(op: str, one: Act, other: Act) -> Program:
+    """Which of two events came first or last, or went on longer in all."""
+    own, theirs = one.events(), one.anchor(other, "order")[0]
+    if op in ("longest", "shortest"):
+        measures = [call("duration", each) for each in (own, theirs)]
+    else:
+        measures = [call("start_time", call(op, each)) for each in (own, theirs)]
+    wins = "more" if op in ("longest", "last") else "less"
+    return alternatives(_named(one), _named(other), call(wins, *measures), call(wins, *reversed(measures)))
+
+
+alias("Contest", "Lasting")
+rule("Contest", "first|earlier|sooner")(lambda: "first")
+rule("Contest", "last|later")(lambda: "last")
+alias("Rival", "Event", "BasePhrase")
+rule("Question", "$what $act? took|lasted|happened|came|was Contest Rival or Rival", cost=-2)(_one_of)
+
+
+@rule("Question", "$what $do Np do Contest Rival or Rival", cost=-2)
+@rule("Question", "$do Np spend Contest IngPhrase or IngPhrase")
+def which_did_they_do(subject: NounPhrase, op: str, one: Act, other: Act) -> Program:
+    return _one_of(op, replace(one, subject=subject), other)
+
+
+@rule("Question", "Inverted or AnyPhrase Contest", cost=-0.5)
+def one_or_the_other(one: Act, other: Act, op: str) -> Program:
+    return _one_of(op, one, other)
+
+
+@rule("Question", "Inverted Lasting than Rival", "did Event take|last Lasting than Rival")
+@rule("Question", "$be Event Lasting than Rival")
+def longer_than(act: Act, op: str, other: Act) -> Program:
+    spans = (call("duration", each) for each in (act.events(), act.anchor(other, "order")[0]))
+    return call("more" if op == "longest" else "less", *spans)
+
+
+@rule("Question", "Inverted Lasting than Simple")
+def longer_than_another(act: Act, op: str, other: NounPhrase) -> Program:
+    return longer_than(act, op, replace(act, object=other))
+
+
+rule("Question", "Inverted for Bound? Seconds")(
+    lambda act, bound, seconds: compare(bound or "at least", call("duration", act.events()), seconds)
+)
+
+
+def _measuring(op: str) -> Callable[[Act], Program]:
+    return lambda act: call(op, replace(act, present=False).events())
+
+
+rule("Question", "how many times Inverted", "how often Inverted")(_measuring("times"))
+rule("Question", "how many times Frame Inverted")(lambda frame, act: frame(_measuring("times")(act)))
+rule("Question", "when Inverted", "at? what time Inverted")(_measuring("start_time"))
+rule("Question", "how long ago Inverted", "how long since Clause", "how long has it been since Clause")(
+    _measuring("time_ago")
+)
+rule(
+    "Question",
+    "for? how long Inverted for?",
+    "how long did Event take|last",
+    "how long did it take to BasePhrase",
+)(_measuring("duration"))
+rule("Question", "for? how long has|have Np been Being", cost=-1)(
+    lambda subject, act: call("duration", act.said_of(subject).events())
+)
+rule("Question", "when did Np stop|finish IngPhrase")(
+    lambda who, act: _measuring("end_time")(act.said_of(who))
+)
+
+
+@rule("Question", "how much time did Np spend IngPhrase", "how long did Np spend IngPhrase", cost=-1)
+@rule("Question", "how long did it take Np to BasePhrase")
+def time_spent(subject: NounPhrase, act: Act) -> Program:
+    return call("duration", act.said_of(subject).events())
+
+
+@rule("Question", "when $be the Ordinal time that? Clause")
+def when_was_the_nth(place: int, act: Act) -> Program:
+    return call("start_time", pick(act.events(), place))
+
+
+@rule("Question", "how long after Event Inverted")
+def how_long_after(earlier: Act, act: Act) -> Program:
+    later = call("first", timed_by("after", earlier)(act).events())
+    anchors, ties = act.anchor(earlier, "after")
+    return call(
+        "difference", call("start_time", call("before", anchors, later, *ties)), call("start_time", later)
+    )
+
+
+alias("Seen", "$be Np last? seen last?", "did you|we last? see Np last?")
+rule("Question", "where Seen", cost=-2)(lambda phrase: call("last_place", phrase.any))
+rule("Question", "when Seen", cost=-2)(lambda phrase: call("last_seen", phrase.any))
+rule("Question", "how long ago Seen", cost=-2)(
+    lambda phrase: call("difference", call("last_seen", phrase.any), call("now"))
+)
+rule("Question", "where is|are Np now|located?")(lambda it: call("places" if it.plural else "place", it.any))
+rule("Question", "where was|were Np")(lambda phrase: call("last_place", phrase.any))
+
+
+@rule("Question", "where was|were Np Order Event")
+def where_then(phrase: NounPhrase, order: str, event: Act) -> Program:
+    timing = timed_by(order, event)
+    on, inside = (
+        timing(Act(verb, phrase, NounPhrase(EVERY_THING))).asked(single=True) for verb in ("be on", "be in")
+    )
+    return call("objects", call("either_event", on, inside))

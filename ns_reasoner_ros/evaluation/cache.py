@@ -12,6 +12,7 @@ from platformdirs import user_cache_path
 
 from ns_reasoner_ros.errors import ReasonerError
 from ns_reasoner_ros.evaluation.cases import Recording
+from ns_reasoner_ros.perception.vocabulary import vocabulary_path
 from ns_reasoner_ros.settings import Settings
 from ns_reasoner_ros.world.file import load_world, save_world
 from ns_reasoner_ros.world.world import World
@@ -21,7 +22,6 @@ if TYPE_CHECKING:
 
 _PACKAGE = Path(__file__).parents[1]
 _PERCEIVING_CODE = ("perception", "inference", "sources", "world")
-_BAG_FILES = (".mcap", ".db3", ".zstd", ".bag", ".yaml")
 _CHUNK_BYTES = 1 << 20
 
 logger = logging.getLogger(__name__)
@@ -44,11 +44,8 @@ def code_hash() -> str:
     return content_hash(path for name in _PERCEIVING_CODE for path in sorted((_PACKAGE / name).rglob("*.py")))
 
 
-def _files_of(source: Path) -> list[Path]:
-    source = source.parent if source.name == "metadata.yaml" else source
-    if source.is_dir():
-        return sorted(path for path in source.iterdir() if path.suffix in _BAG_FILES)
-    return [source]
+def vocabulary_hash(settings: Settings) -> str:
+    return content_hash([vocabulary_path(settings.scene.vocabulary)])
 
 
 class WorldCache:
@@ -58,7 +55,7 @@ class WorldCache:
         self.folder = user_cache_path("ns_reasoner") / "worlds"
 
     def place_of(self, recording: Recording) -> Path:
-        key = json.dumps([self._setup, content_hash(_files_of(recording.path)), recording.topic])
+        key = json.dumps([self._setup, content_hash(recording.content_files()), recording.topic])
         return self.folder / f"{hashlib.sha256(key.encode()).hexdigest()[:32]}.json"
 
     def load(self, place: Path) -> World | None:
@@ -76,13 +73,10 @@ class WorldCache:
 
     @cached_property
     def _setup(self) -> list[object]:
-        from ns_reasoner_ros.perception.vocabulary import vocabulary_path
-
-        scene = self._settings.scene
         return [
-            scene.model_dump(exclude={"vocabulary"}),
+            self._settings.scene.model_dump(exclude={"vocabulary"}),
             self._settings.actions.model_dump(),
-            content_hash([vocabulary_path(scene.vocabulary)]),
+            vocabulary_hash(self._settings),
             vars(self._provenance),
             code_hash(),
         ]

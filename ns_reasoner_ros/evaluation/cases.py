@@ -2,6 +2,7 @@
 
 import json
 import logging
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Literal
@@ -14,6 +15,7 @@ from ns_reasoner_ros.reasoning.answer import Question
 from ns_reasoner_ros.schema import Schema, validate
 
 TRUTH_SUFFIX = ".truth.json"
+_BAG_FILES = (".mcap", ".db3", ".zstd", ".bag", ".yaml")
 
 logger = logging.getLogger(__name__)
 
@@ -72,11 +74,28 @@ class Recording:
     topic: str | None = None
 
     @property
+    def name(self) -> str:
+        return self._whole.name if self._whole.is_dir() else self._whole.stem
+
+    @property
     def truth_path(self) -> Path:
         """Where its true world lies, if it has one: run.truth.json for run.mcap or the bag folder run/."""
+        return self._whole.parent / (self.name + TRUTH_SUFFIX)
+
+    def content_files(self) -> list[Path]:
+        if not self._whole.is_dir():
+            return [self._whole]
+        return sorted(path for path in self._whole.glob("*") if path.suffix in _BAG_FILES)
+
+    @property
+    def _whole(self) -> Path:
         path = self.path.parent if self.path.name == "metadata.yaml" else self.path
-        path = path.resolve() if path.name in ("", "..") else path
-        return path.parent / ((path.name if path.is_dir() else path.stem) + TRUTH_SUFFIX)
+        return path.resolve() if path.name in ("", "..") else path
+
+
+def files_of(recordings: Iterable[Recording]) -> list[Path]:
+    """Everything that a run reads for them, and so must not write."""
+    return [path for it in recordings for path in (*it.content_files(), it.truth_path)]
 
 
 def by_recording(cases: list[Case], folder: Path) -> dict[Recording, list[Case]]:
@@ -118,6 +137,10 @@ def load_cases(path: Path) -> list[Case]:
     if unknown_fields:
         logger.warning("Ignoring these fields in %s: %s", path, ", ".join(sorted(unknown_fields)))
     return cases
+
+
+def dump_cases(cases: list[Case]) -> str:
+    return "".join(case.model_dump_json(exclude_defaults=True) + "\n" for case in cases)
 
 
 def _json_object(line: str, place: str) -> dict[str, object]:

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 from ns_reasoner_ros.errors import ReasonerError
 from ns_reasoner_ros.evaluation.cache import WorldCache
 from ns_reasoner_ros.evaluation.cases import Recording
+from ns_reasoner_ros.perception.vocabulary import load_vocabulary
 from ns_reasoner_ros.reasoner import Reasoner, is_world_file
 from ns_reasoner_ros.settings import Settings
 from ns_reasoner_ros.sources.open import open_source
@@ -52,7 +53,6 @@ class Observer:
         if self.provenance:
             return
         from ns_reasoner_ros.inference.backend import provenance
-        from ns_reasoner_ros.perception.vocabulary import load_vocabulary
 
         settings = self.reasoner.settings
         try:

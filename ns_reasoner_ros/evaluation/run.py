@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 class Blame(str, Enum):
     PERCEPTION = "perception"
     PARSING = "parsing"
+    UNLABELLED = "unlabelled"
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,7 @@ class Outcome:
     verdict: Verdict
     on_truth: Answer | None = None
     """For a miss, the answer to the same question on the true world."""
+    source_failed: bool = False
 
     @property
     def is_miss(self) -> bool:
@@ -39,6 +41,8 @@ class Outcome:
         """Perception is at fault where the true world gives the right answer."""
         if self.on_truth is None:
             return None
+        if self.on_truth.cause is Cause.NOT_LOOKED_FOR:
+            return Blame.UNLABELLED
         return Blame.PERCEPTION if judge(self.on_truth, self.case.answer) is Verdict.RIGHT else Blame.PARSING
 
 
@@ -62,7 +66,7 @@ def replay_cases(
         raise
     except ReasonerError as error:
         refusal = Answer(Status.UNKNOWN, str(error), cause=Cause.BAD_REQUEST)
-        outcomes = [Outcome(case, refusal, judge(refusal, case.answer)) for case in cases]
+        outcomes = [Outcome(case, refusal, judge(refusal, case.answer), source_failed=True) for case in cases]
         return Replay(recording, outcomes, error=str(error))
     outcomes = [_outcome(observer.reasoner, case, world, truth) for case in cases]
     return Replay(recording, outcomes, world, truth)

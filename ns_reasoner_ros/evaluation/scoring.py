@@ -65,11 +65,15 @@ class Share(Schema):
     def interval(self) -> tuple[float, float]:
         return wilson_interval(self.count, self.of)
 
+    @property
+    def interval_text(self) -> str:
+        low, high = self.interval
+        return f"{100 * low:.1f}-{100 * high:.1f}"
+
     def __str__(self) -> str:
         if self.value is None:
             return "no cases"
-        low, high = self.interval
-        return f"{self.count}/{self.of} {self.value:.1%} ({100 * low:.1f}-{100 * high:.1f})"
+        return f"{self.value:.1%} ({self.count} of {self.of})"
 
 
 class Tally(Schema):

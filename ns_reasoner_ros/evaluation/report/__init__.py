@@ -1,0 +1,1 @@
+"""One self-contained HTML page that shows why each answer was given."""

@@ -52,6 +52,7 @@ setup(
         "rosbags>=0.11",
         "safetensors",
         "scipy",
+        "threadpoolctl",
         "tokenizers",
         "typer>=0.12",
     ],

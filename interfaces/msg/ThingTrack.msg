@@ -13,8 +13,8 @@ uint8 OUT_OF_VIEW=4
 uint8 condition
 # When the condition began, which is often known only some frames later.
 builtin_interfaces/Time since
-# Whether the camera saw it come into this condition, and did not merely find it so.
-bool witnessed
+# The probability that the camera saw it come into this condition, and did not merely find it so.
+float64 witnessed
 # The id of the person who was in contact with it then, or empty.
 string handler
 

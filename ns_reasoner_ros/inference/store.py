@@ -36,7 +36,7 @@ def write_atomically(path: Path, content: bytes) -> None:
 
 def _unwritable(path: Path, error: OSError) -> ReasonerError:
     return ReasonerError(
-        f"Cannot write {path}: {error.strerror}. Free some space, or set NS_REASONER_MODELS to another folder."
+        f"Cannot write {path}: {error.strerror}. Free some space, or point NS_REASONER_MODELS elsewhere."
     )
 
 

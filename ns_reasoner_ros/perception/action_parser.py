@@ -2,8 +2,8 @@
 
 import math
 
-from ns_reasoner_ros.perception import body, handling
-from ns_reasoner_ros.perception.ledger import Claim, Ledger
+from ns_reasoner_ros.perception.actions import body, handling
+from ns_reasoner_ros.perception.actions.ledger import Claim, Ledger
 from ns_reasoner_ros.perception.scene import RELATIONS, Condition, Scene
 from ns_reasoner_ros.perception.settings import ActionSettings
 from ns_reasoner_ros.world.facts import (
@@ -33,6 +33,19 @@ class ActionParser:
         self._settings = settings
         self._token = token
         self._start("")
+
+    def _start(self, scene_run: str) -> None:
+        self._scene_run = scene_run
+        self._run = scene_run + self._token
+        prefix = f"{self._run}-" if self._run else ""
+        self._ledger = Ledger(prefix, self._settings.min_confidence)
+        self._handling = handling.Handling(self._ledger, f"{prefix}someone")
+        self._bodies = body.BodyActions(self._ledger, self._settings)
+        self._stamp = self._resent_at = -math.inf
+        self._watching_since: float | None = None
+        self._entities: dict[str, Entity] = {}
+        self._boxes: dict[str, Box] = {}
+        self._offset: tuple[float, float] | None = None
 
     def update(self, scene: Scene) -> Update:
         if scene.run != self._scene_run:
@@ -72,19 +85,6 @@ class ActionParser:
             self._viewpoint_news(scene),
         )
 
-    def _start(self, scene_run: str) -> None:
-        self._scene_run = scene_run
-        self._run = scene_run + self._token
-        prefix = f"{self._run}-" if self._run else ""
-        self._ledger = Ledger(prefix, self._settings.min_confidence)
-        self._handling = handling.Handling(self._ledger, f"{prefix}someone")
-        self._bodies = body.BodyActions(self._ledger, self._settings)
-        self._stamp = self._resent_at = -math.inf
-        self._watching_since: float | None = None
-        self._entities: dict[str, Entity] = {}
-        self._boxes: dict[str, Box] = {}
-        self._offset: tuple[float, float] | None = None
-
     def _note_presence(self, scene: Scene) -> None:
         states = [(each.entity.id, PRESENT, each.present, each.since) for each in scene.persons]
         for thing in scene.things:
@@ -106,7 +106,7 @@ class ActionParser:
                 self._ledger.sustain(claim, scene.stamp, linger_sec=_RELATION_LINGER_SEC)
 
     def _entity_news(self, scene: Scene, resend: bool) -> tuple[Entity, ...]:
-        entities = [track.entity for track in (*scene.persons, *scene.things)]
+        entities = [each.entity for each in scene.persons] + [each.entity for each in scene.things]
         if self._handling.unseen_actor:
             entities.append(self._handling.unseen_actor)
         known, self._entities = self._entities, {entity.id: entity for entity in entities}

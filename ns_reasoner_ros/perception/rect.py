@@ -54,11 +54,18 @@ class Rect(NamedTuple):
 
     def share_in(self, other: "Rect") -> float:
         """How much of this one lies inside the other."""
-        return self.clipped(other).area / max(self.area, 1e-9)
+        shared = self._shared_area(other)
+        return shared and shared / self.area
 
     def iou(self, other: "Rect") -> float:
-        shared = self.clipped(other).area
-        return shared / max(self.area + other.area - shared, 1e-9)
+        shared = self._shared_area(other)
+        return shared and shared / (self.area + other.area - shared)
+
+    def _shared_area(self, other: "Rect") -> float:
+        left, top, right, bottom = other
+        if left >= self.right or right <= self.left or top >= self.bottom or bottom <= self.top:
+            return 0.0
+        return self.clipped(other).area
 
     def gap(self, other: "Rect") -> float:
         across = max(self.left - other.right, other.left - self.right, 0.0)

@@ -1,7 +1,9 @@
 """Runs both parsers over a recording, choosing frames by their stamps and never by the wall clock."""
 
 import logging
-from collections.abc import Callable
+from collections import deque
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 
 from ns_reasoner_ros.perception.action_parser import ActionParser
 from ns_reasoner_ros.perception.scene import Scene
@@ -13,6 +15,8 @@ from ns_reasoner_ros.world.world import World
 
 CAMERA_SEC = 10.0
 """A camera has no end, so it is watched for this long unless told otherwise."""
+
+_READ_AHEAD_FRAMES = 6
 
 SceneListener = Callable[[Frame, Scene, float | None], None]
 """Hears each frame (stamped in seconds from the first), its scene, and the length if that is known."""
@@ -33,7 +37,7 @@ def replay(
     if source.is_live and until is None:
         until = CAMERA_SEC
     origin = None
-    for stamped in source.frames():
+    for stamped in source.frames() if source.is_live else _read_ahead(source.frames()):
         origin = stamped.stamp if origin is None else origin
         # Rounding makes a video and a bag of the same frames give exactly the same World.
         frame = Frame(round(stamped.stamp - origin, 4), stamped.image)
@@ -51,3 +55,12 @@ def replay(
         )
     world.time_origin = (origin or 0.0) + (world.time_origin or 0.0)
     return world
+
+
+def _read_ahead(frames: Iterator[Frame]) -> Iterator[Frame]:
+    """Decodes on another thread while the parsers work."""
+    with ThreadPoolExecutor(1, "decoder") as decoder:
+        coming = deque(decoder.submit(next, frames, None) for _ in range(_READ_AHEAD_FRAMES))
+        while frame := coming.popleft().result():
+            coming.append(decoder.submit(next, frames, None))
+            yield frame

@@ -42,8 +42,8 @@ class ThingTrack:
     """When the condition began, which is often known only some frames later."""
     traits: frozenset[str] = frozenset()
     """From the vocabulary: "fixed", "drink" and so on."""
-    witnessed: bool = False
-    """Whether the camera saw it come into this condition, and did not merely find it so."""
+    witnessed: float = 0.0
+    """The probability that the camera saw it come into this condition, and did not merely find it so."""
     handler: str = ""
     """The person who was in contact with it then."""
     cues: Mapping[str, float] = field(default_factory=dict)

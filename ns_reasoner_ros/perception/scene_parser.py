@@ -2,31 +2,32 @@
 
 from collections.abc import Iterator
 
+from threadpoolctl import ThreadpoolController
+
 from ns_reasoner_ros.inference.backend import load_backend
 from ns_reasoner_ros.inference.catalog import SIGLIP
-from ns_reasoner_ros.inference.engine import Device
-from ns_reasoner_ros.inference.phrases import AppearancePhrases, DetectorPhrases
 from ns_reasoner_ros.inference.settings import InferenceSettings
-from ns_reasoner_ros.perception.attention import Attention
-from ns_reasoner_ros.perception.describer import Describer
-from ns_reasoner_ros.perception.detector import Detector
-from ns_reasoner_ros.perception.history import History
-from ns_reasoner_ros.perception.motion import CameraMotion, Shift
-from ns_reasoner_ros.perception.mouth import mouth_cues
-from ns_reasoner_ros.perception.persons import Person, PersonTracker
-from ns_reasoner_ros.perception.relations import relate, seat_of
-from ns_reasoner_ros.perception.scene import Condition, PersonTrack, Scene, ThingTrack
+from ns_reasoner_ros.perception.recognition.describer import Vector
+from ns_reasoner_ros.perception.recognition.sight import Sight, load_sight
+from ns_reasoner_ros.perception.scene import PersonTrack, Scene, ThingTrack
 from ns_reasoner_ros.perception.settings import SceneSettings
-from ns_reasoner_ros.perception.thing import Thing
-from ns_reasoner_ros.perception.things import ThingTracker
+from ns_reasoner_ros.perception.tracking.attention import Attention
+from ns_reasoner_ros.perception.tracking.history import History
+from ns_reasoner_ros.perception.tracking.motion import CameraMotion, Shift, Stirring
+from ns_reasoner_ros.perception.tracking.mouth import hand_is_rising
+from ns_reasoner_ros.perception.tracking.openings import Openings
+from ns_reasoner_ros.perception.tracking.persons import Person, PersonTracker
+from ns_reasoner_ros.perception.tracking.relations import hold_confidence, relate, seat_of
+from ns_reasoner_ros.perception.tracking.thing import Thing
+from ns_reasoner_ros.perception.tracking.things import ThingTracker
 from ns_reasoner_ros.perception.view import View
-from ns_reasoner_ros.perception.vocabulary import Vocabulary, load_vocabulary
+from ns_reasoner_ros.perception.vocabulary import load_vocabulary
 from ns_reasoner_ros.sources.frame import Frame
 from ns_reasoner_ros.world.facts import PERSON, Appearance, Entity
 
 _JUMP_BACK_SEC = 1.0
-_MAX_OPINIONS = 3
-_OPINION_PERIOD_SEC = 2.0
+_RISE_SEC = 0.35
+_MOUTH_PERIOD_SEC = 1.5
 
 
 def load_scene_parser(
@@ -34,47 +35,24 @@ def load_scene_parser(
 ) -> "SceneParser":
     """Slow: it downloads, exports and builds whatever the model folder lacks."""
     vocabulary = load_vocabulary(settings.vocabulary)
-    backend = load_backend(inference)
-    detector = Detector(backend, DetectorPhrases(inference), vocabulary, settings)
-    describer = Describer(backend, AppearancePhrases(inference), vocabulary)
-    return SceneParser(backend.device, detector, describer, vocabulary, settings, camera, run)
+    return SceneParser(
+        load_sight(load_backend(inference), vocabulary, inference, settings), settings, camera, run
+    )
 
 
 class SceneParser:
-    def __init__(
-        self,
-        device: Device,
-        detector: Detector,
-        describer: Describer,
-        vocabulary: Vocabulary,
-        settings: SceneSettings,
-        camera: str = "camera",
-        run: str = "",
-    ) -> None:
+    def __init__(self, sight: Sight, settings: SceneSettings, camera: str = "camera", run: str = "") -> None:
         """`run` starts every id, so that two cameras, or two starts of one, never share an id."""
-        self._device, self._detector, self._describer = device, detector, describer
-        self._vocabulary, self._settings = vocabulary, settings
-        self._labels = frozenset((PERSON, *vocabulary.labels))
+        self._sight, self._settings = sight, settings
+        self._labels = frozenset((PERSON, *sight.vocabulary.labels))
         self._camera, self._first_run = camera, run
+        self._thread_pools = ThreadpoolController()
         self.reset()
 
     def reset(self) -> None:
         """Forget every frame so far, but keep the models."""
         self._restarts = 0
         self._start(self._first_run)
-
-    def update(self, frame: Frame) -> Scene | None:
-        """None for a frame that is slightly out of order. A larger jump back starts a new run."""
-        view, previous = View(frame, self._device), self._previous
-        if previous and 0 <= previous.stamp - view.stamp < _JUMP_BACK_SEC:
-            return None
-        if previous and (view.stamp < previous.stamp or view.bounds != previous.bounds):
-            self._restarts += 1
-            self._start(f"{self._first_run}r{self._restarts}")
-        covered = view.is_blank
-        appearances = () if covered else self._observe(view)
-        self._previous = view
-        return self._scene(view, covered, appearances)
 
     def _start(self, run: str) -> None:
         prefix = f"{run}-" if run else ""
@@ -83,31 +61,46 @@ class SceneParser:
         self._last_clear: View | None = None
         self._history = History()
         self._camera_motion = CameraMotion()
+        self._stirring = Stirring()
         self._attention = Attention(self._settings)
         self._persons = PersonTracker(prefix, self._settings.forget_sec)
-        self._things = ThingTracker(self._vocabulary, self._history, prefix, self._settings.forget_sec)
+        self._things = ThingTracker(self._sight.vocabulary, self._history, prefix, self._settings)
+        self._openings = Openings(self._sight.describer, self._history)
+        self._sight.budget.reset()
         self._fresh_cues: dict[str, dict[str, float]] = {}
+
+    def update(self, frame: Frame) -> Scene | None:
+        """None for a frame that is slightly out of order. A larger jump back starts a new run."""
+        view, previous = View(frame, self._sight.device), self._previous
+        if previous and 0 <= previous.stamp - view.stamp < _JUMP_BACK_SEC:
+            return None
+        if previous and (view.stamp < previous.stamp or view.bounds != previous.bounds):
+            self._restarts += 1
+            self._start(f"{self._first_run}r{self._restarts}")
+        covered = view.is_blank
+        # NumPy's matrices are small here, and its spinning threads would take a core from the networks.
+        with self._thread_pools.limit(limits=1, user_api="blas"):
+            appearances = () if covered else self._observe(view)
+        self._previous = view
+        return self._scene(view, covered, appearances)
 
     def _observe(self, view: View) -> tuple[Appearance, ...]:
         self._follow(view)
         self._fresh_cues = {}
-        if glance := self._attention.choose(view, self._persons.present):
-            look = self._detector.detect(view, glance.region, glance.effort)
+        self._sight.budget.advance(view.stamp)
+        glance = self._attention.choose(view, self._persons.present) if self._sight.budget.allows() else None
+        if glance:
+            look = self._sight.detector.detect(view, glance.region, glance.effort)
             self._persons.update(view, look, self._history)
             self._history.note_persons([person.rect for person in self._persons.in_sight])
-            self._things.update(view, look, self._persons.in_sight)
-            for person in self._persons.in_sight:
-                if person.seen_at == view.stamp:
-                    self._fresh_cues[person.id] = mouth_cues(person, self._things.known)
+            self._things.update(view, look, self._persons.present)
         self._things.conclude(view, self._persons.in_sight)
-        if glance:
-            # The networks take turns, so that no one frame holds up those behind it for long.
-            return ()
-        self._describe_thing(view)
-        return tuple(self._describe_persons(view))
+        self._openings.update(view, self._things.known, self._persons.in_sight)
+        return tuple(self._describe_persons(view, is_busy=glance is not None))
 
     def _follow(self, view: View) -> None:
         earlier, self._last_clear = self._last_clear, view
+        self._stirring.update(view.gray)
         shift = self._camera_motion.update(view.gray, [person.rect for person in self._persons.present])
         if earlier:
             interrupted = (
@@ -117,55 +110,48 @@ class SceneParser:
                 self._history.clear()
                 self._persons.lose_all()
                 self._things.lose_sight(earlier.stamp, turned_away=shift is None)
-            self._persons.follow(earlier.gray, view, shift or Shift())
-            self._things.follow(earlier.gray, view, shift or Shift())
+            self._persons.follow(earlier, view, shift or Shift())
+            self._things.follow(earlier, view, shift or Shift(), self._stirring)
+            for person in self._persons.in_sight:
+                rested = (
+                    person.mouth_due_at is None and view.stamp - person.mouth_seen_at >= _MOUTH_PERIOD_SEC
+                )
+                if person.has_body and rested and hand_is_rising(person, earlier, view):
+                    person.mouth_due_at = view.stamp + _RISE_SEC
         self._history.add(view, shift or Shift(), [person.rect for person in self._persons.in_sight])
 
-    def _describe_persons(self, view: View) -> Iterator[Appearance]:
-        for person in self._persons.in_sight:
-            if view.stamp - person.described_at >= self._settings.appearance_period_sec - 0.04:
+    def _describe_persons(self, view: View, *, is_busy: bool) -> Iterator[Appearance]:
+        """Waits a frame if the detector has just run, so that no one frame holds up the next for long."""
+        budget = self._sight.budget
+        persons = [person for person in self._persons.in_sight if person.confidence >= 0.5]
+        period = self._settings.appearance_period_sec * (len(persons) if budget.is_limited else 1)
+        for person in sorted(persons, key=lambda each: each.described_at):
+            if not budget.allows(credit_sec=0.5):
+                return
+            if person.mouth_due_at is not None and view.stamp >= person.mouth_due_at:
+                person.mouth_due_at, person.mouth_seen_at = None, view.stamp
+                bust = self._sight.describer.embed(view, person.bust)
+                self._fresh_cues[person.id] = self._sight.describer.mouth(bust) | {"hand rose": 1.0}
+            elif view.stamp - person.described_at >= (1.5 * period if is_busy else period - 0.04):
                 person.described_at = view.stamp
-                vector = self._describer.embed(view, person.upper_body)
+                vector = self._sight.describer.embed(view, person.upper_body)
                 if person.has_body:
-                    person.cues = self._describer.person_cues(vector)
-                    self._fresh_cues.setdefault(person.id, {}).update(person.cues)
+                    person.cues = self._sight.describer.posture(vector)
+                    self._fresh_cues[person.id] = person.cues | self._sight.describer.mouth(vector)
+                self._name_what_is_used(person, vector)
                 yield Appearance(person.id, view.stamp, SIGLIP.id, vector)
 
-    def _describe_thing(self, view: View) -> None:
-        """Only things that take part in something are worth the time, and one a frame."""
-        things = [thing for thing in self._things.known if thing.id and thing.in_scene]
-        for thing in things:
-            if thing.earlier_picture:
-                self._compare_openness(thing, thing.earlier_picture, view)
-                return
-        seats = [seat_of(person, things) for person in self._persons.in_sight]
-        due = [
-            thing
-            for thing in things
-            if (
-                thing in seats
-                or (thing.portable and thing.handler and thing.condition is not Condition.AT_REST)
-            )
-            and view.stamp - thing.seen_at < self._settings.detect_period_sec
-            and thing.naming.opinions < _MAX_OPINIONS
+    def _name_what_is_used(self, person: Person, vector: Vector) -> None:
+        things = [thing for thing in self._things.known if thing.in_scene]
+        if seat := seat_of(person, things):
+            seat.naming.hear_opinion(self._sight.describer.seat_logits(vector))
+        held = [
+            thing for thing in things if hold_confidence(person, thing) and thing.seen_at >= thing.looked_at
         ]
-        if due and view.stamp - max(thing.named_at for thing in things) >= _OPINION_PERIOD_SEC:
-            thing = max(due, key=lambda each: each.naming.real / (1 + each.naming.opinions))
-            thing.named_at = view.stamp
-            thing.naming.hear_opinion(
-                self._describer.name_logits(self._describer.embed(view, thing.surroundings))
+        if held:
+            max(held, key=lambda thing: thing.naming.real).naming.hear_opinion(
+                self._sight.describer.held_logits(vector)
             )
-
-    def _compare_openness(self, thing: Thing, earlier: View, view: View) -> None:
-        thing.earlier_picture = None
-        if "opens" in thing.naming.traits:
-            for cue, picture, rect in (
-                ("was open", earlier, earlier.bounds),
-                ("open", view, thing.surroundings),
-            ):
-                thing.cues[cue] = self._describer.openness(
-                    self._describer.embed(picture, rect), thing.naming.label
-                )
 
     def _scene(self, view: View, covered: bool, appearances: tuple[Appearance, ...]) -> Scene:
         height, width = view.frame.image.shape[:2]

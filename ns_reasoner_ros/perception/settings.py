@@ -26,6 +26,12 @@ class SceneSettings(Schema):
         description="On a CPU, the detector's input in 32-pixel patches. More finds smaller things, and "
         "costs time in proportion. A GPU always uses 576.",
     )
+    cpu_patches_per_sec: int = Field(
+        400,
+        ge=100,
+        description="On a CPU, the most work for the networks in a second of video. A detection costs "
+        "cpu_patches and an embedding 144. Raise it on more than 2 cores.",
+    )
     min_person_score: float = Field(
         0.14, gt=0, lt=1, description="Detector score for a person. Lower finds partial bodies, and coats."
     )

@@ -88,7 +88,7 @@ def test_a_scene_comes_back_whole(condition):
         condition,
         ORIGIN,
         frozenset({"drink"}),
-        True,
+        0.75,
         "p1",
         {"open": 0.2},
         ORIGIN + 1,

@@ -77,7 +77,7 @@ def _to_thing(thing: ThingTrack) -> msg.ThingTrack:
         traits=sorted(thing.traits),
         condition=_CONDITION_CODES[thing.condition],
         since=to_time(thing.since),
-        witnessed=bool(thing.witnessed),
+        witnessed=float(thing.witnessed),
         handler=thing.handler,
         cues=to_scores(thing.cues),
         changed_at=to_time(thing.changed_at),

@@ -14,7 +14,9 @@ _STILL_PIXELS = 0.6
 _MIN_POINTS = 8
 _STILL_SHARE = 0.35
 _UNRELATED_FRAMES = 0.5
-_FLOW_GRID = 7
+_FLOW_GRID = 5
+_CHANGED_SHARE_OF_BRIGHTNESS = 0.12
+_STIR_LEVELS = 5
 
 _Points = NDArray[np.float32]
 
@@ -31,6 +33,37 @@ class Shift(NamedTuple):
 
     def inverse(self) -> "Shift":
         return Shift(-self.x / self.scale, -self.y / self.scale, 1 / self.scale)
+
+
+def changed_pixels(gray: Image, earlier: Image) -> Image:
+    """1 where two frames differ by more than noise. Dim footage is held to a lower bar."""
+    difference = cv2.blur(cv2.absdiff(gray, earlier), (3, 3))
+    return np.asarray(difference > max(_CHANGED_SHARE_OF_BRIGHTNESS * cv2.mean(gray)[0], 6), np.uint8)
+
+
+class Stirring:
+    """Which places have changed lately. The rest of the picture, usually most of it, needs no work."""
+
+    def __init__(self) -> None:
+        self._settled: Image | None = None
+
+    def update(self, gray: Image) -> None:
+        if self._settled is None:
+            self._settled = gray.copy()
+        # Each pixel is compared with its value when it last changed, so that slow change adds up.
+        changed = cv2.blur(cv2.absdiff(gray, self._settled), (3, 3)) > _STIR_LEVELS
+        np.copyto(self._settled, gray, where=changed)
+        self._sums = cv2.integral(changed.view(np.uint8))
+
+    def share(self, rect: Rect) -> float:
+        sums = self._sums
+        rect = rect.clipped(Rect(0, 0, sums.shape[1] - 1, sums.shape[0] - 1))
+        if not rect.area:
+            return 0.0
+        left, top, right, bottom = map(round, rect)
+        return (
+            float(sums[bottom, right] - sums[top, right] - sums[bottom, left] + sums[top, left]) / rect.area
+        )
 
 
 class CameraMotion:
@@ -50,13 +83,17 @@ class CameraMotion:
             for rect in movers:
                 left, top, right, bottom = (max(round(edge), 0) for edge in rect.padded(6))
                 background[top:bottom, left:right] = 0
-            corners = cv2.goodFeaturesToTrack(gray, 120, 0.005, 12, mask=background)
+            corners = cv2.goodFeaturesToTrack(gray, 80, 0.005, 12, mask=background)
             self._corners = np.array([] if corners is None else corners, np.float32).reshape(-1, 2)
             self._reference, self._age = gray, 0
         return shift
 
     def _estimate(self, reference: Image, gray: Image) -> Shift | None:
-        before, after = _track(reference, gray, self._corners, window=17, levels=4)
+        columns, rows = self._corners.astype(int).T
+        differences = cv2.blur(cv2.absdiff(gray, reference), (5, 5))[rows, columns]
+        if len(differences) >= _MIN_POINTS and np.mean(differences < 0.015 * cv2.mean(gray)[0]) > 0.6:
+            return Shift()
+        before, after = _track(reference, gray, self._corners, window=15, levels=4)
         if len(before) >= _MIN_POINTS:
             if np.mean(np.linalg.norm(after - before, axis=1) < _STILL_PIXELS) >= _STILL_SHARE:
                 return Shift()
@@ -75,7 +112,7 @@ def follow(previous: Image, current: Image, rect: Rect, camera: Shift) -> Rect:
     xs, ys = np.meshgrid(rect.left + inner * rect.width, rect.top + inner * rect.height)
     points = np.stack([xs.ravel(), ys.ravel()], axis=1).astype(np.float32)
     before, after = _track(previous, current, points, window=11, levels=3)
-    if len(before) < _MIN_POINTS:
+    if len(before) < _FLOW_GRID:
         return rect.moved(*camera)
     return rect.moved(*np.median(after - before, axis=0).tolist())
 

@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Sequence
 from itertools import combinations
 
-from ns_reasoner_ros.perception.contact import grip
-from ns_reasoner_ros.perception.persons import Person
 from ns_reasoner_ros.perception.rect import Rect
 from ns_reasoner_ros.perception.scene import Condition, Relation
-from ns_reasoner_ros.perception.thing import Thing
+from ns_reasoner_ros.perception.tracking.contact import IN_HAND, WITHIN_ARMS, grip
+from ns_reasoner_ros.perception.tracking.persons import Person
+from ns_reasoner_ros.perception.tracking.thing import Thing
 
 
 def relate(persons: Sequence[Person], things: Sequence[Thing]) -> Iterator[Relation]:
@@ -15,8 +15,8 @@ def relate(persons: Sequence[Person], things: Sequence[Thing]) -> Iterator[Relat
     resting = [thing for thing in things if thing.condition in (Condition.AT_REST, Condition.HIDDEN)]
     for person in persons:
         yield from _contacts(person, things)
-        if seat := seat_of(person, things):
-            for posture, predicate in (("sitting", "sitting on"), ("lying down", "lying on")):
+        if (seat := seat_of(person, things)) and "seat" in seat.naming.traits:
+            for posture, predicate in (("sitting", "sitting on"), ("lying", "lying on")):
                 if (probability := person.cues.get(posture, 0.0)) > 0.5:
                     yield Relation(person.id, predicate, seat.id, 0.9 * probability)
     portable = [thing for thing in resting if thing.portable]
@@ -30,12 +30,22 @@ def relate(persons: Sequence[Person], things: Sequence[Thing]) -> Iterator[Relat
 
 def seat_of(person: Person, things: Sequence[Thing]) -> Thing | None:
     """What they are on, if they sit or lie."""
-    if person.cues.get("sitting", 0.0) + person.cues.get("lying down", 0.0) < 0.5:
+    if person.cues.get("sitting", 0.0) + person.cues.get("lying", 0.0) < 0.5:
         return None
     body = person.rect
     hips = Rect.around(body.centre[0], body.top + 0.65 * body.height, 0.6 * body.width, 0.3 * body.height)
-    seats = [thing for thing in things if "seat" in thing.naming.traits and hips.share_in(thing.rect) > 0.3]
-    return max(seats, key=lambda seat: seat.naming.real * hips.share_in(seat.rect), default=None)
+    seats = [
+        thing
+        for thing in things
+        if not thing.portable
+        and thing.naming.traits & {"seat", "surface"}
+        and hips.share_in(thing.rect) > 0.3
+    ]
+
+    def fit(seat: Thing) -> float:
+        return seat.naming.real * hips.share_in(seat.rect) * (1.0 if "seat" in seat.naming.traits else 0.4)
+
+    return max(seats, key=fit, default=None)
 
 
 def _contacts(person: Person, things: Sequence[Thing]) -> Iterator[Relation]:
@@ -43,14 +53,17 @@ def _contacts(person: Person, things: Sequence[Thing]) -> Iterator[Relation]:
         contact = grip(person, thing.rect)
         if contact > 0:
             yield Relation(person.id, "near", thing.id, 0.7)
-        if contact > 0.5:
+        if contact == IN_HAND:
             was_disturbed = thing.condition is not Condition.AT_REST and thing.portable
             yield Relation(person.id, "touching", thing.id, 0.85 if was_disturbed else 0.4)
-        if thing.condition is Condition.LOOSE and thing.portable and thing.handler == person.id:
-            if thing.handled:
-                yield Relation(person.id, "holding", thing.id, 0.95)
-            elif contact >= 0.4:
-                yield Relation(person.id, "holding", thing.id, 0.85 if contact > 0.5 else 0.6)
+        if confidence := hold_confidence(person, thing):
+            yield Relation(person.id, "holding", thing.id, confidence)
+
+
+def hold_confidence(person: Person, thing: Thing) -> float:
+    if thing.condition is not Condition.LOOSE or not thing.portable or thing.handler != person.id:
+        return 0.0
+    return 0.95 if thing.handled else {IN_HAND: 0.85, WITHIN_ARMS: 0.6}.get(grip(person, thing.rect), 0.0)
 
 
 def _support(thing: Thing, others: Sequence[Thing]) -> Iterator[Relation]:

@@ -8,32 +8,42 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from ns_reasoner_ros.perception.motion import Shift
 from ns_reasoner_ros.perception.rect import Rect
+from ns_reasoner_ros.perception.tracking.motion import Shift
 from ns_reasoner_ros.perception.view import View
 from ns_reasoner_ros.sources.frame import Image
 
 Patch = NDArray[np.float32]
 
-SAME_PLACE = 0.8
+SAME_PLACE = 0.7
 """The likeness above which a place counts as unchanged."""
 
-_STEADY = 0.93
-_CLEARLY_OTHER = 0.6
+SETTLE_SEC = 0.29
+"""How long a place must be steady to count as still: three frames, less some jitter in their stamps."""
+
+_STEADY = 0.88
+_CLEARLY_OTHER = 0.5
 _PATCH_SIDE = 16
-_NOISE_VARIANCE = 1e-3
+_NOISE_VARIANCE = 0.01
+_BRIGHTNESS_AND_COLOUR = np.array([[1, 4, -2], [1, -2, -2], [1, -2, 4]], np.float32) / 3
+_SHAKE_PIXELS = 4.0
 _KEEP_SEC = 8.0
 _MIN_STEP_SEC = 0.09
 
 
 def patch_of(image: Image, rect: Rect) -> Patch:
-    """A thumbnail of a place and its edges, with brightness and colour cast taken out."""
+    """The edges in and around a place, in brightness and in colour.
+
+    Ratios ignore the lighting. Strong edges are capped, so that a table's rim behind a clear bottle
+    does not count for more than the bottle.
+    """
     area = rect.padded(0.08 * rect.size + 1)
     size = (max(round(area.width), 2), max(round(area.height), 2))
-    cut = cv2.getRectSubPix(image, size, (area.centre[0] - 0.5, area.centre[1] - 0.5), patchType=cv2.CV_32F)
+    cut = cv2.getRectSubPix(image, size, (area.centre[0] - 0.5, area.centre[1] - 0.5))
     thumbnail = cv2.resize(cut, (_PATCH_SIDE, _PATCH_SIDE), interpolation=cv2.INTER_AREA)
-    means = np.array(cv2.mean(thumbnail)[:3], np.float32)
-    return np.asarray((thumbnail - means) / (means.mean() + 10), np.float32).ravel()
+    planes = np.log(thumbnail.astype(np.float32) + 20) @ _BRIGHTNESS_AND_COLOUR
+    edges = np.concatenate([planes[2:] - planes[:-2], planes[:, 2:] - planes[:, :-2]], axis=None)
+    return np.asarray(edges / (np.abs(edges) + 0.1), np.float32)
 
 
 def likeness(first: Patch, second: Patch) -> float:
@@ -75,6 +85,19 @@ class History:
 
     def clear(self) -> None:
         self._moments.clear()
+
+    def camera_is_moving(self) -> bool:
+        """Whether the picture has shifted, in the last second, by enough to unsettle near things."""
+        latest = self._moments[-1]
+        height, width = latest.image.shape[:2]
+        middle = Rect(width / 4, height / 4, 3 * width / 4, 3 * height / 4)
+        recent = (moment for moment in self._moments if latest.stamp - moment.stamp <= 1.0)
+        shifted = (middle.moved(*self.pose.inverse().then(moment.pose)) for moment in recent)
+        return any(
+            abs(edge - was) > _SHAKE_PIXELS
+            for rect in shifted
+            for edge, was in zip(middle, rect, strict=True)
+        )
 
     def steady_since(self, rect: Rect, limit_sec: float = _KEEP_SEC) -> float:
         """Since when a place has looked as it does now, searching back no further than the limit."""

@@ -64,14 +64,20 @@ class Ledger:
         return fact
 
     def retract(self, fact: Fact) -> None:
+        for key in [key for key, going in self._going.items() if going.id == fact.id]:
+            del self._going[key], self._ends[key]
         self._news.pop(fact.id, None)
         self._retracted.append(fact.id)
 
     def sustain(
         self, claim: Claim, now: float, *, start: float | None = None, linger_sec: float = 0.0
-    ) -> None:
+    ) -> Fact | None:
         """Say that something holds now. It ends when it goes unsaid for longer than `linger_sec`."""
         fact = self._going.get(claim.key)
+        if fact and fact.confidence < 0.5 <= claim.confidence:
+            # Earlier doubtful signs must not lend their start to what is now believed.
+            self._end(claim.key, self._ends[claim.key][0])
+            fact = None
         if fact is None:
             fact = self.record(claim, now if start is None else start, None)
         elif claim.confidence >= fact.confidence + 0.05:
@@ -79,6 +85,7 @@ class Ledger:
         if fact:
             self._going[claim.key] = fact
             self._ends[claim.key] = (now, linger_sec)
+        return fact
 
     def end(self, claim: Claim, time: float) -> None:
         """End a going fact at a time that is known better than when it was last said."""

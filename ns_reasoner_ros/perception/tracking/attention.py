@@ -3,17 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-import cv2
 import numpy as np
 
-from ns_reasoner_ros.perception.persons import Person
 from ns_reasoner_ros.perception.rect import Rect
 from ns_reasoner_ros.perception.settings import SceneSettings
+from ns_reasoner_ros.perception.tracking.motion import changed_pixels
+from ns_reasoner_ros.perception.tracking.persons import Person
 from ns_reasoner_ros.perception.view import View
 from ns_reasoner_ros.sources.frame import Image
 
-_CHANGED_LEVELS = 0.12
-"""As a share of the picture's mean brightness, so that dim footage counts as moving too."""
 _MIN_CHANGED_PIXELS = 25
 _MAX_CLOSE_SHARE = 0.4
 _STAMP_TOLERANCE_SEC = 0.04
@@ -44,7 +42,7 @@ class Attention:
             return None
         if self._at_last_look is None or self._at_wide_look is None:
             return self._wide(view, _FIRST_EFFORT)
-        moving = _changed(view.gray, self._at_last_look).sum() >= _MIN_CHANGED_PIXELS
+        moving = changed_pixels(view.gray, self._at_last_look).sum() >= _MIN_CHANGED_PIXELS
         # One more look follows the last motion, to see how things were left.
         wanted, self._was_moving = moving or self._was_moving, moving
         if now - self._looked_wide_at >= self._settings.idle_period_sec:
@@ -69,13 +67,8 @@ class Attention:
 
     def _room_changed(self, view: View, persons: Sequence[Person]) -> bool:
         assert self._at_wide_look is not None
-        changed = _changed(view.gray, self._at_wide_look)
+        changed = changed_pixels(view.gray, self._at_wide_look)
         for person in persons:
             left, top, right, bottom = (max(round(edge), 0) for edge in person.upper_body)
             changed[top:bottom, left:right] = 0
         return bool(changed.sum() >= 4 * _MIN_CHANGED_PIXELS)
-
-
-def _changed(gray: Image, earlier: Image) -> Image:
-    difference = cv2.blur(cv2.absdiff(gray, earlier), (3, 3))
-    return np.asarray(difference > max(_CHANGED_LEVELS * cv2.mean(gray)[0], 6), np.uint8)

@@ -7,17 +7,18 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from ns_reasoner_ros.perception.assignment import assign
-from ns_reasoner_ros.perception.detector import Detection, Look
-from ns_reasoner_ros.perception.history import History
-from ns_reasoner_ros.perception.motion import Shift, follow
+from ns_reasoner_ros.perception.recognition.detector import Detection, Look
 from ns_reasoner_ros.perception.rect import Rect
+from ns_reasoner_ros.perception.tracking.assignment import assign
+from ns_reasoner_ros.perception.tracking.history import History
+from ns_reasoner_ros.perception.tracking.motion import Shift, follow
 from ns_reasoner_ros.perception.view import View
-from ns_reasoner_ros.sources.frame import Image
 
 _SURE_SCORE = 0.3
 """A weaker body, or a lone hand, is believed only where the picture has just changed."""
 _LONE_HAND_SCORE = 0.11
+_ARM_HAND_SHARE = 0.35
+"""A "person" whose hand is this large a part of them is only an arm."""
 _MISSED_SEC = 0.9
 _FACE_MEMORY_SEC = 2.5
 _SAME_CLOTHES = 0.6
@@ -32,16 +33,20 @@ class Person:
     present: bool = True
     has_body: bool = False
     confidence: float = 0.0
+    speed: float = 1.0
+    """Across the picture, in their own sizes a second."""
     missed: bool = False
     """The latest look at where they were did not find them."""
     hands: list[Rect] = field(default_factory=list)
-    hands_at: float = -np.inf
     face: Rect | None = None
     face_at: float = -np.inf
     colours: NDArray[np.float32] | None = None
     described_at: float = -np.inf
+    mouth_due_at: float | None = None
+    """When a hand that was seen rising will have reached the face."""
+    mouth_seen_at: float = -np.inf
     cues: dict[str, float] = field(default_factory=dict)
-    """The latest of each."""
+    """Their latest posture."""
 
     @property
     def upper_body(self) -> Rect:
@@ -52,7 +57,17 @@ class Person:
         side = max(1.25 * self.rect.width, 0.7 * self.rect.height)
         return Rect.around(x, min(self.rect.top + 0.46 * side, y), side, side)
 
-    def move_to(self, rect: Rect) -> None:
+    @property
+    def bust(self) -> Rect:
+        """A square around the head and shoulders."""
+        if self.face:
+            side = 3.4 * self.face.size
+            return Rect.around(self.face.centre[0], self.face.centre[1] + 0.15 * side, side, side)
+        side = 0.62 * self.upper_body.width
+        return Rect.around(self.rect.centre[0], self.rect.top + 0.45 * side, side, side)
+
+    def move_to(self, rect: Rect, elapsed_sec: float) -> None:
+        self.speed = (self.speed + self.rect.distance(rect) / rect.size / elapsed_sec) / 2
         x, y = (new - old for new, old in zip(rect.centre, self.rect.centre, strict=True))
         self.rect = rect
         self.hands = [hand.moved(x, y) for hand in self.hands]
@@ -60,7 +75,7 @@ class Person:
 
     def saw(self, stamp: float, score: float) -> None:
         self.seen_at, self.missed = stamp, False
-        self.confidence = min(1 - (1 - self.confidence) * (1 - min(3.5 * score, 0.9)), 0.99)
+        self.confidence = min(1 - (1 - self.confidence) * (1 - min(2.5 * score, 0.9)), 0.99)
 
 
 class PersonTracker:
@@ -77,9 +92,9 @@ class PersonTracker:
     def in_sight(self) -> list[Person]:
         return [person for person in self.present if not person.missed]
 
-    def follow(self, previous: Image, view: View, camera: Shift) -> None:
+    def follow(self, previous: View, view: View, camera: Shift) -> None:
         for person in self.present:
-            person.move_to(follow(previous, view.gray, person.rect, camera))
+            person.move_to(follow(previous.gray, view.gray, person.rect, camera), view.stamp - previous.stamp)
             if person.rect.share_in(view.bounds) < 0.2:
                 self._leave(person)
         self.known = [
@@ -111,7 +126,12 @@ class PersonTracker:
                 self._place(self._arrive(view, body.rect, _colours(view, body.rect)), body, view, look)
 
         owners = [person for person in self.present if person.seen_at == view.stamp]
-        strays = self._give_out_hands(owners, look.hands, view.stamp)
+        strays = self._give_out_hands(owners, look.hands)
+        for person in owners:
+            if not person.face and any(
+                hand.size > _ARM_HAND_SHARE * person.rect.size for hand in person.hands
+            ):
+                person.has_body = False
         lone = [hand for hand in strays if hand.score >= _LONE_HAND_SCORE and believable(hand)]
         if lone:
             self._take_lone_hands(view, lone, expected, may_be_new=is_wide)
@@ -144,11 +164,11 @@ class PersonTracker:
             person.colours = colours if person.colours is None else 0.8 * person.colours + 0.2 * colours
 
     @staticmethod
-    def _give_out_hands(owners: list[Person], hands: list[Detection], stamp: float) -> list[Detection]:
+    def _give_out_hands(owners: list[Person], hands: list[Detection]) -> list[Detection]:
         """Returns the hands that belong to nobody."""
         strays = []
         for person in owners:
-            person.hands, person.hands_at = [], stamp
+            person.hands = []
         for hand in hands:
             owner = min(
                 owners,
@@ -173,8 +193,8 @@ class PersonTracker:
             person = self._arrive(view, rect, None)
         if not (person.has_body and rect.share_in(person.rect) > 0.5):
             person.rect, person.has_body, person.face = rect, False, None
-        person.hands, person.hands_at = [hand.rect for hand in hands[:2]], view.stamp
-        person.saw(view.stamp, hands[0].score)
+        person.hands = [hand.rect for hand in hands[:2]]
+        person.saw(view.stamp, 2 * hands[0].score)
 
     def _arrive(self, view: View, rect: Rect, colours: NDArray[np.float32] | None) -> Person:
         """Someone who was here before, unless their clothes differ."""

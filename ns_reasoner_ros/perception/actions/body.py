@@ -4,8 +4,7 @@ import math
 from collections import deque
 from dataclasses import dataclass, field
 
-from ns_reasoner_ros.perception.ledger import Ledger, action
-from ns_reasoner_ros.perception.prompts import HAND_AT_MOUTH, THING_AT_MOUTH
+from ns_reasoner_ros.perception.actions.ledger import Ledger, action
 from ns_reasoner_ros.perception.scene import PersonTrack, Scene, ThingTrack
 from ns_reasoner_ros.perception.settings import ActionSettings
 
@@ -16,12 +15,10 @@ _TRAIL_SEC = 4.0
 _POSTURE_CHANGE = 0.15
 """The prior probability that the posture changes from one embedding to the next."""
 _SURE_POSTURE = 0.75
-_MEAL_LINGER_SEC = 3.0
-_POSTURE_CUES = {
-    "stand up": ("standing", "walking", "bending over"),
-    "sit down": ("sitting",),
-    "lie down": ("lying down",),
-}
+_MEAL_LINGER_SEC = 2.5
+_RISEN_HAND_ODDS = 6.0
+"""How much likelier a hand is at the mouth just after one was seen rising."""
+_POSTURE_CUES = {"stand up": ("upright", "bending"), "sit down": ("sitting",), "lie down": ("lying",)}
 
 
 @dataclass(frozen=True)
@@ -58,7 +55,8 @@ class BodyActions:
                 self._bodies[name] = _Body()
                 if person.since - watching_since > 0.4:
                     self._cross(person, "enter", person.since - 0.5)
-            elif not person.present and self._bodies.pop(name, None):
+            elif not person.present and name in self._bodies:
+                del self._bodies[name]
                 self._cross(person, "leave", person.since)
             if person.present and person.has_body:
                 body = self._bodies[name]
@@ -87,7 +85,7 @@ class BodyActions:
         if elapsed < 0.6:
             return
         speed = math.hypot(now.x - then.x, now.bottom - then.bottom) / height / elapsed
-        upright = body.cues.get("standing", 0.5) + body.cues.get("walking", 0.3)
+        upright = body.cues.get("upright", 0.8) + 0.3 * body.cues.get("bending", 0.0)
         excess = speed / self._settings.walk_speed
         if excess >= 1 and upright > 0.3:
             confidence = min(0.6 + 0.5 * (excess - 1), 0.95) * min(0.4 + upright, 1.0)
@@ -126,18 +124,19 @@ class BodyActions:
         body.posture, body.posture_at, body.posture_top = verb, now.stamp, now.top
 
     def _consume(self, scene: Scene, person: PersonTrack, body: _Body) -> None:
-        if not person.cues:
+        """A hand at the mouth is more likely eating than not, unless it plainly holds a drink."""
+        cues = person.cues
+        if "eating" not in cues:
             return
-        cues = body.cues
-        hand, vessel = (min(3 * person.cues.get(cue, 0.0), 1.0) for cue in (HAND_AT_MOUTH, THING_AT_MOUTH))
-        eating, drinking = cues.get("eating", 0.0), cues.get("drinking", 0.0)
         cup, food = (_held(scene, person, trait) for trait in ("drink", "food"))
-        eat = max(0.6 * hand * (1 - vessel), 0.85 * eating, 0.85 * hand if food else 0.0)
-        drink = max(vessel * (0.5 + 0.45 * drinking), (0.55 if cup else 0.35) * drinking)
+        drink = 0.95 * cues["drinking"] ** (2 if cup else 3)
+        at_mouth = (1 - cues["nothing at mouth"]) * (_RISEN_HAND_ODDS if "hand rose" in cues else 0.5)
+        at_mouth /= at_mouth + cues["nothing at mouth"]
+        eat = at_mouth * (1 - drink) * (0.95 if food else 0.75 + 0.2 * cues["eating"])
         for verb, confidence, thing in (("eat", eat, food), ("drink", drink, cup)):
             if confidence >= 0.3:
                 claim = action(person.entity.id, verb, thing.entity.id if thing else None, confidence)
-                self._ledger.sustain(claim, scene.stamp, start=scene.stamp - 0.3, linger_sec=_MEAL_LINGER_SEC)
+                self._ledger.sustain(claim, scene.stamp, linger_sec=_MEAL_LINGER_SEC)
 
 
 def _held(scene: Scene, person: PersonTrack, trait: str) -> ThingTrack | None:

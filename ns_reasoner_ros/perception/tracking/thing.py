@@ -4,33 +4,31 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from ns_reasoner_ros.perception.history import Patch
-from ns_reasoner_ros.perception.naming import Naming
 from ns_reasoner_ros.perception.rect import Rect
 from ns_reasoner_ros.perception.scene import Condition
-from ns_reasoner_ros.perception.view import View
+from ns_reasoner_ros.perception.tracking.history import Patch
+from ns_reasoner_ros.perception.tracking.naming import Naming
 
-
-@dataclass(frozen=True, eq=False)
-class Place:
-    """How a thing looked where it came to rest."""
-
-    patch: Patch
-    picture: View | None
-    """Kept for things that open, to compare with once they have changed."""
+CONTACT_SLACK_SEC = 1.0
+"""Hands are detected only now and then, so contact is known to about this."""
 
 
 @dataclass(eq=False)
 class Thing:
     rect: Rect
     naming: Naming
+    grain: float
+    """Of the coarsest look that can be trusted to find it."""
     since: float
     seen_at: float
     id: str = ""
     """Empty until it has been seen well enough to report."""
     condition: Condition = Condition.LOOSE
-    witnessed: bool = False
-    place: Place | None = None
+    witnessed: float = 0.0
+    place: Patch | None = None
+    """How it looked where it came to rest."""
+    home: Rect | None = None
+    """Where it last rested."""
     found_at: Rect | None = None
     """Where the detector last put it, while `rect` stays on its place."""
     looked_at: float = -np.inf
@@ -40,9 +38,11 @@ class Thing:
     """It left a place, or came back, so it is more than a detection on someone's clothes."""
     handler: str = ""
     touched_at: float = -np.inf
-    named_at: float = -np.inf
-    earlier_picture: View | None = None
-    """How it looked before it was changed in its place, until the two have been compared."""
+    gripped_at: float = -np.inf
+    shaken_at: float = -np.inf
+    """When the camera last moved, which shifts near things against the background."""
+    doubted_since: float | None = None
+    """The first of an unbroken run of looks that missed it."""
     changed_at: float = 0.0
     cues: dict[str, float] = field(default_factory=dict)
     """Measured on the present frame."""
@@ -61,5 +61,8 @@ class Thing:
         side = 1.35 * max(self.rect.width, self.rect.height)
         return Rect.around(*self.rect.centre, side, side)
 
-    def become(self, condition: Condition, since: float, *, witnessed: bool = False) -> None:
+    def was_gripped(self, since: float) -> bool:
+        return self.gripped_at >= since - CONTACT_SLACK_SEC
+
+    def become(self, condition: Condition, since: float, *, witnessed: float = 0.0) -> None:
         self.condition, self.since, self.witnessed = condition, since, witnessed

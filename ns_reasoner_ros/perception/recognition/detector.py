@@ -9,13 +9,18 @@ from numpy.typing import NDArray
 from ns_reasoner_ros.inference.backend import Backend
 from ns_reasoner_ros.inference.catalog import DETECTOR_GRID, DETECTOR_PATCH
 from ns_reasoner_ros.inference.phrases import PhraseEncoder
+from ns_reasoner_ros.perception.recognition.budget import Budget
 from ns_reasoner_ros.perception.rect import Rect
 from ns_reasoner_ros.perception.settings import SceneSettings
 from ns_reasoner_ros.perception.view import View
 from ns_reasoner_ros.perception.vocabulary import Vocabulary
 
-_BODY_PARTS = ("person", "hand", "face")
+_BODY_PARTS = (("person",), ("hand", "human hand"), ("face",))
+_NOT_THINGS = ("human arm", "sleeve", "human leg", "human hair", "shadow", "wall", "floor", "sticker")
+"""These would otherwise take the nearest label in the vocabulary."""
 _TEMPLATES = ("a photo of a {}", "a {}")
+_FOLLOWING = 0.7
+"""A thing that is already tracked is followed down to this share of the score that starts a track."""
 _MAX_OVERLAP = 0.4
 _MAX_DETECTIONS = 40
 
@@ -36,6 +41,8 @@ class Look:
     """All that was found in one region of a frame."""
 
     region: Rect
+    grain: float
+    """The size of one patch. Things much smaller than this are missed."""
     bodies: list[Detection]
     hands: list[Detection]
     faces: list[Detection]
@@ -44,48 +51,59 @@ class Look:
 
 class Detector:
     def __init__(
-        self, backend: Backend, phrases: PhraseEncoder, vocabulary: Vocabulary, settings: SceneSettings
+        self,
+        backend: Backend,
+        phrases: PhraseEncoder,
+        vocabulary: Vocabulary,
+        settings: SceneSettings,
+        budget: Budget,
     ) -> None:
+        self._budget = budget
         self._backend = backend
         self._settings = settings
-        nouns = [*_BODY_PARTS, *(noun for group in vocabulary.descriptions for noun in group)]
+        groups = (*_BODY_PARTS, _NOT_THINGS, *vocabulary.descriptions)
+        nouns = [noun for group in groups for noun in group]
         embedded = phrases.embed_and_keep([form.format(noun) for noun in nouns for form in _TEMPLATES])
         queries = embedded.reshape(len(nouns), len(_TEMPLATES), -1).sum(axis=1)
         self._queries = backend.device.upload((queries / np.linalg.norm(queries, axis=1, keepdims=True)).T)
-        self._label_starts = np.cumsum([0, *map(len, vocabulary.descriptions[:-1])])
+        self._starts = np.cumsum([0, *map(len, groups)]).tolist()
 
     def detect(self, view: View, region: Rect, effort: float = 1.0) -> Look:
         """`effort` scales the number of patches spent, on a CPU."""
         rows, columns = self._grid(region, effort)
+        self._budget.spend(rows * columns)
         pixels = view.pixels(region, rows * DETECTOR_PATCH, columns * DETECTOR_PATCH)
         outputs = {name: value[0] for name, value in self._backend.detector.run({"pixels": pixels}).items()}
         logits = (outputs["embeddings"] @ self._queries + outputs["shift"]) * outputs["scale"]
         device = self._backend.device
         scale = np.tile([region.width / columns, region.height / rows], 2) * DETECTOR_GRID
 
-        def found(queries: slice, min_score: float) -> list[tuple[Rect, NDArray[np.float32]]]:
+        def found(first: int, last: int, min_score: float) -> list[Detection]:
+            """What matches some of the groups of nouns, with a score for every group."""
+            matching = logits[:, self._starts[first] : self._starts[last]]
             floor = math.log(min_score / (1 - min_score))
-            kept = device.suppress(outputs["boxes"], logits[:, queries], floor, _MAX_OVERLAP)[
-                :_MAX_DETECTIONS
-            ]
+            kept = device.suppress(outputs["boxes"], matching, floor, _MAX_OVERLAP)[:_MAX_DETECTIONS]
             boxes = device.download(outputs["boxes"][kept]) * scale
-            scores = 1 / (1 + np.exp(-device.download(logits[kept][:, queries]).clip(-30)))
+            scores = 1 / (1 + np.exp(-device.download(logits[kept]).clip(-30)))
+            scores = np.maximum.reduceat(scores, self._starts[:-1], axis=1)
             rects = (
                 Rect.around(*box).moved(region.left, region.top).clipped(region) for box in boxes.tolist()
             )
-            return [(rect, row) for rect, row in zip(rects, scores, strict=True) if rect.size >= 2]
+            return [Detection(rect, row) for rect, row in zip(rects, scores, strict=True) if rect.size >= 2]
 
         settings = self._settings
         floors = (settings.min_person_score, settings.min_hand_score, settings.min_hand_score)
         bodies, hands, faces = (
-            [Detection(*item) for item in found(slice(index, index + 1), floor)]
-            for index, floor in enumerate(floors)
+            [Detection(each.rect, each.scores[group : group + 1]) for each in found(group, group + 1, floor)]
+            for group, floor in enumerate(floors)
         )
+        first = len(_BODY_PARTS) + 1
         things = [
-            Detection(rect, np.maximum.reduceat(scores, self._label_starts))
-            for rect, scores in found(slice(len(_BODY_PARTS), None), settings.min_thing_score)
+            Detection(each.rect, each.scores[first:])
+            for each in found(first, -1, _FOLLOWING * settings.min_thing_score)
+            if each.scores[first:].max() > 0.75 * each.scores[:first].max()
         ]
-        return Look(region, bodies, hands, faces, things)
+        return Look(region, math.sqrt(region.area / (rows * columns)), bodies, hands, faces, things)
 
     def _grid(self, region: Rect, effort: float) -> tuple[int, int]:
         if self._backend.name != "cpu":

@@ -8,10 +8,20 @@ from numpy.typing import NDArray
 from ns_reasoner_ros.perception.vocabulary import Vocabulary
 from ns_reasoner_ros.world.facts import Entity
 
+PLAIN = 0.17
+"""From this score on, the detector finds a thing at nearly every look."""
+FAINT = 0.2
+"""Below this score, a detection's label is little more than a guess."""
+SAME_KIND = 0.6
+"""The resemblance of two looks at one thing."""
+
 _MEMORY_LOOKS = 12
-_EVEN_ODDS_SCORE = 0.11
+_EVEN_ODDS_SCORE = 0.13
+_IN_HAND_GAIN = 1.6
+"""Fingers hide part of a thing, which lowers its score."""
 _DETECTOR_WEIGHT = 3.0
-_APPEARANCE_WEIGHT = 0.6
+_APPEARANCE_WEIGHT = 1.0
+_MAX_OPINION_LOGITS = 6.0
 _MIN_OTHER_LABEL = 0.1
 
 
@@ -21,10 +31,10 @@ class Naming:
     def __init__(self, vocabulary: Vocabulary, scores: NDArray[np.float32]) -> None:
         self._vocabulary = vocabulary
         self._scores = scores
-        self._strength = float(scores.max())
+        self.strength = float(scores.max())
         self._appearance = np.zeros_like(scores)
-        self.sightings = 1
-        self.opinions = 0
+        self._sightings = 1
+        self._opinions = 0
         self._looks = 1
         self._decide()
 
@@ -39,23 +49,25 @@ class Naming:
     @property
     def real(self) -> float:
         """The probability that there is a thing there at all."""
-        repeats = min(self.sightings, 6)
-        odds: float = (self._strength / _EVEN_ODDS_SCORE) ** 2.5 * repeats * 0.5
+        repeats = min(self._sightings, 6)
+        odds: float = (self.strength / _EVEN_ODDS_SCORE) ** 3 * repeats * 0.5
         return min(odds / (1 + odds), 0.99)
 
-    def saw(self, scores: NDArray[np.float32]) -> None:
-        self.sightings += 1
-        self._scores = self._scores + (scores - self._scores) / min(self.sightings, _MEMORY_LOOKS)
-        self._weigh(float(scores.max()))
+    def saw(self, scores: NDArray[np.float32], *, in_hand: bool = False) -> None:
+        self._sightings += 1
+        self._scores = self._scores + (scores - self._scores) / min(self._sightings, _MEMORY_LOOKS)
+        self._weigh(float(scores.max()) * (_IN_HAND_GAIN if in_hand else 1.0))
         self._decide()
 
     def missed(self) -> None:
         """It was in plain sight and went undetected."""
-        self._weigh(0.4 * min(self._strength, _EVEN_ODDS_SCORE))
+        self._weigh(0.4 * min(self.strength, _EVEN_ODDS_SCORE))
 
     def hear_opinion(self, logits: NDArray[np.float32]) -> None:
-        self.opinions += 1
-        self._appearance = self._appearance + (logits - self._appearance) / self.opinions
+        self._opinions += 1
+        self._appearance = (
+            self._appearance + (logits.clip(-_MAX_OPINION_LOGITS) - self._appearance) / self._opinions
+        )
         self._decide()
 
     def resemblance(self, scores: NDArray[np.float32]) -> float:
@@ -72,9 +84,9 @@ class Naming:
 
     def _weigh(self, score: float) -> None:
         self._looks += 1
-        self._strength += (score - self._strength) / min(self._looks, _MEMORY_LOOKS)
+        self.strength += (score - self.strength) / min(self._looks, _MEMORY_LOOKS)
 
     def _decide(self) -> None:
         evidence = _DETECTOR_WEIGHT * np.log(self._scores + 1e-3) + _APPEARANCE_WEIGHT * self._appearance
         self._best = int(evidence.argmax())
-        self._fairness = np.exp(0.6 * (evidence - evidence.max()))
+        self._fairness = np.exp(0.5 * (evidence - evidence.max()))

@@ -1,0 +1,1 @@
+"""The rules by which tracks become actions."""

@@ -1,0 +1,189 @@
+"""Finds any action phrase, when it is asked about, in the stored look of each person.
+
+One picture shows what a person is busy with far better than what they do to it. So a phrase's score
+says when and with what, and the verb sets how high a score it takes to be believed.
+"""
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from ns_reasoner_ros.inference.catalog import SIGLIP
+from ns_reasoner_ros.perception.recognition.phrase_scores import Curve, PhraseScorer, Stream
+from ns_reasoner_ros.perception.vocabulary import with_article
+from ns_reasoner_ros.world.facts import Entity, Fact, FactKind
+from ns_reasoner_ros.world.world import World
+
+
+@dataclass(frozen=True)
+class _Verb:
+    even_odds: float
+    """The score at which it is as likely as not."""
+    by_noun: bool = False
+    """Judged by how much the person seems to have the thing; the whole phrase only times it."""
+    lasting: bool = False
+    edge: int = 0
+    """-1 if the thing should be absent before it, 1 if after it."""
+    posture: str | None = None
+
+
+_HOLDING = _Verb(2.0, by_noun=True, lasting=True)
+_SITTING = _Verb(2.4, lasting=True, posture="sitting")
+_VERBS = {
+    **dict.fromkeys(("hold", "carry", "touch", "have", "wear"), _HOLDING),
+    **dict.fromkeys(("sit", "sit on", "sit at"), _SITTING),
+    **dict.fromkeys(("lie", "lie on"), _Verb(2.4, lasting=True, posture="lying")),
+    "take": _Verb(2.0, by_noun=True, edge=-1),
+    "put down": _Verb(2.1, by_noun=True, edge=1),
+    "open": _Verb(2.7),
+    "close": _Verb(3.1),
+    "eat": _Verb(2.7),
+    "drink": _Verb(2.7),
+    "walk through": _Verb(2.9),
+}
+_ANY_OTHER = _Verb(3.7, lasting=True)
+_POSTURE_CHANGES = ("sit down", "stand up")
+_SEEN_ONLY_IN_MOTION = frozenset({"walk", "enter", "leave", "lie down"})
+
+_ODDS_A_DEVIATION = 1.5
+_EPISODE_DEPTH = 1.0
+"""An episode lasts while the score stays within this of its peak."""
+_MISSED_IN_HAND = 0.2
+"""Small things in the hand are often missed altogether, so a "no" about one is never sure."""
+_SLACK_SEC = 2.0
+_MAX_STEP_SEC = 4.0
+_MAX_EPISODES = 20
+_CONFIDENCE_RANGE = (0.06, 0.9)
+
+
+class AppearanceGrounder:
+    def __init__(self, world: World, scorer: PhraseScorer, gerund: Callable[[str], str]) -> None:
+        self._snapshot = world.snapshot()
+        self._scorer = scorer
+        self._gerund = gerund
+
+    def ground(self, verb: str, noun: str | None) -> Sequence[Fact] | None:
+        """Nothing where the action parser has found the like itself, since its times are better."""
+        streams = [
+            each for each in self._snapshot.appearances.values() if each and each[0].model == SIGLIP.id
+        ]
+        if not streams or verb in _SEEN_ONLY_IN_MOTION:
+            return None
+        if any(self._names(fact.object, noun) >= 0.5 for fact in self._believed(verb)):
+            return ()
+        found = [fact for each in streams for fact in self._find(self._scorer.stream(each), verb, noun)]
+        is_sought = any(noun in search.looked_for.labels for search in self._snapshot.coverage.searches or ())
+        # A thing that nothing looks for is easily missed here too, so only "yes" can be told.
+        if noun and not is_sought and all(fact.confidence < 0.5 for fact in found):
+            return None
+        return found
+
+    def _find(self, stream: Stream, verb: str, noun: str | None) -> Iterator[Fact]:
+        thing = f" {with_article(noun)}" if noun else ""
+        timing = self._scorer.score(stream, self._gerund(verb) + thing)
+        kind = _VERBS.get(verb, _ANY_OTHER)
+        if noun is None and verb in _POSTURE_CHANGES:
+            peak, confidence = _posture_change(stream, downwards=verb == "sit down")
+            peak = peak if confidence > 0.5 else int(timing.argmax())
+            yield _fact(stream, verb, peak, peak, confidence)
+            return
+        evidence = self._scorer.score(stream, "holding" + thing) if kind.by_noun else timing
+        if kind.posture:
+            evidence = evidence + 2.5 * np.minimum(stream.smooth(stream.posture(kind.posture)) - 0.7, 0)
+        detected = max((_fairness(each, noun) for each in self._entities), default=0.0) if noun else 0.3
+        for number, (first, peak, last) in enumerate(_episodes(stream, evidence)):
+            logit = _ODDS_A_DEVIATION * (float(evidence[peak]) - kind.even_odds) + 1.2 * (detected - 0.3)
+            if (kind.edge < 0 and first == 0) or (kind.edge > 0 and last == len(evidence) - 1):
+                logit = min(logit - 1.0, -0.3 if len(evidence) == last - first + 1 else logit)
+            if not kind.lasting:
+                near = slice(max(first - 2, 0), last + 3)
+                first = last = near.start + int(timing[near].argmax())
+            confidence = max(1 / (1 + math.exp(-logit)), _MISSED_IN_HAND if kind.by_noun else 0.0)
+            if noun and self._is_contradicted(stream, kind, noun, peak, first):
+                confidence *= 0.25
+            if number and confidence < 0.5:
+                return
+            yield _fact(stream, verb, first, last, confidence)
+
+    @cached_property
+    def _entities(self) -> list[Entity]:
+        return self._snapshot.entities()
+
+    def _believed(self, verb: str) -> list[Fact]:
+        columns = self._snapshot.columns
+        rows = (
+            columns.by_predicate[number] for key, number in columns.predicates.items() if key.word == verb
+        )
+        return [columns.facts[row] for each in rows for row in each[columns.confidence[each] >= 0.5]]
+
+    def _names(self, entity_id: str | None, noun: str | None) -> float:
+        entity = self._snapshot.entity(entity_id) if entity_id else None
+        return 1.0 if noun is None else _fairness(entity, noun) if entity else 0.0
+
+    def _is_contradicted(self, stream: Stream, kind: _Verb, noun: str, peak: int, moment: int) -> bool:
+        """By what the tracker saw in their hands."""
+        for fact in self._believed("hold"):
+            held = self._snapshot.entity(fact.object or "")
+            if held is None or fact.subject != stream.first.entity:
+                continue
+            start, end = fact.start or 0.0, math.inf if fact.end is None else fact.end
+            if _fairness(held, noun) >= 0.5:
+                # They had it well before the supposed take, or well after putting it down.
+                if kind.edge and start <= stream.times[moment] + kind.edge * _SLACK_SEC <= end:
+                    return True
+            elif start - _SLACK_SEC <= stream.times[peak] <= end + _SLACK_SEC:
+                # A plain bottle in the hand explains why they seem to hold a cup.
+                is_plain = min(held.confidence, fact.confidence) >= 0.9
+                if is_plain and _fairness(held, noun) < 0.2:
+                    return True
+        return False
+
+
+def _fairness(entity: Entity, noun: str) -> float:
+    return entity.confidence if entity.label == noun else entity.other_labels.get(noun, 0.0)
+
+
+def _episodes(stream: Stream, curve: Curve) -> Iterator[tuple[int, int, int]]:
+    """The first, best and last sample of each hill in a curve, highest first."""
+    remaining = curve.copy()
+    breaks = np.flatnonzero(np.diff(stream.times) > _MAX_STEP_SEC)
+    for _ in range(_MAX_EPISODES):
+        peak = int(remaining.argmax())
+        if remaining[peak] == -np.inf:
+            return
+        low = np.flatnonzero(curve < curve[peak] - _EPISODE_DEPTH)
+        first = int(np.concatenate([low[low < peak], breaks[breaks < peak]]).max(initial=-1)) + 1
+        last = int(np.concatenate([low[low > peak] - 1, breaks[breaks >= peak]]).min(initial=len(curve) - 1))
+        is_own_hill = bool(np.isfinite(remaining[first : last + 1]).all())
+        remaining[first : last + 1] = -np.inf
+        if is_own_hill:
+            yield first, peak, last
+
+
+def _posture_change(stream: Stream, *, downwards: bool) -> tuple[int, float]:
+    """The sample at which one posture most plainly gives way to another, and how plainly."""
+    seated = stream.smooth(stream.posture("sitting") + stream.posture("lying"))
+    was, becomes = (1 - seated, seated) if downwards else (seated, 1 - seated)
+    changes = np.zeros_like(was)
+    for step in range(1, min(len(was), 6)):
+        unbroken = stream.times[step:] - stream.times[:-step] < 2 * _MAX_STEP_SEC
+        middle = changes[step // 2 : step // 2 + len(unbroken)]
+        np.maximum(middle, np.minimum(was[:-step], becomes[step:]) * unbroken, out=middle)
+    return int(changes.argmax()), 0.9 * float(changes.max())
+
+
+def _fact(stream: Stream, verb: str, first: int, last: int, confidence: float) -> Fact:
+    person, start = stream.first.entity, max(float(stream.times[first]) - 0.5, 0.0)
+    return Fact(
+        f"{person}-{verb}-{start:.1f}",
+        FactKind.ACTION,
+        person,
+        verb,
+        start=round(start, 3),
+        end=round(float(stream.times[last]) + 1.0, 3),
+        confidence=round(float(np.clip(confidence, *_CONFIDENCE_RANGE)), 2),
+        source="camera",
+    )

@@ -1,0 +1,1 @@
+"""What the networks make of a picture: detections, names and cues."""

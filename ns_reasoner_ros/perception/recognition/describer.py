@@ -1,0 +1,67 @@
+"""Reads posture, eating and drinking, names, and open or closed from the look of a crop."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ns_reasoner_ros.inference.backend import Backend
+from ns_reasoner_ros.inference.catalog import appearance_side
+from ns_reasoner_ros.inference.phrases import PhraseEncoder
+from ns_reasoner_ros.perception.recognition.budget import Budget
+from ns_reasoner_ros.perception.recognition.prompts import (
+    AT_THE_MOUTH,
+    LOGIT_SCALE,
+    POSTURES,
+    Cues,
+    use_prompts,
+)
+from ns_reasoner_ros.perception.rect import Rect
+from ns_reasoner_ros.perception.view import View
+from ns_reasoner_ros.perception.vocabulary import Vocabulary
+
+Vector = NDArray[np.float32]
+
+_MISUSE_LOGITS = 6.0
+"""Against the label of something that is used as it should not be: a held bed, a sat-on table."""
+
+
+class Describer:
+    def __init__(
+        self, backend: Backend, phrases: PhraseEncoder, vocabulary: Vocabulary, budget: Budget
+    ) -> None:
+        self._budget = budget
+        self._backend = backend
+        self.posture = Cues(POSTURES, phrases.embed_and_keep)
+        self.mouth = Cues(AT_THE_MOUTH, phrases.embed_and_keep)
+        entries = list(zip(vocabulary.labels, vocabulary.traits, strict=True))
+        self._seats = np.array(["seat" in traits for _, traits in entries])
+        self._portable = np.array(["fixed" not in traits for _, traits in entries])
+        self._uses = phrases.embed_and_keep(use_prompts(vocabulary))
+        self._openings = {
+            label: np.subtract(
+                *phrases.embed_and_keep([f"a photo of {each} {label}" for each in ("an open", "a closed")])
+            )
+            for label, traits in entries
+            if "opens" in traits
+        }
+
+    def embed(self, view: View, rect: Rect) -> Vector:
+        engine = self._backend.appearance
+        side = appearance_side(engine.precision)
+        self._budget.spend((side // 16) ** 2)
+        outputs = engine.run({"pixels": view.pixels(rect.slid_into(view.bounds), side, side)})
+        return self._backend.device.download(outputs["embeddings"][0, 0])
+
+    def held_logits(self, person: Vector) -> Vector:
+        """For each label, that it names what this person holds."""
+        return self._logits(person, self._portable)
+
+    def seat_logits(self, person: Vector) -> Vector:
+        return self._logits(person, self._seats)
+
+    def openness(self, vector: Vector, label: str) -> float:
+        return float(1 / (1 + np.exp(-LOGIT_SCALE * self._openings[label] @ vector)))
+
+    def _logits(self, person: Vector, fitting: NDArray[np.bool_]) -> Vector:
+        logits = LOGIT_SCALE * self._uses @ person
+        logits -= logits[fitting].max(initial=-LOGIT_SCALE)
+        return np.where(fitting, logits, -_MISUSE_LOGITS).astype(np.float32)

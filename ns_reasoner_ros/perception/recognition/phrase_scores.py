@@ -1,0 +1,108 @@
+"""Scores a phrase along a person's stored appearance."""
+
+import threading
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ns_reasoner_ros.inference.settings import InferenceSettings
+from ns_reasoner_ros.perception.recognition.prompts import POSTURES, Cues, person_prompt, use_prompts
+from ns_reasoner_ros.perception.vocabulary import load_vocabulary
+from ns_reasoner_ros.world.facts import Appearance
+
+if TYPE_CHECKING:
+    from ns_reasoner_ros.inference.phrases import PhraseEncoder
+
+Curve = NDArray[np.float32]
+
+_KEPT_PHRASES = 1024
+_KEPT_STREAMS = 256
+_SMOOTHING_SEC = 1.0
+
+
+@dataclass(frozen=True, eq=False)
+class Stream:
+    """One person's embeddings, scaled so that a phrase scores in deviations above the usual phrase."""
+
+    first: Appearance
+    times: NDArray[np.float64]
+    vectors: NDArray[np.float32]
+    offsets: Curve
+    postures: NDArray[np.float32]
+    """A column for each of POSTURES."""
+
+    def smooth(self, curve: Curve) -> Curve:
+        weights = np.exp(-0.5 * (np.diff(self.times) / _SMOOTHING_SEC) ** 2)
+        total, weight = curve.astype(np.float32), np.ones_like(curve)
+        total[1:] += weights * curve[:-1]
+        total[:-1] += weights * curve[1:]
+        weight[1:] += weights
+        weight[:-1] += weights
+        return np.asarray(total / weight, np.float32)
+
+    def posture(self, name: str) -> Curve:
+        return self.postures[:, list(POSTURES).index(name)]
+
+
+class PhraseScorer:
+    """Loads the text model at the first phrase. Safe to share between threads."""
+
+    def __init__(self, settings: InferenceSettings) -> None:
+        self._settings = settings
+        self._lock = threading.Lock()
+        self._streams: dict[str, Stream] = {}
+        self._embed: Callable[[str], Curve] = lru_cache(_KEPT_PHRASES)(lambda text: self._encoder.embed(text))
+
+    def prepare(self) -> None:
+        """Put all that scoring needs in the model folder."""
+        _ = self._usual_phrases, self._postures
+
+    def stream(self, appearances: Sequence[Appearance]) -> Stream:
+        """Only those that are new since the last call are worked on."""
+        first = appearances[0]
+        with self._lock:
+            known = self._streams.pop(first.entity, None)
+            if known is None or known.first is not first or len(known.times) > len(appearances):
+                known = self._stream_of(appearances)
+            elif new := appearances[len(known.times) :]:
+                more = self._stream_of(new)
+                parts = ("times", "vectors", "offsets", "postures")
+                known = Stream(
+                    first, *(np.concatenate([getattr(known, part), getattr(more, part)]) for part in parts)
+                )
+            self._streams[first.entity] = known
+            if len(self._streams) > _KEPT_STREAMS:
+                del self._streams[next(iter(self._streams))]
+            return known
+
+    def score(self, stream: Stream, doing: str) -> Curve:
+        with self._lock:
+            phrase = self._embed(person_prompt(doing))
+        return stream.smooth(stream.vectors @ phrase - stream.offsets)
+
+    def _stream_of(self, appearances: Sequence[Appearance]) -> Stream:
+        vectors = np.stack([each.vector for each in appearances])
+        usual = vectors @ self._usual_phrases.T
+        spread = usual.std(axis=1) + 1e-6
+        times = np.array([each.time for each in appearances])
+        postures = self._postures.probabilities(vectors)
+        return Stream(appearances[0], times, vectors / spread[:, None], usual.mean(axis=1) / spread, postures)
+
+    @cached_property
+    def _encoder(self) -> "PhraseEncoder":
+        from ns_reasoner_ros.inference.phrases import AppearancePhrases
+
+        return AppearancePhrases(self._settings)
+
+    @cached_property
+    def _usual_phrases(self) -> NDArray[np.float32]:
+        """Always from the shipped vocabulary, so that a site's own does not move the scale."""
+        return self._encoder.embed_and_keep(use_prompts(load_vocabulary()))
+
+    @cached_property
+    def _postures(self) -> Cues:
+        return Cues(POSTURES, self._encoder.embed_and_keep)

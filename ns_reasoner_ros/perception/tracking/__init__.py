@@ -1,0 +1,1 @@
+"""Following persons and things from frame to frame."""

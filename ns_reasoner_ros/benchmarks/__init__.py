@@ -1,0 +1,1 @@
+"""Speed measurements, for `ns-reasoner bench`."""

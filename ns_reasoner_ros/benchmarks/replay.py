@@ -1,0 +1,88 @@
+"""How fast recordings are perceived, and where the time goes."""
+
+import resource
+import time
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ns_reasoner_ros.inference.backend import load_backend
+from ns_reasoner_ros.inference.engine import Device, Engine, Tensor
+from ns_reasoner_ros.perception.recognition.sight import load_sight
+from ns_reasoner_ros.perception.replay import SceneListener, replay
+from ns_reasoner_ros.perception.scene import Scene
+from ns_reasoner_ros.perception.scene_parser import SceneParser
+from ns_reasoner_ros.perception.vocabulary import load_vocabulary
+from ns_reasoner_ros.settings import Settings
+from ns_reasoner_ros.sources.frame import Frame
+from ns_reasoner_ros.sources.open import open_source
+
+
+@dataclass(frozen=True)
+class ReplayTimings:
+    backend: str
+    footage_sec: float
+    wall_sec: float
+    """From opening the first recording to the last fact. Loading the models is apart."""
+    slowest_speed: float
+    """Of any one recording, in times real time."""
+    detector_sec: float
+    appearance_sec: float
+    median_frame_ms: float
+    p99_frame_ms: float
+    """From one frame's facts being in the World to the next one's."""
+    peak_memory_mb: float
+
+
+class _TimedEngine:
+    def __init__(self, engine: Engine, device: Device) -> None:
+        self._engine, self._device = engine, device
+        self.precision = engine.precision
+        self.total_sec = 0.0
+
+    def run(self, inputs: Mapping[str, Tensor]) -> Mapping[str, Tensor]:
+        start = time.perf_counter()
+        outputs = self._engine.run(inputs)
+        self._device.download(outputs["embeddings"][0, 0])  # A GPU has not finished until it is read.
+        self.total_sec += time.perf_counter() - start
+        return outputs
+
+
+def time_replay(sources: Sequence[str], settings: Settings, listener: SceneListener) -> ReplayTimings:
+    backend = load_backend(settings.inference)
+    detector, appearance = (
+        _TimedEngine(each, backend.device) for each in (backend.detector, backend.appearance)
+    )
+    timed = replace(backend, detector=detector, appearance=appearance)
+    sight = load_sight(timed, load_vocabulary(settings.scene.vocabulary), settings.inference, settings.scene)
+    parser = SceneParser(sight, settings.scene)
+    ticks: list[tuple[float, float]] = []
+
+    def note(frame: Frame, scene: Scene, duration_sec: float | None) -> None:
+        ticks.append((frame.stamp, time.perf_counter()))
+        listener(frame, scene, duration_sec)
+
+    lengths, frame_times = [], []
+    for source in sources:
+        ticks[:] = [(0.0, time.perf_counter())]
+        replay(
+            open_source(source, period_sec=settings.scene.frame_period_sec),
+            parser,
+            settings.actions,
+            listener=note,
+        )
+        lengths.append(max(stamp for stamp, _ in ticks))
+        frame_times.append(np.diff([clock for _, clock in ticks]))
+    every_frame = np.concatenate(frame_times)
+    return ReplayTimings(
+        f"{backend.name}, {detector.precision}",
+        sum(lengths),
+        float(every_frame.sum()),
+        min(length / float(times.sum()) for length, times in zip(lengths, frame_times, strict=True)),
+        detector.total_sec,
+        appearance.total_sec,
+        1000 * float(np.median(every_frame)),
+        1000 * float(np.percentile(every_frame, 99)),
+        resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024,
+    )

@@ -1,0 +1,41 @@
+"""Gathers the commands, and turns a ReasonerError into one line."""
+
+import sys
+
+import typer
+
+from ns_reasoner_ros.cli.ask import ask
+from ns_reasoner_ros.cli.bench import bench
+from ns_reasoner_ros.cli.cases import cases
+from ns_reasoner_ros.cli.console import notices, show_log
+from ns_reasoner_ros.cli.demo import demo
+from ns_reasoner_ros.cli.evaluate import evaluate
+from ns_reasoner_ros.cli.models import models
+from ns_reasoner_ros.cli.observe import observe
+from ns_reasoner_ros.cli.play import play
+from ns_reasoner_ros.cli.report import report
+from ns_reasoner_ros.cli.up import up
+from ns_reasoner_ros.errors import ReasonerError
+
+app = typer.Typer(
+    help="A robot's memory of what it saw, and answers about it.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+for command in (ask, observe, demo, models, bench):
+    app.command()(command)
+app.command("eval")(evaluate)
+app.command()(cases)
+app.command()(report)
+for ros_command in (up, play):
+    app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})(ros_command)
+
+
+def main() -> None:
+    show_log()
+    try:
+        app(prog_name="ns-reasoner")
+    except ReasonerError as error:
+        notices.print(f"Error: {error}", style="red")
+        sys.exit(1)

@@ -1,0 +1,82 @@
+"""`ns-reasoner bench`"""
+
+import os
+from importlib.util import find_spec
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Annotated
+
+import typer
+
+from ns_reasoner_ros.cli.console import progress_bar, results, watching
+from ns_reasoner_ros.cli.options import Config
+from ns_reasoner_ros.errors import ReasonerError
+
+
+def bench(
+    sources: Annotated[
+        list[str] | None, typer.Argument(help="Videos or bags. Without any, the demo's drawn clip.")
+    ] = None,
+    baseline: Annotated[
+        bool, typer.Option("--baseline", help="Also time the same models through transformers.")
+    ] = False,
+    questions: Annotated[
+        bool, typer.Option("--questions", help="Time questions on a large memory, and not perception.")
+    ] = False,
+    config: Config = None,
+) -> None:
+    """Measure speed on this machine. Run nothing else meanwhile."""
+    if baseline and not all(map(find_spec, ("torch", "torchvision", "transformers"))):
+        raise ReasonerError("The baseline needs more: pip install torch torchvision transformers")
+    results.print(f"{len(os.sched_getaffinity(0))} cores")
+    if questions:
+        _bench_questions()
+        return
+    from ns_reasoner_ros.demo.drawing import write_clip
+
+    with TemporaryDirectory() as folder:
+        if not sources:
+            sources = [f"{folder}/drawn.mp4"]
+            write_clip(Path(sources[0]))
+        _bench_replay(sources, config, baseline=baseline)
+
+
+def _bench_replay(sources: list[str], config: Path | None, *, baseline: bool) -> None:
+    from ns_reasoner_ros.benchmarks.replay import time_replay
+    from ns_reasoner_ros.inference.store import ModelStore
+    from ns_reasoner_ros.settings import load_settings
+
+    settings = load_settings(config)
+    with watching("Replaying") as listener:
+        timings = time_replay(sources, settings, listener)
+    speed = timings.footage_sec / timings.wall_sec
+    detector, appearance = (
+        each / timings.wall_sec for each in (timings.detector_sec, timings.appearance_sec)
+    )
+    results.print(
+        f"Replay ({timings.backend}): {timings.footage_sec:.1f} s of footage in {timings.wall_sec:.1f} s, "
+        f"{speed:.2f} times real time (slowest recording {timings.slowest_speed:.2f})\n"
+        f"Time: detector {detector:.0%}, appearance {appearance:.0%}, "
+        f"decoding, tracking and actions {1 - detector - appearance:.0%}\n"
+        f"Frame to facts: median {timings.median_frame_ms:.0f} ms, "
+        f"99th percentile {timings.p99_frame_ms:.0f} ms\n"
+        f"Peak memory: {timings.peak_memory_mb:.0f} MB"
+    )
+    if baseline:
+        from ns_reasoner_ros.benchmarks.baseline import baseline_speed
+
+        plain = baseline_speed(sources[0], ModelStore(settings.inference.models_dir))
+        results.print(f"Baseline: {plain:.3f} times real time. Replay is {speed / plain:.1f} times as fast")
+
+
+def _bench_questions() -> None:
+    from ns_reasoner_ros.benchmarks.questions import time_questions
+
+    with progress_bar() as progress:
+        progress.add_task("Asking", total=None)
+        timings = time_questions()
+    for latency in (timings.base, timings.tenfold):
+        results.print(
+            f"{timings.questions} questions on {latency.facts:,} facts: "
+            f"median {latency.median_ms:.2f} ms, 99th percentile {latency.p99_ms:.1f} ms"
+        )

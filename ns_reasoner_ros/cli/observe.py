@@ -1,0 +1,37 @@
+"""`ns-reasoner observe`"""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ns_reasoner_ros.cli.console import notices, watching
+from ns_reasoner_ros.cli.options import Config, Topic
+from ns_reasoner_ros.errors import ReasonerError
+
+
+def observe(
+    source: Annotated[str, typer.Argument(help="A video, bag, picture or camera (0, /dev/video2).")],
+    output: Annotated[Path, typer.Option("--output", "-o", metavar="FILE", help="The world file (.json).")],
+    until: Annotated[
+        float | None,
+        typer.Option(min=0, help="Stop after this many seconds. For a camera the default is 10."),
+    ] = None,
+    topic: Topic = None,
+    config: Config = None,
+) -> None:
+    """Perceive a recording once, and write a world file that answers questions at once."""
+    from ns_reasoner_ros.reasoner import Reasoner, is_world_file
+    from ns_reasoner_ros.settings import load_settings
+
+    if not is_world_file(output):
+        raise ReasonerError(f"{output} is not a name for a world file. End it in .json.")
+    if not output.parent.is_dir():
+        raise ReasonerError(f"There is no folder {output.parent}. Create it, or write somewhere else.")
+    reasoner = Reasoner(load_settings(config))
+    with watching(f"Watching {source}") as listener:
+        reasoner.observe(source, topic=topic, until=until, listener=listener)
+    reasoner.save(output)
+    snapshot = reasoner.world.snapshot()
+    entities, facts = (len(list(items)) for items in (snapshot.entities(), snapshot.facts()))
+    notices.print(f"Wrote {entities} entities and {facts} facts to {output}")

@@ -1,0 +1,12 @@
+"""Options that several commands share."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+Config = Annotated[
+    Path | None,
+    typer.Option("--config", metavar="FILE", help="A parameter file, such as config/desktop.yaml."),
+]
+Topic = Annotated[str | None, typer.Option("--topic", help="The camera topic, for a bag with several.")]

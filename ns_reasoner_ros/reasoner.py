@@ -1,0 +1,79 @@
+"""The Python API: observe, then ask."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ns_reasoner_ros.language.asking import answer_question
+from ns_reasoner_ros.perception.grounding import AppearanceGrounder
+from ns_reasoner_ros.perception.recognition.phrase_scores import PhraseScorer
+from ns_reasoner_ros.reasoning.answer import Answer, Question
+from ns_reasoner_ros.reasoning.inflection import gerund
+from ns_reasoner_ros.settings import Settings
+from ns_reasoner_ros.world.file import load_world, save_world
+from ns_reasoner_ros.world.world import World
+
+if TYPE_CHECKING:
+    from ns_reasoner_ros.perception.replay import SceneListener
+    from ns_reasoner_ros.perception.scene_parser import SceneParser
+
+
+def is_world_file(source: str | Path) -> bool:
+    return Path(source).suffix.lower() == ".json"
+
+
+class Reasoner:
+    """Models are loaded when first needed, so a question on a stored world starts at once."""
+
+    def __init__(self, settings: Settings | None = None, *, world: World | None = None) -> None:
+        self.settings = settings or Settings()
+        self.world = world or World()
+        self._scorer = PhraseScorer(self.settings.inference)
+
+    def observe(
+        self,
+        source: str | Path,
+        *,
+        topic: str | None = None,
+        until: float | None = None,
+        listener: "SceneListener | None" = None,
+    ) -> None:
+        """Replace the world with that of a video, bag, camera, picture or world file.
+
+        `topic` picks one of a bag's cameras. `until` stops that many seconds after the first frame.
+        """
+        if is_world_file(source):
+            self.world = load_world(Path(source))
+            return
+        from ns_reasoner_ros.perception.replay import replay
+        from ns_reasoner_ros.sources.open import open_source
+
+        frames = open_source(source, topic=topic, period_sec=self.settings.scene.frame_period_sec)
+        self.world = replay(frames, self._scene_parser, self.settings.actions, until=until, listener=listener)
+
+    def save(self, path: str | Path) -> None:
+        save_world(self.world, Path(path))
+
+    def ask(
+        self,
+        question: str,
+        *,
+        since: float | None = None,
+        until: float | None = None,
+        suppose: str | None = None,
+        choices: Sequence[str] = (),
+        timeout_sec: float | None = None,
+    ) -> Answer:
+        """Times are seconds from the first frame."""
+        return self.answer(Question(question, since, until, suppose, tuple(choices), timeout_sec))
+
+    def answer(self, question: Question) -> Answer:
+        grounder = AppearanceGrounder(self.world, self._scorer, gerund)
+        return answer_question(self.world, question, self.settings.answers, grounder)
+
+    @cached_property
+    def _scene_parser(self) -> "SceneParser":
+        from ns_reasoner_ros.perception.scene_parser import load_scene_parser
+
+        return load_scene_parser(self.settings.inference, self.settings.scene)

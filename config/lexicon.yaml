@@ -91,7 +91,9 @@ irregular_plurals: {people: person, men: man, women: woman, children: child, fee
   pliers: pliers, trousers: trousers, pants: pants, groceries: groceries, shears: shears, tongs: tongs}
 
 # also: other ways to say it. includes: narrower verbs or relations, as a world spells them, that count as it.
+# loosely: verbs that a written description may use for it, tried at a lower confidence if it is not found.
 # lasting: it names a condition, so "does he hold it" asks about now. leaves: the state that it brings about.
+# hides_object: it is often seen without its object, so finding no object does not rule one out.
 # preposition: what a reason puts before its object.
 # changes: it counts in "what changed". scope: it stands for any action, or any that uses a thing, whether
 # that thing is the object or has one of the roles.
@@ -113,27 +115,32 @@ verbs:
     includes: "put away, position"
     changes: true
   put away: {also: "stow"}
-  store: {includes: "put away"}
+  store: {includes: "put away", loosely: "put down"}
   collect: {also: "gather", includes: "pick up, take, scoop"}
-  transfer: {includes: "move, carry, pour"}
+  transfer: {includes: "move, carry, pour", loosely: "put down"}
   prepare: {includes: "cook, mix, stir, knead, roll, shape, cut, slice, chop, peel"}
   pour into: {also: "pour in"}
-  apply: {includes: "spread"}
-  insert: {includes: "put in, push in, plug in"}
-  dry: {also: "dry off"}
+  apply: {includes: "spread", loosely: "pour, sprinkle, brush, rub, attach"}
+  insert: {includes: "put in, push in, plug in", loosely: "attach"}
+  install: {also: "mount", includes: "attach, connect, fit, insert", loosely: "put down, tighten"}
+  secure: {also: "fasten", loosely: "tighten, attach, tie"}
+  seal: {includes: "close", loosely: "cover"}
+  activate: {includes: "turn on, switch on, start", loosely: "set, press"}
+  dry: {also: "dry off", loosely: "wipe"}
   hold: {also: "hold on to, hold onto, hold up, grip, grasp, clutch", includes: "carry, carrying", lasting: true}
   have: {also: "possess", includes: "hold, holding, carry, carrying, take, pick up", lasting: true}
   carry: {also: "carry around, bring", lasting: true}
   touch: {includes: "hold, holding, take, pick up, put down", lasting: true}
   move: {includes: "take, carry, transfer, push, slide"}
   open: {also: "open up", leaves: open, changes: true}
-  close: {also: "shut, close up, seal", leaves: closed, changes: true}
-  turn on: {also: "switch on, activate", leaves: "on", changes: true}
+  close: {also: "shut, close up", leaves: closed, changes: true}
+  turn on: {also: "switch on", leaves: "on", changes: true}
   turn off: {also: "switch off, deactivate", leaves: "off", changes: true}
   drink:
     also: "drink from, drink out of, sip, sip from, take a sip, take a sip from, take a drink, have a drink"
     preposition: from
-  eat: {also: "consume, eat from, eat up, snack on, take a bite, take a bite of"}
+    hides_object: true
+  eat: {also: "consume, eat from, eat up, snack on, take a bite, take a bite of", hides_object: true}
   sit down: {also: "take a seat, have a seat", includes: "sit, sit on, sit at, sit in", changes: true}
   sit: {includes: "sit down", lasting: true}
   sit on: {also: "sit in, sit down on, sit down in, sit upon", lasting: true}
@@ -151,17 +158,17 @@ verbs:
   wear: {lasting: true}
   throw: {also: "toss, throw away"}
   tidy up: {also: "tidy"}
-  wash: {also: "wash up"}
-  clean: {also: "clean up", includes: "wash, wipe, scrub, rinse, wipe off"}
+  wash: {also: "wash up", loosely: "scrub, rinse"}
+  clean: {also: "clean up", includes: "wash, wipe, scrub, rinse, wipe off", loosely: "brush, sweep, brush off, dust, polish"}
   inspect: {also: "examine, check"}
   loosen: {also: "untighten", includes: "unscrew"}
-  tighten: {includes: "screw in"}
+  tighten: {includes: "screw in", loosely: "screw, secure"}
   cut: {includes: "slice, chop, trim"}
-  mix: {includes: "stir"}
-  add: {includes: "pour, sprinkle"}
-  attach: {also: "install, mount, fasten", includes: "connect, fit, insert, secure, screw in"}
-  remove: {also: "detach", includes: "pull out, pull off, take off, take out, withdraw, unscrew"}
-  release: {also: "let go of, let go"}
+  mix: {includes: "stir, whisk"}
+  add: {includes: "pour, sprinkle", loosely: "put down, scoop"}
+  attach: {includes: "connect, fit, insert, secure, screw in, install, mount, fasten"}
+  remove: {also: "detach", includes: "pull out, pull off, take off, take out, withdraw, unscrew", loosely: "take, loosen, pull"}
+  release: {also: "let go of, let go", loosely: "put down"}
   give: {also: "hand over, pass"}
   fix: {also: "repair, mend"}
 

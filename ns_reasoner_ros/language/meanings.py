@@ -72,10 +72,17 @@ class NounPhrase:
         singular = self.definite and not self.plural and self.things not in (IT, THEY, OTHERS)
         return call("the", self.any) if singular else self.any
 
+    def _is_a(self, kind: str) -> bool | None:
+        nouns = [str(step.args[0]) for step in self.things.walk() if step.op == "things"]
+        return not noun_names(kind).isdisjoint(label_names(nouns[0])) if nouns else None
+
     @property
     def is_body_part(self) -> bool:
-        nouns = [str(step.args[0]) for step in self.things.walk() if step.op == "things"]
-        return bool(nouns) and not noun_names("body part").isdisjoint(label_names(nouns[0]))
+        return bool(self._is_a("body part"))
+
+    @property
+    def may_be_someone(self) -> bool:
+        return self._is_a(PERSON) is not False or bool(self._is_a("robot"))
 
 
 def compare(bound: str, amount: Program, count: float) -> Program:
@@ -119,7 +126,7 @@ class Act:
     ordinal: int | None = None
     lasting: str = ""
     quantifier: str = ""
-    """Of its occasions: "any", "all", "each" or "usually"."""
+    """Of its occasions: "any", "all", "each", "usually", or "ended" for when the last is over."""
     times: tuple[str, int] | None = None
     also: "Act | None" = None
     """A second clause about the same participants: "was opened and closed"."""
@@ -168,6 +175,8 @@ class Act:
         doer = ANY_PERSON if subject in (ANYTHING, THEY) else subject
         if self.verb == SAME_VERB:
             raise NotUnderstoodError("a verb is missing")
+        if self.verb == "have" and self.subject and not self.subject.may_be_someone:
+            raise NotUnderstoodError('I see what people "have", but not what things do')
         found = call("ongoing" if self.present else "events", self.verb, subject, obj.replace(THEY, doer))
         for name, phrase in self.roles:
             for part in phrase.parts if phrase.conjunction == "and" else (phrase,):
@@ -206,7 +215,9 @@ class Act:
             other = replace(other, ordinal=other.times[1], times=None)
         found = replace(other, present=self.present and other.present).events()
         if not other.ordinal and tie != "object" and order in ("before", "after"):
-            if order == "before" and (every or other.quantifier == "any"):
+            if other.quantifier == "ended":
+                found = call("last", found)
+            elif order == "before" and (every or other.quantifier == "any"):
                 found = call("first", found)
             elif every:
                 found = call("last", found)

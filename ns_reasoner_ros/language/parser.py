@@ -13,15 +13,19 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from itertools import product
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
 
 from ns_reasoner_ros.reasoning.budget import Budget
 
 _Builder = TypeVar("_Builder", bound=Callable[..., Any])
 
 
-class Reading(NamedTuple):
-    """A word's meaning (with no `rule`), or a rule and the readings of its parts."""
+@dataclass(slots=True)
+class Reading:
+    """A word's meaning (with no `rule`), or a rule and the readings of its parts.
+
+    It is not frozen only because a parse makes hundreds, and freezing triples their cost.
+    """
 
     cost: float
     rule: "_Rule | None"
@@ -31,14 +35,15 @@ class Reading(NamedTuple):
         if self.rule is None:
             return self.content
         parts = iter(self.content)
-        return self.rule.build(*(next(parts).meaning() if given else None for given in self.rule.given))
+        return self.rule.build(*[next(parts).meaning() if given else None for given in self.rule.given])
 
 
 Tags = Mapping[str, Mapping[int, Reading]]
 """The categories and classes that start at one word, and their readings by where they end."""
 
 
-class _Rule(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class _Rule:
     build: Callable[..., Any]
     cost: float
     given: tuple[bool, ...]
@@ -131,9 +136,9 @@ class Chart:
     ) -> None:
         if at > self.reached:
             self.reached = at
-        if node.rule and (at not in found or cost + node.rule.cost < found[at].cost):
-            found[at] = Reading(cost + node.rule.cost, node.rule, parts)
-        if following := node.words.get(self._words[at]):
+        if (done := node.rule) and (at not in found or cost + done.cost < found[at].cost):
+            found[at] = Reading(cost + done.cost, done, parts)
+        if node.words and (following := node.words.get(self._words[at])):
             self._follow(following, at + 1, cost, parts, found)
         if not node.symbols:
             return
@@ -146,7 +151,7 @@ class Chart:
             readings = known[symbol] if symbol in known else self._readings(symbol, at)
             for end, reading in readings.items():
                 taken = parts if symbol[0] == "$" else (*parts, reading)
-                self._follow(following, end, cost + reading[0], taken, found)
+                self._follow(following, end, cost + reading.cost, taken, found)
 
 
 def patterns() -> dict[str, list[tuple[str, ...]]]:

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import pairwise
 
 from ns_reasoner_ros.language.parser import LITERALS, Reading, Tags
 from ns_reasoner_ros.language.vocabulary import Noun, Vocabulary, general_vocabulary
@@ -61,6 +62,10 @@ def tag(words: Sequence[str], vocabulary: Vocabulary, *, guess: bool = True) -> 
             for category, meaning in _guesses(word, is_new_noun, expects_verb).items():
                 if category != "NewNoun" or "Noun" not in found:
                     found[category].setdefault(start + 1, Reading(_GUESS, None, meaning))
+    for found, following in pairwise(tags):
+        if "Noun" in following or "Key" in following:
+            # Before a noun it describes that noun, in a way that nothing knows.
+            found.pop("NewNoun", None)
     return list(tags)
 
 

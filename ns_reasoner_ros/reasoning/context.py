@@ -74,7 +74,7 @@ class Context:
     def ends(self, rows: Ints) -> Floats:
         """A fact that is still going holds only as far as its camera watched."""
         ends: Floats = self.columns.end[rows]
-        going = np.flatnonzero(ends == np.inf)
+        (going,) = (ends == np.inf).nonzero()
         if len(going):
             starts = self.columns.start[rows[going]]
             limits = self._watched_until[self.columns.camera[rows[going]]]
@@ -100,6 +100,8 @@ class Context:
     def in_window(self, rows: Ints, *, at_end: bool = False) -> Ints:
         """Those that overlap the window, or that hold at its end."""
         window = self.window
+        if not len(rows):
+            return rows
         if at_end or window.since is not None:
             # Most facts are long over, and this is the cheapest way to be rid of them.
             rows = rows[self.columns.end[rows] >= (window.end if at_end else window.start)]
@@ -148,15 +150,24 @@ class Context:
         return self._in_state(OUT_OF_VIEW, at_end)
 
     @cached_property
+    def ever_there(self) -> Floats:
+        """For each entity, the probability that it was in the scene at some time in the window."""
+        there = self.presence(at_end=False)
+        return (
+            np.maximum(there, self.out_of_view(at_end=False)) if len(self.state_rows(OUT_OF_VIEW)) else there
+        )
+
+    @cached_property
     def last_seen(self) -> Floats:
         """For each entity, when it was last in view, up to the end of the window."""
         end, subject = self.window.end, self.columns.subject
-        there, unseen = self.state_rows(PRESENT), self.in_window(self.state_rows(OUT_OF_VIEW), at_end=True)
-        times = np.full(len(self.real), end)
+        there, unseen = self.state_rows(PRESENT), self.state_rows(OUT_OF_VIEW)
+        times = np.full(len(self.snapshot.index.by_number), end)
         times[subject[there]] = 0
         there = there[self.starts(there) <= end]
         np.maximum.at(times, subject[there], np.minimum(self.ends(there), end))
-        times[subject[unseen]] = self.starts(unseen).clip(0)
+        unseen = self.in_window(unseen, at_end=True)
+        times[subject[unseen]] = np.maximum(self.starts(unseen), 0)
         return times
 
     def view_doubt(self, things: Things, *, at_end: bool) -> Doubt | None:

@@ -32,7 +32,9 @@ class NounEntry(Schema):
 class VerbEntry(Schema):
     also: WordList = ()
     includes: WordList = ()
+    loosely: WordList = ()
     lasting: bool = False
+    hides_object: bool = False
     changes: bool = False
     leaves: str | None = None
     preposition: str = ""

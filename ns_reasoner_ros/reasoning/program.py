@@ -27,13 +27,16 @@ class Program:
 
     def __post_init__(self) -> None:
         text = f"{self.op}({', '.join(map(_spell, self.args))})"
-        depth = 1 + max((arg.depth for arg in self.args if isinstance(arg, Program)), default=0)
+        depth = 1 + max([0] + [arg.depth for arg in self.args if isinstance(arg, Program)])
         if depth > MAX_DEPTH:
             raise ProgramError(_TOO_DEEP)
         if len(text) > _MAX_TEXT_LENGTH:
             raise ProgramError("The program is too large. Ask it in parts.")
         object.__setattr__(self, "text", text)
         object.__setattr__(self, "depth", depth)
+
+    def __hash__(self) -> int:
+        return hash(self.text)
 
     def __repr__(self) -> str:
         return self.text
@@ -51,7 +54,8 @@ class Program:
 
     def map(self, change: Callable[["Program"], "Program"]) -> "Program":
         """The same operation on changed sub-programs."""
-        return Program(self.op, tuple(change(arg) if isinstance(arg, Program) else arg for arg in self.args))
+        args = tuple([change(arg) if isinstance(arg, Program) else arg for arg in self.args])
+        return self if args == self.args else Program(self.op, args)
 
     def replace(self, old: "Program", new: "Program") -> "Program":
         if old.text not in self.text:

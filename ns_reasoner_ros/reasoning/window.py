@@ -65,11 +65,11 @@ class Window:
             return Doubt(Cause.FORGOTTEN, f"what happened before {seconds(forgotten)} is forgotten; {remedy}")
         if silence := self._silence():
             return silence
-        start = min(observed[0].start, self.asked_end) if self.since is None else self.since
+        if self.since is None and observed[0].start <= self.asked_end:
+            return None
+        start = self.asked_end if self.since is None else self.since
         if not clip_spans(observed, start, self.asked_end):
             return self._unwatched(Span(start, self.asked_end))
-        if self.since is None:
-            return None
         gaps = _gaps(observed, start, self.end)
         return next(
             (self._unwatched(gap) for gap in gaps if gap.end - gap.start > self.settings.max_gap_sec), None
@@ -103,7 +103,7 @@ class Window:
             return ""
         if forgotten is not None:
             return f"memory goes back to {seconds(forgotten)}"
-        gaps = _gaps(observed, observed[0].start, self.end)
+        gaps = _gaps(observed, observed[0].start, self.end) if len(observed) > 1 else []
         start, end = max(gaps, key=lambda gap: gap.end - gap.start, default=(0.0, 0.0))
         if end - start <= self.settings.max_gap_sec:
             return ""
@@ -116,7 +116,7 @@ class Window:
         found = [search.spans for search in self.coverage.searches or () if covers(search.looked_for)]
         if not found:
             return Doubt(Cause.NOT_LOOKED_FOR, f'nothing looks for "{word}"; {remedy}')
-        if None in found:
+        if None in found or self.coverage.observed in found:
             return None
         sought = merge_spans(span for spans in found for span in spans or ())
         for watched in clip_spans(self.coverage.observed or (), self.start, self.end):

@@ -14,6 +14,9 @@ from numpy.typing import NDArray
 
 from ns_reasoner_ros.world.facts import Fact, FactKind
 
+_MAX_WAITING = 1000
+"""Writers keep the columns this near to date, so that no question pays for a long quiet spell."""
+
 
 class Predicate(NamedTuple):
     kind: FactKind
@@ -114,6 +117,8 @@ class FactTable:
         for role, entity_ids in fact.roles.items():
             name = self._roles.setdefault(role.lower(), len(self._roles))
             self._role_columns.waiting += [(row, name, self._number_of(each)) for each in entity_ids]
+        if len(self._columns.waiting) >= _MAX_WAITING:
+            self.freeze()
 
     def remove(self, fact_id: str) -> None:
         if fact_id in self._rows:
@@ -148,6 +153,7 @@ class FactTable:
         added, retired = np.arange(self._indexed, len(predicate)), np.array(self._retired, np.intp)
         for number in set(predicate[added].tolist()).union(predicate[retired].tolist()):
             rows = np.concatenate([index[number], added[predicate[added] == number]])
-            index[number] = np.delete(rows, np.searchsorted(rows, retired[predicate[retired] == number]))
+            gone = retired[predicate[retired] == number]
+            index[number] = np.delete(rows, rows.searchsorted(gone)) if len(gone) else rows
         self._indexed, self._retired = len(predicate), []
         return tuple(index)

@@ -267,3 +267,8 @@ def test_a_grounder_is_not_asked_about_a_narrowed_noun():
 def test_one_human_may_have_been_seen_as_two_persons():
     ask = saw(TAKE, act("open", "box", 9, 10, subject="hand"), entities=(*ENTITIES, Entity("hand", "person")))
     assert ask("Did the person take the cup before opening the box?").answer == "yes"
+
+
+def test_a_grounded_action_beside_a_stored_one_is_not_counted_again():
+    ask = asker(watching(0, 30, act("read", "book", 21, 25)), grounder=Reader())
+    assert ask("How many times did the person read a book?").number == 1

@@ -112,6 +112,11 @@ def between(one: NounPhrase, other: NounPhrase | None = None) -> Filter:
     return _by("in_between", one.one, other.one) if other else _by("in_between", one.things, one.things)
 
 
+@rule("Place", "the? farthest|furthest Relation Simple", cost=-1)
+def farthest_that_way(relation: str, anchor: NounPhrase) -> Filter:
+    return conjunction(related(relation, anchor), _by("farthest", anchor.one, picks=True))
+
+
 @rule("Place", "Relation and Relation Anchor")
 def related_twice(one: str, other: str, anchor: NounPhrase) -> Filter:
     return conjunction(related(one, anchor), related(other, anchor))
@@ -139,6 +144,8 @@ def _compared(op: str, keys: tuple[str, ...], other: NounPhrase | None) -> Filte
 
     def apply(things: Program) -> Program:
         anchor = things if other is None or among_themselves else other.one
+        if op == "same":
+            return call(op, things, " and ".join(keys), anchor)
         return reduce(lambda found, key: call(op, found, key, anchor), keys, things)
 
     return Filter(apply, among_themselves, alike_in=() if other else keys, negated=op == "different")
@@ -184,6 +191,7 @@ alias("Having", "$shares Likeness")
 
 alias("Statement", "$be also|both|all|currently|now|still? Property", "Having")
 alias("Predication", "Statement")
+alias("Statement", "lie|lies|lay|sits|stands|rests|appear|appears Place")
 rule("Statement", "$appear InScene?")(lambda _: UNCHANGED)
 
 alias("Detail", "$located? Place", "Having", "$made_of Likeness", "$made_of Adjectives", cost=1)

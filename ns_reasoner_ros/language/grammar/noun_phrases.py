@@ -68,7 +68,7 @@ def purposed(verb: str, noun: Noun) -> Nominal:
 
 @rule("Nominal", "Modifiers? Head Details?")
 def nominal(before: tuple[Filter, ...] | None, noun: Nominal, after: tuple[Filter, ...] | None) -> Nominal:
-    if _OTHER in (before or ()) and not noun.plural and not after:
+    if _OTHER in (before or ()) and not noun.plural and not after and noun.head != EVERY_THING:
         raise NotUnderstoodError('I cannot tell what "other" is other than')
     return replace(noun, filters=(*reversed(before or ()), *(after or ())))
 
@@ -93,7 +93,7 @@ rule("Modifier", "$alone", cost=1)(lambda: UNCHANGED)
 rule("Modifier", "other|different", cost=1)(lambda: _OTHER)
 
 
-@rule("Modifier", "Ordinal", cost=1.2)
+@rule("Modifier", "Ordinal", cost=1.6)
 def ordinal(place: int) -> Filter:
     """ "The first thing taken" orders the taking. With no clause of its own, it orders the one around it."""
 

@@ -82,7 +82,7 @@ rule("Event", "Np IngPhrase", cost=3)(lambda subject, act: act.said_of(subject))
 @rule("Event", "Occurrence $ended", "$completing Occurrence", "$completing IngPhrase", cost=0.4)
 def completed(act: Act) -> Act:
     """Work is complete after its last occasion, unless one occasion is named."""
-    return act if act.ordinal or act.quantifier == "each" else replace(act, quantifier="all")
+    return act if act.ordinal or act.quantifier == "each" else replace(act, quantifier="ended")
 
 
 @rule("Event", "the Ordinal $occasion Event")
@@ -105,7 +105,7 @@ def occurrence(quantifier: str | None, place: int | None, act: Act) -> Act:
 rule("Occurrence", "its Ordinal? ActionWord")(
     lambda place, verb: occurrence("", place, Act(verb, object=NounPhrase(IT)))
 )
-rule("Event", "$completing with Simple")(lambda phrase: Act(INTERACT, object=phrase, quantifier="all"))
+rule("Event", "$completing with Simple")(lambda phrase: Act(INTERACT, object=phrase, quantifier="ended"))
 rule("Event", "use")(lambda: Act("use", object=NounPhrase(IT)))
 alias("ActionWord", "IngVerb")
 alias("ActionWord", "NominalWord", cost=0.5)
@@ -137,5 +137,5 @@ def of_a_thing(verb: str, phrase: NounPhrase, adjuncts: Adjunct | None) -> Act:
 
 
 alias("Activity", "$act|$spell of IngPhrase")
-rule("Activity", "Noun related? $act|$spell", cost=1)(lambda noun: on_a_thing(noun, INTERACT))
+rule("Activity", "Noun related? $act|$spell", cost=0.4)(lambda noun: on_a_thing(noun, INTERACT))
 rule("Activity", "other? $act", cost=1)(lambda: Act("do"))

@@ -81,7 +81,7 @@ def is_it(phrase: NounPhrase, said: Filter) -> Program:
         return _alike(phrase, said)
     if said.alike_in and phrase.conjunction == "and":
         one, other = (part.any for part in phrase.parts)
-        return call("exists", reduce(lambda found, key: call("same", found, key, other), said.alike_in, one))
+        return call("exists", call("same", one, " and ".join(said.alike_in), other))
     if phrase.conjunction == "and":
         return distribute(phrase, lambda part: is_it(part, said))
     things = phrase.one if phrase.definite else _set(phrase)
@@ -93,7 +93,7 @@ def is_it(phrase: NounPhrase, said: Filter) -> Program:
 
 
 # "Are A and B made of the same material" compares the two, whatever else the last words might describe.
-rule("Question", "$be Np $made_of Likeness", cost=-2)(is_it)
+rule("Question", "$be Np $made_of Likeness", "$be Np $made_of Adjectives", cost=-2)(is_it)
 
 
 @rule("Question", "$be there Simple and Simple Detail", cost=0.5)
@@ -168,6 +168,11 @@ def how_many_values(variety: tuple[str, Program], said: Filter | None) -> Progra
     return call("count_words", call("attribute", (said or UNCHANGED).apply(things), key))
 
 
+rule("Question", "$how_many Key There? $in_sight? InScene?", cost=-1)(
+    lambda key, *_: how_many_values(variety(key), None)
+)
+
+
 def _elliptic(adjectives: Filter, other: Nominal) -> tuple[Program, Program]:
     return adjectives.apply(other.head), other.things()
 
@@ -213,7 +218,8 @@ def which_are_more(op: str, pair: tuple[Program, Program]) -> Program:
 @rule("Question", "$what one|object|item? $be Comparative Simple or Simple")
 def which_is_more(quality: str, one: NounPhrase, other: NounPhrase) -> Program:
     truths = (
-        call("exists", call("exceeding", a.one, quality, b.one)) for a, b in ((one, other), (other, one))
+        call("exists", call("exceeding", call("presumed", a.one), quality, b.one))
+        for a, b in ((one, other), (other, one))
     )
     return alternatives(*contrast(one.things, other.things), *truths)
 

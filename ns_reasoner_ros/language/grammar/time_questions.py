@@ -20,7 +20,7 @@ def _named(act: Act) -> str:
     nouns = (
         (str(step.args[0]) for step in act.object.things.walk() if step.op == "things") if act.object else ()
     )
-    return " ".join([act.verb, *list(nouns)[:1]])
+    return " ".join([act.verb or "do", *list(nouns)[:1]])
 
 
 def _one_of(op: str, one: Act, other: Act) -> Program:

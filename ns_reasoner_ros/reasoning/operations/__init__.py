@@ -5,6 +5,7 @@ from ns_reasoner_ros.reasoning.operations import (
     events,
     logic,
     order,
+    participants,
     quantities,
     scopes,
     space,
@@ -12,4 +13,15 @@ from ns_reasoner_ros.reasoning.operations import (
     whereabouts,
 )
 
-__all__ = ["attributes", "events", "logic", "order", "quantities", "scopes", "space", "things", "whereabouts"]
+__all__ = [
+    "attributes",
+    "events",
+    "logic",
+    "order",
+    "participants",
+    "quantities",
+    "scopes",
+    "space",
+    "things",
+    "whereabouts",
+]

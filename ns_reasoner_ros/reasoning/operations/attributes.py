@@ -15,7 +15,7 @@ from ns_reasoner_ros.world.entity_table import NAME, spell
 
 
 def _unsought(context: Context, key: str) -> Doubt | None:
-    key = main_word("attributes", key)
+    key = main_word("attributes", key.partition(" and ")[0])
     entry = lexicon().attributes.get(key)
     if key == NAME or (entry and entry.or_label):
         return None
@@ -27,7 +27,11 @@ def _unsought(context: Context, key: str) -> Doubt | None:
 
 
 def values_of(context: Context, things: Things, key: str) -> dict[int, str]:
-    """The value for each likely thing that has one."""
+    """The value for each likely thing that has one. A key such as "size and color" gives both at once."""
+    first, conjunction, rest = key.partition(" and ")
+    if conjunction:
+        own, others = values_of(context, things, first), values_of(context, things, rest)
+        return {number: f"{value} {others[number]}" for number, value in own.items() if number in others}
     main = main_word("attributes", plain(key))
     entry = lexicon().attributes.get(main)
     values = {}

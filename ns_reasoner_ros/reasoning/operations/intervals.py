@@ -12,7 +12,7 @@ Tie = Literal["none", "subject", "object"]
 """What two events must have in common to be compared: "picked it up" speaks of the same object."""
 
 _FAR = 1e8
-"""Beyond any time in a World. Moving each tied group this far from the next keeps the groups apart."""
+"""Three years, beyond any time in a World. Moving tied groups further apart keeps them from mixing."""
 
 _SAME_EVENT_SEC = 1.0
 
@@ -33,7 +33,7 @@ def groups(context: Context, events: Events, tie: Tie) -> Ints:
 
 def apart(times: Floats, group: Ints) -> Floats:
     finite: Floats = np.minimum(np.maximum(times, -_FAR), _FAR)
-    return finite + group * (4 * _FAR)
+    return finite + group * (4 * _FAR) if group.any() else finite
 
 
 def timed(context: Context, events: Events) -> Events:

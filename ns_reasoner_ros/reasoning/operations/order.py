@@ -120,9 +120,10 @@ def _neighbours(context: Context, events: Events, anchors: Events, tie: Tie, dir
         return found
     own = apart(direction * context.starts(likely.rows), groups(context, likely, tie))
     theirs = apart(direction * context.starts(marks.rows), groups(context, marks, tie))
-    ordered = np.sort(own)
-    following = np.searchsorted(ordered, theirs, "right")
-    return likely.take(np.isin(own, ordered[following[following < len(ordered)]]))
+    times, which = np.unique(own, return_inverse=True)
+    follows_an_anchor = np.zeros(len(times) + 1, np.bool_)
+    follows_an_anchor[np.searchsorted(times, theirs, "right")] = True
+    return likely.take(follows_an_anchor[which])
 
 
 @operation("{0:*} next after {1}")

@@ -10,7 +10,8 @@ from ns_reasoner_ros.reasoning.glossary import value_names
 from ns_reasoner_ros.reasoning.inflection import plain
 from ns_reasoner_ros.reasoning.lexicon import BE, lexicon, main_word
 from ns_reasoner_ros.reasoning.operations.attributes import values_of
-from ns_reasoner_ros.reasoning.operations.events import events, ongoing, subjects
+from ns_reasoner_ros.reasoning.operations.events import events, ongoing
+from ns_reasoner_ros.reasoning.operations.participants import subjects
 from ns_reasoner_ros.reasoning.operations.places import Places, places_of, sighting_of
 from ns_reasoner_ros.reasoning.registry import operation
 from ns_reasoner_ros.reasoning.values import Doubt, Floats, Things, made_total

@@ -35,11 +35,6 @@ def _inanimate(context: Context) -> Floats:
     return np.where(animate >= np.minimum(context.real, LIKELY), 0, context.real)
 
 
-def _in_the_window(context: Context, p: Floats) -> Floats:
-    there = np.maximum(context.presence(at_end=False), context.out_of_view(at_end=False))
-    return np.minimum(p, there)
-
-
 @operation(lambda style, noun: plural(noun) if style == "s" else noun)
 def things(context: Context, noun: str) -> Things:
     """Whatever `noun` names that was there at some time in the window. "thing" is all but people."""
@@ -59,7 +54,7 @@ def things(context: Context, noun: str) -> Things:
         for other in entry.never:
             possible[_called(context, other) > 0] = 0
         p[fillers] = np.maximum(p, possible)[fillers]
-    return Things(_in_the_window(context, p), noun, doubt=doubt or context.window.past_doubt)
+    return Things(np.minimum(p, context.ever_there), noun, doubt=doubt or context.window.past_doubt)
 
 
 @operation("anything")
@@ -77,7 +72,7 @@ def named(context: Context, name: str) -> Things:
     doubt = context.window.past_doubt
     if context.perceived and not p.any():
         doubt = Doubt(Cause.NOT_LOOKED_FOR, f'nothing is known by the name "{name}"; ask by label')
-    return Things(_in_the_window(context, p), doubt=doubt)
+    return Things(np.minimum(p, context.ever_there), doubt=doubt)
 
 
 def lasting_doubt(value: Things) -> Doubt | None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from ns_reasoner_ros.errors import ReasonerError
 from ns_reasoner_ros.reasoning.glossary import label_names, noun_names
@@ -107,8 +108,7 @@ class Timing:
     within_sec: float | None = None
 
 
-@dataclass(frozen=True, slots=True)
-class Act:
+class Act(NamedTuple):
     """A clause, complete or with one participant left to ask about."""
 
     verb: str
@@ -136,28 +136,28 @@ class Act:
     def said_of(self, phrase: NounPhrase) -> "Act":
         """With the sentence's subject, which in a passive is not the doer."""
         if self.also:
-            return replace(replace(self, also=None).said_of(phrase), also=self.also.said_of(phrase))
+            return self._replace(also=None).said_of(phrase)._replace(also=self.also.said_of(phrase))
         if not self.passive:
-            return replace(self, subject=phrase)
+            return self._replace(subject=phrase)
         if self.stranded and (self.object or self.instrumental):
-            return replace(self, roles=(*self.roles, (self.stranded, phrase)), stranded="")
-        return replace(self, object=phrase)
+            return self._replace(roles=(*self.roles, (self.stranded, phrase)), stranded="")
+        return self._replace(object=phrase)
 
     def with_object(self, phrase: NounPhrase) -> "Act":
         if self.object is None:
-            return replace(self, verb=f"{self.verb} {self.stranded}".strip(), object=phrase, stranded="")
+            return self._replace(verb=f"{self.verb} {self.stranded}".strip(), object=phrase, stranded="")
         if not self.stranded:
             raise NotUnderstoodError(f'"{self.verb}" has two objects')
-        return replace(self, roles=(*self.roles, (self.stranded, phrase)), stranded="")
+        return self._replace(roles=(*self.roles, (self.stranded, phrase)), stranded="")
 
     def in_tense(self, tense: str, *, progressive: bool) -> "Act":
         """ "Is taking" and "holds" are about now; "takes" tells a story."""
-        return replace(self, present=tense == "present" and (progressive or verb_entry(self.verb).lasting))
+        return self._replace(present=tense == "present" and (progressive or verb_entry(self.verb).lasting))
 
     def events(self, *, asking: bool = False) -> Program:
         """`asking` is for "what did they take right after", which grants that they took something."""
         if self.also:
-            return call("after", self.also.events(), replace(self, also=None).events(), "object")
+            return call("after", self.also.events(), self._replace(also=None).events(), "object")
         if self.negated or self.times:
             raise NotUnderstoodError('I cannot use "not" or a number of times in that part of a question')
         if self.stranded:
@@ -166,8 +166,8 @@ class Act:
             # In "after opening the box, did they close it", the pronoun comes first once the clause is moved.
             (timing, *others), earlier = self.timings, self.timings[0].anchors[0]
             if earlier.object and earlier.object.things != IT:
-                timing = replace(timing, anchors=(replace(earlier, object=self.object), *timing.anchors[1:]))
-                return replace(self, object=earlier.object, timings=(timing, *others)).events(asking=asking)
+                timing = replace(timing, anchors=(earlier._replace(object=self.object), *timing.anchors[1:]))
+                return self._replace(object=earlier.object, timings=(timing, *others)).events(asking=asking)
         subject = self.subject.any if self.subject else ANYTHING
         obj, ordinal = (self.object.any if self.object else ANYTHING), self.ordinal
         if obj.op == ORDINAL:
@@ -194,16 +194,16 @@ class Act:
         itself = NounPhrase(phrase.things.child() if phrase.things.op == ORDINAL else phrase.things)
         subject, obj = (itself if it and it.things == IT else it for it in (self.subject, self.object))
         roles = tuple((name, itself if it.things == IT else it) for name, it in self.roles)
-        return replace(self, subject=subject, object=obj, roles=roles), obj is itself
+        return self._replace(subject=subject, object=obj, roles=roles), obj is itself
 
     def anchor(self, other: "Act", order: str) -> tuple[Program, tuple[str, ...]]:
         """The events of a clause that this one is timed by, and the tie that its pronouns make."""
         if other.verb == SAME_VERB:
-            other = replace(other, verb=self.verb, object=other.object or self.object, passive=self.passive)
+            other = other._replace(verb=self.verb, object=other.object or self.object, passive=self.passive)
         inherits = other.subject is None and not other.passive
         tie = "none"
         if self.subject and (inherits or (other.subject and other.subject.things == THEY)):
-            other = replace(other, subject=self.subject)
+            other = other._replace(subject=self.subject)
             tie = "none" if self.subject.things.op == "named" else "subject"
         # "It" is what was acted on, or in "was it open before ..." what the clause is about.
         about = self.object if self.object and not self.verb.startswith(BE) else self.subject
@@ -212,8 +212,8 @@ class Act:
             tie = "object" if same_object and about is self.object else tie
         every = other.quantifier == "all" or (other.object is not None and other.object.quantifier == "all")
         if other.times and other.times[0] == "equal" and order == "after":
-            other = replace(other, ordinal=other.times[1], times=None)
-        found = replace(other, present=self.present and other.present).events()
+            other = other._replace(ordinal=other.times[1], times=None)
+        found = other._replace(present=self.present and other.present).events()
         if not other.ordinal and tie != "object" and order in ("before", "after"):
             if other.quantifier == "ended":
                 found = call("last", found)
@@ -239,20 +239,20 @@ class Act:
 
     def truth(self) -> Program:
         if self.negated:
-            return call("negate", replace(self, negated=False).truth())
+            return call("negate", self._replace(negated=False).truth())
         if self.also:
-            return call("all_of", replace(self, also=None).truth(), self.also.truth())
+            return call("all_of", self._replace(also=None).truth(), self.also.truth())
         for slot in ("subject", "object"):
             if quantified := self._quantified(slot):
                 return quantified
         if self.times == AGAIN and self.timings:
             # In "again after closing it", the earlier time lies outside the timing.
-            return call("all_of", replace(self, timings=()).truth(), replace(self, times=None).truth())
+            return call("all_of", self._replace(timings=()).truth(), self._replace(times=None).truth())
         if self.times:
-            return compare(self.times[0], call("times", replace(self, times=None).events()), self.times[1])
+            return compare(self.times[0], call("times", self._replace(times=None).events()), self.times[1])
         each = [it for it in self.timings if self.quantifier == "each" or it.anchors[0].quantifier == "each"]
         if each and each[0].order != "between":
-            rest = replace(self, timings=tuple(it for it in self.timings if it is not each[0]))
+            rest = self._replace(timings=tuple(it for it in self.timings if it is not each[0]))
             anchors, ties = self.anchor(each[0].anchors[0], "each")
             return call("every_time", rest.events(), each[0].order.replace("during", "when"), anchors, *ties)
         if self.quantifier == "usually":
@@ -261,7 +261,7 @@ class Act:
             raise NotUnderstoodError('"always" needs an occasion, such as "after opening the door"')
         if self.ordinal and self.object and not self.timings and not self.present:
             # "Did they take the cup first?" compares it with all else that they took.
-            picked = replace(self, object=NounPhrase(EVERY_THING)).events()
+            picked = self._replace(object=NounPhrase(EVERY_THING)).events()
             return call("exists", call("both", call("objects", picked), self.object.any))
         return call("happened", self.events())
 
@@ -269,7 +269,7 @@ class Act:
         phrase: NounPhrase | None = getattr(self, slot)
 
         def about(part: NounPhrase) -> "Act":
-            return replace(self, subject=part) if slot == "subject" else replace(self, object=part)
+            return self._replace(subject=part) if slot == "subject" else self._replace(object=part)
 
         if phrase is None:
             return None
@@ -289,30 +289,30 @@ class Act:
     def which(self, things: Program, *, as_subject: bool, single: bool = False) -> Program:
         """Those of `things` that fill the clause's gap, or that it is said of."""
         if self.negated:
-            return call("without", things, replace(self, negated=False).which(things, as_subject=as_subject))
+            return call("without", things, self._replace(negated=False).which(things, as_subject=as_subject))
         if things.op == ORDINAL:
             ordinal = int(things.args[1])  # type: ignore[arg-type]
-            return replace(self, ordinal=ordinal).which(things.child(), as_subject=as_subject)
+            return self._replace(ordinal=ordinal).which(things.child(), as_subject=as_subject)
         if self.also:
-            rest = replace(self, also=None)
+            rest = self._replace(also=None)
             return call("both", *(act.which(things, as_subject=as_subject) for act in (rest, self.also)))
         if self.times == AGAIN and self.timings:
-            return replace(self, times=None).which(things, as_subject=as_subject, single=single)
+            return self._replace(times=None).which(things, as_subject=as_subject, single=single)
         if self.times:
             bound, count = self.times
             return call(
-                "so_often", replace(self, times=None).which(things, as_subject=as_subject), bound, count
+                "so_often", self._replace(times=None).which(things, as_subject=as_subject), bound, count
             )
         phrase = NounPhrase(things)
         if self.object and self.object.conjunction == "and":
             one, other = (
-                replace(self, object=it).which(things, as_subject=as_subject) for it in self.object.parts
+                self._replace(object=it).which(things, as_subject=as_subject) for it in self.object.parts
             )
             return call("both", one, other)
         if as_subject and not self.passive:
-            found = call("subjects", replace(self, subject=phrase).asked(single))
+            found = call("subjects", self._replace(subject=phrase).asked(single))
         elif self.stranded and (self.object or self.passive or self.instrumental):
-            found = call("fillers", replace(self, stranded="").asked(single), self.stranded, things)
+            found = call("fillers", self._replace(stranded="").asked(single), self.stranded, things)
         else:
             found = call("objects", self.with_object(phrase).asked(single))
         return call("most_often", found) if self.quantifier in ("usually", "each") else found

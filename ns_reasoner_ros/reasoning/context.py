@@ -83,11 +83,14 @@ class Context:
 
     @cached_property
     def _watched_until(self) -> Floats:
+        """By camera number, and one more for grounded facts."""
         latest = self.window.watched_until
         cameras = [self.snapshot.coverage.cameras.get(name or "") for name in self.columns.cameras]
-        limits = np.array([camera.watched_until if camera else latest for camera in cameras] + [latest])
+        limits = [camera.watched_until if camera else latest for camera in (*cameras, None)]
         # Cameras run a little out of step, which must not end the slower one's facts.
-        return np.where(limits + self.settings.stale_after_sec >= latest, latest, limits)
+        return np.array(
+            [latest if limit + self.settings.stale_after_sec >= latest else limit for limit in limits]
+        )
 
     def all_rows(self, predicates: Sequence[int]) -> Ints:
         """The current facts with these predicates, whenever they were."""
@@ -133,13 +136,12 @@ class Context:
     def _in_state(self, state: str, at_end: bool) -> Floats:
         if (state, at_end) not in self._states:
             rows, p = self.state_rows(state), self.nothing()
+            if state == PRESENT:
+                p += 1  # An entity with no such fact is always there.
             if len(rows):
                 held = self.in_window(rows, at_end=at_end)
-                p = self.spread(self.columns.subject[held], self.columns.confidence[held])
-            if state == PRESENT:
-                always = np.ones(len(p), np.bool_)
-                always[self.columns.subject[rows]] = False
-                p[always] = 1
+                p[self.columns.subject[rows]] = 0
+                np.maximum.at(p, self.columns.subject[held], self.columns.confidence[held])
             self._states[state, at_end] = p
         return self._states[state, at_end]
 
@@ -161,13 +163,14 @@ class Context:
     def last_seen(self) -> Floats:
         """For each entity, when it was last in view, up to the end of the window."""
         end, subject = self.window.end, self.columns.subject
-        there, unseen = self.state_rows(PRESENT), self.state_rows(OUT_OF_VIEW)
-        times = np.full(len(self.snapshot.index.by_number), end)
-        times[subject[there]] = 0
-        there = there[self.starts(there) <= end]
-        np.maximum.at(times, subject[there], np.minimum(self.ends(there), end))
-        unseen = self.in_window(unseen, at_end=True)
-        times[subject[unseen]] = np.maximum(self.starts(unseen), 0)
+        there, unseen = self.state_rows(PRESENT), self.in_window(self.state_rows(OUT_OF_VIEW), at_end=True)
+        times = self.nothing() + end
+        if len(there):
+            times[subject[there]] = 0
+            reached = np.minimum(self.ends(there), end) * (self.starts(there) <= end)
+            np.maximum.at(times, subject[there], reached)
+        if len(unseen):
+            times[subject[unseen]] = np.maximum(self.starts(unseen), 0)
         return times
 
     def view_doubt(self, things: Things, *, at_end: bool) -> Doubt | None:

@@ -83,9 +83,9 @@ class Events(Value):
 
     def take(self, which: Ints | NDArray[np.bool_]) -> "Events":
         if which.dtype == np.bool_:
-            if which.all():
+            (which,) = which.nonzero()
+            if len(which) == len(self.rows):
                 return Events(self.rows, self.subjects, self.objects, self.p, self.partners, self.lag)
-            which = which.nonzero()[0]
         return Events(
             self.rows[which],
             self.subjects[which],
@@ -112,7 +112,7 @@ class Events(Value):
 
     @property
     def best(self) -> float:
-        return float(self.p.max(initial=0.0))
+        return float(self.p[self.p.argmax()]) if len(self.p) else 0.0
 
     def evidence(self, limit: int = MAX_EVIDENCE) -> tuple[int, ...]:
         """The rows of the strongest events, the later among equals, and of their partners."""

@@ -1,7 +1,5 @@
 """Clauses in every tense and voice, whole or with a gap where the thing asked about belongs."""
 
-from dataclasses import replace
-
 from ns_reasoner_ros.language.meanings import AGAIN, IT, Act, Adjunct, NotUnderstoodError, NounPhrase, Timing
 from ns_reasoner_ros.language.parser import alias, rule
 from ns_reasoner_ros.reasoning.lexicon import BE, verb_entry
@@ -74,13 +72,13 @@ def both_passives(verb: str, other: Act) -> Act:
 @rule("Passive", "PastVerb Adjuncts? and? then Passive", cost=-0.5)
 def one_then_another(verb: str, adjuncts: Adjunct | None, other: Act) -> Act:
     earlier = Timing("after", (passive(verb, adjuncts).said_of(NounPhrase(IT)),))
-    return replace(other, timings=(earlier, *other.timings))
+    return other._replace(timings=(earlier, *other.timings))
 
 
 @rule("Predicate", "received|receives|underwent|undergoes Occurrence Adjuncts?")
 def undergone(act: Act, adjuncts: Adjunct | None) -> Act:
     if act.object:
-        act = replace(act, stranded="to")
+        act = act._replace(stranded="to")
     return adjusted(act, adjuncts)
 
 
@@ -98,9 +96,9 @@ def in_a_relation(relation: str, obj: NounPhrase, adjuncts: Adjunct | None) -> A
 
 
 # What may follow a form of "be". A bare passive tells of the past even after "is".
-rule("Being", "IngPhrase", "being Passive")(lambda act: replace(act, present=True))
-rule("Being", "Condition", cost=2.5)(lambda act: replace(act, present=True))
-rule("Being", "Passive")(lambda act: replace(act, present=verb_entry(act.verb).lasting and not act.timings))
+rule("Being", "IngPhrase", "being Passive")(lambda act: act._replace(present=True))
+rule("Being", "Condition", cost=2.5)(lambda act: act._replace(present=True))
+rule("Being", "Passive")(lambda act: act._replace(present=verb_entry(act.verb).lasting and not act.timings))
 
 
 def _after_be(tense: str, act: Act) -> Act:
@@ -108,7 +106,7 @@ def _after_be(tense: str, act: Act) -> Act:
     leaves = verb_entry(act.verb).leaves
     if tense == "present" and leaves and act == Act(act.verb, passive=True):
         return Act(BE + leaves, present=True)
-    return replace(act, present=act.present and tense == "present")
+    return act._replace(present=act.present and tense == "present")
 
 
 rule("Predicate", "Be Being")(_after_be)
@@ -131,7 +129,7 @@ def present_with_gap(subject: NounPhrase, act: Act) -> Act:
     return clause(subject, act.in_tense("present", progressive=False))
 
 
-rule("BeingWithGap", "IngGap")(lambda act: replace(act, present=True))
+rule("BeingWithGap", "IngGap")(lambda act: act._replace(present=True))
 rule("BeingWithGap", "Relation", cost=1)(lambda relation: Act(BE + relation, present=True))
 
 
@@ -160,7 +158,7 @@ def asked_with_be(tense: str, subject: NounPhrase, act: Act) -> Act:
 @rule("Inverted", "$have Np PastPhrase", "$have Np $still? been Being", "did Np get Passive")
 @rule("InvertedWithGap", "$have Np PastGap", "$have Np been BeingWithGap")
 def asked_with_have(subject: NounPhrase, act: Act) -> Act:
-    return clause(subject, replace(act, present=False))
+    return clause(subject, act._replace(present=False))
 
 
 # After "before cutting it", "with the knife" goes with the cutting, but a second timing with the main verb.
@@ -178,7 +176,7 @@ def role(preposition: str, phrase: NounPhrase) -> Adjunct:
     def apply(act: Act) -> Act:
         if preposition == "on" and verb_entry(act.verb).scope == "use":
             return purpose(Act("handle", object=phrase))(act)
-        return replace(act, roles=(*act.roles, (name, phrase)))
+        return act._replace(roles=(*act.roles, (name, phrase)))
 
     return apply
 
@@ -193,7 +191,7 @@ def needing(phrase: NounPhrase, rest: Adjunct | None) -> Act:
 def agent(phrase: NounPhrase) -> Adjunct:
     if phrase.is_body_part:
         return role("with", phrase)
-    return lambda act: replace(act, subject=phrase) if act.passive else role("near", phrase)(act)
+    return lambda act: act._replace(subject=phrase) if act.passive else role("near", phrase)(act)
 
 
 @rule("Adjunct", "to BasePhrase", "for|in IngPhrase", "to perform|do Occurrence", cost=1)
@@ -205,24 +203,24 @@ def purpose(goal: Act) -> Adjunct:
         if verb_entry(act.verb).scope is None:
             raise NotUnderstoodError("I see what is done, but not what it is done for")
         if verb_entry(act.verb).scope == "any":
-            return replace(act, verb=goal.verb, timings=act.timings + goal.timings)
-        used = replace(act, verb=goal.verb, object=goal.object, timings=act.timings + goal.timings)
-        used = replace(used, roles=act.roles + goal.roles, ordinal=act.ordinal or goal.ordinal)
-        used = replace(used, quantifier=act.quantifier or goal.quantifier)
+            return act._replace(verb=goal.verb, timings=act.timings + goal.timings)
+        used = act._replace(verb=goal.verb, object=goal.object, timings=act.timings + goal.timings)
+        used = used._replace(roles=act.roles + goal.roles, ordinal=act.ordinal or goal.ordinal)
+        used = used._replace(quantifier=act.quantifier or goal.quantifier)
         return (
             role("with", act.object)(used)
             if act.object
-            else replace(used, stranded="with", instrumental=True)
+            else used._replace(stranded="with", instrumental=True)
         )
 
     return apply
 
 
 rule("Adverb", "$still")(lambda: lambda act: act)
-rule("Adverb", "not|never")(lambda: lambda act: replace(act, negated=True))
-rule("Adverb", "always|consistently")(lambda: lambda act: replace(act, quantifier="each"))
-rule("Adverb", "$usually")(lambda: lambda act: replace(act, quantifier="usually"))
-rule("Adverb", "Ordinal")(lambda place: lambda act: replace(act, ordinal=place))
+rule("Adverb", "not|never")(lambda: lambda act: act._replace(negated=True))
+rule("Adverb", "always|consistently")(lambda: lambda act: act._replace(quantifier="each"))
+rule("Adverb", "$usually")(lambda: lambda act: act._replace(quantifier="usually"))
+rule("Adverb", "Ordinal")(lambda place: lambda act: act._replace(ordinal=place))
 rule(
     "Adjunct",
     "$still",
@@ -230,14 +228,14 @@ rule(
     "in|during|throughout|within|across $the entire|whole|overall? $story",
     "before the end of $the $story",
 )(lambda: lambda act: act)
-rule("Adjunct", "always|consistently")(lambda: lambda act: replace(act, quantifier="each"))
-rule("Adjunct", "$usually")(lambda: lambda act: replace(act, quantifier="usually"))
-rule("Adjunct", "Lasting")(lambda op: lambda act: replace(act, lasting=op))
+rule("Adjunct", "always|consistently")(lambda: lambda act: act._replace(quantifier="each"))
+rule("Adjunct", "$usually")(lambda: lambda act: act._replace(quantifier="usually"))
+rule("Adjunct", "Lasting")(lambda op: lambda act: act._replace(lasting=op))
 
 
 @rule("Adjunct", "Ordinal", "for? the|a Ordinal time")
 def ordinal(place: int) -> Adjunct:
-    return lambda act: replace(act, ordinal=place)
+    return lambda act: act._replace(ordinal=place)
 
 
 rule("Adjunct", "at|near|toward|towards the very? end", "at the very? end of $the entire|whole? $story")(
@@ -250,7 +248,7 @@ rule("Adjunct", "at the very? start|beginning", "at the very? start|beginning of
 
 @rule("Adjunct", "Bound? Times")
 def so_many_times(bound: str | None, count: int) -> Adjunct:
-    return lambda act: replace(act, times=(bound or "equal", count))
+    return lambda act: act._replace(times=(bound or "equal", count))
 
 
 rule("Times", "once")(lambda: 1)

@@ -1,7 +1,6 @@
 """Questions about what happened: whether, who, what, and with what."""
 
 from collections.abc import Callable
-from dataclasses import replace
 
 from ns_reasoner_ros.language.grammar.clauses import adjusted, role
 from ns_reasoner_ros.language.grammar.descriptions import state
@@ -35,7 +34,7 @@ def whether(act: Act) -> Program:
     ):
         return is_it(act.subject, state(act.verb.removeprefix(BE)))
     if obj and obj.conjunction == "or" and all(part.definite for part in obj.parts):
-        truths = [replace(act, object=part).truth() for part in obj.parts]
+        truths = [act._replace(object=part).truth() for part in obj.parts]
         return alternatives(*contrast(*(part.things for part in obj.parts)), *truths)
     return act.truth()
 
@@ -46,8 +45,8 @@ alias("AnyPhrase", "BasePhrase", "PastPhrase", "IngPhrase")
 def _sharing(first: Act, second: Act) -> tuple[Act, Act]:
     """The second verb has the first's subject and tense; "it" and a timing at the end belong to both."""
     obj = first.object if second.object and second.object.things == IT else second.object
-    second = replace(second, subject=first.subject, object=obj, present=first.present)
-    return replace(first, timings=first.timings or second.timings), second
+    second = second._replace(subject=first.subject, object=obj, present=first.present)
+    return first._replace(timings=first.timings or second.timings), second
 
 
 def _joining(op: str) -> Callable[[Act, Act], Program]:
@@ -77,12 +76,12 @@ def neither(tense: str, subject: NounPhrase, first: Act, second: Act) -> Program
 def one_of_two(act: Act) -> Program:
     if not act.object or len(act.object.parts) != 2:
         raise NotUnderstoodError('"but not both" needs two alternatives')
-    return call("xor", *(replace(act, object=part).truth() for part in act.object.parts))
+    return call("xor", *(act._replace(object=part).truth() for part in act.object.parts))
 
 
 @rule("Question", "Inverted but not Simple")
 def but_not(act: Act, other: NounPhrase) -> Program:
-    return call("all_of", act.truth(), call("negate", replace(act, object=other).truth()))
+    return call("all_of", act.truth(), call("negate", act._replace(object=other).truth()))
 
 
 @rule("Question", "Inverted and? then AnyPhrase", cost=-0.5)
@@ -114,7 +113,7 @@ def _which(noun: Nominal, act: Act, *, as_subject: bool) -> Program:
 
 @rule("Question", "Wh Be the Ordinal one? to be Passive", "Wh Be the Ordinal one? Passive")
 def which_was_nth(noun: Nominal, _: str, place: int, act: Act) -> Program:
-    return _which(noun, replace(act, ordinal=place), as_subject=True)
+    return _which(noun, act._replace(ordinal=place), as_subject=True)
 
 
 @rule("Question", "Wh InvertedWithGap")
@@ -131,7 +130,7 @@ def which_subject(noun: Nominal, act: Act) -> Program:
 
 @rule("Question", "Preposition Wh Inverted")
 def which_role(preposition: str, noun: Nominal, act: Act) -> Program:
-    return which_object(noun, replace(act, stranded=preposition))
+    return which_object(noun, act._replace(stranded=preposition))
 
 
 @rule("Question", "Wh InvertedWithGap Simple or Simple", cost=1)
@@ -156,7 +155,7 @@ rule("Question", "where Inverted from", "from where Inverted")(lambda act: _wher
 
 
 def what_was_done(act: Act, *, single: bool = False, verbs: bool = False) -> Program:
-    found = replace(act, verb="do", stranded="").asked(single)
+    found = act._replace(verb="do", stranded="").asked(single)
     if act.quantifier:
         return call("commonest_verbs", found)
     return call("verbs", found) if verbs or act.object else found
@@ -164,7 +163,7 @@ def what_was_done(act: Act, *, single: bool = False, verbs: bool = False) -> Pro
 
 @rule("DoneTo", "to|with|on Np")
 def done_to(phrase: NounPhrase) -> Adjunct:
-    return role("with", phrase) if phrase.is_body_part else lambda act: replace(act, object=phrase)
+    return role("with", phrase) if phrase.is_body_part else lambda act: act._replace(object=phrase)
 
 
 alias("Doing", "do|doing|done|perform|performed")
@@ -205,7 +204,7 @@ rule("Question", "$what $act $be Adverb? done|performed|taken DoneTo? Adjuncts?"
     lambda adverb, obj, rest: which_action(adverb, False, obj, rest)
 )
 rule("Question", "$what $act $be most? repeated DoneTo? Adjuncts?", cost=-1)(
-    lambda obj, rest: which_action(lambda act: replace(act, quantifier="usually"), False, obj, rest)
+    lambda obj, rest: which_action(lambda act: act._replace(quantifier="usually"), False, obj, rest)
 )
 
 
@@ -226,11 +225,11 @@ def what_followed(adverb: Adjunct | None, order: str, event: Act) -> Program:
     return what_was_done(act, single=True, verbs=True)
 
 
-rule("Rank", "Ordinal")(lambda place: lambda act: replace(act, ordinal=place))
-rule("Rank", "Lasting")(lambda op: lambda act: replace(act, lasting=op))
-rule("Rank", "most $common")(lambda: lambda act: replace(act, quantifier="usually"))
+rule("Rank", "Ordinal")(lambda place: lambda act: act._replace(ordinal=place))
+rule("Rank", "Lasting")(lambda op: lambda act: act._replace(lasting=op))
+rule("Rank", "most $common")(lambda: lambda act: act._replace(quantifier="usually"))
 rule("Rank", "next")(lambda: lambda act: act)
-rule("Doer", "$that? Np did|performed", "of Np")(lambda who: lambda act: replace(act, subject=who))
+rule("Doer", "$that? Np did|performed", "of Np")(lambda who: lambda act: act._replace(subject=who))
 rule("Doer", "$that? $be? done|performed", "$that? $occurred", "to happen")(lambda: lambda act: act)
 
 

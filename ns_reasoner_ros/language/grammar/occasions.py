@@ -1,7 +1,5 @@
 """Timing one event by another: "after they sat down", "before being washed", "during the first cut"."""
 
-from dataclasses import replace
-
 from ns_reasoner_ros.language.grammar.clauses import adjusted
 from ns_reasoner_ros.language.grammar.noun_phrases import head
 from ns_reasoner_ros.language.meanings import IT, SAME_VERB, UNCHANGED, Act, Adjunct, NounPhrase, Timing
@@ -13,7 +11,7 @@ INTERACT = "interact with"
 
 
 def timed_by(order: str, *anchors: Act, adjacent: bool = False) -> Adjunct:
-    return lambda act: replace(act, timings=(*act.timings, Timing(order, anchors, adjacent)))
+    return lambda act: act._replace(timings=(*act.timings, Timing(order, anchors, adjacent)))
 
 
 rule("When", "Order Event")(timed_by)
@@ -24,7 +22,7 @@ rule("When", "$exactly Order Event", "straight|next|soon|shortly Order Event")(
 
 @rule("When", "within Seconds of|after Event")
 def soon_after(seconds: float, event: Act) -> Adjunct:
-    return lambda act: replace(act, timings=(*act.timings, Timing("after", (event,), within_sec=seconds)))
+    return lambda act: act._replace(timings=(*act.timings, Timing("after", (event,), within_sec=seconds)))
 
 
 rule("When", "in? between Event and Event")(lambda one, other: timed_by("between", one, other))
@@ -39,7 +37,7 @@ def along_with(other: NounPhrase) -> Adjunct:
 
 @rule("When", "Order? every|each time that? Clause", "Order? whenever Clause")
 def every_time(order: str | None, event: Act) -> Adjunct:
-    return timed_by(order or "during", replace(event, quantifier="each"))
+    return timed_by(order or "during", event._replace(quantifier="each"))
 
 
 @rule("When", "in? between the? Noun ActionWord and ActionWord $act?")
@@ -64,7 +62,7 @@ def between_with_one_object(verb: str, other: Act) -> Adjunct:
 
 @rule("When", "both? before and after Event")
 def before_and_after(event: Act) -> Adjunct:
-    return lambda act: replace(timed_by("before", event)(act), also=timed_by("after", event)(act))
+    return lambda act: timed_by("before", event)(act)._replace(also=timed_by("after", event)(act))
 
 
 rule("When", "in? between Occurrence", cost=1)(lambda event: timed_by("between", event, event))
@@ -82,12 +80,12 @@ rule("Event", "Np IngPhrase", cost=3)(lambda subject, act: act.said_of(subject))
 @rule("Event", "Occurrence $ended", "$completing Occurrence", "$completing IngPhrase", cost=0.4)
 def completed(act: Act) -> Act:
     """Work is complete after its last occasion, unless one occasion is named."""
-    return act if act.ordinal or act.quantifier == "each" else replace(act, quantifier="ended")
+    return act if act.ordinal or act.quantifier == "each" else act._replace(quantifier="ended")
 
 
 @rule("Event", "the Ordinal $occasion Event")
 def nth_time(place: int, act: Act) -> Act:
-    return replace(act, ordinal=place)
+    return act._replace(ordinal=place)
 
 
 rule("Occasions", "$the", "a|an|multiple|several|repeated", "the repeated|two|multiple")(lambda: "")
@@ -99,7 +97,7 @@ rule("Occasions", "each|every")(lambda: "each")
 @rule("Occurrence", "Occasions? Ordinal? Activity", cost=0.5)
 def occurrence(quantifier: str | None, place: int | None, act: Act) -> Act:
     """An event named by a noun, whoever did it."""
-    return replace(act, quantifier=quantifier or "", ordinal=place, passive=True)
+    return act._replace(quantifier=quantifier or "", ordinal=place, passive=True)
 
 
 rule("Occurrence", "its Ordinal? ActionWord")(
@@ -121,7 +119,7 @@ def on_a_thing(noun: Noun | None, verb: str) -> Act:
 
 
 rule("Activity", "Topic? ActionWord $spell")(
-    lambda noun, verb: replace(on_a_thing(noun, verb), extended=True)
+    lambda noun, verb: on_a_thing(noun, verb)._replace(extended=True)
 )
 
 

@@ -1,7 +1,6 @@
 """Questions about time: when, how long, how often, which took longer, and where something last was."""
 
 from collections.abc import Callable
-from dataclasses import replace
 
 from ns_reasoner_ros.language.grammar.occasions import timed_by
 from ns_reasoner_ros.language.grammar.scene_questions import alternatives
@@ -44,7 +43,7 @@ rule("Question", "$what $act? took|lasted|happened|came|was Contest Rival or Riv
 @rule("Question", "$what $do Np do Contest Rival or Rival", cost=-2)
 @rule("Question", "$do Np spend Contest IngPhrase or IngPhrase")
 def which_did_they_do(subject: NounPhrase, op: str, one: Act, other: Act) -> Program:
-    return _one_of(op, replace(one, subject=subject), other)
+    return _one_of(op, one._replace(subject=subject), other)
 
 
 @rule("Question", "Inverted or AnyPhrase Contest", cost=-0.5)
@@ -61,7 +60,7 @@ def longer_than(act: Act, op: str, other: Act) -> Program:
 
 @rule("Question", "Inverted Lasting than Simple")
 def longer_than_another(act: Act, op: str, other: NounPhrase) -> Program:
-    return longer_than(act, op, replace(act, object=other))
+    return longer_than(act, op, act._replace(object=other))
 
 
 rule("Question", "Inverted for Bound? Seconds")(
@@ -70,7 +69,7 @@ rule("Question", "Inverted for Bound? Seconds")(
 
 
 def _measuring(op: str) -> Callable[[Act], Program]:
-    return lambda act: call(op, replace(act, present=False).events())
+    return lambda act: call(op, act._replace(present=False).events())
 
 
 rule("Question", "how many times Inverted", "how often Inverted")(_measuring("times"))

@@ -37,9 +37,11 @@ def main_noun(noun: str) -> str:
 
 
 def verb_covers(general: str, specific: str) -> bool:
-    """Whether doing `specific` is a way of doing `general`, as to carry is to hold."""
+    """Whether doing `specific` may be a way of doing `general`, as to carry is to hold."""
     entry = verb_entry(general)
-    return bool(entry.scope) or main_verb(specific) in map(main_verb, (general, *entry.includes))
+    return bool(entry.scope) or main_verb(specific) in map(
+        main_verb, (general, *entry.includes, *entry.loosely)
+    )
 
 
 def noun_covers(general: str, specific: str) -> bool:

@@ -3,6 +3,7 @@
 import csv
 import io
 import logging
+import unicodedata
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -71,7 +72,7 @@ def load_labels(path: Path, duration_sec: float | None) -> World:
 
 
 def _read_rows(path: Path) -> list[_Row]:
-    text = read_text(path)
+    text = unicodedata.normalize("NFKC", read_text(path))
     for delimiter in ",;\t|":
         reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
         try:

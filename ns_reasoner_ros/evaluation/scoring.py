@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable
 from enum import Enum
@@ -29,7 +30,7 @@ def same_answer(first: str, second: str) -> bool:
 
 def _items(answer: str) -> list[str]:
     items = []
-    for item in answer.casefold().strip().rstrip(".!?;:,").split(","):
+    for item in unicodedata.normalize("NFKC", answer).casefold().strip().rstrip(".!?;:,").split(","):
         words = re.sub(r"(?<=\w)-|-(?!\d)", " ", item).split()  # A minus sign is not a hyphen.
         items.append(" ".join([word for word in words if word not in _ARTICLES] or words))
     return sorted(items)

@@ -20,7 +20,15 @@ def render_page(title: str, results: Results, sections: list[Section]) -> str:
         tallies=tallies(results),
         findings=findings(results),
         has_misses=results.overall.right.count < results.overall.right.of,
+        root_misses=_root_misses(sections),
         cases={case.id: case for case in results.cases},
         anchors={case.id: f"case-{number}" for number, case in enumerate(results.cases)},
         sections=sorted(sections, key=lambda section: not section.cards[0].outcome.is_miss),
     )
+
+
+def _root_misses(sections: list[Section]) -> set[str]:
+    """The misses that no missed part explains: the ones to read first."""
+    outcomes = (card.outcome for section in sections if not section.error for card in section.cards)
+    misses = {outcome.case.key: outcome.case for outcome in outcomes if outcome.is_miss}
+    return {key for key, case in misses.items() if not any(str(part) in misses for part in case.parts)}

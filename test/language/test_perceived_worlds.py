@@ -1,6 +1,7 @@
 """What answers mean when the World comes from a camera, which misses things and may stop."""
 
 from dataclasses import replace
+from types import SimpleNamespace
 
 import pytest
 
@@ -272,3 +273,21 @@ def test_one_human_may_have_been_seen_as_two_persons():
 def test_a_grounded_action_beside_a_stored_one_is_not_counted_again():
     ask = asker(watching(0, 30, act("read", "book", 21, 25)), grounder=Reader())
     assert ask("How many times did the person read a book?").number == 1
+
+
+def test_a_grounders_time_is_not_the_questions(monkeypatch):
+    class SlowReader(Reader):
+        def ground(self, verb, noun):
+            monkeypatch.setattr(
+                "ns_reasoner_ros.reasoning.budget.time", SimpleNamespace(monotonic=lambda: 60)
+            )
+            return super().ground(verb, noun)
+
+    monkeypatch.setattr("ns_reasoner_ros.reasoning.budget.time", SimpleNamespace(monotonic=lambda: 0))
+    assert asker(watching(0, 30), grounder=SlowReader())("Did the person read?").answer == "yes"
+
+
+def test_a_state_that_was_never_made_out_is_unknown():
+    assert saw()("Is the box open?").status is Status.UNKNOWN
+    assert saw(state("box", "closed", 0))("Is the box open?").answer == "no"
+    assert saw(act("open", "box", 3, 4))("Is the box closed?").answer == "no"

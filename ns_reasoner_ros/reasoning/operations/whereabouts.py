@@ -66,8 +66,8 @@ def in_state(context: Context, things: Things, state: str) -> Things:
         for found, word in ((facts, state), (against, opposite))
     )
     result = Things(np.minimum(things.p, p), things.noun, things.at_end, facts.but(objects=facts.subjects))
-    if context.perceived and len(unknown := np.flatnonzero((things.p >= LIKELY) & (p + ruled_out == 0))):
-        reason = f"it was not made out whether {context.name(int(unknown[0]))} is {state}"
+    if context.perceived and (unknown := things.weighted(things.p * (p + ruled_out == 0)).likely()):
+        reason = f"it was not made out whether {context.name(unknown[0])} is {state}"
         result = result.but(doubt=verb_doubt(context, BE + state) or Doubt(Cause.LOW_CONFIDENCE, reason))
     if result.best < LIKELY and (shown := against.take(things.p[against.subjects] >= LIKELY).evidence(1)):
         return result.but(support=shown, note=context.tell(shown[0]))

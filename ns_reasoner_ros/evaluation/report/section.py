@@ -1,6 +1,7 @@
 """What the page shows of one recording."""
 
-from dataclasses import dataclass
+import re
+from dataclasses import dataclass, field
 
 from ns_reasoner_ros.evaluation.deeds import last_moment
 from ns_reasoner_ros.evaluation.report.stills import (
@@ -35,6 +36,8 @@ class Card:
     outcome: Outcome
     lanes: list[Lane]
     figures: list[Figure]
+    labels: dict[str, str] = field(default_factory=dict)
+    """Of the entities that the trace names by id."""
 
 
 @dataclass(frozen=True)
@@ -57,7 +60,10 @@ def section_of(replay: Replay) -> Section:
     truth = replay.truth.snapshot() if replay.truth else None
     axis = Axis(max(last_moment(snapshot), last_moment(truth) if truth else 0.0))
     has_frames = not is_world_file(replay.recording.path)
-    cards = [Card(it, _lanes(axis, it), _figures(snapshot, it) if has_frames else []) for it in outcomes]
+    cards = [
+        Card(it, _lanes(axis, it), _figures(snapshot, it) if has_frames else [], _labels(snapshot, it.answer))
+        for it in outcomes
+    ]
     times = list(dict.fromkeys(figure.time for card in cards for figure in card.figures))[:_MAX_STILLS]
     stills = take_stills(replay.recording, snapshot.time_origin or 0.0, times) if times else {}
     other_facts = axis.lanes("perceived", told(snapshot, actions=False))
@@ -78,6 +84,11 @@ def _lanes(axis: Axis, outcome: Outcome) -> list[Lane]:
     if window := outcome.case.window:
         lanes.append(Lane("asked about", "watched", [axis.bar(*window)]))
     return _paired(lanes)
+
+
+def _labels(snapshot: Snapshot, answer: Answer) -> dict[str, str]:
+    words = (word for step in answer.trace for word in re.findall(r"[^\s,]+", step.result))
+    return {it.id: it.label for it in map(snapshot.entity, words) if it and it.id != it.label}
 
 
 def _paired(lanes: list[Lane]) -> list[Lane]:

@@ -1,6 +1,8 @@
 """Scenes go in, and updates for the World come out. It is causal: it never waits for a later frame."""
 
 import math
+from functools import cached_property
+from typing import TYPE_CHECKING
 
 from ns_reasoner_ros.perception.actions import body, handling
 from ns_reasoner_ros.perception.actions.ledger import Claim, Ledger
@@ -11,6 +13,7 @@ from ns_reasoner_ros.world.facts import (
     PRESENT,
     Box,
     Entity,
+    Fact,
     FactKind,
     LookedFor,
     Sighting,
@@ -18,6 +21,10 @@ from ns_reasoner_ros.world.facts import (
     Update,
     Viewpoint,
 )
+
+if TYPE_CHECKING:
+    from ns_reasoner_ros.perception.learned.networks import Network
+    from ns_reasoner_ros.perception.learned.parsers import LearnedParsers
 
 VERBS = handling.VERBS | body.VERBS | RELATIONS
 
@@ -32,7 +39,7 @@ class ActionParser:
         """`token` goes into every id, so that a restarted parser does not overwrite its earlier facts."""
         self._settings = settings
         self._token = token
-        self._start("")
+        self._scene_run: str | None = None
 
     def _start(self, scene_run: str) -> None:
         self._scene_run = scene_run
@@ -41,11 +48,26 @@ class ActionParser:
         self._ledger = Ledger(prefix, self._settings.min_confidence)
         self._handling = handling.Handling(self._ledger, f"{prefix}someone")
         self._bodies = body.BodyActions(self._ledger, self._settings)
+        self._learned = self._learned_parsers(prefix)
+        self._verbs = VERBS | self._learned.verbs | self._learned.predicates if self._learned else VERBS
         self._stamp = self._resent_at = -math.inf
         self._watching_since: float | None = None
         self._entities: dict[str, Entity] = {}
         self._boxes: dict[str, Box] = {}
         self._offset: tuple[float, float] | None = None
+
+    def _learned_parsers(self, prefix: str) -> "LearnedParsers | None":
+        if self._settings.learned == "none" and not self._settings.trained_model:
+            return None
+        from ns_reasoner_ros.perception.learned.parsers import LearnedParsers
+
+        return LearnedParsers(self._networks, Ledger(f"{prefix}learned-", self._settings.min_confidence))
+
+    @cached_property
+    def _networks(self) -> "list[Network]":
+        from ns_reasoner_ros.perception.learned.networks import load_networks
+
+        return load_networks(self._settings)
 
     def update(self, scene: Scene) -> Update:
         if scene.run != self._scene_run:
@@ -53,14 +75,18 @@ class ActionParser:
         if scene.covered or scene.stamp - self._stamp > self._settings.max_gap_sec:
             self._watching_since = None
             self._ledger.end_activity()
+            if self._learned:
+                self._learned.interrupt()
         self._stamp = scene.stamp
-        looked_for = LookedFor(scene.labels, VERBS)
+        looked_for = LookedFor(scene.labels, self._verbs)
         if scene.covered:
-            facts, retracted = self._ledger.take_news(with_going=False)
+            facts, retracted = self._take_news(with_going=False)
             return Update(scene.camera, self._run, scene.stamp, None, looked_for, (), facts, retracted)
 
         if self._watching_since is None:
             self._watching_since = scene.stamp
+        if self._learned:
+            scene = self._learned.update(scene)
         self._note_presence(scene)
         self._note_relations(scene)
         self._bodies.update(scene, self._watching_since)
@@ -70,7 +96,7 @@ class ActionParser:
         resend = scene.stamp - self._resent_at >= _RESEND_SEC
         if resend:
             self._resent_at = scene.stamp
-        facts, retracted = self._ledger.take_news(with_going=resend)
+        facts, retracted = self._take_news(with_going=resend)
         return Update(
             scene.camera,
             self._run,
@@ -84,6 +110,10 @@ class ActionParser:
             scene.appearances,
             self._viewpoint_news(scene),
         )
+
+    def _take_news(self, *, with_going: bool) -> tuple[tuple[Fact, ...], tuple[str, ...]]:
+        facts, retracted = self._ledger.take_news(with_going=with_going)
+        return self._learned.merge(facts, with_going=with_going) if self._learned else facts, retracted
 
     def _note_presence(self, scene: Scene) -> None:
         states = [(each.entity.id, PRESENT, each.present, each.since) for each in scene.persons]

@@ -1,12 +1,25 @@
 """Thresholds of the two parsers, each with its trade-off."""
 
+from typing import Literal
+
 from pydantic import Field
 
 from ns_reasoner_ros.schema import Schema
 
+EXTERNAL = "external"
+
 
 class SceneSettings(Schema):
     vocabulary: str = Field("", description="A YAML file of things to look for. Empty means the shipped one.")
+    labels: tuple[str, ...] = Field(
+        (),
+        description="Things to look for besides the vocabulary's. With another detector, all its classes.",
+    )
+    detector: str = Field(
+        "",
+        description=f'Empty for the built-in one, a path to your own ONNX file, or "{EXTERNAL}" to be '
+        "given detections.",
+    )
     frame_period_sec: float = Field(
         0.1, gt=0, le=1, description="Frames closer than this are skipped. Longer loses fast motion."
     )
@@ -57,4 +70,10 @@ class ActionSettings(Schema):
     )
     walk_speed: float = Field(
         0.17, gt=0, description="In body heights a second. Lower counts shuffling and leaning as walking."
+    )
+    learned: Literal["none", "relations", "actions", "both"] = Field(
+        "none", description="Which shipped networks take the place of the rules. They are experimental."
+    )
+    trained_model: str = Field(
+        "", description="A folder that `ns-reasoner train` wrote. Its verbs are looked for too."
     )

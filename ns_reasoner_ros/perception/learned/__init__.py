@@ -1,0 +1,1 @@
+"""The learned relation and action parsers at run time. `training` makes their networks."""

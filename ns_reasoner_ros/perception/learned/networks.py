@@ -1,0 +1,64 @@
+"""Loads the networks that the settings ask for, and reads their outputs."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from ns_reasoner_ros.inference.engine import Engine
+from ns_reasoner_ros.inference.onnx_engine import OnnxEngine
+from ns_reasoner_ros.perception.actions.ledger import action
+from ns_reasoner_ros.perception.learned.appearance import looks_of
+from ns_reasoner_ros.perception.learned.features import ACTION_TICKS, RELATION_TICKS, Streams
+from ns_reasoner_ros.perception.learned.model_file import PARTS, SHIPPED_DIR, Card, parts_in, read_model
+from ns_reasoner_ros.perception.learned.segments import MIN_SCORE, Opinion
+from ns_reasoner_ros.perception.learned.ticks import Tick
+from ns_reasoner_ros.perception.scene import Relation
+from ns_reasoner_ros.perception.settings import ActionSettings
+
+_MIN_RELATION = 0.5
+"""The rules that follow take any relation that they are given as likely."""
+
+
+@dataclass(frozen=True)
+class Network:
+    card: Card
+    engine: Engine
+    labels: frozenset[str]
+    """Those of its labels that it answers for."""
+
+    def relations(self, ticks: Sequence[Tick], person: str, streams: Streams) -> Iterator[Relation]:
+        looks = looks_of(ticks, person, self.card.appearance)
+        nearest, window = streams.slots(len(ticks) - 1, RELATION_TICKS, looks)
+        scores = self.engine.run({"features": window[None]})["scores"][0, : len(nearest)]
+        for slot, label in np.argwhere(scores >= _MIN_RELATION):
+            thing, predicate = streams.things[nearest[slot]], self.card.labels[label]
+            if thing in ticks[-1].things and thing and predicate in self.labels:
+                yield Relation(person, predicate, thing, min(float(scores[slot, label]), 0.97))
+
+    def opinions(self, ticks: Sequence[Tick], person: str, streams: Streams) -> Iterator[Opinion]:
+        looks = looks_of(ticks, person, self.card.appearance)
+        nearest, window = streams.slots(len(ticks) - 1, ACTION_TICKS, looks)
+        outputs, now = self.engine.run({"features": window}), ticks[-1].stamp
+        scores = outputs["scores"][: len(nearest)]  # (slots, scales, verbs)
+        for slot, label in np.argwhere(scores.max(axis=1) >= MIN_SCORE):
+            thing, verb = streams.things[nearest[slot]], self.card.labels[label]
+            if verb in self.labels:
+                scale = scores[slot, :, label].argmax()
+                began, ended = (now - float(ago) for ago in outputs["ago"][slot, scale, label])
+                claim = action(person, verb, thing, float(scores[slot, scale, label]))
+                yield Opinion(claim, max(began, ticks[0].stamp), max(ended, ticks[0].stamp))
+
+
+def load_networks(settings: ActionSettings) -> list[Network]:
+    """Where a site's model and a shipped one share a word, the site's answers for it."""
+    site = Path(settings.trained_model).expanduser()
+    files = [read_model(site, part) for part in parts_in(site)] if settings.trained_model else []
+    files += [read_model(SHIPPED_DIR, part) for part in PARTS if settings.learned in (part, "both")]
+    networks: list[Network] = []
+    for file in files:
+        labels = frozenset(file.card.labels).difference(*(each.labels for each in networks))
+        # They are so small that a second thread, or a GPU, would cost more than it saved.
+        networks.append(Network(file.card, OnnxEngine(file.path, "fp32", threads=1), labels))
+    return networks

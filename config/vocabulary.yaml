@@ -6,6 +6,7 @@
 #   seat:     a person can sit on it     opens:     it is open or closed
 #   drink:    a person can drink from it food:      a person can eat it
 #   worn:     ignored while it is on a person
+#   examples: close crops of it, beside this file, for a part that has no name that the detector knows
 #   looks:    other descriptions that help the detector to find it
 
 labels:

@@ -13,7 +13,6 @@ from ns_reasoner_ros.perception.recognition.sight import load_sight
 from ns_reasoner_ros.perception.replay import SceneListener, replay
 from ns_reasoner_ros.perception.scene import Scene
 from ns_reasoner_ros.perception.scene_parser import SceneParser
-from ns_reasoner_ros.perception.vocabulary import load_vocabulary
 from ns_reasoner_ros.settings import Settings
 from ns_reasoner_ros.sources.frame import Frame
 from ns_reasoner_ros.sources.open import open_source
@@ -55,7 +54,7 @@ def time_replay(sources: Sequence[str], settings: Settings, listener: SceneListe
         _TimedEngine(each, backend.device) for each in (backend.detector, backend.appearance)
     )
     timed = replace(backend, detector=detector, appearance=appearance)
-    sight = load_sight(timed, load_vocabulary(settings.scene.vocabulary), settings.inference, settings.scene)
+    sight = load_sight(timed, settings.inference, settings.scene)
     parser = SceneParser(sight, settings.scene)
     ticks: list[tuple[float, float]] = []
 

@@ -117,9 +117,12 @@ def _tensorrt_obstacle() -> str | None:
     return None if torch.cuda.is_available() else "this build of PyTorch cannot use the GPU"
 
 
+def has_cuda_provider() -> bool:
+    return CUDA_PROVIDER in onnxruntime.get_available_providers()
+
+
 def _cuda_obstacle() -> str | None:
-    has_provider = CUDA_PROVIDER in onnxruntime.get_available_providers()
-    return None if has_provider else "onnxruntime-gpu is not installed"
+    return None if has_cuda_provider() else "onnxruntime-gpu is not installed"
 
 
 _OBSTACLES: dict[str, Callable[[], str | None]] = {"tensorrt": _tensorrt_obstacle, "cuda": _cuda_obstacle}

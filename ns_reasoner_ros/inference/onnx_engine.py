@@ -35,6 +35,10 @@ class OnnxEngine:
                 "ONNX Runtime could not start CUDA. Install the CUDA and cuDNN versions that "
                 "onnxruntime-gpu needs, or set inference.backend to cpu."
             )
+        self.input_shapes = {
+            each.name: tuple(side if isinstance(side, int) else None for side in each.shape)
+            for each in self._session.get_inputs()
+        }
         self._outputs = [output.name for output in self._session.get_outputs()]
 
     def run(self, inputs: Mapping[str, NDArray[Any]]) -> dict[str, NDArray[Any]]:

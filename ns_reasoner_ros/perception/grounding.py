@@ -7,14 +7,13 @@ says when and with what, and the verb sets how high a score it takes to be belie
 import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from ns_reasoner_ros.inference.catalog import SIGLIP
 from ns_reasoner_ros.perception.recognition.phrase_scores import Curve, PhraseScorer, Stream
 from ns_reasoner_ros.perception.vocabulary import with_article
-from ns_reasoner_ros.world.facts import Entity, Fact, FactKind
+from ns_reasoner_ros.world.facts import Fact, FactKind
 from ns_reasoner_ros.world.world import World
 
 
@@ -27,6 +26,8 @@ class _Verb:
     lasting: bool = False
     edge: int = 0
     """-1 if the thing should be absent before it, 1 if after it."""
+    tends: int = 0
+    """-1 if it tends to come early in the time spent with the thing, 1 if late."""
     posture: str | None = None
 
 
@@ -36,10 +37,10 @@ _VERBS = {
     **dict.fromkeys(("hold", "carry", "touch", "have", "wear"), _HOLDING),
     **dict.fromkeys(("sit", "sit on", "sit at"), _SITTING),
     **dict.fromkeys(("lie", "lie on"), _Verb(2.4, lasting=True, posture="lying")),
-    "take": _Verb(2.0, by_noun=True, edge=-1),
-    "put down": _Verb(2.1, by_noun=True, edge=1),
-    "open": _Verb(2.7),
-    "close": _Verb(3.1),
+    "take": _Verb(2.0, by_noun=True, edge=-1, tends=-1),
+    "put down": _Verb(2.1, by_noun=True, edge=1, tends=1),
+    "open": _Verb(2.7, tends=-1),
+    "close": _Verb(3.1, tends=1),
     "eat": _Verb(2.7),
     "drink": _Verb(2.7),
     "walk through": _Verb(2.9),
@@ -51,6 +52,7 @@ _SEEN_ONLY_IN_MOTION = frozenset({"walk", "enter", "leave", "lie down"})
 _ODDS_A_DEVIATION = 1.5
 _EPISODE_DEPTH = 1.0
 """An episode lasts while the score stays within this of its peak."""
+_LEANING = 0.5
 _MISSED_IN_HAND = 0.2
 """Small things in the hand are often missed altogether, so a "no" about one is never sure."""
 _SLACK_SEC = 2.0
@@ -59,11 +61,20 @@ _MAX_EPISODES = 20
 _CONFIDENCE_RANGE = (0.06, 0.9)
 
 
+@dataclass(frozen=True)
+class Words:
+    """What the grounder needs to know of English."""
+
+    gerund: Callable[[str], str]
+    names: Callable[[str], frozenset[str]]
+    """A noun's synonyms and kinds, itself included."""
+
+
 class AppearanceGrounder:
-    def __init__(self, world: World, scorer: PhraseScorer, gerund: Callable[[str], str]) -> None:
+    def __init__(self, world: World, scorer: PhraseScorer, words: Words) -> None:
         self._snapshot = world.snapshot()
         self._scorer = scorer
-        self._gerund = gerund
+        self._words = words
 
     def ground(self, verb: str, noun: str | None) -> Sequence[Fact] | None:
         """Nothing where the action parser has found the like itself, since its times are better."""
@@ -72,18 +83,21 @@ class AppearanceGrounder:
         ]
         if not streams or verb in _SEEN_ONLY_IN_MOTION:
             return None
-        if any(self._names(fact.object, noun) >= 0.5 for fact in self._believed(verb)):
+        if any(noun is None or self._fairness(fact.object, noun) >= 0.5 for fact in self._believed(verb)):
             return ()
         found = [fact for each in streams for fact in self._find(self._scorer.stream(each), verb, noun)]
-        is_sought = any(noun in search.looked_for.labels for search in self._snapshot.coverage.searches or ())
         # A thing that nothing looks for is easily missed here too, so only "yes" can be told.
-        if noun and not is_sought and all(fact.confidence < 0.5 for fact in found):
+        if noun and not self._is_sought(noun) and all(fact.confidence < 0.5 for fact in found):
             return None
         return found
 
+    def _is_sought(self, noun: str) -> bool:
+        names = self._words.names(noun) | {noun}
+        return any(names & search.looked_for.labels for search in self._snapshot.coverage.searches or ())
+
     def _find(self, stream: Stream, verb: str, noun: str | None) -> Iterator[Fact]:
         thing = f" {with_article(noun)}" if noun else ""
-        timing = self._scorer.score(stream, self._gerund(verb) + thing)
+        timing = self._scorer.score(stream, self._words.gerund(verb) + thing)
         kind = _VERBS.get(verb, _ANY_OTHER)
         if noun is None and verb in _POSTURE_CHANGES:
             peak, confidence = _posture_change(stream, downwards=verb == "sit down")
@@ -93,24 +107,23 @@ class AppearanceGrounder:
         evidence = self._scorer.score(stream, "holding" + thing) if kind.by_noun else timing
         if kind.posture:
             evidence = evidence + 2.5 * np.minimum(stream.smooth(stream.posture(kind.posture)) - 0.7, 0)
-        detected = max((_fairness(each, noun) for each in self._entities), default=0.0) if noun else 0.3
+        detected = max(self._fairness(each.id, noun) for each in self._snapshot.entities()) if noun else 0.3
         for number, (first, peak, last) in enumerate(_episodes(stream, evidence)):
             logit = _ODDS_A_DEVIATION * (float(evidence[peak]) - kind.even_odds) + 1.2 * (detected - 0.3)
             if (kind.edge < 0 and first == 0) or (kind.edge > 0 and last == len(evidence) - 1):
                 logit = min(logit - 1.0, -0.3 if len(evidence) == last - first + 1 else logit)
-            if not kind.lasting:
-                near = slice(max(first - 2, 0), last + 3)
-                first = last = near.start + int(timing[near].argmax())
+            if kind.lasting:
+                first += int(np.argmax(evidence[first : peak + 1] >= evidence[peak] - _EPISODE_DEPTH / 2))
+            else:
+                near = timing[max(first - 2, 0) : last + 3]
+                leaning = near + kind.tends * np.linspace(0, _LEANING, len(near))
+                first = last = max(first - 2, 0) + int(leaning.argmax())
             confidence = max(1 / (1 + math.exp(-logit)), _MISSED_IN_HAND if kind.by_noun else 0.0)
             if noun and self._is_contradicted(stream, kind, noun, peak, first):
                 confidence *= 0.25
             if number and confidence < 0.5:
                 return
             yield _fact(stream, verb, first, last, confidence)
-
-    @cached_property
-    def _entities(self) -> list[Entity]:
-        return self._snapshot.entities()
 
     def _believed(self, verb: str) -> list[Fact]:
         columns = self._snapshot.columns
@@ -119,9 +132,12 @@ class AppearanceGrounder:
         )
         return [columns.facts[row] for each in rows for row in each[columns.confidence[each] >= 0.5]]
 
-    def _names(self, entity_id: str | None, noun: str | None) -> float:
-        entity = self._snapshot.entity(entity_id) if entity_id else None
-        return 1.0 if noun is None else _fairness(entity, noun) if entity else 0.0
+    def _fairness(self, entity_id: str | None, noun: str) -> float:
+        """The probability that the noun is a fair name for an entity."""
+        entity = self._snapshot.entity(entity_id or "")
+        labels = {entity.label: entity.confidence, **entity.other_labels} if entity else {}
+        names = self._words.names(noun) | {noun}
+        return max((fairness for label, fairness in labels.items() if label in names), default=0.0)
 
     def _is_contradicted(self, stream: Stream, kind: _Verb, noun: str, peak: int, moment: int) -> bool:
         """By what the tracker saw in their hands."""
@@ -130,20 +146,16 @@ class AppearanceGrounder:
             if held is None or fact.subject != stream.first.entity:
                 continue
             start, end = fact.start or 0.0, math.inf if fact.end is None else fact.end
-            if _fairness(held, noun) >= 0.5:
+            if self._fairness(held.id, noun) >= 0.5:
                 # They had it well before the supposed take, or well after putting it down.
                 if kind.edge and start <= stream.times[moment] + kind.edge * _SLACK_SEC <= end:
                     return True
             elif start - _SLACK_SEC <= stream.times[peak] <= end + _SLACK_SEC:
                 # A plain bottle in the hand explains why they seem to hold a cup.
                 is_plain = min(held.confidence, fact.confidence) >= 0.9
-                if is_plain and _fairness(held, noun) < 0.2:
+                if is_plain and self._fairness(held.id, noun) < 0.2:
                     return True
         return False
-
-
-def _fairness(entity: Entity, noun: str) -> float:
-    return entity.confidence if entity.label == noun else entity.other_labels.get(noun, 0.0)
 
 
 def _episodes(stream: Stream, curve: Curve) -> Iterator[tuple[int, int, int]]:

@@ -4,9 +4,19 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import Enum
 
-from ns_reasoner_ros.world.facts import Appearance, Box, Entity
+from ns_reasoner_ros.world.facts import Appearance, Box, Entity, Pose
 
-RELATIONS = frozenset({"holding", "touching", "on", "in", "near", "sitting on", "lying on"})
+ATTRIBUTES = frozenset({"color", "size"})
+RELATIONS = frozenset({"holding", "touching", "on", "in", "near", "sitting on", "lying on", "looking at"})
+
+
+@dataclass(frozen=True, slots=True)
+class LabelledBox:
+    """One result of a detector other than the built-in one."""
+
+    label: str
+    score: float
+    box: Box
 
 
 class Condition(str, Enum):
@@ -60,6 +70,17 @@ class Relation:
 
 
 @dataclass(frozen=True, slots=True)
+class ZoneState:
+    entity: Entity
+    in_view: bool
+    """False while this camera cannot tell what is in it."""
+    members: Mapping[str, float] = field(default_factory=dict)
+    """The probability of being in it, by entity id."""
+    box: Box | None = None
+    """The bounds of a polygon."""
+
+
+@dataclass(frozen=True, slots=True)
 class Scene:
     camera: str
     run: str
@@ -77,3 +98,8 @@ class Scene:
     things: tuple[ThingTrack, ...] = ()
     relations: tuple[Relation, ...] = ()
     appearances: tuple[Appearance, ...] = ()
+    frame_id: str | None = None
+    """The fixed frame of the entities' positions. With none they are from the camera: x away, y left, z up."""
+    pose: Pose | None = None
+    """Of the camera's optical frame, in the fixed one."""
+    zones: tuple[ZoneState, ...] = ()

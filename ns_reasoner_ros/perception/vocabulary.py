@@ -1,5 +1,6 @@
 """The things that are looked for, and what each can be used for."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated
@@ -7,10 +8,13 @@ from typing import Annotated
 from pydantic import Field, StringConstraints, field_validator
 
 from ns_reasoner_ros.errors import ReasonerError
+from ns_reasoner_ros.perception.settings import SceneSettings
 from ns_reasoner_ros.schema import CONFIG_DIR, Schema, read_yaml, validate
 from ns_reasoner_ros.world.facts import PERSON
 
+BODY_PARTS = (PERSON, "hand", "face")
 MAX_LABELS = 2000
+MAX_EXAMPLES = 20
 
 _Phrase = Annotated[str, StringConstraints(strip_whitespace=True, to_lower=True, min_length=1, max_length=60)]
 
@@ -25,6 +29,7 @@ class _Label(Schema):
     food: bool = False
     worn: bool = False
     looks: tuple[_Phrase, ...] = ()
+    examples: tuple[Path, ...] = Field((), max_length=MAX_EXAMPLES)
 
 
 class _VocabularyFile(Schema):
@@ -43,23 +48,41 @@ class Vocabulary:
     traits: tuple[frozenset[str], ...]
     descriptions: tuple[tuple[str, ...], ...]
     """For each label, itself and its other looks."""
+    examples: Mapping[str, tuple[Path, ...]]
+    """Pictures, for the labels that are enrolled from them."""
 
 
 def vocabulary_path(setting: str) -> Path:
     return Path(setting).expanduser() if setting else CONFIG_DIR / "vocabulary.yaml"
 
 
-def load_vocabulary(setting: str = "") -> Vocabulary:
+def load_vocabulary(setting: str = "", more: Sequence[str] = (), *, only_those: bool = False) -> Vocabulary:
+    """The file's labels and `more`. With `only_those`, the file gives just their traits."""
     path = vocabulary_path(setting)
     listed = validate(_VocabularyFile, read_yaml(path), path).labels
-    entries = {label: entry or _Label() for label, entry in listed.items() if label not in (PERSON, "hand")}
-    if not entries:
-        raise ReasonerError(f"Add a thing to the labels in {path}: persons and hands are always looked for.")
+    added = validate(_VocabularyFile, {"labels": list(more)}, "scene.labels").labels if more else {}
+    labels = [label for label in (added if only_those else listed | added) if label not in BODY_PARTS]
+    if not labels:
+        where = (
+            "scene.labels, which must list the detector's classes" if only_those else f"the labels in {path}"
+        )
+        raise ReasonerError(f"Add a thing to {where}: persons and hands are not enough.")
+    entries = {label: listed.get(label) or _Label() for label in labels}
     return Vocabulary(
         tuple(entries),
         tuple(frozenset(name for name, value in entry if value is True) for entry in entries.values()),
         tuple((label, *entry.looks) for label, entry in entries.items()),
+        {
+            label: tuple(path.parent / example.expanduser() for example in entry.examples)
+            for label, entry in entries.items()
+            if entry.examples
+        },
     )
+
+
+def vocabulary_of(settings: SceneSettings) -> Vocabulary:
+    """Another detector looks only for its own classes, and a "no" about anything else would be a guess."""
+    return load_vocabulary(settings.vocabulary, settings.labels, only_those=bool(settings.detector))
 
 
 def with_article(noun: str) -> str:

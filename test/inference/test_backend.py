@@ -70,7 +70,7 @@ def test_the_gpu_paths_torch_code_finds_what_opencv_finds():
 
     vocabulary, found = load_vocabulary(), []
     for each in (on_cpu, replace(on_cpu, device=device, detector=TensorEngine())):
-        detector = Detector(each, DetectorPhrases(CPU), vocabulary, SceneSettings(), Budget(None))
+        detector = Detector(each, DetectorPhrases(CPU), vocabulary, {}, SceneSettings(), Budget(None))
         view = View(Frame(0.0, draw(0.0)), each.device)
         look = detector.detect(view, view.bounds)
         assert not look.bodies

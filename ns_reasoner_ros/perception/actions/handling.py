@@ -32,7 +32,7 @@ class _Story:
     holder: Relation | None = None
     held_from: tuple[float, float] | None = None
     unseen_take: Fact | None = None
-    state: Claim | None = None
+    openness: float | None = None
     in_hand: dict[str, Fact] = field(default_factory=dict)
     """The facts that rest on its being in a hand, since it was last loose."""
 
@@ -148,19 +148,27 @@ class Handling:
             self._ledger.record(claim, start, end)
 
     def _open_or_close(self, scene: Scene, thing: ThingTrack, story: _Story) -> None:
+        start = scene.stamp
         if "open" in thing.cues and "was open" in thing.cues:
             change = _logit(thing.cues["open"]) - _logit(thing.cues["was open"])
             confidence = 0.92 / (1 + math.exp(-2.5 * (abs(change) - _OPENING_LOGITS)))
             # A long wait for a clear view leaves time for the light, or the camera, to have changed.
             confidence *= min(_CLEAR_VIEW_SEC / (scene.stamp - thing.changed_at + 0.1), 1.0)
-            verb, state = ("open", "open") if change > 0 else ("close", "closed")
+            verb = "open" if change > 0 else "close"
             actor, certainty = self._actor(scene, thing, thing.changed_at, confidence)
             claim = action(actor, verb, thing.entity.id, certainty)
             self._ledger.record(claim, thing.changed_at, scene.stamp)
             if confidence > 0.5:
-                story.state = Claim(FactKind.STATE, thing.entity.id, state, None, confidence)
-        if story.state and thing.condition is not Condition.GONE:
-            self._ledger.sustain(story.state, scene.stamp)
+                story.openness = confidence if change > 0 else 1 - confidence
+                for state in ("open", "closed"):
+                    self._ledger.end(Claim(FactKind.STATE, thing.entity.id, state), scene.stamp)
+        elif "open" in thing.cues and story.openness is None:
+            # One picture says less than a change does, and most things that open are closed.
+            story.openness, start = 0.05 + 0.75 * thing.cues["open"] ** 2, thing.since
+        if story.openness is not None and thing.condition is not Condition.GONE:
+            for state, confidence in (("open", story.openness), ("closed", 1 - story.openness)):
+                claim = Claim(FactKind.STATE, thing.entity.id, state, None, confidence)
+                self._ledger.sustain(claim, scene.stamp, start=start)
 
     def _actor(self, scene: Scene, thing: ThingTrack, start: float, seen: float) -> tuple[str, float]:
         """Who did something to a thing, and how sure it is that anyone did."""

@@ -1,5 +1,7 @@
 """Reads posture, eating and drinking, names, and open or closed from the look of a crop."""
 
+from collections.abc import Mapping
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -7,8 +9,10 @@ from ns_reasoner_ros.inference.backend import Backend
 from ns_reasoner_ros.inference.catalog import appearance_side
 from ns_reasoner_ros.inference.phrases import PhraseEncoder
 from ns_reasoner_ros.perception.recognition.budget import Budget
+from ns_reasoner_ros.perception.recognition.enrolment import Enrolled
 from ns_reasoner_ros.perception.recognition.prompts import (
     AT_THE_MOUTH,
+    GAZE,
     LOGIT_SCALE,
     POSTURES,
     Cues,
@@ -20,22 +24,34 @@ from ns_reasoner_ros.perception.vocabulary import Vocabulary
 
 Vector = NDArray[np.float32]
 
+_SAME_PART = 0.8
+"""The cosine from which a crop shows the part in an example, and not just some other thing."""
 _MISUSE_LOGITS = 6.0
 """Against the label of something that is used as it should not be: a held bed, a sat-on table."""
 
 
 class Describer:
     def __init__(
-        self, backend: Backend, phrases: PhraseEncoder, vocabulary: Vocabulary, budget: Budget
+        self,
+        backend: Backend,
+        phrases: PhraseEncoder,
+        vocabulary: Vocabulary,
+        enrolled: Mapping[str, Enrolled],
+        budget: Budget,
     ) -> None:
         self._budget = budget
         self._backend = backend
         self.posture = Cues(POSTURES, phrases.embed_and_keep)
+        self.gaze = Cues(GAZE, phrases.embed_and_keep)
         self.mouth = Cues(AT_THE_MOUTH, phrases.embed_and_keep)
         entries = list(zip(vocabulary.labels, vocabulary.traits, strict=True))
         self._seats = np.array(["seat" in traits for _, traits in entries])
         self._portable = np.array(["fixed" not in traits for _, traits in entries])
         self._uses = phrases.embed_and_keep(use_prompts(vocabulary))
+        self._enrolled = np.array([label in enrolled for label in vocabulary.labels])
+        self._examples = np.array(
+            [enrolled[label].appearance for label in vocabulary.labels if label in enrolled]
+        )
         self._openings = {
             label: np.subtract(
                 *phrases.embed_and_keep([f"a photo of {each} {label}" for each in ("an open", "a closed")])
@@ -57,6 +73,12 @@ class Describer:
 
     def seat_logits(self, person: Vector) -> Vector:
         return self._logits(person, self._seats)
+
+    def example_logits(self, crop: Vector) -> Vector:
+        """For each label, that it names a crop, going by the enrolled examples alone."""
+        cosines = np.full(len(self._enrolled), _SAME_PART, np.float32)
+        cosines[self._enrolled] = self._examples @ crop
+        return np.asarray(LOGIT_SCALE * (cosines - cosines.max()), np.float32)
 
     def openness(self, vector: Vector, label: str) -> float:
         return float(1 / (1 + np.exp(-LOGIT_SCALE * self._openings[label] @ vector)))

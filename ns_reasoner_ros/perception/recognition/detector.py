@@ -1,15 +1,16 @@
 """Open-vocabulary detection of persons, hands, faces and things."""
 
 import math
-from dataclasses import dataclass
+from collections.abc import Mapping
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ns_reasoner_ros.inference.backend import Backend
 from ns_reasoner_ros.inference.catalog import DETECTOR_GRID, DETECTOR_PATCH
 from ns_reasoner_ros.inference.phrases import PhraseEncoder
 from ns_reasoner_ros.perception.recognition.budget import Budget
+from ns_reasoner_ros.perception.recognition.enrolment import Enrolled
+from ns_reasoner_ros.perception.recognition.look import Detection, Look
 from ns_reasoner_ros.perception.rect import Rect
 from ns_reasoner_ros.perception.settings import SceneSettings
 from ns_reasoner_ros.perception.view import View
@@ -21,32 +22,10 @@ _NOT_THINGS = ("human arm", "sleeve", "human leg", "human hair", "shadow", "wall
 _TEMPLATES = ("a photo of a {}", "a {}")
 _FOLLOWING = 0.7
 """A thing that is already tracked is followed down to this share of the score that starts a track."""
+_EXAMPLE_EVEN_ODDS, _EXAMPLE_SCALE = 0.73, 15.0
+"""Two pictures are far closer than a picture and a phrase, so the model's own scale does not suit."""
 _MAX_OVERLAP = 0.4
 _MAX_DETECTIONS = 40
-
-
-@dataclass(frozen=True, eq=False)
-class Detection:
-    rect: Rect
-    scores: NDArray[np.float32]
-    """For a thing, one for each label of the vocabulary. They do not compete, and are seldom over 0.5."""
-
-    @property
-    def score(self) -> float:
-        return float(self.scores.max())
-
-
-@dataclass(frozen=True)
-class Look:
-    """All that was found in one region of a frame."""
-
-    region: Rect
-    grain: float
-    """The size of one patch. Things much smaller than this are missed."""
-    bodies: list[Detection]
-    hands: list[Detection]
-    faces: list[Detection]
-    things: list[Detection]
 
 
 class Detector:
@@ -55,26 +34,34 @@ class Detector:
         backend: Backend,
         phrases: PhraseEncoder,
         vocabulary: Vocabulary,
+        enrolled: Mapping[str, Enrolled],
         settings: SceneSettings,
         budget: Budget,
     ) -> None:
         self._budget = budget
         self._backend = backend
         self._settings = settings
-        groups = (*_BODY_PARTS, _NOT_THINGS, *vocabulary.descriptions)
+        things = [group[:1] if group[0] in enrolled else group for group in vocabulary.descriptions]
+        groups = (*_BODY_PARTS, _NOT_THINGS, *things)
         nouns = [noun for group in groups for noun in group]
+        self._starts = np.cumsum([0, *map(len, groups)]).tolist()
         embedded = phrases.embed_and_keep([form.format(noun) for noun in nouns for form in _TEMPLATES])
         queries = embedded.reshape(len(nouns), len(_TEMPLATES), -1).sum(axis=1)
+        by_example = np.zeros(len(nouns), np.float32)
+        for label, part in enrolled.items():
+            column = self._starts[len(_BODY_PARTS) + 1 + vocabulary.labels.index(label)]
+            queries[column], by_example[column] = part.detector, 1
         self._queries = backend.device.upload((queries / np.linalg.norm(queries, axis=1, keepdims=True)).T)
-        self._starts = np.cumsum([0, *map(len, groups)]).tolist()
+        self._by_example = backend.device.upload(by_example)
 
     def detect(self, view: View, region: Rect, effort: float = 1.0) -> Look:
-        """`effort` scales the number of patches spent, on a CPU."""
         rows, columns = self._grid(region, effort)
         self._budget.spend(rows * columns)
         pixels = view.pixels(region, rows * DETECTOR_PATCH, columns * DETECTOR_PATCH)
         outputs = {name: value[0] for name, value in self._backend.detector.run({"pixels": pixels}).items()}
-        logits = (outputs["embeddings"] @ self._queries + outputs["shift"]) * outputs["scale"]
+        cosines = outputs["embeddings"] @ self._queries
+        logits = (cosines + outputs["shift"]) * outputs["scale"] * (1 - self._by_example)
+        logits = logits + (cosines - _EXAMPLE_EVEN_ODDS) * _EXAMPLE_SCALE * self._by_example
         device = self._backend.device
         scale = np.tile([region.width / columns, region.height / rows], 2) * DETECTOR_GRID
 

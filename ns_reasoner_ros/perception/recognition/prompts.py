@@ -18,6 +18,10 @@ POSTURES: CueGroup = {
     "sitting": ("sitting",),
     "lying": ("lying down",),
 }
+GAZE: CueGroup = {
+    "looking down": ("looking down", "looking at something in their hands"),
+    "looking away": ("looking ahead", "looking at the camera", "seen from behind"),
+}
 AT_THE_MOUTH: CueGroup = {
     "eating": ("eating", "putting food in their mouth"),
     "drinking": ("drinking",),

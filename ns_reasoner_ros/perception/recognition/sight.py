@@ -1,31 +1,47 @@
 """The loaded networks, and what they look for."""
 
 from dataclasses import dataclass
+from pathlib import Path
 
-from ns_reasoner_ros.inference.backend import Backend
-from ns_reasoner_ros.inference.engine import Device
+from ns_reasoner_ros.errors import ReasonerError
+from ns_reasoner_ros.inference.backend import Backend, has_cuda_provider
+from ns_reasoner_ros.inference.onnx_engine import OnnxEngine
 from ns_reasoner_ros.inference.phrases import AppearancePhrases, DetectorPhrases
 from ns_reasoner_ros.inference.settings import InferenceSettings
 from ns_reasoner_ros.perception.recognition.budget import Budget
 from ns_reasoner_ros.perception.recognition.describer import Describer
 from ns_reasoner_ros.perception.recognition.detector import Detector
-from ns_reasoner_ros.perception.settings import SceneSettings
-from ns_reasoner_ros.perception.vocabulary import Vocabulary
+from ns_reasoner_ros.perception.recognition.enrolment import enrol
+from ns_reasoner_ros.perception.recognition.look import Looker
+from ns_reasoner_ros.perception.recognition.own_detector import OwnDetector
+from ns_reasoner_ros.perception.settings import EXTERNAL, SceneSettings
+from ns_reasoner_ros.perception.vocabulary import Vocabulary, vocabulary_of
 
 
 @dataclass(frozen=True)
 class Sight:
-    device: Device
-    detector: Detector
+    backend: Backend
+    inference: InferenceSettings
+    detector: Looker | None
+    """None if detections come from outside."""
     describer: Describer
     vocabulary: Vocabulary
     budget: Budget
 
 
-def load_sight(
-    backend: Backend, vocabulary: Vocabulary, inference: InferenceSettings, settings: SceneSettings
-) -> Sight:
+def load_sight(backend: Backend, inference: InferenceSettings, settings: SceneSettings) -> Sight:
+    vocabulary = vocabulary_of(settings)
     budget = Budget(settings.cpu_patches_per_sec if backend.name == "cpu" else None)
-    detector = Detector(backend, DetectorPhrases(inference), vocabulary, settings, budget)
-    describer = Describer(backend, AppearancePhrases(inference), vocabulary, budget)
-    return Sight(backend.device, detector, describer, vocabulary, budget)
+    enrolled = enrol(backend, vocabulary)
+    detector: Looker | None = None
+    if not settings.detector:
+        detector = Detector(backend, DetectorPhrases(inference), vocabulary, enrolled, settings, budget)
+    elif settings.detector != EXTERNAL:
+        path = Path(settings.detector).expanduser()
+        if not path.is_file():
+            raise ReasonerError(f'There is no {path}. Set scene.detector to an ONNX file or "{EXTERNAL}".')
+        cuda = backend.name != "cpu" and has_cuda_provider()
+        engine = OnnxEngine(path, "fp32", cuda=cuda, threads=inference.threads)
+        detector = OwnDetector(path, engine, settings.labels, vocabulary)
+    describer = Describer(backend, AppearancePhrases(inference), vocabulary, enrolled, budget)
+    return Sight(backend, inference, detector, describer, vocabulary, budget)

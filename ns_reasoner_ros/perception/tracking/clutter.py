@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from ns_reasoner_ros.perception.recognition.detector import Detection, Look
+from ns_reasoner_ros.perception.recognition.look import Detection, Look
 from ns_reasoner_ros.perception.rect import Rect
 from ns_reasoner_ros.perception.scene import Condition
 from ns_reasoner_ros.perception.tracking.naming import FAINT, SAME_KIND

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ns_reasoner_ros.perception.recognition.detector import Detection
+from ns_reasoner_ros.perception.recognition.look import Detection
 from ns_reasoner_ros.perception.scene import Condition
 from ns_reasoner_ros.perception.tracking.contact import WITHIN_ARMS, grip
 from ns_reasoner_ros.perception.tracking.history import History, likeness, patch_of

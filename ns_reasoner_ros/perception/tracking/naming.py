@@ -22,6 +22,7 @@ _IN_HAND_GAIN = 1.6
 _DETECTOR_WEIGHT = 3.0
 _APPEARANCE_WEIGHT = 1.0
 _MAX_OPINION_LOGITS = 6.0
+_MAX_IDENTIFICATIONS = 2
 _MIN_OTHER_LABEL = 0.1
 
 
@@ -34,7 +35,9 @@ class Naming:
         self.strength = float(scores.max())
         self._appearance = np.zeros_like(scores)
         self._sightings = 1
+        self._averaged = 1
         self._opinions = 0
+        self._identifications = 0
         self._looks = 1
         self._decide()
 
@@ -55,7 +58,8 @@ class Naming:
 
     def saw(self, scores: NDArray[np.float32], *, in_hand: bool = False) -> None:
         self._sightings += 1
-        self._scores = self._scores + (scores - self._scores) / min(self._sightings, _MEMORY_LOOKS)
+        self._averaged += 1
+        self._scores = self._scores + (scores - self._scores) / min(self._averaged, _MEMORY_LOOKS)
         self._weigh(float(scores.max()) * (_IN_HAND_GAIN if in_hand else 1.0))
         self._decide()
 
@@ -64,10 +68,31 @@ class Naming:
         self._weigh(0.4 * min(self.strength, _EVEN_ODDS_SCORE))
 
     def hear_opinion(self, logits: NDArray[np.float32]) -> None:
-        self._opinions += 1
-        self._appearance = (
-            self._appearance + (logits.clip(-_MAX_OPINION_LOGITS) - self._appearance) / self._opinions
-        )
+        """From how its user looks. That knows nothing of enrolled parts."""
+        if self.label not in self._vocabulary.examples:
+            self._opinions += 1
+            self._blend(logits, self._opinions)
+
+    @property
+    def wants_identifying(self) -> bool:
+        return self.label in self._vocabulary.examples and self._identifications < _MAX_IDENTIFICATIONS
+
+    def identify(self, logits: NDArray[np.float32]) -> None:
+        """From comparing it with the enrolled examples."""
+        self._identifications += 1
+        self._blend(logits, self._identifications)
+
+    def adopt(self, vocabulary: Vocabulary) -> None:
+        """Carry the evidence over to other labels. The next look replaces the detector's part of it."""
+        old = {label: index for index, label in enumerate(self._vocabulary.labels)}
+        kept = [old.get(label, -1) for label in vocabulary.labels]
+        self._scores = np.append(self._scores, np.float32(1e-3))[kept]
+        self._appearance = np.append(self._appearance, np.float32(0))[kept]
+        self._vocabulary, self._averaged = vocabulary, 0
+        self._decide()
+
+    def _blend(self, logits: NDArray[np.float32], count: int) -> None:
+        self._appearance = self._appearance + (logits.clip(-_MAX_OPINION_LOGITS) - self._appearance) / count
         self._decide()
 
     def resemblance(self, scores: NDArray[np.float32]) -> float:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ns_reasoner_ros.perception.recognition.describer import Describer
+from ns_reasoner_ros.perception.recognition.sight import Sight
 from ns_reasoner_ros.perception.rect import Rect
 from ns_reasoner_ros.perception.scene import Condition
 from ns_reasoner_ros.perception.tracking.contact import is_covered, is_gripped
@@ -15,6 +16,7 @@ from ns_reasoner_ros.perception.view import View
 _UNCHANGED = 0.85
 _MIN_REAL = 0.6
 _COMPARE_PERIOD_SEC = 2.0
+_MEASURE_PERIOD_SEC = 8.0
 
 
 @dataclass(eq=False)
@@ -28,14 +30,13 @@ class _Before:
 
 
 class Openings:
-    def __init__(self, describer: Describer, history: History) -> None:
-        self._describer = describer
+    def __init__(self, history: History) -> None:
         self._history = history
         self._before: dict[str, _Before] = {}
-        self._compared_at = -float("inf")
+        self._compared_at = self._measured_at = -float("inf")
 
-    def update(self, view: View, things: Sequence[Thing], persons: Sequence[Person]) -> None:
-        """Sets the cues "was open" and "open" of a thing that has been changed."""
+    def update(self, sight: Sight, view: View, things: Sequence[Thing], persons: Sequence[Person]) -> None:
+        """Sets the cues "was open" and "open" of a thing that has been changed, and "open" of a new one."""
         watched = [
             thing
             for thing in things
@@ -55,11 +56,28 @@ class Openings:
                     before.touched_at = view.stamp
             elif self._is_clear(thing, view, persons):
                 if before and before.touched_at is not None:
-                    self._compare(thing, before, view)
+                    self._compare(sight.describer, thing, before, view)
                     thing.changed_at = before.touched_at
                 rect = thing.surroundings.slid_into(view.bounds)
                 fixed_rect = rect.moved(*self._history.pose.inverse())
                 self._before[thing.id] = _Before(fixed_rect, patch_of(view.small, rect), view.cutout(rect))
+
+        self._measure_one(sight, view, [each for each in watched if each.id in self._before])
+
+    def _measure_one(self, sight: Sight, view: View, things: Sequence[Thing]) -> None:
+        """A thing's first state is worth an embedding only when there is time to spare."""
+        thing = max(
+            (each for each in things if not each.is_measured), key=lambda each: each.naming.real, default=None
+        )
+        is_overdue = view.stamp - self._measured_at >= _MEASURE_PERIOD_SEC
+        if thing and not thing.cues and sight.budget.allows(credit_sec=0.0 if is_overdue else -0.8):
+            picture = self._before[thing.id].picture
+            thing.cues["open"] = sight.describer.openness(
+                sight.describer.embed(picture, picture.bounds), thing.naming.label
+            )
+            self._measured_at = view.stamp
+        for each in things:
+            each.is_measured = each.is_measured or "open" in each.cues
 
     def _is_clear(self, thing: Thing, view: View, persons: Sequence[Person]) -> bool:
         if thing.condition is not Condition.AT_REST or view.stamp - self._compared_at < _COMPARE_PERIOD_SEC:
@@ -71,7 +89,7 @@ class Openings:
             >= SETTLE_SEC
         )
 
-    def _compare(self, thing: Thing, before: _Before, view: View) -> None:
+    def _compare(self, describer: Describer, thing: Thing, before: _Before, view: View) -> None:
         rect = before.rect.moved(*self._history.pose)
         if (
             rect.share_in(view.bounds) > 0.8
@@ -82,6 +100,4 @@ class Openings:
                 ("was open", before.picture, before.picture.bounds),
                 ("open", view, rect),
             ):
-                thing.cues[cue] = self._describer.openness(
-                    self._describer.embed(picture, area), thing.naming.label
-                )
+                thing.cues[cue] = describer.openness(describer.embed(picture, area), thing.naming.label)

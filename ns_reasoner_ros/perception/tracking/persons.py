@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from ns_reasoner_ros.perception.recognition.detector import Detection, Look
+from ns_reasoner_ros.perception.recognition.look import Detection, Look
 from ns_reasoner_ros.perception.rect import Rect
 from ns_reasoner_ros.perception.tracking.assignment import assign
 from ns_reasoner_ros.perception.tracking.history import History
@@ -46,7 +46,9 @@ class Person:
     """When a hand that was seen rising will have reached the face."""
     mouth_seen_at: float = -np.inf
     cues: dict[str, float] = field(default_factory=dict)
-    """Their latest posture."""
+    """Their latest posture and gaze."""
+    fresh_cues: dict[str, float] = field(default_factory=dict)
+    """Measured on the present frame."""
 
     @property
     def upper_body(self) -> Rect:
@@ -94,6 +96,7 @@ class PersonTracker:
 
     def follow(self, previous: View, view: View, camera: Shift) -> None:
         for person in self.present:
+            person.fresh_cues = {}
             person.move_to(follow(previous.gray, view.gray, person.rect, camera), view.stamp - previous.stamp)
             if person.rect.share_in(view.bounds) < 0.2:
                 self._leave(person)
@@ -116,7 +119,7 @@ class PersonTracker:
         def affinity(person: Person, body: Detection) -> float:
             rect = person.rect.clipped(look.region)
             nearness = max(rect.iou(body.rect), 0.3 - 0.2 * rect.distance(body.rect) / body.rect.size)
-            return nearness + 0.5 * _likeness(person, _colours(view, body.rect)) if nearness > 0 else 0.0
+            return nearness + _likeness(person, _colours(view, body.rect)) if nearness > 0 else 0.0
 
         matched = assign(expected, bodies, affinity)
         for person, body in matched:
@@ -159,7 +162,8 @@ class PersonTracker:
         elif view.stamp - person.face_at > _FACE_MEMORY_SEC:
             person.face = None
         person.has_body = person.has_body or body.score >= _SURE_SCORE or (bool(faces) and body.score >= 0.2)
-        if person.has_body and look.region == view.bounds:
+        is_alone = all(other is person or other.rect.gap(rect) > 0 for other in self.present)
+        if person.has_body and look.region == view.bounds and (is_alone or person.colours is None):
             colours = _colours(view, rect)
             person.colours = colours if person.colours is None else 0.8 * person.colours + 0.2 * colours
 
@@ -209,7 +213,7 @@ class PersonTracker:
     @staticmethod
     def _leave(person: Person) -> None:
         person.present, person.since = False, person.seen_at
-        person.hands, person.face, person.cues = [], None, {}
+        person.hands, person.face, person.cues, person.fresh_cues = [], None, {}, {}
 
 
 def _whole_bodies(bodies: list[Detection]) -> list[Detection]:

@@ -58,6 +58,8 @@ def _contacts(person: Person, things: Sequence[Thing]) -> Iterator[Relation]:
             yield Relation(person.id, "touching", thing.id, 0.85 if was_disturbed else 0.4)
         if confidence := hold_confidence(person, thing):
             yield Relation(person.id, "holding", thing.id, confidence)
+            if (attention := person.cues.get("looking down", 0.0)) > 0.5:
+                yield Relation(person.id, "looking at", thing.id, 0.9 * attention * confidence)
 
 
 def hold_confidence(person: Person, thing: Thing) -> float:

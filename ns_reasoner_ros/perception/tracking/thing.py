@@ -36,6 +36,7 @@ class Thing:
     """The camera has not seen its place since a time when it could not see at all."""
     handled: bool = False
     """It left a place, or came back, so it is more than a detection on someone's clothes."""
+    colour: str = ""
     handler: str = ""
     touched_at: float = -np.inf
     gripped_at: float = -np.inf
@@ -43,6 +44,8 @@ class Thing:
     """When the camera last moved, which shifts near things against the background."""
     doubted_since: float | None = None
     """The first of an unbroken run of looks that missed it."""
+    is_measured: bool = False
+    """Whether it is open has been judged at least once."""
     changed_at: float = 0.0
     cues: dict[str, float] = field(default_factory=dict)
     """Measured on the present frame."""

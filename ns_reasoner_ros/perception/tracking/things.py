@@ -3,7 +3,8 @@
 from collections.abc import Callable, Iterable, Sequence
 from itertools import count
 
-from ns_reasoner_ros.perception.recognition.detector import Detection, Look
+from ns_reasoner_ros.perception.recognition.colour import colour_of
+from ns_reasoner_ros.perception.recognition.look import Detection, Look
 from ns_reasoner_ros.perception.scene import Condition
 from ns_reasoner_ros.perception.settings import SceneSettings
 from ns_reasoner_ros.perception.tracking import places
@@ -35,6 +36,11 @@ class ThingTracker:
         self._ids = (f"{id_prefix}thing{number}" for number in count(1))
         self._settings = settings
         self.known: list[Thing] = []
+
+    def adopt(self, vocabulary: Vocabulary) -> None:
+        self._vocabulary = vocabulary
+        for thing in self.known:
+            thing.naming.adopt(vocabulary)
 
     def follow(self, previous: View, view: View, camera: Shift, stirring: Stirring) -> None:
         camera_moved = camera != Shift()
@@ -105,7 +111,16 @@ class ThingTracker:
             )
             if is_new and not is_cut_off(found.rect, look.region, view.bounds):
                 naming = Naming(self._vocabulary, found.scores)
-                self.known.append(Thing(found.rect, naming, look.grain, since=now, seen_at=now))
+                self.known.append(
+                    Thing(found.rect, naming, look.grain, now, seen_at=now, found_at=found.rect)
+                )
+        for thing in self.known:
+            if (
+                thing.seen_at == now
+                and thing.found_at
+                and (not thing.colour or thing.condition is Condition.AT_REST)
+            ):
+                thing.colour = colour_of(view.small, thing.found_at)
         for thing in expected:
             thing.looked_at = now
             if thing.seen_at < now and not thing.handled:

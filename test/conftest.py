@@ -86,3 +86,62 @@ def write_bag():
         return path
 
     return write
+
+
+class Recorded:
+    """Messages as a bag holds them, and `bag(path, [(time of receipt, topic, message)])` to write them."""
+
+    def __init__(self):
+        from rosbags.typesys import Stores, get_typestore
+
+        self._store = get_typestore(Stores.ROS2_HUMBLE)
+
+    def _make(self, name, *fields):
+        return self._store.types[name.replace("/", "/msg/")](*fields)
+
+    def _header(self, stamp, frame):
+        time = self._make("builtin_interfaces/Time", *divmod(round(stamp * 1e9), 10**9))
+        return self._make("std_msgs/Header", time, frame)
+
+    def image(self, stamp, frame, pixels):
+        """RGB, or depth in millimetres."""
+        layout = (*pixels.shape[:2], "rgb8" if pixels.ndim == 3 else "16UC1", 0, pixels[0].nbytes)
+        return self._make("sensor_msgs/Image", self._header(stamp, frame), *layout, pixels.ravel().view("u1"))
+
+    def info(self, stamp, frame, *, focal=1, model="plumb_bob", distortion=()):
+        """For 640 x 480, with the focal length in picture widths."""
+        import numpy as np
+
+        k = np.array([[640 * focal, 0, 319.5], [0, 640 * focal, 239.5], [0, 0, 1]])
+        matrices = (np.array(distortion, float), k.ravel(), np.eye(3).ravel(), np.c_[k, [0, 0, 0]].ravel())
+        roi = self._make("sensor_msgs/RegionOfInterest", 0, 0, 0, 0, False)
+        header = self._header(stamp, frame)
+        return self._make("sensor_msgs/CameraInfo", header, 480, 640, model, *matrices, 0, 0, roi)
+
+    def transform(self, stamp, parent, child, translation, rotation=(0, 0, 0, 1)):
+        parts = (
+            self._make("geometry_msgs/Vector3", *translation),
+            self._make("geometry_msgs/Quaternion", *rotation),
+        )
+        transform = self._make("geometry_msgs/Transform", *parts)
+        stamped = self._make("geometry_msgs/TransformStamped", self._header(stamp, parent), child, transform)
+        return self._make("tf2_msgs/TFMessage", [stamped])
+
+    def bag(self, path, rows):
+        from rosbags import rosbag2
+
+        with rosbag2.Writer(path, version=9, storage_plugin=rosbag2.StoragePlugin.MCAP) as writer:
+            connections = {}
+            for received, topic, message in sorted(rows, key=lambda row: row[0]):
+                kind = message.__msgtype__
+                if topic not in connections:
+                    connections[topic] = writer.add_connection(topic, kind, typestore=self._store)
+                writer.write(
+                    connections[topic], round(received * 1e9), self._store.serialize_cdr(message, kind)
+                )
+        return path
+
+
+@pytest.fixture(scope="session")
+def recorded():
+    return Recorded()

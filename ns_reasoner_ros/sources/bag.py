@@ -1,75 +1,110 @@
-"""One camera topic of a ROS 1 or ROS 2 bag as frames. It needs no ROS."""
+"""One camera of a bag as frames, with the depth, calibration and transforms that belong to it."""
 
-import shutil
-import sys
-import weakref
+from collections import deque
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
 from functools import partial
+from itertools import takewhile
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
-from rosbags.highlevel import AnyReader, AnyReaderError
-from rosbags.typesys import Stores, get_typestore
-
 from ns_reasoner_ros.errors import ReasonerError
+from ns_reasoner_ros.sources.bag_file import BagFile
 from ns_reasoner_ros.sources.decoder import decode_image, is_depth, stamp_of
+from ns_reasoner_ros.sources.geometry import Geometry
+from ns_reasoner_ros.sources.rig import Rig, info_topic
 from ns_reasoner_ros.sources.source import BrokenFrameError, Source, Undecoded
 
-if sys.version_info >= (3, 14):
-    from compression import zstd
-else:
-    from backports import zstd
-
 _IMAGE_TYPES = ("sensor_msgs/msg/Image", "sensor_msgs/msg/CompressedImage")
-_ZSTD_MAGIC = b"\x28\xb5\x2f\xfd"
+_INFO_TYPE = "sensor_msgs/msg/CameraInfo"
+_TRANSFORM_TYPES = ("tf2_msgs/msg/TFMessage", "tf/msg/tfMessage")
+_LOOK_AHEAD_SEC = 0.5
+"""A picture's depth and transforms may have been recorded this much later than it was."""
 
 
 class BagSource(Source):
-    def __init__(self, path: Path, topic: str | None, period_sec: float) -> None:
-        self._path = path
-        # The bag stays open for as long as this object lives: opening may mean unpacking all of it.
-        resources = ExitStack()
-        weakref.finalize(self, resources.close)
-        with self._blaming_the_bag():
-            parts = [_unpacked(part, resources) for part in _parts(path)]
-            # Humble's bags carry no message definitions.
-            reader = AnyReader(parts, default_typestore=get_typestore(Stores.ROS2_HUMBLE))
-            self._reader = resources.enter_context(reader)
-            self._topic = self._choose_topic(topic)
-        super().__init__(f"{self._topic} in {path}", period_sec)
-        self.duration_sec = self._reader.duration * 1e-9
+    topic: str
+
+    def __init__(self, path: Path, topic: str | None, period_sec: float, fixed_frame: str = "") -> None:
+        self._path, self._fixed_frame = path, fixed_frame
+        self._bag = BagFile(path)
+        self._images = self._bag.first_messages(*_IMAGE_TYPES)
+        self._depths = [name for name, first in self._images.items() if first and is_depth(first)]
+        self.topic = self._choose_topic(topic)
+        super().__init__(f"{self.topic} in {path}", period_sec)
+        self.duration_sec = self._bag.duration_sec
+        self._rig = Rig(self.topic, fixed_frame)
 
     def _read(self) -> Iterator[Undecoded | BrokenFrameError]:
-        for received_sec, message in self._messages(self._topic):
+        for received_sec, message in self._pictures():
             if message is None:
                 yield BrokenFrameError("its messages are damaged")
             else:
                 yield stamp_of(message, received_sec), partial(decode_image, message)
 
-    def _messages(self, topic: str) -> Iterator[tuple[float, Any]]:
-        """Each time of receipt with its message, or with None where that is damaged."""
-        connections = [c for c in self._reader.connections if c.topic == topic and c.msgtype in _IMAGE_TYPES]
-        with self._blaming_the_bag():
-            for connection, received_ns, data in self._reader.messages(connections):
-                # Only metadata.yaml says that messages are compressed, and a file may come without it.
-                packed = self._reader.is2 and data[:4] == _ZSTD_MAGIC
-                try:
-                    message = self._reader.deserialize(
-                        zstd.decompress(data) if packed else data, connection.msgtype
-                    )
-                except AnyReaderError:
-                    message = None
-                yield received_ns * 1e-9, message
+    def _geometry_at(self, stamp: float) -> Geometry | None:
+        return self._rig.geometry_at(stamp)
+
+    def _pictures(self) -> Iterator[tuple[float, Any]]:
+        """Each with its time of receipt, given once the rig has heard what goes with it."""
+        self._rig = Rig(self.topic, self._fixed_frame)
+        depth_topic = self._prepare_rig()
+        others = [depth_topic, *self._topics_named("tf")] if depth_topic else []
+        look_ahead_sec = _LOOK_AHEAD_SEC if others else 0.0
+        waiting: deque[tuple[float, Any]] = deque()
+        types = (*_IMAGE_TYPES, *_TRANSFORM_TYPES)
+        for topic, received_sec, message in self._bag.messages([self.topic, *others], types):
+            if topic == self.topic:
+                waiting.append((received_sec, message))
+            while waiting and received_sec - waiting[0][0] >= look_ahead_sec:
+                yield waiting.popleft()
+            if message and topic == depth_topic:
+                self._rig.add_depth(stamp_of(message, received_sec), partial(_itself, message))
+            elif message and topic != self.topic:
+                self._rig.transforms.add(message, is_static=False)
+        yield from waiting
+
+    def _prepare_rig(self) -> str | None:
+        """Give the rig what holds throughout, and return the depth topic that suits the camera."""
+        if not self._depths:
+            return None
+        infos = {name: first for name, first in self._bag.first_messages(_INFO_TYPE).items() if first}
+        frame = _frame_of(self._images[self.topic])
+
+        def kinship(topic: str) -> tuple[bool, int]:
+            pairs = zip(topic.split("/"), self.topic.split("/"), strict=False)
+            shared = list(takewhile(lambda pair: pair[0] == pair[1], pairs))
+            return _frame_of(self._images[topic]) == frame, len(shared)
+
+        def info_of(topic: str) -> Any:
+            own_frame = _frame_of(self._images[topic])
+            in_its_frame = (info for info in infos.values() if _frame_of(info) == own_frame)
+            return infos.get(info_topic(topic)) or next(in_its_frame, None)
+
+        depth_topic = max(self._depths, key=kinship)
+        if info := info_of(self.topic):
+            self._rig.add_info(info)
+        if info := info_of(depth_topic):
+            self._rig.add_depth_info(info)
+        for *_, message in self._bag.messages(self._topics_named("tf_static"), _TRANSFORM_TYPES):
+            if message:
+                self._rig.transforms.add(message, is_static=True)
+        return depth_topic
+
+    def _topics_named(self, name: str) -> list[str]:
+        """At the top, or in one of the camera's namespaces: another robot's tree may use the same names."""
+        parts = {topic: topic.strip("/").rpartition("/") for topic in self._bag.topics}
+        camera = self.topic.strip("/")
+        return [
+            topic
+            for topic, (namespace, slash, last) in parts.items()
+            if last == name and camera.startswith(namespace + slash)
+        ]
 
     def _choose_topic(self, wanted: str | None) -> str:
-        connections = self._reader.connections
-        images = sorted({c.topic for c in connections if c.msgtype in _IMAGE_TYPES and c.msgcount})
-        cameras = [topic for topic in images if not self._carries_depth(topic)]
+        cameras = [topic for topic in self._images if topic not in self._depths]
         if not cameras:
-            topics = ", ".join(sorted({c.topic for c in connections})) or "none"
-            only_depth = ", only depth" if images else ""
+            topics = ", ".join(self._bag.topics) or "none"
+            only_depth = ", only depth" if self._depths else ""
             raise ReasonerError(
                 f"{self._path} has no camera{only_depth}. Record a colour or mono sensor_msgs Image or "
                 f"CompressedImage topic. Its topics: {topics}"
@@ -90,39 +125,10 @@ class BagSource(Source):
             )
         return first
 
-    def _carries_depth(self, topic: str) -> bool:
-        return next((is_depth(message) for _, message in self._messages(topic) if message is not None), False)
 
-    @contextmanager
-    def _blaming_the_bag(self) -> Iterator[None]:
-        try:
-            yield
-        except ReasonerError:
-            raise
-        except Exception as error:  # Damage surfaces as errors of rosbags, SQLite, zstd, lz4, bz2 and struct.
-            cause = " ".join(str(error).split()).rstrip(".")
-            raise ReasonerError(
-                f"{self._path} is cut off or not a bag ({cause}). Copy it again, or repair it with "
-                "`ros2 bag reindex`, `mcap recover` or `rosbag reindex`."
-            ) from error
+def _frame_of(message: Any) -> str | None:
+    return message.header.frame_id.lstrip("/") if message else None
 
 
-def _parts(path: Path) -> list[Path]:
-    if not path.is_dir() or (path / "metadata.yaml").exists():
-        return [path]
-    # A recorder that was killed leaves its files without metadata.yaml.
-    parts = sorted(part for part in path.iterdir() if part.suffix in (".mcap", ".db3", ".zstd"))
-    if not parts:
-        raise ReasonerError(
-            f"The folder {path} is not a bag. Give a video file, or a bag's own file or folder."
-        )
-    return parts
-
-
-def _unpacked(path: Path, resources: ExitStack) -> Path:
-    if path.suffix != ".zstd" or path.is_dir():
-        return path
-    unpacked = Path(resources.enter_context(TemporaryDirectory()), path.stem)
-    with zstd.open(path, "rb") as packed, unpacked.open("wb") as output:
-        shutil.copyfileobj(packed, output)
-    return unpacked
+def _itself(message: Any) -> Any:
+    return message

@@ -1,5 +1,6 @@
 """The one decoder of ROS images. It takes rclpy's messages and those read from a bag alike."""
 
+import struct
 from typing import Any, NamedTuple
 
 import cv2
@@ -7,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ns_reasoner_ros.sources.frame import Image
+from ns_reasoner_ros.sources.geometry import Depth
 from ns_reasoner_ros.sources.source import BrokenFrameError
 
 
@@ -48,6 +50,9 @@ _LAYOUTS = {
     **_PLANAR,
 }
 _DEPTH_WORDS = ("16uc1", "32fc1", "compresseddepth")
+_DEPTH_TYPES = {"16uc1": "u2", "mono16": "u2", "32fc1": "f4"}
+_DEPTH_HEADER = struct.Struct("<iff")
+"""What compressedDepth puts before its PNG: a format code, and the two terms that undo its quantising."""
 
 
 def stamp_of(message: Any, received_sec: float) -> float:
@@ -74,6 +79,52 @@ def decode_image(message: Any) -> Image:
         raise BrokenFrameError(f"its data is not a valid '{encoding}' picture") from error
 
 
+def decode_depth(message: Any) -> Depth:
+    """Turn a depth Image or CompressedImage into metres, or raise BrokenFrameError."""
+    encoding, data = _encoding_of(message), np.frombuffer(message.data, np.uint8)
+    is_compressed = hasattr(message, "format")
+    values = _compressed_depth(data, encoding) if is_compressed else _raw_depth(data, encoding, message)
+    metres: Depth = values.astype(np.float32)
+    if values.dtype.kind == "u":
+        metres[values == np.iinfo(np.uint16).max] = 0  # Some drivers mark "too far" so.
+        metres /= 1000
+    metres[~np.isfinite(metres) | (metres <= 0)] = np.nan
+    return metres
+
+
+def _raw_depth(data: NDArray[np.uint8], encoding: str, message: Any) -> NDArray[Any]:
+    if encoding not in _DEPTH_TYPES:
+        raise BrokenFrameError(f"the encoding '{encoding}' is not 16UC1 or 32FC1")
+    kind = np.dtype((">" if message.is_bigendian else "<") + _DEPTH_TYPES[encoding])
+    rows = _rows(data, message, message.height, message.step, kind.itemsize)
+    return np.ascontiguousarray(rows).view(kind)
+
+
+def _compressed_depth(data: NDArray[np.uint8], encoding: str) -> NDArray[Any]:
+    if "rvl" in encoding:
+        raise BrokenFrameError("it is compressed as RVL, and only PNG is read")
+    has_header = "compresseddepth" in encoding and data[1:4].tobytes() != b"PNG"
+    png = data[_DEPTH_HEADER.size :] if has_header else data
+    values = cv2.imdecode(png, cv2.IMREAD_UNCHANGED) if png.size else None
+    if values is None or values.dtype != np.uint16 or values.ndim != 2:
+        raise BrokenFrameError(f"its {data.size} bytes of '{encoding}' are not a whole 16-bit PNG")
+    if not (has_header and "32fc1" in encoding):
+        return values
+    _, scale, shift = _DEPTH_HEADER.unpack_from(data.data)
+    with np.errstate(divide="ignore", invalid="ignore"):
+        return np.where(values > 0, scale / (values.astype(np.float32) - shift), np.nan)
+
+
+def _rows(data: NDArray[np.uint8], message: Any, rows: int, step: int, pixel_bytes: int) -> NDArray[np.uint8]:
+    """The bytes of each row, without its padding."""
+    row_bytes = message.width * pixel_bytes
+    step = step or row_bytes
+    if not row_bytes or not rows or step < row_bytes or data.size < rows * step:
+        picture = f"{message.width}x{message.height} {_encoding_of(message)} picture"
+        raise BrokenFrameError(f"{data.size} bytes in rows of {step} do not make a {picture}")
+    return data[: rows * step].reshape(rows, step)[:, :row_bytes]
+
+
 def _encoding_of(message: Any) -> str:
     return str(message.format if hasattr(message, "format") else message.encoding).strip().lower()
 
@@ -87,13 +138,7 @@ def _decode_raw(data: NDArray[np.uint8], encoding: str, message: Any) -> Image:
         rows = rows * 3 // 2
         if data.size == step * message.height:  # Some drivers count the chroma rows into `step`.
             step = step * 2 // 3
-    row_bytes = width * layout.channels * layout.channel_bytes
-    step = step or row_bytes
-    if not width or not rows or step < row_bytes or data.size < rows * step:
-        raise BrokenFrameError(
-            f"{data.size} bytes in rows of {step} do not make a {width}x{message.height} {encoding} picture"
-        )
-    pixels = data[: rows * step].reshape(rows, step)[:, :row_bytes]
+    pixels = _rows(data, message, rows, step, layout.channels * layout.channel_bytes)
     if layout.channel_bytes == 2:
         high_byte = 0 if message.is_bigendian else 1
         pixels = pixels[:, high_byte::2]

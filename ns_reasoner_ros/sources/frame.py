@@ -1,9 +1,13 @@
 """One picture with its time."""
 
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
+
+if TYPE_CHECKING:
+    from ns_reasoner_ros.sources.geometry import Geometry
 
 Image = NDArray[np.uint8]
 """Height x width x 3, RGB."""
@@ -13,3 +17,4 @@ Image = NDArray[np.uint8]
 class Frame:
     stamp: float
     image: Image
+    geometry: "Geometry | None" = None

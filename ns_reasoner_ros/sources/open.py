@@ -10,11 +10,14 @@ _BAG_SUFFIXES = (".bag", ".mcap", ".db3", ".zstd")
 _PICTURE_SUFFIXES = (".jpg", ".jpeg", ".png", ".bmp", ".webp", ".tif", ".tiff", ".ppm", ".pgm")
 
 
-def open_source(source: str | Path, *, topic: str | None = None, period_sec: float = 0.0) -> Source:
+def open_source(
+    source: str | Path, *, topic: str | None = None, period_sec: float = 0.0, fixed_frame: str = ""
+) -> Source:
     """Open a video, a bag, a camera (an index or a device) or a picture.
 
     `topic` picks one camera of a bag that has several, and other sources ignore it. With `period_sec`,
-    only the frames that a FrameChooser wants are decoded and given.
+    only the frames that a FrameChooser wants are decoded and given. `fixed_frame` is the frame
+    that a bag's transforms are followed to.
     """
     # Each kind imports its own library, so that a question on a stored world pays for none of them.
     path = Path(source).expanduser()
@@ -31,7 +34,7 @@ def open_source(source: str | Path, *, topic: str | None = None, period_sec: flo
     if path.is_dir() or path.suffix in _BAG_SUFFIXES:
         from ns_reasoner_ros.sources.bag import BagSource
 
-        return BagSource(path, topic, period_sec)
+        return BagSource(path, topic, period_sec, fixed_frame)
     if path.suffix.lower() in _PICTURE_SUFFIXES:
         from ns_reasoner_ros.sources.picture import PictureSource
 

@@ -2,10 +2,14 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING
 
 from ns_reasoner_ros.errors import ReasonerError
 from ns_reasoner_ros.sources.chooser import FrameChooser
 from ns_reasoner_ros.sources.frame import Frame, Image
+
+if TYPE_CHECKING:
+    from ns_reasoner_ros.sources.geometry import Geometry
 
 Undecoded = tuple[float, Callable[[], Image]]
 """A stamp, and the costly step that gives its picture or raises BrokenFrameError."""
@@ -17,6 +21,7 @@ class BrokenFrameError(ReasonerError):
 
 class Source(ABC):
     is_live = False
+    topic: str | None = None
     duration_sec: float | None = None
     broken_frames = 0
     """How many frames the latest call of `frames` has had to skip."""
@@ -45,9 +50,13 @@ class Source(ABC):
                 continue
             chooser.take(stamp)
             found_any = True
-            yield Frame(stamp, image)
+            yield Frame(stamp, image, self._geometry_at(stamp))
         if not found_any:
             raise ReasonerError(f"{self.name} has no usable frame: {problem}. Record or copy it again.")
+
+    def _geometry_at(self, stamp: float) -> "Geometry | None":
+        """For the frame that `_read` has just given."""
+        return None
 
     @abstractmethod
     def _read(self) -> Iterator[Undecoded | BrokenFrameError]:

@@ -12,6 +12,10 @@ Box = tuple[float, float, float, float]
 """Left, top, right and bottom, as fractions of the image's width and height."""
 
 Position = tuple[float, float, float]
+
+Pose = tuple[float, float, float, float, float, float, float]
+"""A position, then a quaternion as x, y, z, w."""
+
 AttributeValue = str | bool | int | float
 
 PERSON = "person"
@@ -84,6 +88,8 @@ class Viewpoint:
     camera: str
     time: float
     offset: tuple[float, float]
+    pose: Pose | None = None
+    """Of its optical frame (x right, y down, z away), in the World's fixed frame."""
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -127,3 +133,5 @@ class Update:
     sightings: tuple[Sighting, ...] = ()
     appearances: tuple[Appearance, ...] = ()
     viewpoint: Viewpoint | None = None
+    frame_id: str | None = None
+    """The fixed frame of its positions. With none they are from the camera: x away, y left, z up."""

@@ -82,7 +82,7 @@ def _world_from(record: WorldRecord) -> World:
             for it in entity.embeddings
         ),
         viewpoints=(
-            Viewpoint(name, it.time, it.offset)
+            Viewpoint(name, it.time, it.offset, it.pose)
             for name, camera in record.cameras.items()
             for it in camera.viewpoints
         ),

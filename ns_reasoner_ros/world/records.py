@@ -101,6 +101,7 @@ class StateRecord(FactRecord):
 class ViewpointRecord(Schema):
     time: float
     offset: tuple[float, float]
+    pose: tuple[float, float, float, float, float, float, float] | None = None
 
 
 class CameraRecord(Schema):

@@ -11,6 +11,7 @@ from ns_reasoner_ros.world.coverage import Camera, Coverage
 from ns_reasoner_ros.world.entity_table import EntityTable
 from ns_reasoner_ros.world.fact_table import FactTable
 from ns_reasoner_ros.world.facts import PRESENT, Appearance, Entity, Fact, Sighting, Span, Update, Viewpoint
+from ns_reasoner_ros.world.frames import FrameKeeper
 from ns_reasoner_ros.world.settings import MemorySettings
 from ns_reasoner_ros.world.snapshot import Snapshot
 
@@ -34,6 +35,7 @@ class World:
         self._last_epoch_end: float | None = None
         self.epoch = 0
         self.frame_id: str | None = None
+        self._frames = FrameKeeper()
         self._begin(time_origin)
 
     def _begin(self, time_origin: float | None) -> None:
@@ -109,6 +111,9 @@ class World:
                 self._begin(None)
             if self.time_origin is None:
                 self.time_origin = update.observed.start if update.observed else update.stamp
+            update, reframes = self._frames.admit(update)
+            if reframes:
+                self._reframe(update.frame_id)
             self._take_in(update)
             self._tidy()
             self._snapshot = None
@@ -120,6 +125,16 @@ class World:
             self._entities.put(entity)
         for fact, camera in facts:
             self._facts.put(fact, camera)
+
+    def _reframe(self, frame_id: str | None) -> None:
+        """What was measured in another frame means nothing in this one."""
+        self.frame_id = frame_id
+        for entity in filter(None, self._entities.freeze().by_number):
+            self._entities.put(replace(entity, position=None))
+        for name, sightings in self._sightings.items():
+            self._sightings[name] = [replace(each, position=None) for each in sightings]
+        for name, viewpoints in self._viewpoints.items():
+            self._viewpoints[name] = [replace(each, pose=None) for each in viewpoints]
 
     def _seconds(self, stamp: float) -> float:
         # The inner rounding removes a large stamp's float error, which would otherwise decide ties.

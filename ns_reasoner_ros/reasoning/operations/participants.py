@@ -12,6 +12,7 @@ from ns_reasoner_ros.reasoning.operations.events import joined, objectless_doubt
 from ns_reasoner_ros.reasoning.operations.intervals import best_earlier, best_overlapping, distinct, timed
 from ns_reasoner_ros.reasoning.registry import operation
 from ns_reasoner_ros.reasoning.values import LIKELY, Doubt, Events, Ints, Things, Word, Words, made_total
+from ns_reasoner_ros.world.entity_table import NOBODY
 
 Bound = Literal["equal", "more", "less", "at least", "at most"]
 _BOUNDS = {
@@ -65,6 +66,18 @@ def _standing(context: Context, events: Events, stood: Events, role: str) -> Eve
     return events.but(objects=context.columns.object[match.rows]).weighted(p)
 
 
+def _implied_places(context: Context, events: Events, role: str) -> Events:
+    """A bolt loosened on the car is loosened from it, as is one that the next step removes from it."""
+    names = (*role_names(role), *{"from": ("on", "in", "of"), "with": ("in",)}.get(role, ()))
+    places, fillers = context.role_fillers(events.rows, names)
+    found = events.take(places).but(objects=fillers)
+    steps = stored(context, "do", at_end=False)
+    steps = steps.take(np.unique(context.role_fillers(steps.rows, role_names(role))[0]))
+    beside = best_overlapping(context, events, steps, "object", _ROLE_SLACK_SEC / 2)
+    places, fillers = context.role_fillers(beside.rows[beside.p > 0], role_names(role))
+    return joined(found, events.take(beside.p > 0).take(places).but(objects=fillers))
+
+
 def _untold_doubt(context: Context, events: Events, told: Events, role: str) -> Doubt | None:
     if not context.perceived:
         return None
@@ -78,6 +91,8 @@ def _untold_doubt(context: Context, events: Events, told: Events, role: str) -> 
 def role(context: Context, events: Events, role: str, things: Things, count: int = 1) -> Events:
     """Those in which at least `count` of `things` have a role, such as "with", "from" or "on"."""
     told = _places(context, events, role)
+    if context.loose and not things.p[told.objects].any():
+        told = joined(told, _implied_places(context, events, role))
     fit = np.minimum(told.p, things.p[told.objects])
     rows, which = np.unique(np.concatenate([events.rows, told.rows]), return_inverse=True)
     best = np.zeros(len(rows))
@@ -85,7 +100,8 @@ def role(context: Context, events: Events, role: str, things: Things, count: int
     if count > 1:
         best[np.bincount(which[len(events.rows) :], fit >= LIKELY, len(rows)) < count] = 0
     found = events.weighted(np.minimum(events.p, best[which[: len(events.rows)]]))
-    return found.but(doubt=events.doubt or _untold_doubt(context, events, told, role))
+    unseen = context.view_doubt(things, at_end=False) if not things.p[NOBODY] else None
+    return found.but(doubt=events.doubt or unseen or _untold_doubt(context, events, told, role))
 
 
 def _several(things: Phrase, count: int) -> str:

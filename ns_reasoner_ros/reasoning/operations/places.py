@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from operator import attrgetter
 
@@ -11,9 +11,12 @@ import numpy as np
 from ns_reasoner_ros.reasoning.answer import Cause
 from ns_reasoner_ros.reasoning.context import Context
 from ns_reasoner_ros.reasoning.values import Doubt, Floats
-from ns_reasoner_ros.world.facts import Position, Sighting
+from ns_reasoner_ros.world.facts import Pose, Position, Sighting, Viewpoint
 
 _time_of = attrgetter("time")
+
+_STEEP = 0.5
+"""A camera whose axis has less than this along the floor looks down, and faces the top of its picture."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,22 +41,45 @@ def position_of(context: Context, number: int, sighting: Sighting | None) -> Pos
     return sighting.position if sighting and sighting.position else context.entity(number).position
 
 
-def _point_in_picture(context: Context, sighting: Sighting) -> Position:
+def _viewpoint_of(context: Context, sighting: Sighting) -> Viewpoint | None:
     viewpoints = context.snapshot.viewpoints.get(sighting.camera, ())
     known = bisect_right(viewpoints, sighting.time, key=_time_of)
-    across, down = viewpoints[known - 1].offset if known else (0.0, 0.0)
+    return viewpoints[known - 1] if known else None
+
+
+def _viewer_pose(context: Context, sightings: Iterable[Sighting | None]) -> Pose | None:
+    """Of the camera that made the latest of these sightings, at that time."""
+    latest = max((seen for seen in sightings if seen and seen.position), key=_time_of, default=None)
+    viewpoint = _viewpoint_of(context, latest) if latest else None
+    return viewpoint.pose if viewpoint else None
+
+
+def _as_viewed(position: Position, pose: Pose) -> Position:
+    """Only the camera's heading counts, so that a tilted camera leaves "above" vertical."""
+    x, y, z, w = pose[3:]
+    ahead = complex(2 * (x * z + y * w), 2 * (y * z - x * w))
+    if abs(ahead) < _STEEP:
+        ahead = 1j * complex(1 - 2 * (y * y + z * z), 2 * (x * y + z * w))
+    level = complex(position[0] - pose[0], position[1] - pose[1]) * ahead.conjugate() / (abs(ahead) or 1.0)
+    return level.real, level.imag, position[2] - pose[2]
+
+
+def _point_in_picture(context: Context, sighting: Sighting) -> Position:
+    viewpoint = _viewpoint_of(context, sighting)
+    across, down = viewpoint.offset if viewpoint else (0.0, 0.0)
     left, top, right, bottom = sighting.box
     # On a floor or a table, what stands further away has its foot higher in the picture.
     return -(bottom + down), -((left + right) / 2 + across), -((top + bottom) / 2 + down)
 
 
 def places_of(context: Context, numbers: Sequence[int], *, at_end: bool, viewed: bool = True) -> Places:
-    """`viewed` asks for the viewer's directions, which positions in a fixed frame do not give."""
+    """`viewed` asks for the viewer's directions, which in a fixed frame need the camera's pose."""
     sightings = {number: sighting_of(context, number, at_end=at_end) for number in numbers}
     known: dict[int, Position] = {}
-    if not viewed or context.snapshot.frame_id is None:
+    pose = _viewer_pose(context, sightings.values()) if viewed and context.snapshot.frame_id else None
+    if pose or not viewed or context.snapshot.frame_id is None:
         positions = ((number, position_of(context, number, seen)) for number, seen in sightings.items())
-        known = {number: position for number, position in positions if position}
+        known = {number: _as_viewed(at, pose) if pose else at for number, at in positions if at}
     cameras = Counter(seen.camera for seen in sightings.values() if seen)
     if len(known) < len(sightings) and cameras:
         camera, count = cameras.most_common(1)[0]

@@ -1,14 +1,14 @@
 """The Python API: observe, then ask."""
 
 from collections.abc import Sequence
-from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ns_reasoner_ros.language.asking import answer_question
-from ns_reasoner_ros.perception.grounding import AppearanceGrounder
+from ns_reasoner_ros.perception.grounding import AppearanceGrounder, Words
 from ns_reasoner_ros.perception.recognition.phrase_scores import PhraseScorer
 from ns_reasoner_ros.reasoning.answer import Answer, Question
+from ns_reasoner_ros.reasoning.glossary import noun_names
 from ns_reasoner_ros.reasoning.inflection import gerund
 from ns_reasoner_ros.settings import Settings
 from ns_reasoner_ros.world.file import load_world, save_world
@@ -30,27 +30,29 @@ class Reasoner:
         self.settings = settings or Settings()
         self.world = world or World()
         self._scorer = PhraseScorer(self.settings.inference)
+        self._scene_parsers: dict[tuple[str, str], SceneParser] = {}
 
     def observe(
         self,
         source: str | Path,
         *,
-        topic: str | None = None,
+        topic: str | Sequence[str] | None = None,
         until: float | None = None,
         listener: "SceneListener | None" = None,
     ) -> None:
         """Replace the world with that of a video, bag, camera, picture or world file.
 
-        `topic` picks one of a bag's cameras. `until` stops that many seconds after the first frame.
+        `topic` picks one or more of a bag's cameras. `until` stops that many seconds after the first frame.
         """
         if is_world_file(source):
             self.world = load_world(Path(source))
             return
-        from ns_reasoner_ros.perception.replay import replay
-        from ns_reasoner_ros.sources.open import open_source
+        from ns_reasoner_ros.perception.replay import open_feeds, replay_feeds
 
-        frames = open_source(source, topic=topic, period_sec=self.settings.scene.frame_period_sec)
-        self.world = replay(frames, self._scene_parser, self.settings.actions, until=until, listener=listener)
+        topics = [topic] if isinstance(topic, str) else topic or ()
+        settings = self.settings
+        feeds = open_feeds(source, topics, settings.scene, settings.space, self._scene_parser)
+        self.world = replay_feeds(feeds, settings.actions, until=until, listener=listener)
 
     def save(self, path: str | Path) -> None:
         save_world(self.world, Path(path))
@@ -69,11 +71,13 @@ class Reasoner:
         return self.answer(Question(question, since, until, suppose, tuple(choices), timeout_sec))
 
     def answer(self, question: Question) -> Answer:
-        grounder = AppearanceGrounder(self.world, self._scorer, gerund)
+        grounder = AppearanceGrounder(self.world, self._scorer, Words(gerund, noun_names))
         return answer_question(self.world, question, self.settings.answers, grounder)
 
-    @cached_property
-    def _scene_parser(self) -> "SceneParser":
+    def _scene_parser(self, camera: str, run: str) -> "SceneParser":
         from ns_reasoner_ros.perception.scene_parser import load_scene_parser
 
-        return load_scene_parser(self.settings.inference, self.settings.scene)
+        if (camera, run) not in self._scene_parsers:
+            parser = load_scene_parser(self.settings.inference, self.settings.scene, camera, run)
+            self._scene_parsers[camera, run] = parser
+        return self._scene_parsers[camera, run]

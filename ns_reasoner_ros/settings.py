@@ -7,6 +7,7 @@ from typing import Any
 from ns_reasoner_ros.errors import ReasonerError
 from ns_reasoner_ros.inference.settings import InferenceSettings
 from ns_reasoner_ros.perception.settings import ActionSettings, SceneSettings
+from ns_reasoner_ros.perception.space.settings import SpaceSettings
 from ns_reasoner_ros.reasoning.settings import AnswerSettings
 from ns_reasoner_ros.schema import Schema, read_yaml, validate
 from ns_reasoner_ros.world.settings import MemorySettings
@@ -18,6 +19,7 @@ _OTHER_PARAMETERS = ("camera", "use_sim_time", "qos_overrides", "start_type_desc
 class Settings(Schema):
     inference: InferenceSettings = InferenceSettings()
     scene: SceneSettings = SceneSettings()
+    space: SpaceSettings = SpaceSettings()
     actions: ActionSettings = ActionSettings()
     memory: MemorySettings = MemorySettings()
     answers: AnswerSettings = AnswerSettings()

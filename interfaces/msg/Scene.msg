@@ -15,7 +15,8 @@ string[] labels
 # Nothing can be seen: the lens is covered, or the room is dark.
 bool covered
 
-# The frame of the entities' positions and the viewpoint's pose, if there are any.
+# The frame of the entities' positions and the viewpoint's pose. Empty means REP 103 from the camera:
+# x away, y left, z up.
 string position_frame
 Viewpoint viewpoint
 
@@ -23,6 +24,7 @@ PersonTrack[] persons
 ThingTrack[] things
 Relation[] relations
 Appearance[] appearances
+Zone[] zones
 
 # Room for later releases, since no field can ever be added. Ignore names that you do not know.
 Attribute[] extras

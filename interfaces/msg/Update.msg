@@ -1,7 +1,8 @@
 # What one camera's parsers learned from a frame. Entities and facts replace those with the same id,
 # so a repeated message does no harm.
 
-# stamp is the frame that has been processed up to. frame_id is the frame of the positions, if any.
+# stamp is the frame that has been processed up to. frame_id is the frame of the positions; empty means
+# REP 103 from the camera: x away, y left, z up.
 std_msgs/Header header
 # The scene parser's own clock when that frame arrived.
 builtin_interfaces/Time received

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from ns_reasoner_ros.cli.console import print_answer, watching
-from ns_reasoner_ros.cli.options import Config, Topic
+from ns_reasoner_ros.cli.options import Config, Topics
 from ns_reasoner_ros.errors import ReasonerError
 from ns_reasoner_ros.reasoning.answer import Answer, Question
 
@@ -32,7 +32,7 @@ def ask(
     as_json: Annotated[bool, typer.Option("--json", help="Print the whole answer as JSON.")] = False,
     trace: Annotated[bool, typer.Option("--trace", help="Show each step of the program.")] = False,
     namespace: Annotated[str, typer.Option(help="Of the running node.")] = "",
-    topic: Topic = None,
+    topics: Topics = None,
     config: Config = None,
 ) -> None:
     """Answer a question about a recording, or about what the running nodes have seen."""
@@ -47,7 +47,7 @@ def ask(
 
         reasoner = Reasoner(load_settings(config))
         with watching(f"Watching {source}") as listener:
-            reasoner.observe(source, topic=topic, listener=listener)
+            reasoner.observe(source, topic=topics, listener=listener)
         answer = reasoner.answer(request)
     if as_json:
         print(json.dumps(answer.to_dict()))

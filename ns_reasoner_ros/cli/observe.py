@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from ns_reasoner_ros.cli.console import notices, watching
-from ns_reasoner_ros.cli.options import Config, Topic
+from ns_reasoner_ros.cli.options import Config, Topics
 from ns_reasoner_ros.errors import ReasonerError
 
 
@@ -17,7 +17,7 @@ def observe(
         float | None,
         typer.Option(min=0, help="Stop after this many seconds. For a camera the default is 10."),
     ] = None,
-    topic: Topic = None,
+    topics: Topics = None,
     config: Config = None,
 ) -> None:
     """Perceive a recording once, and write a world file that answers questions at once."""
@@ -30,7 +30,7 @@ def observe(
         raise ReasonerError(f"There is no folder {output.parent}. Create it, or write somewhere else.")
     reasoner = Reasoner(load_settings(config))
     with watching(f"Watching {source}") as listener:
-        reasoner.observe(source, topic=topic, until=until, listener=listener)
+        reasoner.observe(source, topic=topics, until=until, listener=listener)
     reasoner.save(output)
     snapshot = reasoner.world.snapshot()
     entities, facts = (len(list(items)) for items in (snapshot.entities(), snapshot.facts()))

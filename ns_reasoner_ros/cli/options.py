@@ -10,3 +10,9 @@ Config = Annotated[
     typer.Option("--config", metavar="FILE", help="A parameter file, such as config/desktop.yaml."),
 ]
 Topic = Annotated[str | None, typer.Option("--topic", help="The camera topic, for a bag with several.")]
+Topics = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--topic", help="The camera topic, for a bag with several. Repeat it to watch more than one."
+    ),
+]

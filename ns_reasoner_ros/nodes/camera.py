@@ -22,20 +22,29 @@ class _Form(NamedTuple):
     reliability: ReliabilityPolicy
 
 
+def remapped_or(node: Node, name: str, usual_topic: str) -> str:
+    """For a topic that follows another, such as a remapped `image`, unless it is remapped itself."""
+    topic: str = node.resolve_topic_name(name)
+    return usual_topic if topic == node.resolve_topic_name(name, only_expand=True) else topic
+
+
 class CameraListener:
-    """Subscribes to `image` and `image/compressed` in the form that their publishers offer.
+    """Subscribes to an image topic and its compressed twin in the form that their publishers offer.
 
     A reliable subscriber never hears a best-effort camera, and a best-effort one loses large frames.
     """
 
-    def __init__(self, node: Node, on_arrival: Callable[[Arrival], None]) -> None:
+    def __init__(
+        self,
+        node: Node,
+        on_arrival: Callable[[Arrival], None],
+        name: str = topics.IMAGE,
+        transport: str = "compressed",
+    ) -> None:
         self._node = node
         self._on_arrival = on_arrival
-        self.topic: str = node.resolve_topic_name(topics.IMAGE)
-        compressed = f"{topics.IMAGE}/compressed"
-        self._compressed_topic = node.resolve_topic_name(compressed)
-        if self._compressed_topic == node.resolve_topic_name(compressed, only_expand=True):
-            self._compressed_topic = f"{self.topic}/compressed"  # It follows a remapped `image`.
+        self.topic: str = node.resolve_topic_name(name)
+        self._compressed_topic = remapped_or(node, f"{name}/{transport}", f"{self.topic}/{transport}")
         self._subscriptions: dict[str, tuple[_Form, Any]] = {}
         self._last_heard = dict.fromkeys((self.topic, self._compressed_topic), -_RAW_SILENCE_SEC)
 

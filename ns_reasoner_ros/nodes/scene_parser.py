@@ -8,37 +8,47 @@ from ns_reasoner_interfaces.msg import CameraStatus, Scene
 from rcl_interfaces.msg import ParameterDescriptor
 from rclpy.serialization import deserialize_message
 from sensor_msgs.msg import Image
+from visualization_msgs.msg import MarkerArray
 
 from ns_reasoner_ros.nodes import topics
 from ns_reasoner_ros.nodes.camera import CameraListener
+from ns_reasoner_ros.nodes.depth import DepthListener
 from ns_reasoner_ros.nodes.inbox import Arrival, Inbox
 from ns_reasoner_ros.nodes.messages.basics import to_image, to_time
+from ns_reasoner_ros.nodes.messages.markers import to_markers
 from ns_reasoner_ros.nodes.messages.scene import to_scene
 from ns_reasoner_ros.nodes.parameters import declare_settings
 from ns_reasoner_ros.nodes.process import StoppableNode, clock_sec, steady_timer
 from ns_reasoner_ros.perception.overlay import draw_overlay
 from ns_reasoner_ros.perception.scene_parser import SceneParser, load_scene_parser
+from ns_reasoner_ros.perception.space.drawing import draw_zones
+from ns_reasoner_ros.perception.space.surveyor import Surveyor
 from ns_reasoner_ros.sources.decoder import decode_image
 from ns_reasoner_ros.sources.frame import Frame
 from ns_reasoner_ros.sources.source import BrokenFrameError
 
 _CHECK_PERIOD_SEC = 0.1
 _STATUS_PERIOD_SEC = 1.0
+_DEPTH_WAIT_SEC = 0.05
+"""A picture waits this long for its own depth, and then makes do with the one before."""
 
 
 class SceneParserNode(StoppableNode):
     def __init__(self) -> None:
         super().__init__("scene_parser")
-        self._settings = declare_settings(self, "inference", "scene")
+        self._settings = declare_settings(self, "inference", "scene", "space")
         self._inbox = Inbox(self._settings.scene.frame_period_sec)
         self._listener = CameraListener(self, self._inbox.put)
         about_camera = ParameterDescriptor(
             description="This camera's name in the memory. Empty means the image topic's.", read_only=True
         )
         self._camera = self.declare_parameter("camera", "", about_camera).value or self._listener.topic
+        self._surveyor = Surveyor(self._settings.space, (self._camera, self._listener.topic))
+        self._depth = DepthListener(self, self._listener.topic, self._settings.space.fixed_frame)
 
         self._scenes = self.create_publisher(Scene, topics.SCENE, topics.SCENE_QOS)
         self._overlays = self.create_publisher(Image, topics.OVERLAY, 1)
+        self._markers = self.create_publisher(MarkerArray, topics.MARKERS, 1)
         self._statuses = self.create_publisher(CameraStatus, topics.CAMERA_STATUS, topics.CAMERA_STATUS_QOS)
         self._loaded = threading.Event()
         self._parsed = 0
@@ -62,6 +72,7 @@ class SceneParserNode(StoppableNode):
     def _check(self) -> None:
         if self._work.done():
             self._work.result()  # Raises what stopped the worker, here where it ends the process.
+        self._depth.follow_publishers()
         # Subscribing only now makes a player that waits for a subscriber wait for the models too.
         if self._loaded.is_set():
             self._listener.follow_publishers()
@@ -98,16 +109,22 @@ class SceneParserNode(StoppableNode):
 
     def _parse(self, parser: SceneParser, arrival: Arrival) -> None:
         picture = deserialize_message(arrival.serialized, arrival.message_type)
-        frame = Frame(arrival.stamp, decode_image(picture))
+        image = decode_image(picture)
+        frame = Frame(
+            arrival.stamp, image, self._depth.rig.geometry_at(arrival.stamp, wait_sec=_DEPTH_WAIT_SEC)
+        )
         scene = parser.update(frame)
         if scene is None:
             return
+        scene = self._surveyor.update(scene, frame.geometry)
         message = to_scene(scene)
         message.header.frame_id = picture.header.frame_id
         message.received = to_time(arrival.received)
         self._scenes.publish(message)
         self._parsed += 1
+        if frame.geometry and self._markers.get_subscription_count():
+            self._markers.publish(to_markers(scene, frame.geometry.lens, self._surveyor.zones))
         if self._overlays.get_subscription_count():
-            self._overlays.publish(
-                to_image(draw_overlay(frame.image, scene), frame.stamp, picture.header.frame_id)
-            )
+            overlay = draw_overlay(frame.image, scene)
+            draw_zones(overlay, self._surveyor.zones)
+            self._overlays.publish(to_image(overlay, frame.stamp, picture.header.frame_id))

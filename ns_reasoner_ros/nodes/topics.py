@@ -3,6 +3,10 @@
 from rclpy.qos import DurabilityPolicy, QoSProfile
 
 IMAGE = "image"
+DEPTH = "depth"
+CAMERA_INFO = "camera_info"
+DEPTH_INFO = "depth_camera_info"
+MARKERS = "markers"
 OVERLAY = "overlay"
 SCENE = "scene"
 ACTIONS = "actions"

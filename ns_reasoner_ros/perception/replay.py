@@ -1,15 +1,26 @@
 """Runs both parsers over a recording, choosing frames by their stamps and never by the wall clock."""
 
+import heapq
 import logging
+import math
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
 
+from ns_reasoner_ros.errors import ReasonerError
 from ns_reasoner_ros.perception.action_parser import ActionParser
 from ns_reasoner_ros.perception.scene import Scene
 from ns_reasoner_ros.perception.scene_parser import SceneParser
-from ns_reasoner_ros.perception.settings import ActionSettings
+from ns_reasoner_ros.perception.settings import ActionSettings, SceneSettings
+from ns_reasoner_ros.perception.space.reporter import SpaceReporter
+from ns_reasoner_ros.perception.space.settings import SpaceSettings
+from ns_reasoner_ros.perception.space.surveyor import Surveyor
+from ns_reasoner_ros.perception.space.zones import load_zones
 from ns_reasoner_ros.sources.frame import Frame
+from ns_reasoner_ros.sources.open import open_source
 from ns_reasoner_ros.sources.source import Source
 from ns_reasoner_ros.world.world import World
 
@@ -24,6 +35,44 @@ SceneListener = Callable[[Frame, Scene, float | None], None]
 logger = logging.getLogger(__name__)
 
 
+class Feed(NamedTuple):
+    """One camera, and the parsers that are its own."""
+
+    source: Source
+    scene_parser: SceneParser
+    surveyor: Surveyor
+
+
+def open_feeds(
+    source: str | Path,
+    topics: Sequence[str],
+    scene: SceneSettings,
+    space: SpaceSettings,
+    parser_for: Callable[[str, str], SceneParser],
+) -> list[Feed]:
+    """`parser_for` takes a camera's name and the start of its ids. It is called once all input is checked."""
+    opened = (
+        open_source(source, topic=topic, period_sec=scene.frame_period_sec, fixed_frame=space.fixed_frame)
+        for topic in topics or (None,)
+    )
+    sources = {each.topic or "camera": each for each in opened}
+    if len(sources) == 1:
+        ((name, only),) = sources.items()
+        surveyor = Surveyor(space, (name, "camera"))
+        return [Feed(only, parser_for("camera", ""), surveyor)]
+    surveyors = {name: Surveyor(space, (name,)) for name in sources}
+    for zone in load_zones(space.zones):
+        if not zone.camera and not (zone.box and zone.box.frame):
+            raise ReasonerError(
+                f'The zone "{zone.name}" in {space.zones} fits one camera only. Give it `camera:` with one '
+                f"of {', '.join(sources)}"
+            )
+    return [
+        Feed(each, parser_for(name, f"cam{number}"), surveyors[name])
+        for number, (name, each) in enumerate(sources.items(), 1)
+    ]
+
+
 def replay(
     source: Source,
     scene_parser: SceneParser,
@@ -32,29 +81,56 @@ def replay(
     until: float | None = None,
     listener: SceneListener | None = None,
 ) -> World:
-    scene_parser.reset()
-    action_parser, world = ActionParser(settings), World()
+    """One camera, with no zones."""
+    feed = Feed(source, scene_parser, Surveyor(SpaceSettings()))
+    return replay_feeds([feed], settings, until=until, listener=listener)
+
+
+def replay_feeds(
+    feeds: Sequence[Feed],
+    settings: ActionSettings,
+    *,
+    until: float | None = None,
+    listener: SceneListener | None = None,
+) -> World:
+    """All into one World, in the order of their stamps."""
+    for feed in feeds:
+        feed.scene_parser.reset()
+    parsers, world = [(ActionParser(settings), SpaceReporter()) for _ in feeds], World()
+    source = feeds[0].source
     if source.is_live and until is None:
         until = CAMERA_SEC
     origin = None
-    for stamped in source.frames() if source.is_live else _read_ahead(source.frames()):
+    for _, _, index, stamped in heapq.merge(*(_ordered(feed.source, n) for n, feed in enumerate(feeds))):
         origin = stamped.stamp if origin is None else origin
         # Rounding makes a video and a bag of the same frames give exactly the same World.
-        frame = Frame(round(stamped.stamp - origin, 4), stamped.image)
+        frame = replace(stamped, stamp=round(stamped.stamp - origin, 4))
         if until is not None and frame.stamp > until:
             break
-        if scene := scene_parser.update(frame):
-            world.apply(action_parser.update(scene))
+        if scene := feeds[index].scene_parser.update(frame):
+            scene = feeds[index].surveyor.update(scene, frame.geometry)
+            action_parser, reporter = parsers[index]
+            world.apply(reporter.update(scene, action_parser.update(scene)))
             if listener:
                 listener(frame, scene, until or source.duration_sec)
-    if source.broken_frames:
-        logger.warning("Skipped %d broken frames of %s", source.broken_frames, source.name)
+    for feed in feeds:
+        if feed.source.broken_frames:
+            logger.warning("Skipped %d broken frames of %s", feed.source.broken_frames, feed.source.name)
     if world.epoch:
         logger.warning(
             "Time jumps backwards in %s: questions are about what follows the last jump", source.name
         )
     world.time_origin = (origin or 0.0) + (world.time_origin or 0.0)
     return world
+
+
+def _ordered(source: Source, index: int) -> Iterator[tuple[int, float, int, Frame]]:
+    """Keyed so that every camera finishes a stretch of time before any follows a jump backwards."""
+    jumps, previous = 0, -math.inf
+    for frame in source.frames() if source.is_live else _read_ahead(source.frames()):
+        jumps += frame.stamp < previous
+        previous = frame.stamp
+        yield jumps, frame.stamp, index, frame
 
 
 def _read_ahead(frames: Iterator[Frame]) -> Iterator[Frame]:

@@ -99,7 +99,7 @@ class Scene:
     relations: tuple[Relation, ...] = ()
     appearances: tuple[Appearance, ...] = ()
     frame_id: str | None = None
-    """The fixed frame of the entities' positions. With none they are from the camera: x away, y left, z up."""
+    """The fixed frame of positions. With none they are from the camera: x away, y left, z up."""
     pose: Pose | None = None
     """Of the camera's optical frame, in the fixed one."""
     zones: tuple[ZoneState, ...] = ()

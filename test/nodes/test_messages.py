@@ -10,7 +10,7 @@ from rclpy.serialization import deserialize_message, serialize_message
 
 from ns_reasoner_ros.nodes.messages import answers, facts, scene
 from ns_reasoner_ros.nodes.messages.basics import from_time, to_time
-from ns_reasoner_ros.perception.scene import Condition, PersonTrack, Relation, Scene, ThingTrack
+from ns_reasoner_ros.perception.scene import Condition, PersonTrack, Relation, Scene, ThingTrack, ZoneState
 from ns_reasoner_ros.reasoning.answer import Answer, Cause, Evidence, Question, Referent, Status, Step
 from ns_reasoner_ros.world.facts import (
     Appearance,
@@ -26,6 +26,7 @@ from ns_reasoner_ros.world.facts import (
 
 ORIGIN = 1_750_000_000.123
 TAKE = Fact("f1", FactKind.ACTION, "p1", "take", "c1", {"from": ("t1",)}, 0.0, 4.1, 0.9, "camera")
+POSE = (1.0, 2.0, 0.5, -0.5, 0.5, -0.5, 0.5)
 ALWAYS_OPEN = Fact("f2", FactKind.STATE, "b1", "open")
 
 
@@ -66,9 +67,12 @@ def test_an_update_comes_back_whole():
         retracted=("f0",),
         sightings=(Sighting("c1", ORIGIN, "head", (0.1, 0.2, 0.3, 0.4), (1, 2, 3)),),
         appearances=(Appearance("p1", ORIGIN, "model", np.array([0.6, 0.8], np.float32)),),
-        viewpoint=Viewpoint("head", ORIGIN, (0.1, -0.2)),
+        viewpoint=Viewpoint("head", ORIGIN, (0.1, -0.2), POSE),
+        frame_id="map",
     )
-    assert_every_field_is_set(update, update.entities[0], TAKE, *update.sightings, update.looked_for)
+    assert_every_field_is_set(
+        update, update.entities[0], TAKE, *update.sightings, update.looked_for, update.viewpoint
+    )
     back = facts.from_update(over_the_wire(facts.to_update(update)))
     assert replace(back, appearances=()) == replace(update, appearances=())
     assert repr(back.appearances) == repr(update.appearances)
@@ -106,8 +110,14 @@ def test_a_scene_comes_back_whole(condition):
         things=(thing,),
         relations=(Relation("p1", "holding", "c1", 0.8),),
         appearances=(Appearance("p1", ORIGIN, "model", np.array([0.6, 0.8], np.float32)),),
+        frame_id="map",
+        pose=POSE,
+        zones=(
+            ZoneState(Entity("z1", "left bin"), True, {"c1": 0.9}, box),
+            ZoneState(Entity("z2", "dock"), False),
+        ),
     )
-    assert_every_field_is_set(whole, person, thing, *whole.relations)
+    assert_every_field_is_set(whole, person, thing, whole.zones[0], *whole.relations)
     back = scene.from_scene(over_the_wire(scene.to_scene(whole)))
     assert replace(back, appearances=()) == replace(whole, appearances=())
     assert repr(back.appearances) == repr(whole.appearances)

@@ -3,6 +3,7 @@
 import array
 
 import numpy as np
+from geometry_msgs.msg import Point, Pose, Quaternion
 from ns_reasoner_interfaces import msg
 from std_msgs.msg import Header
 
@@ -103,11 +104,18 @@ def from_looked_for(message: msg.LookedFor) -> LookedFor:
 
 def to_viewpoint(viewpoint: Viewpoint) -> msg.Viewpoint:
     x, y = map(float, viewpoint.offset)
-    return msg.Viewpoint(camera=viewpoint.camera, time=to_time(viewpoint.time), offset_x=x, offset_y=y)
+    message = msg.Viewpoint(camera=viewpoint.camera, time=to_time(viewpoint.time), offset_x=x, offset_y=y)
+    if viewpoint.pose:
+        x, y, z, qx, qy, qz, qw = map(float, viewpoint.pose)
+        message.has_pose = True
+        message.pose = Pose(position=Point(x=x, y=y, z=z), orientation=Quaternion(x=qx, y=qy, z=qz, w=qw))
+    return message
 
 
 def from_viewpoint(message: msg.Viewpoint) -> Viewpoint:
-    return Viewpoint(message.camera, from_time(message.time), (message.offset_x, message.offset_y))
+    at, turn = message.pose.position, message.pose.orientation
+    pose = (at.x, at.y, at.z, turn.x, turn.y, turn.z, turn.w) if message.has_pose else None
+    return Viewpoint(message.camera, from_time(message.time), (message.offset_x, message.offset_y), pose)
 
 
 def _to_sighting(sighting: Sighting) -> msg.Sighting:
@@ -132,7 +140,7 @@ def _from_sighting(message: msg.Sighting) -> Sighting:
 
 def to_update(update: Update) -> msg.Update:
     message = msg.Update(
-        header=Header(stamp=to_time(update.stamp)),
+        header=Header(stamp=to_time(update.stamp), frame_id=update.frame_id or ""),
         camera=update.camera,
         run=update.run,
         looked_for=to_looked_for(update.looked_for),
@@ -165,4 +173,5 @@ def from_update(message: msg.Update) -> Update:
         sightings=tuple(map(_from_sighting, message.sightings)),
         appearances=tuple(map(from_appearance, message.appearances)),
         viewpoint=from_viewpoint(message.viewpoint) if message.has_viewpoint else None,
+        frame_id=message.header.frame_id or None,
     )

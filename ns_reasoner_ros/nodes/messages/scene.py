@@ -5,7 +5,7 @@ from std_msgs.msg import Header
 
 from ns_reasoner_ros.nodes.messages import facts
 from ns_reasoner_ros.nodes.messages.basics import from_box, from_scores, from_time, to_box, to_scores, to_time
-from ns_reasoner_ros.perception.scene import Condition, PersonTrack, Relation, Scene, ThingTrack
+from ns_reasoner_ros.perception.scene import Condition, PersonTrack, Relation, Scene, ThingTrack, ZoneState
 from ns_reasoner_ros.world.facts import Viewpoint
 
 _CONDITION_CODES = {condition: getattr(msg.ThingTrack, condition.name) for condition in Condition}
@@ -21,15 +21,18 @@ def to_scene(scene: Scene) -> msg.Scene:
         height=scene.height,
         labels=sorted(scene.labels),
         covered=bool(scene.covered),
-        viewpoint=facts.to_viewpoint(Viewpoint(scene.camera, scene.stamp, scene.offset)),
+        viewpoint=facts.to_viewpoint(Viewpoint(scene.camera, scene.stamp, scene.offset, scene.pose)),
+        position_frame=scene.frame_id or "",
         persons=[_to_person(person) for person in scene.persons],
         things=[_to_thing(thing) for thing in scene.things],
         relations=[_to_relation(relation) for relation in scene.relations],
         appearances=[facts.to_appearance(look) for look in scene.appearances],
+        zones=[_to_zone(zone) for zone in scene.zones],
     )
 
 
 def from_scene(message: msg.Scene) -> Scene:
+    viewpoint = facts.from_viewpoint(message.viewpoint)
     return Scene(
         camera=message.camera,
         run=message.run,
@@ -38,11 +41,14 @@ def from_scene(message: msg.Scene) -> Scene:
         height=message.height,
         labels=frozenset(message.labels),
         covered=message.covered,
-        offset=facts.from_viewpoint(message.viewpoint).offset,
+        offset=viewpoint.offset,
         persons=tuple(map(_from_person, message.persons)),
         things=tuple(map(_from_thing, message.things)),
         relations=tuple(Relation(r.subject, r.predicate, r.object, r.confidence) for r in message.relations),
         appearances=tuple(map(facts.from_appearance, message.appearances)),
+        frame_id=message.position_frame or None,
+        pose=viewpoint.pose,
+        zones=tuple(map(_from_zone, message.zones)),
     )
 
 
@@ -96,6 +102,21 @@ def _from_thing(message: msg.ThingTrack) -> ThingTrack:
         cues=from_scores(message.cues),
         changed_at=from_time(message.changed_at),
     )
+
+
+def _to_zone(zone: ZoneState) -> msg.Zone:
+    return msg.Zone(
+        entity=facts.to_entity(zone.entity),
+        has_box=zone.box is not None,
+        box=to_box(zone.box) if zone.box else msg.Box(),
+        in_view=zone.in_view,
+        members=to_scores(zone.members),
+    )
+
+
+def _from_zone(message: msg.Zone) -> ZoneState:
+    box = from_box(message.box) if message.has_box else None
+    return ZoneState(facts.from_entity(message.entity), message.in_view, from_scores(message.members), box)
 
 
 def _to_relation(relation: Relation) -> msg.Relation:

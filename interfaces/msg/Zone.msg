@@ -1,0 +1,16 @@
+# A named place, and what is in it in one frame.
+
+# Its label is the zone's name. A 3D zone's position is its centre.
+Entity entity
+
+# The bounds of a zone that is a polygon in the image.
+bool has_box
+Box box
+
+# False while this camera cannot tell what is in it.
+bool in_view
+# The ids of the entities in it, each with the probability of that.
+Score[] members
+
+# Room for later releases, since no field can ever be added. Ignore names that you do not know.
+Attribute[] extras

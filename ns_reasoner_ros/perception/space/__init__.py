@@ -1,0 +1,1 @@
+"""Positions in metres, and named zones."""

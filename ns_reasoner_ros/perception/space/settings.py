@@ -1,0 +1,20 @@
+"""The settings of positions and zones."""
+
+from pydantic import Field
+
+from ns_reasoner_ros.schema import Schema
+
+
+class SpaceSettings(Schema):
+    zones: str = Field("", description="A YAML file of named zones. Empty means none.")
+    fixed_frame: str = Field(
+        "",
+        description="The tf frame of positions. Empty means map if the camera hangs from it, or else the "
+        "root of the camera's tree, or with no transforms the camera itself.",
+    )
+    min_move_m: float = Field(
+        0.03,
+        gt=0,
+        description="A position changes only by more than this, or in proportion beyond 2 m. Lower follows "
+        "small moves, and the depth's noise.",
+    )

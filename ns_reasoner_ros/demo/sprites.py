@@ -65,9 +65,6 @@ def box(canvas: Canvas, x: float, y: float, opening: float) -> None:
     for hinge, inwards in ((left, 1), (right, -1)):
         edge = hinge + width / 2 * np.array([inwards * np.cos(angle), -np.sin(angle)])
         face([hinge, edge, edge + depth, hinge + depth], 1.1 - 0.1 * opening * inwards)
-    _fill(canvas, [(x + 14, y - 40), (x + 56, y - 40), (x + 56, y - 14), (x + 14, y - 14)], (238, 236, 230))
-    for bar in range(19, 52, 4):
-        _stroke(canvas, [(x + bar, y - 34), (x + bar, y - 20)], 1, (40, 40, 40), roundness=0)
 
 
 def hand(canvas: Canvas, x: float, y: float, grasp: float) -> None:

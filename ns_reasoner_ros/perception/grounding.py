@@ -7,12 +7,14 @@ says when and with what, and the verb sets how high a score it takes to be belie
 import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 
 from ns_reasoner_ros.inference.catalog import SIGLIP
+from ns_reasoner_ros.perception.actions import handling
 from ns_reasoner_ros.perception.recognition.phrase_scores import Curve, PhraseScorer, Stream
-from ns_reasoner_ros.perception.vocabulary import with_article
+from ns_reasoner_ros.perception.vocabulary import load_vocabulary, with_article
 from ns_reasoner_ros.world.facts import Fact, FactKind
 from ns_reasoner_ros.world.world import World
 
@@ -52,6 +54,7 @@ _SEEN_ONLY_IN_MOTION = frozenset({"walk", "enter", "leave", "lie down"})
 _ODDS_A_DEVIATION = 1.5
 _EPISODE_DEPTH = 1.0
 """An episode lasts while the score stays within this of its peak."""
+_PLAIN_THING = 0.97
 _LEANING = 0.5
 _MISSED_IN_HAND = 0.2
 """Small things in the hand are often missed altogether, so a "no" about one is never sure."""
@@ -85,11 +88,18 @@ class AppearanceGrounder:
             return None
         if any(noun is None or self._fairness(fact.object, noun) >= 0.5 for fact in self._believed(verb)):
             return ()
+        if noun and verb in handling.VERBS and self._is_plainly_tracked(noun):
+            return ()
         found = [fact for each in streams for fact in self._find(self._scorer.stream(each), verb, noun)]
         # A thing that nothing looks for is easily missed here too, so only "yes" can be told.
         if noun and not self._is_sought(noun) and all(fact.confidence < 0.5 for fact in found):
             return None
         return found
+
+    def _is_plainly_tracked(self, noun: str) -> bool:
+        """Then the action parser would have seen it handled. A door, though, is mostly behind its user."""
+        plain = [each for each in self._snapshot.entities() if self._fairness(each.id, noun) >= _PLAIN_THING]
+        return any(each.label not in _fixed_labels() for each in plain)
 
     def _is_sought(self, noun: str) -> bool:
         names = self._words.names(noun) | {noun}
@@ -156,6 +166,14 @@ class AppearanceGrounder:
                 if is_plain and self._fairness(held.id, noun) < 0.2:
                     return True
         return False
+
+
+@cache
+def _fixed_labels() -> frozenset[str]:
+    vocabulary = load_vocabulary()
+    return frozenset(
+        label for label, traits in zip(vocabulary.labels, vocabulary.traits, strict=True) if "fixed" in traits
+    )
 
 
 def _episodes(stream: Stream, curve: Curve) -> Iterator[tuple[int, int, int]]:

@@ -70,7 +70,7 @@ class SceneParser:
         self._attention = Attention(self._settings)
         self._persons = PersonTracker(prefix, self._settings.forget_sec)
         self._things = ThingTracker(self._sight.vocabulary, self._history, prefix, self._settings)
-        self._openings = Openings(self._history)
+        self._openings = Openings(self._history, self._stirring)
         self._sight.budget.reset()
 
     def update(self, frame: Frame, boxes: Sequence[LabelledBox] | None = None) -> Scene | None:

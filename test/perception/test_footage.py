@@ -27,7 +27,7 @@ def watch(viewer):
     ids=["plain", "mirrored at 6 fps", "dim", "portrait"],
 )
 def test_the_cup_is_taken_before_the_box_is_opened(watch, alter, fps):
-    seen = watch(lambda time: alter(draw(time)), 11, fps=fps)
+    seen = watch(lambda time: alter(draw(time)), 12, fps=fps)
     answer = seen.ask("did the person take the cup before opening the box")
     assert answer.answer == "yes"
     take, opening = (item.fact for item in answer.evidence)

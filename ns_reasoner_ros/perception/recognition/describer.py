@@ -24,6 +24,7 @@ from ns_reasoner_ros.perception.vocabulary import Vocabulary
 
 Vector = NDArray[np.float32]
 
+_STATES = ("an open", "a closed", "a hand touching the")
 _SAME_PART = 0.8
 """The cosine from which a crop shows the part in an example, and not just some other thing."""
 _MISUSE_LOGITS = 6.0
@@ -53,9 +54,7 @@ class Describer:
             [enrolled[label].appearance for label in vocabulary.labels if label in enrolled]
         )
         self._openings = {
-            label: np.subtract(
-                *phrases.embed_and_keep([f"a photo of {each} {label}" for each in ("an open", "a closed")])
-            )
+            label: phrases.embed_and_keep([f"a photo of {state} {label}" for state in _STATES])
             for label, traits in entries
             if "opens" in traits
         }
@@ -80,8 +79,10 @@ class Describer:
         cosines[self._enrolled] = self._examples @ crop
         return np.asarray(LOGIT_SCALE * (cosines - cosines.max()), np.float32)
 
-    def openness(self, vector: Vector, label: str) -> float:
-        return float(1 / (1 + np.exp(-LOGIT_SCALE * self._openings[label] @ vector)))
+    def openness(self, vector: Vector, label: str) -> float | None:
+        """None if a hand is in the way, which would pass for a lifted lid."""
+        opened, closed, handled = LOGIT_SCALE * self._openings[label] @ vector
+        return None if handled > max(opened, closed) + 1 else float(1 / (1 + np.exp(closed - opened)))
 
     def _logits(self, person: Vector, fitting: NDArray[np.bool_]) -> Vector:
         logits = LOGIT_SCALE * self._uses @ person

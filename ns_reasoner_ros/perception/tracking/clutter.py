@@ -57,26 +57,34 @@ def separate_things(look: Look, persons: Sequence[Person], vocabulary: Vocabular
 
 
 def is_duplicate(found: Detection, things: Sequence[Thing], now: float) -> bool:
-    """A second box on a thing that is accounted for, or on a part of it such as a cap or a flap."""
-    for thing in things:
-        is_seen = thing.seen_at == now
-        if not is_seen and thing.condition is not Condition.AT_REST:
-            continue
-        rect, naming = (is_seen and thing.found_at) or thing.rect, thing.naming
-        inside = found.rect.share_in(rect)
-        if (
-            inside > 0.1
-            and found.score < FAINT
-            and "opens" in naming.traits
-            and thing.portable
-            and thing.handler
-        ):
-            return True
-        if found.rect.iou(rect) > 0.5 or (inside > 0.6 and naming.resemblance(found.scores) > SAME_KIND):
-            return True
-        if inside > 0.6 and found.score < FAINT and naming.real > 0.5 and not naming.traits & _HOLDS_THINGS:
-            return True
-    return False
+    """A second box on a thing that is accounted for, on a part of it, or on it and the arm that holds it."""
+    accounted = (thing for thing in things if thing.seen_at == now or thing.condition is Condition.AT_REST)
+    return any(_repeats(found, thing, now) for thing in accounted)
+
+
+def is_absorbed(thing: Thing, others: Sequence[Thing], now: float) -> bool:
+    """Whether a faint track that never had a place has turned out to be a part of a plain thing."""
+    if thing.seen_at < now or thing.home or thing.handled or not thing.found_at:
+        return False
+    found = Detection(thing.found_at, thing.naming.scores)
+    plainer = [other for other in others if other.naming.strength > _PLAINER * thing.naming.strength]
+    return is_duplicate(found, plainer, now)
+
+
+def _repeats(found: Detection, thing: Thing, now: float) -> bool:
+    rect, naming = (thing.seen_at == now and thing.found_at) or thing.rect, thing.naming
+    inside, around = found.rect.share_in(rect), rect.share_in(found.rect)
+    if not inside:
+        return False
+    is_alike = naming.resemblance(found.scores) > SAME_KIND
+    is_part = inside > 0.6 and found.score < FAINT and naming.real > 0.5 and not naming.traits & _HOLDS_THINGS
+    opens = "opens" in naming.traits and thing.portable and thing.since < now
+    is_flap = (
+        opens and inside > 0.1 and found.score < naming.strength / 2 and (is_alike or bool(thing.handler))
+    )
+    with_arm = thing.handled and around > 0.7 and inside > 0.2
+    is_nested = inside > 0.6 or (inside > 0.3 and around > 0.7)
+    return found.rect.iou(rect) > 0.5 or (is_nested and is_alike) or is_part or is_flap or with_arm
 
 
 def is_cut_off(rect: Rect, region: Rect, frame: Rect) -> bool:

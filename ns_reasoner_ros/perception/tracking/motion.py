@@ -101,9 +101,22 @@ class CameraMotion:
             if matrix is not None and inliers.sum() >= max(_MIN_POINTS, len(before) / 3):
                 scale = float(np.hypot(*matrix[:, 0]))
                 x, y = np.median((after - before * scale)[inliers.ravel() > 0], axis=0).tolist()
-                return Shift(x, y, scale)
+                shift = Shift(x, y, scale)
+                # Against a plain wall, most corners may be on an arm that the detector has missed.
+                return (
+                    shift if _misfit(reference, gray, shift) < _misfit(reference, gray, Shift()) else Shift()
+                )
         likeness = cv2.matchTemplate(gray, reference, cv2.TM_CCOEFF_NORMED)[0, 0]
         return Shift() if likeness > _UNRELATED_FRAMES else None
+
+
+def _misfit(reference: Image, gray: Image, shift: Shift) -> int:
+    """How many pixels a shift leaves unexplained."""
+    matrix = np.array([[shift.scale, 0, shift.x], [0, shift.scale, shift.y]])
+    moved = cv2.warpAffine(
+        reference, matrix, gray.shape[::-1], dst=gray.copy(), borderMode=cv2.BORDER_TRANSPARENT
+    )
+    return int(np.count_nonzero(cv2.absdiff(moved, gray) > _STIR_LEVELS))
 
 
 def follow(previous: Image, current: Image, rect: Rect, camera: Shift) -> Rect:

@@ -31,7 +31,7 @@ class Naming:
 
     def __init__(self, vocabulary: Vocabulary, scores: NDArray[np.float32]) -> None:
         self._vocabulary = vocabulary
-        self._scores = scores
+        self.scores = scores
         self.strength = float(scores.max())
         self._appearance = np.zeros_like(scores)
         self._sightings = 1
@@ -59,13 +59,17 @@ class Naming:
     def saw(self, scores: NDArray[np.float32], *, in_hand: bool = False) -> None:
         self._sightings += 1
         self._averaged += 1
-        self._scores = self._scores + (scores - self._scores) / min(self._averaged, _MEMORY_LOOKS)
+        self.scores = self.scores + (scores - self.scores) / min(self._averaged, _MEMORY_LOOKS)
         self._weigh(float(scores.max()) * (_IN_HAND_GAIN if in_hand else 1.0))
         self._decide()
 
     def missed(self) -> None:
         """It was in plain sight and went undetected."""
         self._weigh(0.4 * min(self.strength, _EVEN_ODDS_SCORE))
+
+    def disown(self) -> None:
+        """It was never a thing of its own."""
+        self.strength *= 0.3
 
     def hear_opinion(self, logits: NDArray[np.float32]) -> None:
         """From how its user looks. That knows nothing of enrolled parts."""
@@ -86,7 +90,7 @@ class Naming:
         """Carry the evidence over to other labels. The next look replaces the detector's part of it."""
         old = {label: index for index, label in enumerate(self._vocabulary.labels)}
         kept = [old.get(label, -1) for label in vocabulary.labels]
-        self._scores = np.append(self._scores, np.float32(1e-3))[kept]
+        self.scores = np.append(self.scores, np.float32(1e-3))[kept]
         self._appearance = np.append(self._appearance, np.float32(0))[kept]
         self._vocabulary, self._averaged = vocabulary, 0
         self._decide()
@@ -97,7 +101,7 @@ class Naming:
 
     def resemblance(self, scores: NDArray[np.float32]) -> float:
         """From 0 to 1: whether a detection's scores rank the labels as this thing's do."""
-        return float(self._scores @ scores / math.sqrt((self._scores @ self._scores) * (scores @ scores)))
+        return float(self.scores @ scores / math.sqrt((self.scores @ self.scores) * (scores @ scores)))
 
     def entity(self, entity_id: str) -> Entity:
         names = {
@@ -112,6 +116,6 @@ class Naming:
         self.strength += (score - self.strength) / min(self._looks, _MEMORY_LOOKS)
 
     def _decide(self) -> None:
-        evidence = _DETECTOR_WEIGHT * np.log(self._scores + 1e-3) + _APPEARANCE_WEIGHT * self._appearance
+        evidence = _DETECTOR_WEIGHT * np.log(self.scores + 1e-3) + _APPEARANCE_WEIGHT * self._appearance
         self._best = int(evidence.argmax())
         self._fairness = np.exp(0.5 * (evidence - evidence.max()))

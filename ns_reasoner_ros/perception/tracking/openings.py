@@ -1,39 +1,43 @@
 """Compares how something that opens looked before and after a person was at it."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ns_reasoner_ros.perception.recognition.describer import Describer
 from ns_reasoner_ros.perception.recognition.sight import Sight
 from ns_reasoner_ros.perception.rect import Rect
 from ns_reasoner_ros.perception.scene import Condition
 from ns_reasoner_ros.perception.tracking.contact import is_covered, is_gripped
-from ns_reasoner_ros.perception.tracking.history import SETTLE_SEC, History, Patch, likeness, patch_of
+from ns_reasoner_ros.perception.tracking.history import History, Patch, likeness, patch_of
+from ns_reasoner_ros.perception.tracking.motion import Stirring
 from ns_reasoner_ros.perception.tracking.persons import Person
 from ns_reasoner_ros.perception.tracking.thing import Thing
 from ns_reasoner_ros.perception.view import View
 
 _UNCHANGED = 0.85
 _MIN_REAL = 0.6
-_COMPARE_PERIOD_SEC = 2.0
+_LEFT_ALONE_SEC = 0.75
+_COMPARE_PERIOD_SEC = 1.5
 _MEASURE_PERIOD_SEC = 8.0
 
 
 @dataclass(eq=False)
-class _Before:
+class _Picture:
     rect: Rect
     """In the first frame's pixels, so that it stays put when the camera moves."""
     patch: Patch
-    picture: View
-    """Embedded only if there turns out to be a change."""
-    touched_at: float | None = None
+    cutout: View
+    """Embedded only when there is a reason to."""
+    openness: float | None = None
+    stirred_at: float | None = None
+    """When a hand was first on it, or it first looked different."""
 
 
 class Openings:
-    def __init__(self, history: History) -> None:
-        self._history = history
-        self._before: dict[str, _Before] = {}
-        self._compared_at = self._measured_at = -float("inf")
+    def __init__(self, history: History, stirring: Stirring) -> None:
+        self._history, self._stirring = history, stirring
+        self._before: dict[str, _Picture] = {}
+        self._compared_at = self._measured_at = -math.inf
 
     def update(self, sight: Sight, view: View, things: Sequence[Thing], persons: Sequence[Person]) -> None:
         """Sets the cues "was open" and "open" of a thing that has been changed, and "open" of a new one."""
@@ -43,61 +47,82 @@ class Openings:
             if "opens" in thing.naming.traits
             and thing.naming.real >= _MIN_REAL
             and thing.condition in (Condition.AT_REST, Condition.HIDDEN)
+            and not thing.unwatched
         ]
         self._before = {each.id: self._before[each.id] for each in watched if each.id in self._before}
         for thing in watched:
             before = self._before.get(thing.id)
-            if thing.unwatched:
-                self._before.pop(thing.id, None)
-            elif before and before.touched_at is None:
-                if view.stamp - thing.gripped_at < 0.05 or (
-                    thing.condition is Condition.HIDDEN and thing.handler
-                ):
-                    before.touched_at = view.stamp
-            elif self._is_clear(thing, view, persons):
-                if before and before.touched_at is not None:
-                    self._compare(sight.describer, thing, before, view)
-                    thing.changed_at = before.touched_at
-                rect = thing.surroundings.slid_into(view.bounds)
-                fixed_rect = rect.moved(*self._history.pose.inverse())
-                self._before[thing.id] = _Before(fixed_rect, patch_of(view.small, rect), view.cutout(rect))
+            if before is None:
+                if self._is_left_alone(thing, view, persons, 0.0):
+                    self._before[thing.id] = self._look_at(thing, view)
+            elif before.stirred_at is None:
+                is_stirred = self._stirring.share(thing.surroundings) > 0 and self._differs(before, view)
+                if is_stirred or thing.gripped_at == view.stamp:
+                    before.stirred_at = view.stamp
+            elif self._is_left_alone(thing, view, persons, _LEFT_ALONE_SEC):
+                self._conclude(sight, thing, before, before.stirred_at, view, persons)
+        self._measure_one(sight, view, [thing for thing in watched if thing.id in self._before])
 
-        self._measure_one(sight, view, [each for each in watched if each.id in self._before])
+    def _conclude(
+        self,
+        sight: Sight,
+        thing: Thing,
+        before: _Picture,
+        since: float,
+        view: View,
+        persons: Sequence[Person],
+    ) -> None:
+        if not self._differs(before, view):
+            before.stirred_at = None
+            return
+        if view.stamp - self._compared_at < _COMPARE_PERIOD_SEC:
+            return
+        after = self._look_at(thing, view)
+        # Hands are often missed. But if the camera moved, or everyone in view kept away, nobody did this.
+        may_be_unseen = thing.shaken_at < since and not any(person.has_body for person in persons)
+        if thing.touched_at >= since or may_be_unseen:
+            self._compared_at = view.stamp
+            if (now_open := _openness(sight, thing, after)) is None:
+                return
+            was_open = _openness(sight, thing, before)
+            thing.cues = {"open": now_open} | ({} if was_open is None else {"was open": was_open})
+            thing.changed_at, thing.is_measured = since, True
+        self._before[thing.id] = after
 
     def _measure_one(self, sight: Sight, view: View, things: Sequence[Thing]) -> None:
-        """A thing's first state is worth an embedding only when there is time to spare."""
-        thing = max(
-            (each for each in things if not each.is_measured), key=lambda each: each.naming.real, default=None
-        )
+        """A thing's first state is seldom worth an embedding, unless there is time to spare."""
+        new = [thing for thing in things if not thing.is_measured]
         is_overdue = view.stamp - self._measured_at >= _MEASURE_PERIOD_SEC
-        if thing and not thing.cues and sight.budget.allows(credit_sec=0.0 if is_overdue else -0.8):
-            picture = self._before[thing.id].picture
-            thing.cues["open"] = sight.describer.openness(
-                sight.describer.embed(picture, picture.bounds), thing.naming.label
-            )
-            self._measured_at = view.stamp
-        for each in things:
-            each.is_measured = each.is_measured or "open" in each.cues
+        if new and sight.budget.allows(credit_sec=0.0 if is_overdue else -0.8):
+            thing = max(new, key=lambda each: each.naming.real)
+            self._measured_at, thing.is_measured = view.stamp, True
+            openness = _openness(sight, thing, self._before[thing.id])
+            thing.cues = {"open": 0.5 if openness is None else openness}
 
-    def _is_clear(self, thing: Thing, view: View, persons: Sequence[Person]) -> bool:
-        if thing.condition is not Condition.AT_REST or view.stamp - self._compared_at < _COMPARE_PERIOD_SEC:
+    def _look_at(self, thing: Thing, view: View) -> _Picture:
+        rect = thing.surroundings.slid_into(view.bounds)
+        return _Picture(
+            rect.moved(*self._history.pose.inverse()), patch_of(view.small, rect), view.cutout(rect)
+        )
+
+    def _differs(self, before: _Picture, view: View) -> bool:
+        rect = before.rect.moved(*self._history.pose)
+        return (
+            rect.share_in(view.bounds) > 0.8
+            and likeness(before.patch, patch_of(view.small, rect)) < _UNCHANGED
+        )
+
+    def _is_left_alone(self, thing: Thing, view: View, persons: Sequence[Person], still_sec: float) -> bool:
+        if thing.condition is not Condition.AT_REST:
             return False
         if is_gripped(thing.rect, persons) or is_covered(thing.rect, persons, 0.4):
             return False
-        return (
-            view.stamp - self._history.steady_since(thing.surroundings.slid_into(view.bounds), SETTLE_SEC)
-            >= SETTLE_SEC
-        )
+        steady_since = self._history.steady_since(thing.surroundings.slid_into(view.bounds), still_sec)
+        return view.stamp - steady_since >= still_sec
 
-    def _compare(self, describer: Describer, thing: Thing, before: _Before, view: View) -> None:
-        rect = before.rect.moved(*self._history.pose)
-        if (
-            rect.share_in(view.bounds) > 0.8
-            and likeness(before.patch, patch_of(view.small, rect)) < _UNCHANGED
-        ):
-            self._compared_at = view.stamp
-            for cue, picture, area in (
-                ("was open", before.picture, before.picture.bounds),
-                ("open", view, rect),
-            ):
-                thing.cues[cue] = describer.openness(describer.embed(picture, area), thing.naming.label)
+
+def _openness(sight: Sight, thing: Thing, look: _Picture) -> float | None:
+    if look.openness is None:
+        vector = sight.describer.embed(look.cutout, look.cutout.bounds)
+        look.openness = sight.describer.openness(vector, thing.naming.label)
+    return look.openness

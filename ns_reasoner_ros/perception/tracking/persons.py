@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from ns_reasoner_ros.perception.recognition.look import Detection, Look
 from ns_reasoner_ros.perception.rect import Rect
 from ns_reasoner_ros.perception.tracking.assignment import assign
-from ns_reasoner_ros.perception.tracking.history import History
+from ns_reasoner_ros.perception.tracking.history import SETTLE_SEC, History
 from ns_reasoner_ros.perception.tracking.motion import Shift, follow
 from ns_reasoner_ros.perception.view import View
 
@@ -135,13 +135,21 @@ class PersonTracker:
                 hand.size > _ARM_HAND_SHARE * person.rect.size for hand in person.hands
             ):
                 person.has_body = False
-        lone = [hand for hand in strays if hand.score >= _LONE_HAND_SCORE and believable(hand)]
+        followed = [person.rect for person in expected if not person.has_body]
+        lone = [
+            hand
+            for hand in strays
+            if any(hand.rect.gap(rect) == 0 for rect in followed)
+            or (hand.score >= _LONE_HAND_SCORE and believable(hand))
+        ]
         if lone:
             self._take_lone_hands(view, lone, expected, may_be_new=is_wide)
         for person in expected:
             if person.seen_at < view.stamp and history.steady_since(person.rect) > person.seen_at:
                 person.missed, person.hands = True, []
-                if is_wide and view.stamp - person.seen_at >= _MISSED_SEC:
+                # While something still moves there, it is more likely a miss than a departure.
+                is_stirring = history.steady_since(person.rect, SETTLE_SEC) > view.stamp - SETTLE_SEC
+                if is_wide and view.stamp - person.seen_at >= _MISSED_SEC * (2 if is_stirring else 1):
                     self._leave(person)
 
     def _place(self, person: Person, body: Detection, view: View, look: Look) -> None:

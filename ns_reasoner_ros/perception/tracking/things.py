@@ -9,7 +9,7 @@ from ns_reasoner_ros.perception.scene import Condition
 from ns_reasoner_ros.perception.settings import SceneSettings
 from ns_reasoner_ros.perception.tracking import places
 from ns_reasoner_ros.perception.tracking.assignment import assign
-from ns_reasoner_ros.perception.tracking.clutter import is_cut_off, is_duplicate, separate_things
+from ns_reasoner_ros.perception.tracking.clutter import is_absorbed, is_cut_off, is_duplicate, separate_things
 from ns_reasoner_ros.perception.tracking.contact import is_gripped
 from ns_reasoner_ros.perception.tracking.history import History
 from ns_reasoner_ros.perception.tracking.matching import Matching
@@ -121,6 +121,9 @@ class ThingTracker:
                 and (not thing.colour or thing.condition is Condition.AT_REST)
             ):
                 thing.colour = colour_of(view.small, thing.found_at)
+            if is_absorbed(thing, self.known, now):
+                thing.naming.disown()
+                thing.become(Condition.GONE, now)
         for thing in expected:
             thing.looked_at = now
             if thing.seen_at < now and not thing.handled:

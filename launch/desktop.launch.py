@@ -15,7 +15,7 @@ def generate_launch_description():
             executable=executable,
             namespace=LaunchConfiguration("namespace"),
             parameters=[LaunchConfiguration("config")],
-            remappings=[("image", LaunchConfiguration("image"))],
+            remappings=[(name, LaunchConfiguration(name)) for name in ("image", "depth")],
             output="screen",
             on_exit=Shutdown(),
         )
@@ -25,6 +25,7 @@ def generate_launch_description():
         [
             DeclareLaunchArgument("config", default_value=config, description="The ROS parameter file"),
             DeclareLaunchArgument("image", default_value="image", description="The camera's topic"),
+            DeclareLaunchArgument("depth", default_value="depth", description="Its depth topic, if any"),
             DeclareLaunchArgument("namespace", default_value="", description="The nodes' namespace"),
             *nodes,
         ]

@@ -3,6 +3,7 @@
 import struct
 import threading
 from dataclasses import dataclass
+from typing import Any
 
 from ns_reasoner_ros.sources.chooser import FrameChooser
 
@@ -14,6 +15,8 @@ class Arrival:
     serialized: bytes
     message_type: type
     received: float
+    detections: Any = None
+    """Another node's Detection2DArray for this very image."""
 
     @property
     def stamp(self) -> float:

@@ -1,7 +1,7 @@
 """ROS parameters made from the settings classes, so that a new field needs nothing here."""
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import Any
 
 from pydantic import BaseModel
@@ -13,8 +13,11 @@ from ns_reasoner_ros.settings import Settings, settings_from_parameters
 _LARGEST_INTEGER = 2**63 - 1
 
 
-def declare_settings(node: Node, *stages: str) -> Settings:
-    """Declare the fields of `stages` as `stage.name`, and return the values that the node was given."""
+def declare_settings(node: Node, *stages: str, settable: Collection[str] = ()) -> Settings:
+    """Declare the fields of `stages` as `stage.name`, and return the values that the node was given.
+
+    Only those named in `settable` may be changed later.
+    """
     # rclpy has no public view of these, and would drop a misspelt name in silence.
     given = {name: parameter.value for name, parameter in node._parameter_overrides.items()}
     ours = {name: value for name, value in given.items() if name.partition(".")[0] in Settings.model_fields}
@@ -22,6 +25,7 @@ def declare_settings(node: Node, *stages: str) -> Settings:
 
     for stage in stages:
         for name, value, descriptor in _parameters(getattr(settings, stage), stage):
+            descriptor.read_only = name not in settable
             # The checked value is the one to declare: rclpy would refuse 600 for a float.
             node.declare_parameter(name, value, descriptor, ignore_override=True)
 
@@ -47,8 +51,7 @@ def _parameters(group: BaseModel, prefix: str) -> Iterator[tuple[str, Any, Param
 def _descriptor(schema: dict[str, Any], value: Any) -> ParameterDescriptor:
     descriptor = ParameterDescriptor(
         description=schema.get("description", ""),
-        read_only=True,
-        dynamic_typing=value is None or value == [],  # ROS can tell no type from these.
+        dynamic_typing=value is None or isinstance(value, list),  # None and [] have no type in ROS.
     )
     if "enum" in schema:
         descriptor.additional_constraints = f"One of: {', '.join(map(str, schema['enum']))}"

@@ -3,25 +3,26 @@
 import secrets
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from importlib.util import find_spec
 
 from ns_reasoner_interfaces.msg import CameraStatus, Scene
 from rcl_interfaces.msg import ParameterDescriptor
 from rclpy.serialization import deserialize_message
-from sensor_msgs.msg import Image
-from visualization_msgs.msg import MarkerArray
 
+from ns_reasoner_ros.errors import ReasonerError
 from ns_reasoner_ros.nodes import topics
 from ns_reasoner_ros.nodes.camera import CameraListener
 from ns_reasoner_ros.nodes.depth import DepthListener
+from ns_reasoner_ros.nodes.displays import Displays
 from ns_reasoner_ros.nodes.inbox import Arrival, Inbox
-from ns_reasoner_ros.nodes.messages.basics import to_image, to_time
-from ns_reasoner_ros.nodes.messages.markers import to_markers
+from ns_reasoner_ros.nodes.labels import LABELS, LiveLabels
+from ns_reasoner_ros.nodes.messages.basics import to_time
 from ns_reasoner_ros.nodes.messages.scene import to_scene
+from ns_reasoner_ros.nodes.pairing import PairingInbox
 from ns_reasoner_ros.nodes.parameters import declare_settings
 from ns_reasoner_ros.nodes.process import StoppableNode, clock_sec, steady_timer
-from ns_reasoner_ros.perception.overlay import draw_overlay
 from ns_reasoner_ros.perception.scene_parser import SceneParser, load_scene_parser
-from ns_reasoner_ros.perception.space.drawing import draw_zones
+from ns_reasoner_ros.perception.settings import EXTERNAL
 from ns_reasoner_ros.perception.space.surveyor import Surveyor
 from ns_reasoner_ros.sources.decoder import decode_image
 from ns_reasoner_ros.sources.frame import Frame
@@ -36,8 +37,9 @@ _DEPTH_WAIT_SEC = 0.05
 class SceneParserNode(StoppableNode):
     def __init__(self) -> None:
         super().__init__("scene_parser")
-        self._settings = declare_settings(self, "inference", "scene", "space")
-        self._inbox = Inbox(self._settings.scene.frame_period_sec)
+        self._settings = declare_settings(self, "inference", "scene", "space", settable=[LABELS])
+        self._labels = LiveLabels(self, self._settings.scene)
+        self._inbox = self._open_inbox()
         self._listener = CameraListener(self, self._inbox.put)
         about_camera = ParameterDescriptor(
             description="This camera's name in the memory. Empty means the image topic's.", read_only=True
@@ -47,8 +49,7 @@ class SceneParserNode(StoppableNode):
         self._depth = DepthListener(self, self._listener.topic, self._settings.space.fixed_frame)
 
         self._scenes = self.create_publisher(Scene, topics.SCENE, topics.SCENE_QOS)
-        self._overlays = self.create_publisher(Image, topics.OVERLAY, 1)
-        self._markers = self.create_publisher(MarkerArray, topics.MARKERS, 1)
+        self._displays = Displays(self, self._surveyor.zones)
         self._statuses = self.create_publisher(CameraStatus, topics.CAMERA_STATUS, topics.CAMERA_STATUS_QOS)
         self._loaded = threading.Event()
         self._parsed = 0
@@ -59,6 +60,20 @@ class SceneParserNode(StoppableNode):
         self._publish_status()
         steady_timer(self, _CHECK_PERIOD_SEC, self._check)
         steady_timer(self, _STATUS_PERIOD_SEC, self._publish_status)
+
+    def _open_inbox(self) -> Inbox | PairingInbox:
+        period_sec = self._settings.scene.frame_period_sec
+        if self._settings.scene.detector != EXTERNAL:
+            return Inbox(period_sec)
+        if find_spec("vision_msgs") is None:
+            raise ReasonerError(
+                f'scene.detector is "{EXTERNAL}", but vision_msgs is missing. Install it with rosdep.'
+            )
+        from ns_reasoner_ros.nodes.detections import ExternalDetector
+
+        inbox = PairingInbox(period_sec)
+        self._external = ExternalDetector(self, inbox)
+        return inbox
 
     def stop(self) -> None:
         self._inbox.close()
@@ -98,6 +113,7 @@ class SceneParserNode(StoppableNode):
         self._loaded.set()
         self.get_logger().info(f"Watching {self._listener.topic}")  # replay.launch.py waits for this line.
         while (arrival := self._inbox.take()) is not None:
+            self._labels.hand_to(parser)
             try:
                 self._parse(parser, arrival)
             except BrokenFrameError as error:
@@ -113,7 +129,10 @@ class SceneParserNode(StoppableNode):
         frame = Frame(
             arrival.stamp, image, self._depth.rig.geometry_at(arrival.stamp, wait_sec=_DEPTH_WAIT_SEC)
         )
-        scene = parser.update(frame)
+        boxes = None
+        if arrival.detections is not None:
+            boxes = self._external.boxes(arrival.detections, image, self._labels.in_use)
+        scene = parser.update(frame, boxes)
         if scene is None:
             return
         scene = self._surveyor.update(scene, frame.geometry)
@@ -122,9 +141,4 @@ class SceneParserNode(StoppableNode):
         message.received = to_time(arrival.received)
         self._scenes.publish(message)
         self._parsed += 1
-        if frame.geometry and self._markers.get_subscription_count():
-            self._markers.publish(to_markers(scene, frame.geometry.lens, self._surveyor.zones))
-        if self._overlays.get_subscription_count():
-            overlay = draw_overlay(frame.image, scene)
-            draw_zones(overlay, self._surveyor.zones)
-            self._overlays.publish(to_image(overlay, frame.stamp, picture.header.frame_id))
+        self._displays.show(frame, scene, message.header)

@@ -14,7 +14,7 @@ from ns_reasoner_ros.errors import ReasonerError
 from ns_reasoner_ros.perception.action_parser import ActionParser
 from ns_reasoner_ros.perception.scene import Scene
 from ns_reasoner_ros.perception.scene_parser import SceneParser
-from ns_reasoner_ros.perception.settings import ActionSettings, SceneSettings
+from ns_reasoner_ros.perception.settings import EXTERNAL, ActionSettings, SceneSettings
 from ns_reasoner_ros.perception.space.reporter import SpaceReporter
 from ns_reasoner_ros.perception.space.settings import SpaceSettings
 from ns_reasoner_ros.perception.space.surveyor import Surveyor
@@ -51,6 +51,11 @@ def open_feeds(
     parser_for: Callable[[str, str], SceneParser],
 ) -> list[Feed]:
     """`parser_for` takes a camera's name and the start of its ids. It is called once all input is checked."""
+    if scene.detector == EXTERNAL:
+        raise ReasonerError(
+            f'scene.detector is "{EXTERNAL}", which only the running nodes can hear. Play the recording to '
+            "them, or clear that setting."
+        )
     opened = (
         open_source(source, topic=topic, period_sec=scene.frame_period_sec, fixed_frame=space.fixed_frame)
         for topic in topics or (None,)

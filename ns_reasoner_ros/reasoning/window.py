@@ -12,6 +12,10 @@ from ns_reasoner_ros.world.coverage import Coverage, clip_spans, merge_spans
 from ns_reasoner_ros.world.facts import LookedFor, Span
 
 
+class LateSearchDoubt(Doubt):
+    """Something is looked for now but was not always, which leaves only the past in doubt."""
+
+
 def seconds(time: float) -> str:
     return f"{round(time, 1) + 0.0:.1f}".removesuffix(".0") + " s"
 
@@ -123,8 +127,14 @@ class Window:
             for start, end in _gaps(sought, *watched):
                 if end - start > self.settings.max_gap_sec:
                     reason = f'nothing looked for "{word}" from {seconds(start)} to {seconds(end)}'
-                    return Doubt(Cause.NOT_LOOKED_FOR, f"{reason}; ask about another time")
+                    kind = LateSearchDoubt if self._is_sought_at_end(sought) else Doubt
+                    return kind(Cause.NOT_LOOKED_FOR, f"{reason}; ask about another time")
         return None
+
+    def _is_sought_at_end(self, sought: Iterable[Span]) -> bool:
+        """And for long enough to have been found. Another camera may be a few frames ahead."""
+        settled = self.end - self.settings.max_gap_sec
+        return any(start <= settled <= end for start, end in sought)
 
     def _silence(self) -> Doubt | None:
         """A camera that had stopped watching by the end of the window."""

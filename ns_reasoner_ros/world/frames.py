@@ -12,21 +12,18 @@ class FrameKeeper:
     """The first camera with positions sets the frame, though a fixed frame displaces a camera's own."""
 
     def __init__(self) -> None:
-        self._frame_id: str | None = None
         self._leader: str | None = None
         self._refused: set[tuple[str, str | None]] = set()
 
-    def admit(self, update: Update) -> tuple[Update, bool]:
-        """The update, less positions that do not fit, and whether the World must change to its frame."""
+    def admit(self, update: Update, frame_id: str | None) -> tuple[Update, str | None]:
+        """The update, less positions that do not fit, and the frame that a World in `frame_id` goes on in."""
         if update.frame_id is None and not _has_positions(update):
-            return update, False
-        is_same = update.frame_id == self._frame_id
-        if self._leader in (None, update.camera) or (update.frame_id and not self._frame_id):
-            is_first = self._leader is None
-            self._frame_id, self._leader = update.frame_id, update.camera
-            return update, is_first or not is_same
-        if is_same and self._frame_id:
-            return update, False
+            return update, frame_id
+        if self._leader in (None, update.camera) or (update.frame_id and not frame_id):
+            self._leader = update.camera
+            return update, update.frame_id
+        if frame_id and update.frame_id == frame_id:
+            return update, frame_id
         if (update.camera, update.frame_id) not in self._refused:
             self._refused.add((update.camera, update.frame_id))
             logger.warning(
@@ -41,7 +38,7 @@ class FrameKeeper:
             sightings=tuple(replace(each, position=None) for each in update.sightings),
             viewpoint=replace(update.viewpoint, pose=None) if update.viewpoint else None,
         )
-        return unplaced, False
+        return unplaced, frame_id
 
 
 def _has_positions(update: Update) -> bool:

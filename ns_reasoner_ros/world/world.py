@@ -111,9 +111,9 @@ class World:
                 self._begin(None)
             if self.time_origin is None:
                 self.time_origin = update.observed.start if update.observed else update.stamp
-            update, reframes = self._frames.admit(update)
-            if reframes:
-                self._reframe(update.frame_id)
+            update, frame_id = self._frames.admit(update, self.frame_id)
+            if frame_id != self.frame_id:
+                self._reframe(frame_id)
             self._take_in(update)
             self._tidy()
             self._snapshot = None

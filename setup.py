@@ -24,7 +24,7 @@ setup(
     python_requires=">=3.10",
     packages=find_packages(include=[NAME, f"{NAME}.*"]),
     package_data={
-        NAME: ["py.typed", "config/*.*", "config/*/*.*"],
+        NAME: ["py.typed", "config/*.*", "config/*/*.*", "models/*.onnx"],
         "": ["*.lark", "*.yaml", "*.html", "*.jinja"],
     },
     data_files=[

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from ns_reasoner_ros.perception.actions import body, handling
 from ns_reasoner_ros.perception.actions.ledger import Claim, Ledger
-from ns_reasoner_ros.perception.scene import RELATIONS, Condition, Scene
+from ns_reasoner_ros.perception.scene import ATTRIBUTES, RELATIONS, Condition, Scene
 from ns_reasoner_ros.perception.settings import ActionSettings
 from ns_reasoner_ros.world.facts import (
     OUT_OF_VIEW,
@@ -78,7 +78,7 @@ class ActionParser:
             if self._learned:
                 self._learned.interrupt()
         self._stamp = scene.stamp
-        looked_for = LookedFor(scene.labels, self._verbs)
+        looked_for = LookedFor(scene.labels, self._verbs, ATTRIBUTES)
         if scene.covered:
             facts, retracted = self._take_news(with_going=False)
             return Update(scene.camera, self._run, scene.stamp, None, looked_for, (), facts, retracted)

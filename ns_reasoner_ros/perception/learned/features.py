@@ -6,14 +6,14 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from ns_reasoner_ros.perception.learned.ticks import PERSON_COLUMNS, THING_COLUMNS, Floats, Tick
+from ns_reasoner_ros.perception.learned.ticks import LOOSE_COLUMN, PERSON_COLUMNS, THING_COLUMNS, Floats, Tick
 
 GEOMETRY_WIDTH = 66
 APPEARANCE_WIDTH = 16
 WIDTH = GEOMETRY_WIDTH + APPEARANCE_WIDTH
-SLOTS = 6
-"""The person alone, and the five things that have lately been nearest to them."""
-RELATION_TICKS = 6
+SLOTS = 8
+"""The person alone, and the seven things that have lately been nearest to them."""
+RELATION_TICKS = 5
 ACTION_TICKS = 40
 
 _LATELY_TICKS = 14
@@ -36,7 +36,7 @@ class Streams:
         """The streams that get the slots at this tick."""
         lately = self.distance[:, max(tick + 1 - _LATELY_TICKS, 0) : tick + 1].min(axis=1)
         order = np.argsort(lately, kind="stable")[:SLOTS]
-        return order[lately[order] < _FAR]
+        return np.asarray(order[lately[order] < _FAR])
 
     def window(self, streams: NDArray[np.intp], tick: int, length: int, looks: Floats) -> Floats:
         """(streams, length, WIDTH), ending at `tick`. What came before the first tick is zero."""
@@ -75,13 +75,17 @@ def streams_of(ticks: Sequence[Tick], person: str) -> Streams:
         (handlers != person) & (handlers != ""),
         *(column * together for column in pair),
     ]
-    geometry = np.stack(np.broadcast_arrays(*columns), axis=-1).astype(np.float32).clip(-3, 3)
+    geometry = np.empty((len(names), len(ticks), GEOMETRY_WIDTH), np.float32)
+    for number, column in zip(range(GEOMETRY_WIDTH), columns, strict=True):
+        geometry[..., number] = column
 
     apart = things.gap(body) + 0.3 * np.hypot(things.x - body.x, things.y - body.y)
-    distance = np.where(together, apart / body.size - 0.5 * (handlers == person), _FAR).astype(np.float32)
+    # In a cluttered room, what moves must not lose its slot to what merely lies behind the person.
+    stirred = 0.3 * (handlers == person) + 0.5 * thing_rows[..., LOOSE_COLUMN]
+    distance = np.where(together, apart / body.size - stirred, _FAR).astype(np.float32)
     known = things.known.copy()
     known[0], distance[0] = body.known, -1.0
-    return Streams(names, geometry, distance, known)
+    return Streams(names, geometry.clip(-3, 3), distance, known)
 
 
 class _Boxes:

@@ -26,6 +26,9 @@ class Card(Schema):
     part: Part
     labels: tuple[str, ...]
     """The predicates or verbs, in the order of the network's scores."""
+    with_object: tuple[str, ...]
+    without_object: tuple[str, ...]
+    """The labels that training saw used in each way. A label is never reported in another."""
     seed: int
     appearance: Projection | None = None
 

@@ -13,12 +13,14 @@ from ns_reasoner_ros.perception.learned.appearance import looks_of
 from ns_reasoner_ros.perception.learned.features import ACTION_TICKS, RELATION_TICKS, Streams
 from ns_reasoner_ros.perception.learned.model_file import PARTS, SHIPPED_DIR, Card, parts_in, read_model
 from ns_reasoner_ros.perception.learned.segments import MIN_SCORE, Opinion
-from ns_reasoner_ros.perception.learned.ticks import Tick
+from ns_reasoner_ros.perception.learned.ticks import BODY_COLUMN, Tick
 from ns_reasoner_ros.perception.scene import Relation
 from ns_reasoner_ros.perception.settings import ActionSettings
 
 _MIN_RELATION = 0.5
 """The rules that follow take any relation that they are given as likely."""
+_BODILY = ("walk", "sit down", "stand up", "lie down")
+"""A hand alone cannot be seen to do these."""
 
 
 @dataclass(frozen=True)
@@ -34,17 +36,19 @@ class Network:
         scores = self.engine.run({"features": window[None]})["scores"][0, : len(nearest)]
         for slot, label in np.argwhere(scores >= _MIN_RELATION):
             thing, predicate = streams.things[nearest[slot]], self.card.labels[label]
-            if thing in ticks[-1].things and thing and predicate in self.labels:
+            if thing and thing in ticks[-1].things and predicate in self.labels:
                 yield Relation(person, predicate, thing, min(float(scores[slot, label]), 0.97))
 
     def opinions(self, ticks: Sequence[Tick], person: str, streams: Streams) -> Iterator[Opinion]:
         looks = looks_of(ticks, person, self.card.appearance)
         nearest, window = streams.slots(len(ticks) - 1, ACTION_TICKS, looks)
         outputs, now = self.engine.run({"features": window}), ticks[-1].stamp
+        has_body = any(tick.persons[person][BODY_COLUMN] for tick in ticks if person in tick.persons)
         scores = outputs["scores"][: len(nearest)]  # (slots, scales, verbs)
         for slot, label in np.argwhere(scores.max(axis=1) >= MIN_SCORE):
             thing, verb = streams.things[nearest[slot]], self.card.labels[label]
-            if verb in self.labels:
+            is_fitting = verb in (self.card.with_object if thing else self.card.without_object)
+            if verb in self.labels and is_fitting and (has_body or verb not in _BODILY):
                 scale = scores[slot, :, label].argmax()
                 began, ended = (now - float(ago) for ago in outputs["ago"][slot, scale, label])
                 claim = action(person, verb, thing, float(scores[slot, scale, label]))

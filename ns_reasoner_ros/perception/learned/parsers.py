@@ -10,7 +10,7 @@ from ns_reasoner_ros.perception.learned.features import ACTION_TICKS, streams_of
 from ns_reasoner_ros.perception.learned.networks import Network
 from ns_reasoner_ros.perception.learned.segments import Opinion, Segments
 from ns_reasoner_ros.perception.learned.ticks import Resampler, Tick
-from ns_reasoner_ros.perception.scene import Relation, Scene
+from ns_reasoner_ros.perception.scene import Condition, Relation, Scene
 from ns_reasoner_ros.world.facts import Fact, FactKind
 
 _DEPARTED_TICKS = 12
@@ -45,8 +45,11 @@ class LearnedParsers:
             self._ticks.append(tick)
             self._parse(list(self._ticks))
         kept = (each for each in scene.relations if each.predicate not in self.predicates)
+        # The rules end a hold when its thing comes to rest, and a late opinion would start another.
+        resting = {each.entity.id for each in scene.things if each.condition is Condition.AT_REST}
+        learned = (it for it in self._relations if it.predicate != "holding" or it.object not in resting)
         # Where two persons hold one thing, the rules believe the last.
-        relations = (*kept, *sorted(self._relations, key=lambda each: each.confidence))
+        relations = (*kept, *sorted(learned, key=lambda each: each.confidence))
         self._supports = {
             name: seen for name, seen in self._supports.items() if scene.stamp - seen[1] < _SUPPORT_SEC
         } | {it.subject: (it.object, scene.stamp) for it in reversed(relations) if it.predicate in _SUPPORTS}

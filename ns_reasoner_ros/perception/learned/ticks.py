@@ -16,8 +16,10 @@ TICK_SEC = 0.25
 CUES = ("upright", "bending", "sitting", "lying", "eating", "drinking", "hand at mouth", "nothing at mouth")
 TRAITS = ("fixed", "surface", "container", "seat", "opens", "drink", "food")
 CONDITIONS = (Condition.AT_REST, Condition.HIDDEN, Condition.LOOSE, Condition.GONE, Condition.OUT_OF_VIEW)
-PERSON_COLUMNS = 12 + 5 + len(CUES)
+BODY_COLUMN = 12
+PERSON_COLUMNS = BODY_COLUMN + 5 + len(CUES)
 THING_COLUMNS = 4 + 5 + len(CONDITIONS) + len(TRAITS)
+LOOSE_COLUMN = 4 + 5 + CONDITIONS.index(Condition.LOOSE)
 
 _STALE_SEC = 4.0
 """Cues and looks are measured about once a second, and stand until they are this old."""
@@ -63,7 +65,9 @@ class Resampler:
         oldest = scene.stamp - _STALE_SEC
         self._cues = {key: heard for key, heard in self._cues.items() if heard[0] >= oldest}
         for person in scene.persons:
-            self._cues |= {(person.entity.id, cue): (scene.stamp, value) for cue, value in person.cues.items()}
+            self._cues |= {
+                (person.entity.id, cue): (scene.stamp, value) for cue, value in person.cues.items()
+            }
         self._looks = {name: look for name, look in self._looks.items() if look.time >= oldest}
         self._looks |= {look.entity: look for look in scene.appearances}
 

@@ -1,0 +1,1 @@
+"""Makes the learned parts. Only `fitting`, `export` and `networks/` need PyTorch."""

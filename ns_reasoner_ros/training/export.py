@@ -1,0 +1,35 @@
+"""From PyTorch to ONNX, and the weights back again, so that one file serves to run and to train further."""
+
+import inspect
+import io
+import warnings
+from collections.abc import Sequence
+
+import onnx
+import torch
+
+from ns_reasoner_ros.inference.graph_writer import OPSET
+
+
+def to_onnx(network: torch.nn.Module, input_shape: Sequence[int], outputs: Sequence[str]) -> onnx.ModelProto:
+    """The input is named "features". Weights are left unfolded, under their own names."""
+    file = io.BytesIO()
+    # The newer exporter cannot write the operator set that TensorRT 8.6 reads.
+    has_two_exporters = "dynamo" in inspect.signature(torch.onnx.export).parameters
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        torch.onnx.export(
+            network,
+            (torch.zeros(*input_shape),),
+            file,  # type: ignore[arg-type]
+            input_names=["features"],
+            output_names=list(outputs),
+            opset_version=OPSET,
+            do_constant_folding=False,
+            **({"dynamo": False} if has_two_exporters else {}),  # type: ignore[arg-type]
+        )
+    return onnx.load_model_from_string(file.getvalue())
+
+
+def weights_of(graph: onnx.ModelProto) -> dict[str, torch.Tensor]:
+    return {each.name: torch.tensor(onnx.numpy_helper.to_array(each)) for each in graph.graph.initializer}

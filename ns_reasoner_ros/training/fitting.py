@@ -1,0 +1,39 @@
+"""The training loop that every learned part shares."""
+
+import math
+from collections.abc import Callable, Sequence
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+
+Batch = Sequence[NDArray[np.float32]]
+
+_LEARNING_RATE = 5e-3
+_WEIGHT_DECAY = 0.02
+_WARM_UP_STEPS = 20
+
+
+def fit(
+    network: torch.nn.Module,
+    loss_of: Callable[..., torch.Tensor],
+    next_batch: Callable[[], Batch],
+    steps: int,
+    on_step: Callable[[int], None],
+) -> None:
+    """`loss_of` is given each array of a batch as a tensor."""
+    optimiser = torch.optim.AdamW(
+        network.parameters(), _LEARNING_RATE, weight_decay=_WEIGHT_DECAY, foreach=True
+    )
+    schedule = torch.optim.lr_scheduler.LambdaLR(
+        optimiser, lambda step: min((step + 1) / _WARM_UP_STEPS, (1 + math.cos(math.pi * step / steps)) / 2)
+    )
+    network.train()
+    for step in range(steps):
+        optimiser.zero_grad()
+        torch.autograd.backward(loss_of(*map(torch.from_numpy, next_batch())))
+        torch.nn.utils.clip_grad_norm_(network.parameters(), 1.0, foreach=True)
+        optimiser.step()
+        schedule.step()
+        on_step(step + 1)
+    network.eval()

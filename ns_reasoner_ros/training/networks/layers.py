@@ -1,0 +1,44 @@
+"""Layers written with plain operations, which every ONNX reader and TensorRT version has."""
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+HIDDEN = -1e4
+"""Added to an attention score, this hides a token. It is finite so that FP16 can bear it."""
+
+
+class AttentionBlock(nn.Module):
+    def __init__(self, width: int, heads: int = 2) -> None:
+        super().__init__()
+        self.heads, self.head_width = heads, width // heads
+        self.attention_norm, self.feed_norm = nn.LayerNorm(width), nn.LayerNorm(width)
+        self.query_key, self.value = nn.Linear(width, 2 * width), nn.Linear(width, width)
+        self.mix = nn.Linear(width, width)
+        self.feed = nn.Sequential(nn.Linear(width, 2 * width), nn.ReLU(), nn.Linear(2 * width, width))
+
+    def forward(self, tokens: Tensor, bias: Tensor, position: Tensor | None = None) -> Tensor:
+        """`tokens` is (batch, count, width). `position` is added to the queries and keys alone."""
+        normal = self.attention_norm(tokens)
+        query, key = self.query_key(normal if position is None else normal + position).chunk(2, -1)
+        scores = self._split(query) @ self._split(key).transpose(2, 3) * self.head_width**-0.5
+        mixed = (scores + bias).softmax(-1) @ self._split(self.value(normal))
+        tokens = tokens + self.mix(mixed.transpose(1, 2).flatten(2))
+        return torch.add(tokens, self.feed(self.feed_norm(tokens)))
+
+    def _split(self, tokens: Tensor) -> Tensor:
+        return tokens.reshape(*tokens.shape[:2], self.heads, self.head_width).transpose(1, 2)
+
+
+class Calibration(nn.Module):
+    """Margins and focal scores are not probabilities. This is Platt scaling, fitted alongside them."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.log_scale, self.shift = nn.Parameter(torch.ones(1)), nn.Parameter(torch.zeros(1))
+
+    def forward(self, logits: Tensor) -> Tensor:
+        return logits * self.log_scale.exp() + self.shift
+
+    def loss(self, logits: Tensor, truth: Tensor, weight: Tensor) -> Tensor:
+        return functional.binary_cross_entropy_with_logits(self(logits.detach()), truth, weight)

@@ -2,20 +2,21 @@
 # Lists are separated by commas. Plurals and regular verb forms are worked out.
 
 # also: other names for it. kinds: narrower nouns that count as it. adjectives: "round" for a sphere.
+# loosely: what it may mean if a question takes for granted that there is one, and a written description has none.
 nouns:
   thing: {also: "object, item, shape, figure, one, stuff, component, part, piece, material, element, entity, solid"}
   person: {also: "human, individual, user, guy, body", kinds: "man, woman, child, worker, operator, visitor"}
   hand: {}
   body part: {kinds: "hand, arm, leg, foot, finger, head, waist"}
-  cube: {also: "block, square", adjectives: "square, cubic, cubical, cubed, boxy, rectangular"}
+  cube: {also: "block, square", adjectives: "square, cubic, cubical, cubed, boxy, box shaped, rectangular"}
   sphere: {also: "ball, circle, orb, globe", adjectives: "round, spherical, circular"}
-  cylinder: {adjectives: "cylindrical, cylindric, tubular"}
+  cylinder: {adjectives: "cylindrical, cylindric, tubular, tube shaped, barrel shaped, can shaped"}
   cup: {also: "mug, teacup, coffee cup, coffee mug", kinds: "glass, tumbler"}
   glass: {also: "drinking glass"}
   glasses: {also: "spectacles, eyeglasses", kinds: "glass"}
   bottle: {also: "water bottle, flask"}
   can: {also: "tin, tin can, soda can"}
-  box: {also: "carton, cardboard box", kinds: "crate"}
+  box: {also: "carton, cardboard box", kinds: "crate", loosely: cube}
   bag: {kinds: "backpack, handbag, purse, sack"}
   book: {kinds: "notebook, booklet, manual"}
   phone: {also: "cellphone, cell phone, mobile, mobile phone, smartphone, telephone"}
@@ -85,7 +86,13 @@ other_nouns: >-
   nut, wire, cable, rope, tape, soap, card, coin, map, mat, rug, fan, bat, pin, cane, cord, comb, bell, belt, boat,
   kitchen, hair, face, letter, ladder, candle, napkin, magazine, newspaper, suitcase, toothbrush, battery, charger
 
-irregular_plurals: {people: person, men: man, women: woman, children: child, feet: foot, teeth: tooth, mice: mouse,
+# Nouns that take no "a".
+mass_nouns: >-
+  food, water, oil, milk, juice, coffee, tea, bread, cheese, meat, rice, flour, sugar, salt, butter, dough, medicine,
+  paper, soap, glue, paint, soil, sand, dust, wood, furniture, equipment, clothing, laundry, hair, stuff
+
+irregular_plurals: {goggles: goggles, headphones: headphones, jeans: jeans, shorts: shorts, tweezers: tweezers,
+  people: person, men: man, women: woman, children: child, feet: foot, teeth: tooth, mice: mouse,
   knives: knife, leaves: leaf, shelves: shelf, halves: half, loaves: loaf, scarves: scarf, tomatoes: tomato,
   potatoes: potato, cookies: cookie, buses: bus, glasses: glasses, clothes: clothes, scissors: scissors,
   pliers: pliers, trousers: trousers, pants: pants, groceries: groceries, shears: shears, tongs: tongs}
@@ -95,6 +102,7 @@ irregular_plurals: {people: person, men: man, women: woman, children: child, fee
 # lasting: it names a condition, so "does he hold it" asks about now. leaves: the state that it brings about.
 # hides_object: it is often seen without its object, so finding no object does not rule one out.
 # preposition: what a reason puts before its object.
+# by_itself: "the door opened" means that it was opened.
 # changes: it counts in "what changed". scope: it stands for any action, or any that uses a thing, whether
 # that thing is the object or has one of the roles.
 verbs:
@@ -128,14 +136,14 @@ verbs:
   activate: {includes: "turn on, switch on, start", loosely: "set, press"}
   dry: {also: "dry off", loosely: "wipe"}
   hold: {also: "hold on to, hold onto, hold up, grip, grasp, clutch", includes: "carry, carrying", lasting: true}
-  have: {also: "possess", includes: "hold, holding, carry, carrying, take, pick up", lasting: true}
+  have: {also: "possess", includes: "hold, holding, carry, carrying, take, pick up, wear, wearing", lasting: true}
   carry: {also: "carry around, bring", lasting: true}
-  touch: {includes: "hold, holding, take, pick up, put down", lasting: true}
-  move: {includes: "take, carry, transfer, push, slide"}
-  open: {also: "open up", leaves: open, changes: true}
-  close: {also: "shut, close up", leaves: closed, changes: true}
-  turn on: {also: "switch on", leaves: "on", changes: true}
-  turn off: {also: "switch off, deactivate", leaves: "off", changes: true}
+  touch: {includes: "hold, holding, take, pick up, put down, carry, open, close, push, pull, press", lasting: true}
+  move: {includes: "take, carry, transfer, push, slide", by_itself: true}
+  open: {also: "open up", leaves: open, changes: true, by_itself: true}
+  close: {also: "shut, close up", leaves: closed, changes: true, by_itself: true}
+  turn on: {also: "switch on", leaves: "on", changes: true, by_itself: true}
+  turn off: {also: "switch off, deactivate", leaves: "off", changes: true, by_itself: true}
   drink:
     also: "drink from, drink out of, sip, sip from, take a sip, take a sip from, take a drink, have a drink"
     preposition: from
@@ -169,8 +177,24 @@ verbs:
   attach: {includes: "connect, fit, insert, secure, screw in, install, mount, fasten"}
   remove: {also: "detach", includes: "pull out, pull off, take off, take out, withdraw, unscrew", loosely: "take, loosen, pull"}
   release: {also: "let go of, let go", loosely: "put down"}
-  give: {also: "hand over, pass"}
-  fix: {also: "repair, mend"}
+  give: {also: "hand over, pass", changes: true}
+  fix: {also: "repair, mend, maintain", loosely: "tighten, attach, adjust"}
+  assemble: {includes: "attach, connect, fit, insert, install", loosely: "position, screw, tighten, put down"}
+  disassemble: {also: "dismantle, take apart", includes: "remove, unscrew, detach, loosen, untighten, pull out"}
+  treat: {loosely: "wipe, sand, paint, polish, apply"}
+  smooth: {also: "smoothen, smooth out", includes: "sand, plane, polish", loosely: "iron, shave, wipe"}
+  fill: {also: "fill up, refill", loosely: "pour"}
+  cover: {also: "cover up", loosely: "wrap, close"}
+  shape: {includes: "mold, mould", loosely: "knead, roll, twist, stretch, carve"}
+  flatten: {loosely: "roll, press, iron"}
+  rotate: {also: "spin", includes: "turn, twist"}
+  position: {also: "reposition", loosely: "align, put down"}
+  align: {also: "line up", loosely: "position, adjust"}
+  discard: {also: "dispose of, dump", includes: "throw, throw away", loosely: "empty, drop"}
+  access: {loosely: "open, take"}
+  operate: {includes: "turn on, turn off, press", loosely: "adjust, set, open, turn"}
+  work on: {scope: any, roles: "on, of"}
+  contact: {also: "come into contact with, make contact with", scope: any, roles: "with, on, onto, in, into"}
 
 other_verbs: >-
   read, write, pour, work, lie, lay, run, go, come, jump, fall, drop, push, pull, turn, lean, wave, point, smile, laugh,
@@ -190,7 +214,8 @@ irregular_verbs: {do: "did, done", take: "took, taken", put: put, set: set, get:
   find: found, keep: kept, slide: slid, tear: "tore, torn", spin: spun, stick: stuck, bend: bent, hide: "hid, hidden",
   drive: "drove, driven", ride: "rode, ridden", blow: "blew, blown", bite: "bit, bitten", feed: fed, grind: ground}
 
-# values: each with its other names. or_label: a thing that lacks the attribute answers with its label.
+# values: each with its other names. loosely: as for nouns.
+# or_label: a thing that lacks the attribute answers with its label.
 attributes:
   color:
     also: "colour, hue, shade"
@@ -198,6 +223,7 @@ attributes:
       {red: "crimson, scarlet", green: "", blue: "navy, dark blue", yellow: "gold, golden", purple: "violet, magenta",
        cyan: "teal, aqua, turquoise, light blue", gray: "grey, silver, chrome", brown: "bronze, copper, tan",
        black: "", white: "", orange: "", pink: "", beige: ""}
+    loosely: {blue: cyan, yellow: brown, orange: brown, pink: purple, white: gray, black: gray, green: cyan}
   size:
     also: "height, circumference, diameter"
     values: {small: "tiny, little, short", medium: "medium sized, mid sized", large: "big, huge, tall, giant"}
@@ -209,6 +235,7 @@ attributes:
   shape: {also: "form", or_label: true}
   type: {also: "kind, sort, category, label", or_label: true}
   name: {}
+  appearance: {}  # the label and all attributes at once
 
 # Each state, its other names, and the state that it rules out.
 states:

@@ -32,18 +32,20 @@ classes:
     appears the most often, is seen the most, is seen most, is seen most often, is shown most often, is shown the most,
     is there the most of, is there most of, is shown most, are there the most of, are there most of, is there more of,
     are there more of, is used the most, is represented the most, is repeated the most, has the most objects, has the most things,
-    has the most items, has the most shapes, has the most, is the majority, is predominant, predominates
+    has the most items, has the most shapes, has the most, is most frequently seen, is most often seen, is most commonly seen,
+    is used most, is used most often, is repeated most, shows up the most, shows up most, do you see the most,
+    do you see the most of, appears most frequently, occurs most frequently, is the majority, is dominant, is predominant, predominates
   least: >-
     occurs the least, appears the least, is seen the least, is there the least of, is there the fewest of,
     are there the fewest of, are there the least of, has the fewest objects, has the least objects, has the fewest
-  common: common, frequent, prevalent, numerous, popular, abundant, prominent, represented
+  common: common, frequent, prevalent, numerous, popular, abundant, prominent, represented, used, dominant, predominant
   nearest: nearest, nearest to, closest, closest to
   farthest_from: farthest from, furthest from, farthest away from, furthest away from, most distant from
   viewer: the camera, the viewer, you, us, me, the robot, the front, the foreground
   alone: >-
-    only, single, lone, sole, one, separate, distinct, individual, various, total, specific, particular, visible
+    only, single, lone, sole, one, separate, distinct, individual, various, total, specific, particular, visible, main, primary, physical
   act: type of action, kind of action, action, actions, operation, operations, activity, activities, step, steps, task, tasks, event, events, motion, work
-  spell: sequence, sequences, process, phase, stage, procedure, cycle, cycles, session, routine
+  spell: sequence, sequences, process, phase, stage, procedure, cycle, cycles, session, routine, phases, processes, series, period, workflow, job
   aspect: surface, area, location, position, part, parts, component, components, material
   occasion: time, instance of, occurrence of, round of, time that
   occurred: >-
@@ -53,16 +55,38 @@ classes:
     ended, ends, finished, was completed, were completed, is completed, are completed, was complete, were complete,
     is complete, are complete, had finished, had ended, has finished, had been completed, were done, was over, was finished, were finished, is finished, is done, completed
   completing: completing, finishing, completion of, the completion of, the end of, they finished, the person finished
-  starting: starting, beginning, the start of, the beginning of, performing, doing
-  story: sequence, scene, video, clip, recording, process, task, sequence of events, sequence of actions, procedure
+  starting: starting, beginning, initiating, the start of, the beginning of
+  story: sequence, scene, video, clip, recording, process, task, sequence of events, sequence of actions, procedure, action sequence, workflow, recording session
   still: >-
     ever, still, already, also, actually, really, then, currently, completely, fully, successfully, now, right now,
     at the moment, at present, so far, yet, at all, at any time, at any point, at some point, earlier,
-    subsequently, eventually, temporarily, briefly, previously, specifically, directly
+    subsequently, eventually, temporarily, briefly, previously, specifically, directly, physically, actively, later, afterwards
   usually: >-
     repeatedly, usually, primarily, mainly, mostly, frequently, most often, most frequently, the most,
-    most, multiple times, several times, many times, continuously
-  opening: please, tell me, please tell me, can you tell me, could you tell me, do you know, hey, robot, so, ok, and
+    more often, more frequently, regularly, commonly, typically, most commonly, most, multiple times, several times, many times, continuously
+  besides: other than, besides, except, except for, apart from, aside from, excluding, not counting, not including
+  in_that_respect: colored, coloured, sized, finish, finished, textured, toned, tinted, hued
+  alike: identical, alike, duplicate, exactly alike
+  matches: match, matches, matching
+  is_unique: >-
+    is unique, appears only once, only appears once, occurs only once, is different from the rest, is used only once,
+    is different from all the rest, is different from the others, is different than the others, is there only one of
+  most_of: most, most of, the majority of, more than half, more than half of, over half of
+  gone: gone, missing, absent, away
+  vanished: disappear, disappeared, vanish, vanished, go missing, went missing, gone missing
+  did_you_see: did you see, did you notice, have you seen, did the camera see, did the robot see
+  receives: received, receives, receiving, underwent, undergoes, undergoing
+  stayed: remained, remains, stayed, stays, was kept, is kept, were kept
+  whole: entire, whole, overall, complete, full, main, actual, subsequent, successive, separate, individual
+  together_with: >-
+    simultaneously with, together with, along with, at the same time as, in conjunction with, in combination with,
+    concurrently with
+  at_once: at the same time, simultaneously, together, at once
+  passed: passed, elapsed, went by, was there, was it
+  closing: please, or not, thanks, thank you
+  opening: >-
+    do you remember, do you recall, can you check, check, show me, can you show me, i want to know, let me know,
+    please, tell me, please tell me, can you tell me, could you tell me, do you know, hey, robot, so, ok, and
 
 # A rule names one of these by its category, and is given the phrase's meaning.
 categories:
@@ -131,4 +155,4 @@ beyond_reach: >-
   why, because, if, unless, would, could, should, might, may, must, will, shall, want, wants, think, mean, like,
   almost, nearly, partly, too, very, about, without, except, than, whose, itself, themselves, himself, herself, be,
   today, yesterday, tomorrow, again, instead, together, probably, maybe, try, tried, forget, fail, refuse, pretend,
-  intend, need, seem, stop, start, begin, finish, keep, way, reason, purpose, pair, pairs, row, half, sides
+  intend, know, remember, need, seem, stop, start, begin, finish, keep, way, reason, purpose, pair, pairs, row, half, sides

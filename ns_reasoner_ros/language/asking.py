@@ -14,10 +14,10 @@ from ns_reasoner_ros.reasoning.conclusion import conclude, sentence
 from ns_reasoner_ros.reasoning.english import describe
 from ns_reasoner_ros.reasoning.executor import Executor, window_for
 from ns_reasoner_ros.reasoning.grounding import Grounder
-from ns_reasoner_ros.reasoning.program import ProgramError, looks_like_program, read_program
+from ns_reasoner_ros.reasoning.program import Program, ProgramError, looks_like_program, read_program
 from ns_reasoner_ros.reasoning.registry import check_types
 from ns_reasoner_ros.reasoning.settings import AnswerSettings
-from ns_reasoner_ros.reasoning.summary import outcome_of
+from ns_reasoner_ros.reasoning.summary import NONE_FOUND, outcome_of
 from ns_reasoner_ros.reasoning.values import NoAnswerError
 from ns_reasoner_ros.world.snapshot import Snapshot
 from ns_reasoner_ros.world.world import World
@@ -48,16 +48,15 @@ def answer_question(
         return _not_understood("the question is nested too deeply; ask it in parts")
     except NoAnswerError as error:
         return _unanswered(error)
-    executor = Executor(snapshot, window_for(snapshot, question, settings), budget, grounder)
-    try:
-        value = executor.run(program)
-        if question.choices:
-            outcome = choose(executor, value, question.choices, vocabulary_of(snapshot))
-        else:
-            outcome = outcome_of(executor.context, value)
-        answer = conclude(executor.context, value, outcome)
-    except NoAnswerError as error:
-        answer = _unanswered(error)
+    window = window_for(snapshot, question, settings)
+    executor = Executor(snapshot, window, budget, grounder)
+    answer = _run(executor, program, question.choices)
+    if answer.cause is Cause.BAD_REQUEST and not executor.context.perceived:
+        # The question takes for granted something that the description may have put in other words.
+        lenient = Executor(snapshot, window, budget, grounder, loose=True)
+        second = _run(lenient, program, question.choices)
+        if second.status is Status.ANSWERED and second.entities and second.answer not in NONE_FOUND:
+            executor, answer = lenient, second
     corrections = "".join(f' (reading "{typed}" as "{word}")' for typed, word in understanding.corrections)
     return replace(
         answer,
@@ -66,6 +65,18 @@ def answer_question(
         trace=executor.trace(),
         as_of=None if snapshot.coverage.observed == () else executor.context.window.end,
     )
+
+
+def _run(executor: Executor, program: Program, choices: tuple[str, ...]) -> Answer:
+    try:
+        value = executor.run(program)
+        if choices:
+            outcome = choose(executor, value, choices, vocabulary_of(executor.context.snapshot))
+        else:
+            outcome = outcome_of(executor.context, value)
+        return conclude(executor.context, value, outcome)
+    except NoAnswerError as error:
+        return _unanswered(error)
 
 
 def _understood(question: Question, snapshot: Snapshot, budget: Budget) -> Understanding:

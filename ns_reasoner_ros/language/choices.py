@@ -6,8 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from ns_reasoner_ros.language.meanings import NotUnderstoodError
+from ns_reasoner_ros.language.references import resolved
 from ns_reasoner_ros.language.tagging import words_in
-from ns_reasoner_ros.language.understanding import read_phrase, resolved
+from ns_reasoner_ros.language.understanding import read_phrase
 from ns_reasoner_ros.language.vocabulary import Vocabulary, general_vocabulary
 from ns_reasoner_ros.reasoning.answer import Cause
 from ns_reasoner_ros.reasoning.context import Context

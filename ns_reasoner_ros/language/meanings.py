@@ -5,20 +5,22 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from ns_reasoner_ros.errors import ReasonerError
-from ns_reasoner_ros.reasoning.glossary import label_names, noun_names
-from ns_reasoner_ros.reasoning.lexicon import BE, THING, verb_entry
+from ns_reasoner_ros.reasoning.glossary import is_a
+from ns_reasoner_ros.reasoning.lexicon import BE, BODY_PART, THING, verb_entry
 from ns_reasoner_ros.reasoning.program import Program, call
 from ns_reasoner_ros.world.facts import PERSON
 
 ANYTHING = call("anything")
 EVERY_THING = call("things", THING)
-ANY_PERSON = call("things", PERSON)
+ANY_PERSON = call("anyone")
+THE_PERSON = call("things", PERSON)
 
 # These stand in for what a later part of the sentence supplies. None of them can be run.
 IT = call("it")
 THEY = call("they")
 OTHERS = call("others")
 ORDINAL = "ordinal"
+OTHER = "other"
 SAME_VERB = ""
 AGAIN = ("at least", 2)
 
@@ -56,7 +58,7 @@ class NounPhrase:
     plural: bool = False
     definite: bool = False
     quantifier: str = ""
-    """ "all", "no", or with a `count` a bound such as "at least"."""
+    """ "all", "no", "only", or with a `count` a bound such as "at least"."""
     count: int | None = None
     parts: tuple["NounPhrase", ...] = ()
     conjunction: str = ""
@@ -64,8 +66,8 @@ class NounPhrase:
     @property
     def any(self) -> Program:
         """The things, where "no" and "two" cannot be honoured and so must not be dropped."""
-        if self.quantifier == "no" or (self.count is not None and not self.definite):
-            raise NotUnderstoodError('I cannot use a number or "no" in that part of a question')
+        if self.quantifier in ("no", "only") or (self.count is not None and not self.definite):
+            raise NotUnderstoodError('I cannot use a number, "no" or "only" in that part of a question')
         return self.things
 
     @property
@@ -75,11 +77,11 @@ class NounPhrase:
 
     def _is_a(self, kind: str) -> bool | None:
         nouns = [str(step.args[0]) for step in self.things.walk() if step.op == "things"]
-        return not noun_names(kind).isdisjoint(label_names(nouns[0])) if nouns else None
+        return is_a(nouns[0], kind) if nouns else None
 
     @property
     def is_body_part(self) -> bool:
-        return bool(self._is_a("body part"))
+        return bool(self._is_a(BODY_PART))
 
     @property
     def may_be_someone(self) -> bool:
@@ -102,7 +104,7 @@ def distribute(phrase: NounPhrase, truth_for: Callable[[NounPhrase], Program]) -
 @dataclass(frozen=True, slots=True)
 class Timing:
     order: str
-    """ "before", "after", "during" or "between"."""
+    """ "before", "after", "during", "between" or "unless"."""
     anchors: tuple["Act", ...]
     adjacent: bool = False
     within_sec: float | None = None
@@ -185,7 +187,7 @@ class Act(NamedTuple):
                     things, ordinal = things.child(), int(things.args[1])  # type: ignore[arg-type]
                 found = call("role", found, name, things, *([part.count] if part.count else []))
         for timing in self.timings:
-            found = self._timed(found, timing, asking)
+            found = self._replace(ordinal=ordinal)._timed(found, timing, asking)
         found = pick(found, ordinal) if ordinal else found
         return call(self.lasting, found) if self.lasting else found
 
@@ -199,7 +201,8 @@ class Act(NamedTuple):
     def anchor(self, other: "Act", order: str) -> tuple[Program, tuple[str, ...]]:
         """The events of a clause that this one is timed by, and the tie that its pronouns make."""
         if other.verb == SAME_VERB:
-            other = other._replace(verb=self.verb, object=other.object or self.object, passive=self.passive)
+            obj = other.object or (self.object and NounPhrase(IT))
+            other = other._replace(verb=self.verb, object=obj, passive=self.passive)
         inherits = other.subject is None and not other.passive
         tie = "none"
         if self.subject and (inherits or (other.subject and other.subject.things == THEY)):
@@ -217,11 +220,15 @@ class Act(NamedTuple):
         if not other.ordinal and tie != "object" and order in ("before", "after"):
             if other.quantifier == "ended":
                 found = call("last", found)
-            elif order == "before" and (every or other.quantifier == "any"):
+            elif order == "before" and (every or other.quantifier == "any" or self._leads_up_to(other)):
                 found = call("first", found)
             elif every:
                 found = call("last", found)
         return found, (() if tie == "none" else (tie,))
+
+    def _leads_up_to(self, other: "Act") -> bool:
+        """ "The last thing before the washing" comes before all of it, not before its last occasion."""
+        return self.ordinal == -1 and not other.quantifier
 
     def _timed(self, found: Program, timing: Timing, asking: bool) -> Program:
         if timing.order == "between":
@@ -278,6 +285,9 @@ class Act(NamedTuple):
         if not phrase.quantifier and (phrase.count is None or phrase.definite):
             return None
         events = about(NounPhrase(phrase.things)).events()
+        if phrase.quantifier == "only":
+            whoever = NounPhrase(ANY_PERSON if slot == "subject" else EVERY_THING)
+            return call("every", call(f"{slot}s", about(whoever).events()), phrase.things)
         if phrase.quantifier == "no":
             return call("negate", call("happened", events))
         if phrase.quantifier == "all":
@@ -290,6 +300,14 @@ class Act(NamedTuple):
         """Those of `things` that fill the clause's gap, or that it is said of."""
         if self.negated:
             return call("without", things, self._replace(negated=False).which(things, as_subject=as_subject))
+        if self.subject and self.subject.quantifier == "no":
+            return self._replace(subject=NounPhrase(self.subject.things), negated=True).which(
+                things, as_subject=as_subject
+            )
+        for rival in (timing.anchors[0] for timing in self.timings):
+            if as_subject and rival.verb == SAME_VERB and rival.subject:
+                # "Who had it before Ana?" is not answered by Ana.
+                things = call("without", things, rival.subject.any)
         if things.op == ORDINAL:
             ordinal = int(things.args[1])  # type: ignore[arg-type]
             return self._replace(ordinal=ordinal).which(things.child(), as_subject=as_subject)

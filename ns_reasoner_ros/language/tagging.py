@@ -32,6 +32,13 @@ def words_in(text: str) -> list[str]:
     return plain(text).split()
 
 
+def without_opening(words: Sequence[str]) -> Sequence[str]:
+    """ "Do you know who ..." is in the tense of what follows."""
+    entries = general_vocabulary().by_opening.get(tuple(words[:2]), ())
+    openings = (it.words for it in entries if it.category == "$opening")
+    return words[max((len(it) for it in openings if tuple(words[: len(it)]) == it), default=0) :]
+
+
 def is_known(word: str, vocabulary: Vocabulary) -> bool:
     return word in vocabulary.words or word in general_vocabulary().words or word[0].isdecimal()
 

@@ -3,22 +3,18 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import islice, product
+from itertools import groupby, islice, product
 from typing import Any
 
 import ns_reasoner_ros.language.grammar  # noqa: F401 (registers the rules)
 from ns_reasoner_ros.language.meanings import (
-    ANY_PERSON,
     FOUND_IN_EVENTS,
-    IT,
-    ORDINAL,
-    OTHERS,
-    THEY,
     NotUnderstoodError,
 )
 from ns_reasoner_ros.language.parser import Chart, Reading
+from ns_reasoner_ros.language.references import resolved
 from ns_reasoner_ros.language.spelling import near_words
-from ns_reasoner_ros.language.tagging import is_known, tag, words_in
+from ns_reasoner_ros.language.tagging import is_known, tag, without_opening, words_in
 from ns_reasoner_ros.language.vocabulary import Vocabulary, general_vocabulary
 from ns_reasoner_ros.reasoning.budget import Budget
 from ns_reasoner_ros.reasoning.program import Program, call
@@ -43,12 +39,7 @@ _QUESTION_OPENERS = {
 _PRESENT_WORDS = {"is", "are", "do", "does", "can"}
 _PAST_WORDS = {"was", "were", "did", "had", "been", "seen"}
 _FINDERS = ("events", "ongoing")
-_ABOUT_THE_PAST = ("place", "places", "last_place", "last_seen")
-_UNRESOLVED = {
-    IT.op: 'I cannot tell what "it" refers to',
-    OTHERS.op: 'I cannot tell what "the others" are',
-    ORDINAL: '"first" and "last" need something that was done',
-}
+_ABOUT_THE_PAST = ("place", "places", "last_place", "last_seen", "gone")
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,6 +56,8 @@ def understand(text: str, vocabulary: Vocabulary, budget: Budget) -> Understandi
         return corrected
     chart = Chart(typed, tag(typed, vocabulary), budget)
     reading = chart.whole("Sentence") or _with_its_opening_last(typed, vocabulary, budget)
+    if not reading and len(once := [word for word, _ in groupby(typed)]) < len(typed):
+        reading = Chart(once, tag(once, vocabulary), budget).whole("Sentence")
     if reading:
         return Understanding(_finished(reading.meaning(), typed))
     raise _fault(typed, chart.reached, vocabulary, budget)
@@ -147,22 +140,15 @@ def _corrected(typed: list[str], vocabulary: Vocabulary, budget: Budget) -> Unde
 
 def _finished(program: Program, words: Sequence[str]) -> Program:
     program = resolved(program)
-    tense = next((word for word in words if word in _PRESENT_WORDS or word in _PAST_WORDS), "is")
+    unmarked = "was" if "events(" in program.text else "is"
+    marked = (word for word in without_opening(words) if word in _PRESENT_WORDS or word in _PAST_WORDS)
+    tense = next(marked, unmarked)
     return _in_tense(program, present=tense in _PRESENT_WORDS)
-
-
-def resolved(program: Program) -> Program:
-    """With "they" as any person, once nothing else in the sentence has claimed it."""
-    program = program.replace(THEY, ANY_PERSON)
-    for step in program.walk():
-        if step.op in _UNRESOLVED:
-            raise NotUnderstoodError(_UNRESOLVED[step.op])
-    return program
 
 
 def _in_tense(program: Program, *, present: bool, in_event: bool = False) -> Program:
     """In the present, things are those that are there now. In the past, "the cup" is any cup."""
-    if program.op in ("things", "named"):
+    if program.op in ("things", "named", "anyone"):
         return call("present", program) if present else program
     if program.op == "the" and (in_event or (not present and program.child().op in ("things", "having"))):
         return _in_tense(program.child(), present=present, in_event=in_event)

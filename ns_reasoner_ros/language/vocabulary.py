@@ -30,6 +30,10 @@ _WORLDS_OWN = -0.01
 """A world's own meaning of a word wins a tie with the lexicon's."""
 
 
+_UNLISTED_ROLE = 4
+"""The cost of reading a word as a preposition only because a world names a role by it."""
+
+
 class Phrases(Schema):
     classes: dict[str, WordList]
     categories: dict[str, dict[str, WordList]]
@@ -120,7 +124,11 @@ def _add_key(vocabulary: Vocabulary, key: str, synonyms: Iterable[str] = ()) -> 
 def vocabulary_of(snapshot: Snapshot) -> Vocabulary:
     sought = tuple(search.looked_for for search in snapshot.coverage.searches or ())
     return _vocabulary_of(
-        snapshot.index.terms, tuple(snapshot.columns.predicates), sought, tuple(snapshot.marks)
+        snapshot.index.terms,
+        tuple(snapshot.columns.predicates),
+        tuple(snapshot.columns.roles),
+        sought,
+        tuple(snapshot.marks),
     )
 
 
@@ -128,6 +136,7 @@ def vocabulary_of(snapshot: Snapshot) -> Vocabulary:
 def _vocabulary_of(
     terms: frozenset[Term],
     predicates: tuple[Predicate, ...],
+    roles: tuple[str, ...],
     sought: tuple[LookedFor, ...],
     marks: tuple[str, ...],
 ) -> Vocabulary:
@@ -156,6 +165,8 @@ def _vocabulary_of(
         {plain(verb) for each in sought for verb in each.verbs} - found.words - general_vocabulary().words
     ):
         found.add_verb(base_form(verb))
+    for role in roles:
+        found.add(plain(role), "Preposition", role, _UNLISTED_ROLE)
     for mark in marks:
         found.add(plain(mark), "Mark", mark)
     return found

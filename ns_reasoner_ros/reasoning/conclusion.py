@@ -1,16 +1,27 @@
 """From a program's value to the Answer that a caller gets."""
 
+from collections import Counter
 from dataclasses import replace
 
 import numpy as np
 
 from ns_reasoner_ros.reasoning.answer import Answer, Cause, Evidence, Referent, Status
 from ns_reasoner_ros.reasoning.context import Context
-from ns_reasoner_ros.reasoning.english import capitalised, listed, phrase_of
+from ns_reasoner_ros.reasoning.english import capitalised, listed, none_of, phrase_of
+from ns_reasoner_ros.reasoning.inflection import plural
 from ns_reasoner_ros.reasoning.operations.order import never
 from ns_reasoner_ros.reasoning.operations.places import position_of, sighting_of
 from ns_reasoner_ros.reasoning.summary import Outcome, fact_text
-from ns_reasoner_ros.reasoning.values import MAX_EVIDENCE, Events, NoAnswerError, Things, Truth, Value
+from ns_reasoner_ros.reasoning.values import (
+    LIKELY,
+    LOOSE_CONFIDENCE,
+    MAX_EVIDENCE,
+    Events,
+    NoAnswerError,
+    Things,
+    Truth,
+    Value,
+)
 
 _FACTS_IN_A_REASON = 4
 
@@ -28,12 +39,16 @@ def conclude(context: Context, value: Value, outcome: Outcome) -> Answer:
         raise NoAnswerError(value.note, Cause.BAD_REQUEST)
     rows = sorted(dict.fromkeys(outcome.support), key=context.columns.start.__getitem__)[-2 * MAX_EVIDENCE :]
     reason = _reason(context, value, outcome, rows)
+    confidence = outcome.confidence
+    if context.loose:
+        reason = f"nothing fits to the letter, but {reason}"
+        confidence = min(confidence, LOOSE_CONFIDENCE)
     caveat = f"there may be more, as {doubt.reason}" if doubt else context.window.caveat
     answer = Answer(
         Status.ANSWERED,
         sentence(f"{reason} ({caveat})" if caveat else reason),
         outcome.text,
-        round(float(outcome.confidence), 4),
+        round(float(confidence), 4),
         evidence=tuple(Evidence(fact_text(context, row), context.fact(row)) for row in rows),
         truth=outcome.truth,
         number=outcome.number,
@@ -48,11 +63,13 @@ def conclude(context: Context, value: Value, outcome: Outcome) -> Answer:
 
 
 def _reason(context: Context, value: Value, outcome: Outcome, rows: list[int]) -> str:
-    is_empty = isinstance(value, Things | Events) and not outcome.found
-    if value.note and (is_empty or not rows or isinstance(value, Truth)):
+    is_guess = any(context.columns.confidence[row] < LIKELY for row in rows)
+    if value.note and (is_guess or not rows or isinstance(value, Truth)):
         return value.note
-    if is_empty:
-        return never(value) if isinstance(value, Events) else f"there is no {phrase_of(value)}"
+    if isinstance(value, Things | Events) and not outcome.found:
+        if value.note:
+            return value.note
+        return none_of(value) if isinstance(value, Things) else never(value)
     if rows:
         more = len(rows) - _FACTS_IN_A_REASON
         told = [context.tell(row) for row in rows[-_FACTS_IN_A_REASON:]]
@@ -60,10 +77,14 @@ def _reason(context: Context, value: Value, outcome: Outcome, rows: list[int]) -
     if isinstance(value, Truth):
         return ("" if outcome.truth else "it is not so that ") + phrase_of(value)
     if isinstance(value, Things):
-        names = [context.name(number) for number in value.likely()[:MAX_EVIDENCE]]
+        counts = Counter(map(context.name, value.likely()[:MAX_EVIDENCE]))
+        names = [
+            name if count == 1 else f"{count} {plural(name.removeprefix('the '))}"
+            for name, count in counts.items()
+        ]
         return (
             f"the {phrase_of(value, 's')} are {listed(names)}"
-            if len(names) > 1
+            if counts.total() > 1
             else f"{phrase_of(value, 'the')} is {names[0]}"
         )
     return f"{phrase_of(value)} is {outcome.text}"

@@ -10,20 +10,34 @@ from ns_reasoner_ros.reasoning.answer import Cause
 from ns_reasoner_ros.reasoning.budget import Budget
 from ns_reasoner_ros.reasoning.glossary import glossary_of
 from ns_reasoner_ros.reasoning.grounding import Grounder
-from ns_reasoner_ros.reasoning.inflection import past
+from ns_reasoner_ros.reasoning.inflection import for_several, is_plural, participle, past, with_article
 from ns_reasoner_ros.reasoning.lexicon import verb_entry
 from ns_reasoner_ros.reasoning.values import LIKELY, Doubt, Floats, Ints, Things
 from ns_reasoner_ros.reasoning.window import Window, seconds
+from ns_reasoner_ros.world.coverage import merge_spans
 from ns_reasoner_ros.world.entity_table import NOBODY, REAL, Term
 from ns_reasoner_ros.world.fact_table import Predicate
-from ns_reasoner_ros.world.facts import OUT_OF_VIEW, PERSON, PRESENT, Entity, Fact, FactKind
+from ns_reasoner_ros.world.facts import OUT_OF_VIEW, PERSON, PRESENT, Entity, Fact, FactKind, Span
 from ns_reasoner_ros.world.snapshot import Snapshot
 
 _NO_ROWS = np.zeros(0, np.intp)
 
+_MISSED_WITHIN_SEC = 3.0
+"""How long perception may take to miss a thing whose place has come back into view."""
+
 
 class Context:
-    def __init__(self, snapshot: Snapshot, window: Window, budget: Budget, grounder: Grounder | None) -> None:
+    def __init__(
+        self,
+        snapshot: Snapshot,
+        window: Window,
+        budget: Budget,
+        grounder: Grounder | None,
+        *,
+        loose: bool = False,
+    ) -> None:
+        self.loose = loose
+        """Whether a step that finds nothing may try what a written description might have meant by it."""
         self.snapshot = snapshot
         self.window = window
         self.budget = budget
@@ -35,6 +49,7 @@ class Context:
         self._grounder = grounder
         self._grounded_rows: dict[tuple[str, str | None], Ints | None] = {}
         self._grounded: list[Fact] = []
+        self._grounded_as: dict[int, tuple[str, str | None]] = {}
         self._states: dict[tuple[str, bool], Floats] = {}
 
     def entity(self, number: int) -> Entity:
@@ -173,18 +188,43 @@ class Context:
             times[subject[unseen]] = np.maximum(self.starts(unseen), 0)
         return times
 
-    def view_doubt(self, things: Things, *, at_end: bool) -> Doubt | None:
-        if not len(self.state_rows(OUT_OF_VIEW)):
+    def view_doubt(self, things: Things, *, at_end: bool, doers: Things | None = None) -> Doubt | None:
+        """Whether something may have happened to them unseen, or with `doers`, have been done by those."""
+        spells = self.state_rows(OUT_OF_VIEW)
+        if not len(spells):
             return None
-        unseen = np.minimum(things.p, self.out_of_view(at_end=at_end))
-        if unseen.max() < LIKELY:
-            return None
-        name = self.name(int(unseen.argmax()))
-        if at_end:
-            return Doubt(Cause.OUT_OF_VIEW, f"{name} is out of view; turn the camera back to it")
-        return Doubt(
-            Cause.OUT_OF_VIEW, f"{name} was out of view for a time; ask about a time when it was in view"
+        spells = self.in_window(spells, at_end=at_end)
+        unseen = np.minimum(things.p[self.columns.subject[spells]], self.columns.confidence[spells])
+        for row in spells[unseen >= LIKELY][::-1].tolist():
+            name = self.name(int(self.columns.subject[row]))
+            if at_end:
+                return Doubt(Cause.OUT_OF_VIEW, f"{name} cannot be seen now; turn the camera back")
+            if self._may_hide_something(row, doers):
+                return Doubt(Cause.OUT_OF_VIEW, f"{self.tell(row)}; ask about another time")
+        return None
+
+    def _may_hide_something(self, row: int, doers: Things | None) -> bool:
+        self.budget.check()
+        start, end = float(self.columns.start[row]), float(self.ends(np.array([row]))[0])
+        there = self.state_rows(PRESENT)
+        left_at = self.columns.end[there[self.columns.subject[there] == self.columns.subject[row]]]
+        if ((left_at >= start) & (left_at <= end + _MISSED_WITHIN_SEC)).any():
+            return True
+        if end - start < self.settings.min_absence_sec:
+            return False
+        return doers is None or not self._in_view_throughout(doers, start, end)
+
+    def _in_view_throughout(self, persons: Things, start: float, end: float) -> bool:
+        """They may take turns, since a camera may split one human into several persons."""
+        there, unseen = (
+            rows[persons.p[self.columns.subject[rows]] >= LIKELY]
+            for rows in map(self.state_rows, (PRESENT, OUT_OF_VIEW))
         )
+        if ((self.starts(unseen) < end) & (self.ends(unseen) > start)).any():
+            return False
+        slack = self.settings.max_gap_sec / 2
+        spans = merge_spans(map(Span, self.starts(there) - slack, self.ends(there) + slack))
+        return any(span.start <= start and end <= span.end for span in spans)
 
     def ground(self, verb: str, noun: str | None) -> Ints | None:
         """Ask the grounder, once, and give the facts that it finds rows of their own."""
@@ -212,7 +252,9 @@ class Context:
             end=longer("end", (np.inf if fact.end is None else fact.end for fact in facts)),
             confidence=longer("confidence", (fact.confidence for fact in facts)),
         )
-        return np.arange(len(old.start), len(self.columns.start))
+        rows = np.arange(len(old.start), len(self.columns.start))
+        self._grounded_as.update(dict.fromkeys(rows.tolist(), (verb, noun)))
+        return rows
 
     def word_for(self, number: int) -> str:
         """An entity in a short answer: a person's name if they have one, otherwise the label."""
@@ -229,11 +271,19 @@ class Context:
         fact = self.fact(row)
         subject, obj = (int(column[row]) for column in (self.columns.subject, self.columns.object))
         action = fact.kind is FactKind.ACTION
-        copula = "was" if fact.end is not None else "is" if fact.start is None else "has been"
-        verb = past(fact.predicate) if action else f"{copula} {fact.predicate}"
-        if obj and " " not in verb:
-            verb = f"{verb} {verb_entry(fact.predicate).preposition}".strip()
-        words = [self.name(subject) if subject else "someone", verb, self.name(obj) if obj else ""]
+        predicate, noun = self._grounded_as.get(row, (fact.predicate, None))
+        if fact.confidence < LIKELY:
+            verb = f"may have {participle(predicate) if action else f'been {predicate}'}"
+        elif action:
+            verb = past(predicate)
+        else:
+            copula = "was" if fact.end is not None else "is" if fact.start is None else "has been"
+            many = subject and not self.entity(subject).name and is_plural(self.entity(subject).label)
+            verb = f"{for_several(copula) if many else copula} {predicate}"
+        what = self.name(obj) if obj else with_article(noun) if noun else ""
+        if what and action and " " not in predicate:
+            verb = f"{verb} {verb_entry(predicate).preposition}".strip()
+        words = [self.name(subject) if subject else "someone", verb, what]
         for role, entity_ids in fact.roles.items():
             numbers = [self.snapshot.index.numbers[each] for each in entity_ids if self.snapshot.entity(each)]
             words += [role, " and ".join(map(self.name, numbers))] if numbers else []

@@ -7,11 +7,13 @@ and are bare without one. Events are clauses: `never` denies them, `what` asks f
 
 from dataclasses import dataclass
 
+from ns_reasoner_ros.reasoning.inflection import with_article
 from ns_reasoner_ros.reasoning.program import Program
 from ns_reasoner_ros.reasoning.registry import OPERATIONS
 from ns_reasoner_ros.reasoning.values import Events, Things, Truth, Value
 
 _NO_ARTICLE = ("anything", "named")
+_NONE = {"thing": "nothing", "person": "nobody"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,7 +33,7 @@ def render(program: Program, style: str = "") -> str:
             return bare
         if style == "the" or program.op in ("the", "extreme", "nearest", "farthest"):
             return f"the {bare}"
-        return f"{'an' if bare[0] in 'aeiou' else 'a'} {bare}"
+        return with_article(bare)
     entry = OPERATIONS[program.op]
     args = [Phrase(arg, style) if isinstance(arg, Program) else arg for arg in program.args]
     return entry.english.format(*args) if isinstance(entry.english, str) else entry.english(style, *args)
@@ -39,6 +41,19 @@ def render(program: Program, style: str = "") -> str:
 
 def phrase_of(value: Value, style: str = "") -> str:
     return render(value.program, style) if value.program else "it"
+
+
+def none_of(things: Things) -> str:
+    """That there are none: "there is no red cup", "nobody took a cup"."""
+    program = things.program
+    while program and program.op in ("the", "present"):
+        program = program.child()
+    if program and program.op in ("subjects", "objects"):
+        return render(program.child(), "never")
+    if program and program.op == "named":
+        return f"{render(program)} is not there"
+    noun, space, rest = phrase_of(things).partition(" ")
+    return f"there is {_NONE.get(noun, f'no {noun}')}{space}{rest}"
 
 
 def describe(program: Program, result: type) -> str:

@@ -36,9 +36,15 @@ class Executor:
     """Runs type-checked programs on one snapshot. Programs run on the same executor share their steps."""
 
     def __init__(
-        self, snapshot: Snapshot, window: Window, budget: Budget, grounder: Grounder | None = None
+        self,
+        snapshot: Snapshot,
+        window: Window,
+        budget: Budget,
+        grounder: Grounder | None = None,
+        *,
+        loose: bool = False,
     ) -> None:
-        self.context = Context(snapshot, window, budget, grounder)
+        self.context = Context(snapshot, window, budget, grounder, loose=loose)
         self._grounder = grounder
         self._values: dict[Program, Value] = {}
 
@@ -51,7 +57,9 @@ class Executor:
                 raise NoAnswerError(
                     "the times asked about leave an empty window; widen it", Cause.BAD_REQUEST
                 )
-            self.context = Context(context.snapshot, window, context.budget, self._grounder)
+            self.context = Context(
+                context.snapshot, window, context.budget, self._grounder, loose=context.loose
+            )
             self._values = {}
             program = program.child(-1)
         try:

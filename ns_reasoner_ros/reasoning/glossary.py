@@ -35,6 +35,10 @@ def label_names(label: str) -> set[str]:
     return {name, name.rpartition(" ")[2], name.rstrip("0123456789 ")}
 
 
+def is_a(noun: str, kind: str) -> bool:
+    return not noun_names(kind).isdisjoint(label_names(noun))
+
+
 def value_names(key: str, value: str) -> tuple[str, ...]:
     entry = lexicon().attributes.get(main_word("attributes", key))
     groups = ((main, *others) for main, others in (entry.values if entry else {}).items())
@@ -94,6 +98,19 @@ class Glossary:
 
     def _labels_of(self, noun: str) -> set[Term]:
         return {term for name in noun_names(noun) for term in self._labels.get(name, ())}
+
+    def labels_like(self, noun: str) -> set[Term]:
+        """Labels that share a word with `noun`, or that the lexicon lists as loosely meant by it."""
+        entry = lexicon().nouns.get(main_word("nouns", noun))
+        words = {
+            name for word in (*noun.split(), *(entry.loosely if entry else ())) for name in noun_names(word)
+        }
+        return {
+            term
+            for name, terms in self._labels.items()
+            if not words.isdisjoint(map(singular, name.split()))
+            for term in terms
+        }
 
     def has_label(self, noun: str) -> bool:
         return noun in self._labels

@@ -37,6 +37,23 @@ def plural(noun: str) -> str:
     return rest + space + (irregular or with_s(word))
 
 
+def is_plural(noun: str) -> bool:
+    return plural(noun) == noun
+
+
+@lru_cache(maxsize=4096)
+def with_article(phrase: str) -> str:
+    """ "a cup" and "an apple", but "food" and "clothes"."""
+    noun = re.split(" (?:that|which|with|of|on|in|other) ", phrase)[0]
+    if is_plural(noun) or noun.rpartition(" ")[2] in lexicon().mass_nouns:
+        return phrase
+    return f"{'an' if phrase[0] in 'aeiou' else 'a'} {phrase}"
+
+
+def for_several(copula: str) -> str:
+    return {"is": "are", "was": "were", "has been": "have been"}[copula]
+
+
 def with_s(word: str) -> str:
     if word == "have":
         return "has"
@@ -51,6 +68,11 @@ def past(verb: str) -> str:
     if word == "be":
         return "was" + space + rest
     return lexicon().irregular_verbs.get(word, (_with_ed(word),))[0] + space + rest
+
+
+def participle(verb: str) -> str:
+    word, space, rest = verb.partition(" ")
+    return lexicon().irregular_verbs.get(word, (_with_ed(word),))[-1] + space + rest
 
 
 def gerund(verb: str) -> str:
@@ -84,7 +106,9 @@ def verb_forms(word: str) -> dict[str, set[str]]:
 def action_nouns(word: str) -> set[str]:
     """The nouns that may be made of a verb: "placement", "examination", "application", "removal"."""
     stem = word.removesuffix("e")
-    endings = {stem + ending for ending in ("ion", "ation", "ition", "al", "age")}
+    endings = {stem + ending for ending in ("ion", "ation", "ition", "al", "age", "ure", "ance")}
+    if stem.endswith(("bl", "er")):
+        endings.add(stem + "y")
     nouns = {word, word + "ment", word.removesuffix("y") + "ication", *endings}
     return nouns | set(map(with_s, nouns))
 
@@ -92,7 +116,11 @@ def action_nouns(word: str) -> set[str]:
 @cache
 def known_verbs() -> frozenset[str]:
     words = lexicon()
-    listed = [verb for main, entry in words.verbs.items() for verb in (main, *entry.also, *entry.includes)]
+    listed = [
+        verb
+        for main, entry in words.verbs.items()
+        for verb in (main, *entry.also, *entry.includes, *entry.loosely)
+    ]
     return frozenset(
         verb for verb in (*listed, *words.other_verbs, *words.irregular_verbs) if "ing" not in verb[3:]
     )

@@ -10,6 +10,11 @@ from ns_reasoner_ros.schema import CONFIG_DIR, Schema, read_yaml, validate
 THING = "thing"
 """The noun for any entity but a person or a part of one."""
 
+BODY_PART = "body part"
+
+APPEARANCE = "appearance"
+"""The attribute that identical things share: their label and all their other attributes."""
+
 BE = "be "
 """Makes a verb of a state or a relation: "be open", "be on"."""
 
@@ -27,6 +32,7 @@ class NounEntry(Schema):
     adjectives: WordList = ()
     role: str | None = None
     never: WordList = ()
+    loosely: WordList = ()
 
 
 class VerbEntry(Schema):
@@ -36,6 +42,7 @@ class VerbEntry(Schema):
     lasting: bool = False
     hides_object: bool = False
     changes: bool = False
+    by_itself: bool = False
     leaves: str | None = None
     preposition: str = ""
     scope: Literal["any", "use"] | None = None
@@ -45,6 +52,7 @@ class VerbEntry(Schema):
 class AttributeEntry(Schema):
     also: WordList = ()
     values: dict[str, WordList] = Field(default_factory=dict)
+    loosely: dict[str, WordList] = Field(default_factory=dict)
     or_label: bool = False
 
 
@@ -61,6 +69,7 @@ class RelationEntry(Schema):
 class Lexicon(Schema):
     nouns: dict[str, NounEntry]
     other_nouns: WordList
+    mass_nouns: WordList
     irregular_plurals: dict[str, str]
     verbs: dict[str, VerbEntry]
     other_verbs: WordList

@@ -21,6 +21,9 @@ class AnswerSettings(Schema):
     max_gap_sec: float = Field(
         1.0, ge=0, description="A longer unwatched stretch inside a given window turns a no into unknown."
     )
+    min_absence_sec: float = Field(
+        2.0, ge=0, description="A thing out of view for less, and still there afterwards, was left alone."
+    )
     miss_rate: float = Field(
         0.05,
         ge=0,

@@ -8,6 +8,7 @@ from ns_reasoner_ros.reasoning.context import Context
 from ns_reasoner_ros.reasoning.glossary import label_names, noun_names
 from ns_reasoner_ros.reasoning.inflection import base_form
 from ns_reasoner_ros.reasoning.lexicon import THING, main_word
+from ns_reasoner_ros.reasoning.program import Program
 from ns_reasoner_ros.reasoning.values import (
     LIKELY,
     Events,
@@ -20,8 +21,9 @@ from ns_reasoner_ros.reasoning.values import (
     certainty,
 )
 from ns_reasoner_ros.reasoning.window import seconds
-from ns_reasoner_ros.world.entity_table import spell
 from ns_reasoner_ros.world.facts import PERSON, FactKind
+
+NONE_FOUND = ("nothing", "nobody")
 
 _SHOWN_IN_A_STEP = 3
 _MAX_EVENTS_LISTED = 20
@@ -66,11 +68,19 @@ def outcome_of(context: Context, value: Value) -> Outcome:
     return Outcome(", ".join([*actions, *more]), float(latest.p.min()), True, latest.evidence())
 
 
-def _nothing(context: Context, value: Value, best: float) -> Outcome:
-    asks_who = value.program and value.program.op == "subjects" and f'("{PERSON}")' in value.program.text
-    return Outcome(
-        "nobody" if asks_who else "nothing", 1 - max(best, context.miss_rate), False, value.support
+def _are_persons(step: Program) -> bool:
+    if step.op in ("subjects", "objects"):
+        finder = next(each for each in step.walk() if each.op in ("events", "ongoing", "changes"))
+        return bool(finder.args) and _are_persons(finder.child(1 if step.op == "subjects" else 2))
+    narrowed = step.args[-1 if step.op == "fillers" else 0] if step.args else None
+    return (
+        _are_persons(narrowed) if isinstance(narrowed, Program) else step.op == "anyone" or narrowed == PERSON
     )
+
+
+def _nothing(context: Context, value: Value, best: float) -> Outcome:
+    asks_who = value.program and isinstance(value, Things) and _are_persons(value.program)
+    return Outcome(NONE_FOUND[bool(asks_who)], 1 - max(best, context.miss_rate), False, value.support)
 
 
 def _spell_number(number: Number) -> str:
@@ -78,7 +88,7 @@ def _spell_number(number: Number) -> str:
 
 
 def _words_for(context: Context, things: Things) -> dict[str, float]:
-    """Each word once. "Which cup?" is not answered by "cup", so there a name or a colour is added."""
+    """Each word once. "Which cup?" is not answered by "cup", so there a name, a colour or a size is added."""
     noun = things.noun or THING
     synonyms = {name for name in noun_names(noun) if main_word("nouns", name) == main_word("nouns", noun)}
     words: dict[str, float] = {}
@@ -88,8 +98,8 @@ def _words_for(context: Context, things: Things) -> dict[str, float]:
         if word not in says_nothing:
             says_nothing[word] = noun != THING and not synonyms.isdisjoint(label_names(word))
         if says_nothing[word]:
-            color = entity.attributes.get("color")
-            word = entity.name or (word if color is None else f"{spell(color)} {word}")
+            mark = entity.attributes.get("color", entity.attributes.get("size"))
+            word = entity.name or (f"{mark} {word}" if isinstance(mark, str) else word)
         words[word] = max(words.get(word, 0.0), things.p[number])
     return words
 

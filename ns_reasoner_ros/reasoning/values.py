@@ -17,6 +17,9 @@ _Value = TypeVar("_Value", bound="Value")
 LIKELY = 0.5
 """Whatever is at least this probable is listed and counted."""
 
+LOOSE_CONFIDENCE = 0.75
+"""Of a reading that goes beyond the letter of the question."""
+
 MAX_EVIDENCE = 20
 
 

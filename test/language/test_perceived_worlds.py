@@ -145,6 +145,38 @@ def test_nothing_is_denied_of_a_thing_that_was_out_of_view():
     assert ask("When was the box last seen?").number == 25
 
 
+def test_a_moment_out_of_view_hides_nothing_unless_the_thing_is_then_gone():
+    glance = state("cup", OUT_OF_VIEW, 10, 10.5)
+    assert saw(state("cup", PRESENT, 0), glance)("Did anyone take the cup?").answer == "no"
+    assert saw(state("cup", PRESENT, 0, 11), glance)("Did anyone take the cup?").cause is Cause.OUT_OF_VIEW
+
+
+def test_a_person_in_view_did_not_touch_what_was_out_of_view():
+    question, spell = "Did the person take the cup?", state("cup", OUT_OF_VIEW, 10, 20)
+    ask = saw(state("person", PRESENT, 0), state("cup", PRESENT, 0), spell)
+    assert ask(question).answer == "no"
+    for text in ("Did anyone take the cup?", "Was the cup taken?", "Who took the cup?"):
+        assert ask(text).cause is Cause.OUT_OF_VIEW
+    for person_left, cup_gone in ((15, None), (None, 20)):
+        ask = saw(state("person", PRESENT, 0, person_left), state("cup", PRESENT, 0, cup_gone), spell)
+        assert ask(question).cause is Cause.OUT_OF_VIEW
+
+
+def test_a_plural_label_takes_a_plural_verb():
+    ask = saw(relation("on", "bed", 1, 9, subject="c"), entities=(*ENTITIES, Entity("c", "clothes")))
+    assert ask("What was on the bed?").reason.startswith("The clothes were on the bed")
+
+
+def test_an_order_from_next_to_no_evidence_is_called_a_guess():
+    answer = saw(TAKE, act("open", "box", 0, 1, 0.06))(
+        "Did they take the cup before or after opening the box?"
+    )
+    assert answer.answer == "after"
+    assert 0.5 < answer.confidence < 0.53
+    assert answer.reason.startswith("This is a guess")
+    assert "may have opened the box at 0 s, and the person took the cup at 5 s" in answer.reason
+
+
 def test_confidence_flows_from_the_facts():
     ask = saw(act("take", "cup", 5, 6, 0.8), act("open", "box", 9, 10, 0.75), act("take", "cup", 15, 16, 0.2))
     assert ask("Did the person take the cup?").confidence == 0.8
@@ -251,6 +283,7 @@ def test_a_grounder_adds_to_the_stored_facts_and_is_asked_once_for_each_action()
     ask = asker(watching(0, 30, TAKE), grounder=grounder)
     answer = ask("Did the person read a magazine before or after grabbing the mug?")
     assert (answer.answer, answer.evidence[-1].text) == ("after", "person read magazine")
+    assert "the person read a magazine at 10 s" in answer.reason
     assert grounder.calls == [("read", "magazine"), ("take", "cup")]
     assert ask("Did the person read a book?", until=8).answer == "no"
     assert ask("Did the person lie on the bed?").cause is Cause.NOT_LOOKED_FOR

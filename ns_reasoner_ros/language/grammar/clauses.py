@@ -2,7 +2,7 @@
 
 from ns_reasoner_ros.language.meanings import AGAIN, IT, Act, Adjunct, NotUnderstoodError, NounPhrase, Timing
 from ns_reasoner_ros.language.parser import alias, rule
-from ns_reasoner_ros.reasoning.lexicon import BE, verb_entry
+from ns_reasoner_ros.reasoning.lexicon import BE, main_word, verb_entry
 from ns_reasoner_ros.world.facts import PRESENT
 
 
@@ -36,6 +36,10 @@ def stranding(
     return adjusted(Act(with_particle(verb, particle), object=obj, stranded=preposition), rest)
 
 
+def ditransitive(verb: str, recipient: NounPhrase, obj: NounPhrase, adjuncts: Adjunct | None) -> Act:
+    return adjusted(Act(verb, object=obj, roles=(("to", recipient),)), adjuncts)
+
+
 def with_adverb(adverb: Adjunct, act: Act) -> Act:
     return adverb(act)
 
@@ -46,6 +50,7 @@ for form in ("Base", "Past", "Ing"):
     rule(f"{form}Phrase", f"{form}Verb Adjuncts?")(intransitive)
     rule(f"{form}Phrase", f"{form}Verb Np Particle? Adjuncts?")(transitive)
     rule(f"{form}Phrase", f"{form}Verb Preposition Np Adjuncts?", cost=0.1)(prepositional)
+    rule(f"{form}Phrase", f"{form}Word Owner Np Adjuncts?", cost=6)(ditransitive)
     rule(f"{form}Phrase", f"Adverb {form}Phrase")(with_adverb)
     rule(f"{form}Gap", f"{form}Verb Adjuncts?")(intransitive)
     rule(f"{form}Gap", f"{form}Verb Np? Particle? Preposition Adjuncts?", cost=0.5)(stranding)
@@ -75,11 +80,22 @@ def one_then_another(verb: str, adjuncts: Adjunct | None, other: Act) -> Act:
     return other._replace(timings=(earlier, *other.timings))
 
 
-@rule("Predicate", "received|receives|underwent|undergoes Occurrence Adjuncts?")
+@rule("Predicate", "$receives Occurrence Adjuncts?")
 def undergone(act: Act, adjuncts: Adjunct | None) -> Act:
     if act.object:
         act = act._replace(stranded="to")
     return adjusted(act, adjuncts)
+
+
+rule("Predicate", "$receives Np Adjuncts?", cost=1)(
+    lambda it, rest: undergone(Act("do", object=it, passive=True), rest)
+)
+
+
+@rule("Predicate", "$stayed Adverb? in Np Adjuncts?", cost=1)
+def stayed_in(adverb: Adjunct | None, place: NounPhrase, adjuncts: Adjunct | None) -> Act:
+    held = role("with", place)(Act("hold", passive=True))
+    return adjusted(held if place.is_body_part else Act(BE + "in", object=place), adverb, adjuncts)
 
 
 @rule("Condition", "State Adjuncts?")
@@ -111,6 +127,7 @@ def _after_be(tense: str, act: Act) -> Act:
 
 rule("Predicate", "Be Being")(_after_be)
 alias("Predicate", "$have? PastPhrase")
+rule("Predicate", "$have Adverb been Being")(lambda adverb, act: adverb(act._replace(present=False)))
 rule("Predicate", "BasePhrase", cost=1)(lambda act: act.in_tense("present", progressive=False))
 rule("Predicate", "Do BasePhrase")(lambda tense, act: act.in_tense(tense, progressive=False))
 rule("Predicate", "got Passive", cost=-0.1)(lambda act: act)
@@ -149,6 +166,9 @@ def asked_with_do(tense: str, subject: NounPhrase, act: Act) -> Act:
     return clause(subject, act.in_tense(tense, progressive=False))
 
 
+rule("InvertedWithGap", "Do not Np BaseGap")(lambda *parts: asked_with_do(*parts)._replace(negated=True))
+
+
 @rule("Inverted", "Be not? Np Being")
 @rule("InvertedWithGap", "Be Np BeingWithGap")
 def asked_with_be(tense: str, subject: NounPhrase, act: Act) -> Act:
@@ -156,6 +176,13 @@ def asked_with_be(tense: str, subject: NounPhrase, act: Act) -> Act:
 
 
 @rule("Inverted", "$have Np PastPhrase", "$have Np $still? been Being", "did Np get Passive")
+@rule(
+    "Inverted",
+    "$did_you_see Np BasePhrase",
+    "$did_you_see Np IngPhrase",
+    "$did_you_see Np being? Passive",
+    cost=1,
+)
 @rule("InvertedWithGap", "$have Np PastGap", "$have Np been BeingWithGap")
 def asked_with_have(subject: NounPhrase, act: Act) -> Act:
     return clause(subject, act._replace(present=False))
@@ -187,6 +214,23 @@ def needing(phrase: NounPhrase, rest: Adjunct | None) -> Act:
     return adjusted(Act("handle", passive=True), role("with", phrase), rest)
 
 
+rule("Adjunct", "with|using both Head simultaneously|together", "with|using both Head at once", cost=-1)(
+    lambda noun: role("with", NounPhrase(noun.head, True, True, "all", 2))
+)
+
+
+@rule("Adverb", "only", cost=0.5)
+def nothing_else() -> Adjunct:
+    def apply(act: Act) -> Act:
+        if act.times:
+            return act
+        if not act.object or act.timings:
+            raise NotUnderstoodError('I cannot tell what "only" goes with')
+        return act._replace(object=NounPhrase(act.object.any, True, quantifier="only"))
+
+    return apply
+
+
 @rule("Adjunct", "directly? by Np")
 def agent(phrase: NounPhrase) -> Adjunct:
     if phrase.is_body_part:
@@ -200,6 +244,10 @@ def purpose(goal: Act) -> Adjunct:
     """ "Used to cut the bread" is what the bread was cut with."""
 
     def apply(act: Act) -> Act:
+        if main_word("verbs", act.verb) == "take":
+            # No purpose can be seen, but what was done with the thing afterwards can.
+            then = role("with", NounPhrase(IT))(goal) if goal.object else goal._replace(object=NounPhrase(IT))
+            return act._replace(timings=(*act.timings, Timing("before", (then,))))
         if verb_entry(act.verb).scope is None:
             raise NotUnderstoodError("I see what is done, but not what it is done for")
         if verb_entry(act.verb).scope == "any":
@@ -225,7 +273,7 @@ rule(
     "Adjunct",
     "$still",
     "in his|her|their hand|hands",
-    "in|during|throughout|within|across $the entire|whole|overall? $story",
+    "in|during|throughout|within|across|of $the $whole? $story",
     "before the end of $the $story",
 )(lambda: lambda act: act)
 rule("Adjunct", "always|consistently")(lambda: lambda act: act._replace(quantifier="each"))
@@ -238,10 +286,10 @@ def ordinal(place: int) -> Adjunct:
     return lambda act: act._replace(ordinal=place)
 
 
-rule("Adjunct", "at|near|toward|towards the very? end", "at the very? end of $the entire|whole? $story")(
+rule("Adjunct", "at|near|toward|towards the very? end", "at the very? end of $the $whole? $story")(
     lambda: ordinal(-1)
 )
-rule("Adjunct", "at the very? start|beginning", "at the very? start|beginning of $the entire|whole? $story")(
+rule("Adjunct", "at the very? start|beginning", "at the very? start|beginning of $the $whole? $story")(
     lambda: ordinal(1)
 )
 

@@ -6,6 +6,7 @@ from functools import reduce
 from ns_reasoner_ros.language.meanings import EVERY_THING, OTHERS, UNCHANGED, Act, Filter, NounPhrase
 from ns_reasoner_ros.language.parser import alias, rule
 from ns_reasoner_ros.language.vocabulary import Noun
+from ns_reasoner_ros.reasoning.lexicon import APPEARANCE
 from ns_reasoner_ros.reasoning.program import Argument, Program, call
 
 _BEYOND_ALL = {
@@ -21,7 +22,7 @@ def _by(op: str, *args: Argument, picks: bool = False, word: str = "") -> Filter
     return Filter(lambda things: call(op, things, *args), picks, word)
 
 
-@rule("Adjective", "Value", "Value colored|coloured|sized")
+@rule("Adjective", "Value", "Value $in_that_respect")
 def value(meaning: tuple[str, str]) -> Filter:
     return _by("having", *meaning, word=meaning[1])
 
@@ -71,7 +72,7 @@ def neither(one: Filter, other: Filter) -> Filter:
 alias("Adjectives", "Adjective")
 
 
-@rule("Extreme", "Superlative")
+@rule("Extreme", "Superlative sized?")
 @rule("Extreme", "Comparative", "Side", cost=1)
 @rule(
     "Farthest", "the? farthest|furthest|most|closest|nearest to|in|on|at|toward|towards? the? Side InScene?"
@@ -122,7 +123,7 @@ def related_twice(one: str, other: str, anchor: NounPhrase) -> Filter:
     return conjunction(related(one, anchor), related(other, anchor))
 
 
-@rule("Detail", "other than Simple", "besides|except Simple", "apart|aside from Simple", cost=0.5)
+@rule("Detail", "$besides Simple", cost=0.5)
 def other_than(excluded: NounPhrase) -> Filter:
     return _by("without", excluded.any)
 
@@ -152,6 +153,8 @@ def _compared(op: str, keys: tuple[str, ...], other: NounPhrase | None) -> Filte
 
 
 @rule("Likeness", "the? $same Keys as|to|with Anchor", "the? $same in Keys as|to Anchor")
+@rule("Having", "share|shares|sharing a|the|its|their? Keys with Anchor", "$matches the Keys of Anchor")
+@rule("Having", "$matches in Keys", "share|shares|sharing a Keys", cost=1)
 @rule("Likeness", "the|a? $same Keys", "the? $same Keys as each other", cost=1)
 def same(keys: tuple[str, ...], other: NounPhrase | None = None) -> Filter:
     return _compared("same", keys, other)
@@ -163,6 +166,12 @@ def different(keys: tuple[str, ...], other: NounPhrase | None = None) -> Filter:
     return _compared("different", keys, other)
 
 
+rule("Having", "$matches Anchor in Keys")(lambda other, keys: same(keys, other))
+rule("Plain", "$alike", "exactly? the same", cost=0.5)(lambda: same((APPEARANCE,)))
+rule("Plain", "identical to Anchor")(lambda other: same((APPEARANCE,), other))
+rule("Modifier", "$alike")(lambda: same((APPEARANCE,)))
+rule("Plain", "$gone", cost=-0.5)(lambda: _by("gone"))
+rule("Statement", "$have? $vanished", cost=-0.5)(lambda: _by("gone"))
 rule("Plain", "as big|large|small|tall as Anchor")(lambda other: same(("size",), other))
 
 

@@ -4,25 +4,28 @@ from collections.abc import Callable
 
 from ns_reasoner_ros.language.grammar.clauses import adjusted, role
 from ns_reasoner_ros.language.grammar.descriptions import state
-from ns_reasoner_ros.language.grammar.noun_phrases import Nominal
+from ns_reasoner_ros.language.grammar.noun_phrases import Nominal, excluding
 from ns_reasoner_ros.language.grammar.occasions import timed_by
 from ns_reasoner_ros.language.grammar.scene_questions import alternatives, contrast, is_it
 from ns_reasoner_ros.language.meanings import (
     ANYTHING,
     EVERY_THING,
     IT,
+    THEY,
     Act,
     Adjunct,
     NotUnderstoodError,
     NounPhrase,
 )
 from ns_reasoner_ros.language.parser import alias, rule
-from ns_reasoner_ros.reasoning.lexicon import BE
+from ns_reasoner_ros.reasoning.lexicon import BE, main_word, verb_entry
 from ns_reasoner_ros.reasoning.program import Program, call
 from ns_reasoner_ros.world.facts import PRESENT
 
 
-@rule("Question", "Inverted", "whether|if Clause", "$be it true that Clause", cost=0.2)
+@rule(
+    "Question", "Inverted", "whether|if Clause", "$be it true that Clause", "Clause right|correct", cost=0.2
+)
 def whether(act: Act) -> Program:
     """ "The cup or the box?" asks which; "a cup or a box?" asks whether."""
     obj = act.object
@@ -45,6 +48,8 @@ alias("AnyPhrase", "BasePhrase", "PastPhrase", "IngPhrase")
 def _sharing(first: Act, second: Act) -> tuple[Act, Act]:
     """The second verb has the first's subject and tense; "it" and a timing at the end belong to both."""
     obj = first.object if second.object and second.object.things == IT else second.object
+    if not first.object and (verb_entry(first.verb).leaves or main_word("verbs", first.verb) == "take"):
+        first = first._replace(object=obj)
     second = second._replace(subject=first.subject, object=obj, present=first.present)
     return first._replace(timings=first.timings or second.timings), second
 
@@ -89,6 +94,16 @@ def and_then(first: Act, second: Act) -> Program:
     return timed_by("before", second)(first).truth()
 
 
+@rule("Question", "Inverted $at_once")
+def at_the_same_time(act: Act) -> Program:
+    slot = "object" if act.object and act.object.conjunction == "and" else "subject"
+    phrase = getattr(act, slot)
+    if not phrase or phrase.conjunction != "and":
+        raise NotUnderstoodError('"at the same time" needs two things or two people')
+    one, other = (act._replace(**{slot: part}).events() for part in phrase.parts)
+    return call("happened", call("during", one, other))
+
+
 @rule("Question", "Inverted before or after Event", "Inverted after or before Event")
 def before_or_after(act: Act, other: Act) -> Program:
     anchors, ties = act.anchor(other, "order")
@@ -117,6 +132,7 @@ def which_was_nth(noun: Nominal, _: str, place: int, act: Act) -> Program:
 
 
 @rule("Question", "Wh InvertedWithGap")
+@rule("Indirect", "Wh ClauseWithGap")
 def which_object(noun: Nominal, act: Act) -> Program:
     if act.verb in ("do", "do to", "do with") and act.object is None and noun.head == EVERY_THING:
         return what_was_done(act, single=not noun.plural)
@@ -138,20 +154,18 @@ def which_of_two(noun: Nominal, act: Act, one: NounPhrase, other: NounPhrase) ->
     return act.which(call("either", one.any, other.any), as_subject=False)
 
 
+rule("Question", "Wh Predicate Simple or Simple", cost=1)(
+    lambda _, act, one, other: act.which(call("either", one.any, other.any), as_subject=True)
+)
+rule("Question", "Wh else? InvertedWithGap $besides Simple")(
+    lambda noun, act, it: which_object(excluding(noun, it), act)
+)
+rule("Question", "Wh else Predicate $besides Simple")(
+    lambda noun, act, it: which_subject(excluding(noun, it), act)
+)
 rule("Question", "$how_many Nominal InvertedWithGap")(
     lambda noun, act: call("count", act.which(noun.things(), as_subject=False))
 )
-
-
-def _where(name: str, act: Act) -> Program:
-    return call("presumed", call("fillers", act.asked(single=False), name, EVERY_THING))
-
-
-rule("Question", "what|where $be the Ordinal location|destination|position of Simple", cost=-1)(
-    lambda place, phrase: _where("place", Act("put down", object=phrase, ordinal=place))
-)
-rule("Question", "where Inverted", cost=1)(lambda act: _where("place", act))
-rule("Question", "where Inverted from", "from where Inverted")(lambda act: _where("from", act))
 
 
 def what_was_done(act: Act, *, single: bool = False, verbs: bool = False) -> Program:
@@ -190,6 +204,9 @@ rule("Happened", "$be done|performed", "was happening")(lambda: False)
 rule("Happened", "is happening", "is going on")(lambda: True)
 
 
+rule("Question", "what $have? just happened")(lambda: what_was_done(Act("do", ordinal=-1)))
+
+
 @rule("Question", "what Happened DoneTo? Adjuncts?", cost=-1)
 def what_happened(present: bool, obj: Adjunct | None, rest: Adjunct | None) -> Program:
     return what_was_done(adjusted(Act("do", present=present), obj, rest))
@@ -202,6 +219,9 @@ def which_action(adverb: Adjunct | None, present: bool, obj: Adjunct | None, res
 
 rule("Question", "$what $act $be Adverb? done|performed|taken DoneTo? Adjuncts?", cost=-1)(
     lambda adverb, obj, rest: which_action(adverb, False, obj, rest)
+)
+rule("Question", "$what $act Adverb? required|requires|involved|involves|used|uses Np Adjuncts?", cost=-1)(
+    lambda adverb, phrase, rest: which_action(adverb, False, role("with", phrase), rest)
 )
 rule("Question", "$what $act $be most? repeated DoneTo? Adjuncts?", cost=-1)(
     lambda obj, rest: which_action(lambda act: act._replace(quantifier="usually"), False, obj, rest)
@@ -230,11 +250,13 @@ rule("Rank", "Lasting")(lambda op: lambda act: act._replace(lasting=op))
 rule("Rank", "most $common")(lambda: lambda act: act._replace(quantifier="usually"))
 rule("Rank", "next")(lambda: lambda act: act)
 rule("Doer", "$that? Np did|performed", "of Np")(lambda who: lambda act: act._replace(subject=who))
+rule("Whose", "Owner s")(lambda who: lambda act: act._replace(subject=who))
+rule("Whose", "his|her|their")(lambda: lambda act: act._replace(subject=NounPhrase(THEY)))
 rule("Doer", "$that? $be? done|performed", "$that? $occurred", "to happen")(lambda: lambda act: act)
 
 
 @rule("Deed", "the Rank $act Doer? DoneTo? Adjuncts?")
-@rule("Deed", "the Rank $act taken DoneTo? Adjuncts?")
+@rule("Deed", "the Rank $act taken DoneTo? Adjuncts?", "Whose Rank $act DoneTo? Adjuncts?")
 @rule("Doings", "the Rank thing Doer DoneTo? Adjuncts?")
 def deed(*adjuncts: Adjunct | None) -> Act:
     return adjusted(Act("do"), *adjuncts)

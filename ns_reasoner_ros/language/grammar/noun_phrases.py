@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 
+from ns_reasoner_ros.language.grammar.descriptions import doing, other_than
 from ns_reasoner_ros.language.meanings import (
     ANY_PERSON,
     ANYTHING,
@@ -9,6 +10,7 @@ from ns_reasoner_ros.language.meanings import (
     FOUND_IN_EVENTS,
     IT,
     ORDINAL,
+    OTHER,
     OTHERS,
     THEY,
     UNCHANGED,
@@ -54,6 +56,8 @@ def head(noun: Noun) -> Nominal:
 @rule("Head", "Noun Noun", "NewNoun NewNoun", cost=4)
 def compound(first: Noun, second: Noun) -> Nominal:
     """A "cube shape" is a cube; a "paper cup" is a label of its own."""
+    if first.plural:
+        raise NotUnderstoodError(f'I cannot place the word "{second.word}"')
     if _is_generic(first):
         return head(second)
     word = first.word if _is_generic(second) else f"{first.word} {second.word}"
@@ -69,13 +73,21 @@ def purposed(verb: str, noun: Noun) -> Nominal:
 @rule("Nominal", "Modifiers? Head Details?")
 def nominal(before: tuple[Filter, ...] | None, noun: Nominal, after: tuple[Filter, ...] | None) -> Nominal:
     if _OTHER in (before or ()) and not noun.plural and not after and noun.head != EVERY_THING:
-        raise NotUnderstoodError('I cannot tell what "other" is other than')
+        after = (Filter(lambda things: call(OTHER, things)),)
     return replace(noun, filters=(*reversed(before or ()), *(after or ())))
 
 
-@rule("Nominal", "$something else? Adjectives? Details?", cost=0.5)
+@rule("Nominal", "$something Adjectives? Details?", "$something else Adjectives? Details", cost=0.5)
 def something(adjectives: Filter | None, details: tuple[Filter, ...] | None) -> Nominal:
     return Nominal(EVERY_THING, False, (adjectives or UNCHANGED, *(details or ())))
+
+
+@rule("Nominal", "Modifiers? one|ones who Predication", cost=-1)
+def one_who(before: tuple[Filter, ...] | None, said: Filter) -> Nominal:
+    return nominal(before, Nominal(ANY_PERSON, False), (said,))
+
+
+rule("Nominal", "Modifiers? one to BasePhrase")(lambda before, act: one_who(before, doing(act)))
 
 
 @rule("Modifiers", "Modifier Modifiers?")
@@ -105,6 +117,16 @@ def ordinal(place: int) -> Filter:
     return Filter(apply, picks=True)
 
 
+@rule("Modifier", "next|subsequent|following", cost=1)
+def following() -> Filter:
+    def apply(things: Program) -> Program:
+        if things.op not in FOUND_IN_EVENTS or things.child().op not in ("after", "next_after"):
+            raise NotUnderstoodError('"next" needs something to come after')
+        return ordinal(1).apply(things)
+
+    return Filter(apply, picks=True)
+
+
 def as_one(things: Program) -> Program:
     """ "The cup on the left" is the leftmost, and "the thing taken before" the one taken just before."""
     if things.op == "region":
@@ -118,6 +140,9 @@ def as_one(things: Program) -> Program:
 @rule("Simple", "$a Nominal", "any|some|one|either of $the Nominal")
 def indefinite(noun: Nominal) -> NounPhrase:
     return NounPhrase(noun.things(), noun.plural)
+
+
+rule("Simple", "a|any person|human", cost=-0.1)(lambda: NounPhrase(ANY_PERSON))
 
 
 @rule("Simple", "$the only? Count? Nominal")
@@ -160,13 +185,27 @@ def name(noun: Noun | None, name: str) -> NounPhrase:
     return NounPhrase(call("both", head(noun).head, named) if noun else named, definite=True)
 
 
-@rule("Simple", "$someone Details?")
+@rule("Simple", "Owner s Nominal", cost=0.5)
+def possessed(owner: NounPhrase, noun: Nominal) -> NounPhrase:
+    """A camera cannot see who owns a thing, so "Ana's cup" is one that she has had."""
+    had = Filter(lambda things: Act("have", owner).which(things, as_subject=False))
+    return NounPhrase(noun.things(had), noun.plural, True)
+
+
+rule("Owner", "Name")(lambda word: name(None, word))
+rule("Owner", "the Noun")(lambda noun: NounPhrase(head(noun).head))
+
+
+@rule("Simple", "$someone Details?", "$someone else Details")
 def someone(details: tuple[Filter, ...] | None) -> NounPhrase:
     return NounPhrase(Nominal(ANY_PERSON, False, details or ()).things())
 
 
 rule("Simple", "$something")(lambda: NounPhrase(ANYTHING))
-rule("Simple", "everything")(lambda: NounPhrase(EVERY_THING, True, quantifier="all"))
+rule("Simple", "$someone else? but|than Simple")(lambda excluded: someone((other_than(excluded),)))
+rule("Simple", "$something else? but|than Simple")(lambda it: indefinite(something(None, (other_than(it),))))
+rule("Simple", "everything Details?")(lambda details: every(None, something(None, details)))
+rule("Simple", "everyone|everybody Details?")(lambda it: replace(someone(it), plural=True, quantifier="all"))
 rule("Simple", "nothing")(lambda: NounPhrase(EVERY_THING, quantifier="no"))
 rule("Simple", "nobody", "no one", cost=-0.1)(lambda: NounPhrase(ANY_PERSON, quantifier="no"))
 rule("Simple", "i|you")(lambda: NounPhrase(call("things", "robot")))
@@ -190,6 +229,13 @@ rule("Np", "both? Simple and Np", cost=1)(lambda one, other: _joined("and", one,
 rule("Np", "either? Simple or Np", cost=1)(lambda one, other: _joined("or", one, other))
 
 
+@rule("Np", "only Np", "nothing|nobody but|except Np", "no one but|except Np")
+def only(phrase: NounPhrase) -> NounPhrase:
+    if phrase.count is not None and not phrase.definite:
+        return replace(phrase, quantifier="equal")
+    return NounPhrase(phrase.any, True, quantifier="only")
+
+
 @rule("Np", "neither Simple nor Simple")
 def neither(one: NounPhrase, other: NounPhrase) -> NounPhrase:
     return NounPhrase(call("either", one.any, other.any), True, quantifier="no")
@@ -200,5 +246,11 @@ def wh(noun: Nominal) -> Nominal:
     return noun
 
 
-rule("Wh", "what|which", cost=0.5)(lambda: Nominal(EVERY_THING, True))
-rule("Wh", "who|whom")(lambda: Nominal(ANY_PERSON, True))
+alias("Wh", "Asked")
+rule("Asked", "what|which", cost=0.5)(lambda: Nominal(EVERY_THING, True))
+rule("Asked", "who|whom")(lambda: Nominal(ANY_PERSON, True))
+
+
+@rule("Wh", "Asked else? $besides Simple")
+def excluding(noun: Nominal, excluded: NounPhrase) -> Nominal:
+    return replace(noun, filters=(*noun.filters, other_than(excluded)))

@@ -2,9 +2,20 @@
 
 from ns_reasoner_ros.language.grammar.clauses import adjusted
 from ns_reasoner_ros.language.grammar.noun_phrases import head
-from ns_reasoner_ros.language.meanings import IT, SAME_VERB, UNCHANGED, Act, Adjunct, NounPhrase, Timing
+from ns_reasoner_ros.language.meanings import (
+    IT,
+    OTHER,
+    SAME_VERB,
+    UNCHANGED,
+    Act,
+    Adjunct,
+    NotUnderstoodError,
+    NounPhrase,
+    Timing,
+)
 from ns_reasoner_ros.language.parser import alias, rule
 from ns_reasoner_ros.language.vocabulary import Noun
+from ns_reasoner_ros.reasoning.lexicon import verb_entry
 from ns_reasoner_ros.reasoning.program import call
 
 INTERACT = "interact with"
@@ -20,9 +31,27 @@ rule("When", "$exactly Order Event", "straight|next|soon|shortly Order Event")(
 )
 
 
-@rule("When", "within Seconds of|after Event")
-def soon_after(seconds: float, event: Act) -> Adjunct:
-    return lambda act: act._replace(timings=(*act.timings, Timing("after", (event,), within_sec=seconds)))
+@rule("When", "within Seconds Sooner Event", "less than Seconds Sooner Event", "at most Seconds Sooner Event")
+def soon(seconds: float, order: str, event: Act) -> Adjunct:
+    return lambda act: act._replace(timings=(*act.timings, Timing(order, (event,), within_sec=seconds)))
+
+
+rule("Sooner", "of|after")(lambda: "after")
+rule("Sooner", "before")(lambda: "before")
+
+
+@rule("When", "without IngPhrase")
+def without_doing(event: Act) -> Adjunct:
+    if not verb_entry(event.verb).lasting:
+        raise NotUnderstoodError('I can use "without" only for what lasts, such as wearing or holding')
+    return timed_by("unless", event)
+
+
+@rule("When", "without Simple", cost=1)
+def without_a_thing(phrase: NounPhrase) -> Adjunct:
+    return lambda act: adjusted(
+        act, *(timed_by("unless", Act(verb, object=phrase)) for verb in ("have", "use"))
+    )
 
 
 rule("When", "in? between Event and Event")(lambda one, other: timed_by("between", one, other))
@@ -30,7 +59,7 @@ rule("When", "in|across Occurrence", cost=1.5)(lambda event: timed_by("during", 
 rule("When", "and|but Order Event", cost=0.5)(timed_by)
 
 
-@rule("When", "simultaneously|together|along with Simple", "at the same time as Simple", cost=1)
+@rule("When", "$together_with Simple", cost=1)
 def along_with(other: NounPhrase) -> Adjunct:
     return lambda act: timed_by("during", Act(act.verb, object=other))(act)
 
@@ -66,13 +95,17 @@ def before_and_after(event: Act) -> Adjunct:
 
 
 rule("When", "in? between Occurrence", cost=1)(lambda event: timed_by("between", event, event))
-alias("Event", "IngPhrase", "Clause", "having PastPhrase", "$starting Occurrence")
+alias("Event", "IngPhrase", "Clause", "having PastPhrase", "performing|doing Occurrence")
+rule("Event", "$starting Occurrence")(lambda act: act._replace(quantifier=act.quantifier or "any"))
 rule("Event", "Occurrence $occurred?", "Occurrence $occurred Adjuncts", cost=0.5)(adjusted)
 rule("Event", "being Passive", "having been Passive")(lambda act: act.said_of(NounPhrase(IT)))
 # The verb is understood: "before Ben did", "before the book".
 rule("Event", "Name did?", cost=-0.1)(lambda name: Act(SAME_VERB, NounPhrase(call("named", name))))
 rule("Event", "the Adjectives? Noun", cost=6)(
     lambda said, noun: Act(SAME_VERB, object=NounPhrase((said or UNCHANGED).apply(head(noun).head)))
+)
+rule("Event", "the other Noun", cost=6)(
+    lambda noun: Act(SAME_VERB, object=NounPhrase(call(OTHER, head(noun).head)))
 )
 rule("Event", "Np IngPhrase", cost=3)(lambda subject, act: act.said_of(subject))
 
@@ -88,13 +121,13 @@ def nth_time(place: int, act: Act) -> Act:
     return act._replace(ordinal=place)
 
 
-rule("Occasions", "$the", "a|an|multiple|several|repeated", "the repeated|two|multiple")(lambda: "")
+rule("Occasions", "$the", "a|an|multiple|several|repeated|two", "the repeated|two|multiple")(lambda: "")
 rule("Occasions", "any")(lambda: "any")
 rule("Occasions", "all of? the?", "both")(lambda: "all")
 rule("Occasions", "each|every")(lambda: "each")
 
 
-@rule("Occurrence", "Occasions? Ordinal? Activity", cost=0.5)
+@rule("Occurrence", "Occasions? Ordinal? $whole? Activity", cost=0.5)
 def occurrence(quantifier: str | None, place: int | None, act: Act) -> Act:
     """An event named by a noun, whoever did it."""
     return act._replace(quantifier=quantifier or "", ordinal=place, passive=True)
@@ -110,7 +143,7 @@ alias("ActionWord", "NominalWord", cost=0.5)
 rule("ActionWord", "NominalWord Particle", cost=2)(lambda verb, particle: f"{verb} {particle}")
 
 
-alias("Topic", "Noun", "Noun $aspect")
+alias("Topic", "Noun", "Noun $aspect", "Noun s")
 
 
 @rule("Activity", "Topic? ActionWord $act?")
@@ -129,11 +162,16 @@ def in_two_steps(noun: Noun | None, first: str, second: str) -> Act:
     return timed_by("after", on_a_thing(noun, first), adjacent=True)(on_a_thing(noun, second))
 
 
-@rule("Activity", "ActionWord $act? of|with|on Simple Adjuncts?")
+@rule(
+    "Activity",
+    "ActionWord $act? of|with|on Simple Adjuncts?",
+    "ActionWord $spell of|with|on Simple Adjuncts?",
+)
 def of_a_thing(verb: str, phrase: NounPhrase, adjuncts: Adjunct | None) -> Act:
     return adjusted(Act(verb, object=phrase), adjuncts)
 
 
 alias("Activity", "$act|$spell of IngPhrase")
 rule("Activity", "Noun related? $act|$spell", cost=0.4)(lambda noun: on_a_thing(noun, INTERACT))
+rule("Activity", "$act involving|on|with Simple")(lambda phrase: Act(INTERACT, object=phrase))
 rule("Activity", "other? $act", cost=1)(lambda: Act("do"))

@@ -55,6 +55,8 @@ def is_there(phrase: NounPhrase) -> Program:
     if phrase.conjunction == "and":
         return distribute(phrase, is_there)
     things = _set(phrase)
+    if phrase.quantifier == "only":
+        return call("every", EVERY_THING, things)
     if phrase.count is not None and not phrase.definite:
         # "Two of the same colour" asks for a pair, however many there are.
         bound = phrase.quantifier or ("at least" if things.op == "same" else "equal")
@@ -76,6 +78,8 @@ def _alike(phrase: NounPhrase, said: Filter) -> Program:
 
 @rule("Question", "$be Np all|both|also|still|currently? Property $still?", "$do Np all|both? Having")
 def is_it(phrase: NounPhrase, said: Filter) -> Program:
+    if phrase.quantifier == "only":
+        return call("every", said.apply(EVERY_THING), phrase.things)
     whole = phrase.definite or phrase.quantifier == "all"
     if said.alike_in and (whole or (phrase.parts and all(part.definite for part in phrase.parts))):
         return _alike(phrase, said)
@@ -94,6 +98,19 @@ def is_it(phrase: NounPhrase, said: Filter) -> Program:
 
 # "Are A and B made of the same material" compares the two, whatever else the last words might describe.
 rule("Question", "$be Np $made_of Likeness", "$be Np $made_of Adjectives", cost=-2)(is_it)
+
+
+rule("Question", "$be Simple the only Nominal", cost=-2)(
+    lambda it, noun: call("every", noun.things(), it.one)
+)
+
+
+@rule("Question", "$be $most_of $the? Nominal Property")
+def are_most(noun: Nominal, said: Filter) -> Program:
+    fitting = noun.things(said)
+    if said.alike_in:
+        raise NotUnderstoodError('I cannot use "most" with "the same"')
+    return call("more", call("count", fitting), call("count", call("without", noun.things(), fitting)))
 
 
 @rule("Question", "$be there Simple and Simple Detail", cost=0.5)
@@ -148,6 +165,9 @@ def how_many_of_both(one: Nominal, other: Nominal, said: Filter | None) -> Progr
     return how_many(Nominal(call("either", one.things(), other.things()), True), said)
 
 
+rule("Indirect", "how many Nominal there $be", "how many Nominal you can? see")(
+    lambda noun: how_many(noun, None)
+)
 rule("Question", "$how_many Predication", cost=1)(lambda said: how_many(Nominal(EVERY_THING, True), said))
 rule("Question", "$how_many of $it Predication")(lambda said: call("count", said.apply(IT)))
 
@@ -168,6 +188,19 @@ def how_many_values(variety: tuple[str, Program], said: Filter | None) -> Progra
     return call("count_words", call("attribute", (said or UNCHANGED).apply(things), key))
 
 
+rule(
+    "Question",
+    "$how_many different|distinct|unique? Key $do Np have",
+    "$how_many different|distinct|unique? Key $be used|seen|found|represented for|in|on|among Np",
+    "$how_many different|distinct|unique? Key $be Np $made_of",
+    cost=-0.5,
+)(lambda key, phrase: how_many_values((key, phrase.things), None))
+rule("Question", "$be there an even number of Nominal", "$be the total? number of Nominal an? even number?")(
+    lambda noun: call("even", how_many(noun, None))
+)
+rule("Question", "$be there an odd number of Nominal", "$be the total? number of Nominal an? odd number?")(
+    lambda noun: call("negate", call("even", how_many(noun, None)))
+)
 rule("Question", "$how_many Key There? $in_sight? InScene?", cost=-1)(
     lambda key, *_: how_many_values(variety(key), None)
 )
@@ -248,6 +281,7 @@ rule("Question", "$be Simple or Simple Comparative")(
 )
 @rule("Question", "$what kind|type|sort of Key $be Np $made_of?", "of $what Key $be Np made?")
 @rule("Attribute", "the Key of Simple")
+@rule("Indirect", "$what Key Np $be")
 def attribute(key: str, phrase: NounPhrase) -> Program:
     return call("attribute", phrase.one, key)
 
@@ -275,6 +309,7 @@ def same_as_that_of(one: Program, other: NounPhrase) -> Program:
     return same_attribute(one, attribute(str(one.args[1]), other))
 
 
+rule("Question", "$be Adjective Attribute")(lambda said, it: call("exists", said.apply(it.child())))
 rule("Question", "$be Attribute Adjective")(lambda it, said: call("exists", said.apply(it.child())))
 
 
@@ -353,6 +388,9 @@ def most_of(key: str, noun: Nominal) -> Program:
 @rule("Question", "$what Key $be seen|found|shared|used in|on|by Count of? $the? Nominal", cost=-1)
 def shared_by(key: str, count: int, noun: Nominal) -> Program:
     return call("shared_by", noun.things(), key, int(count))
+
+
+rule("Question", "$what Key $is_unique", cost=-1)(lambda key: shared_by(key, 1, Nominal(EVERY_THING, True)))
 
 
 @rule("Question", "Count of? $the? Nominal share|have|are $what Key")

@@ -3,11 +3,14 @@
 from collections.abc import Callable
 
 from ns_reasoner_ros.language.grammar.noun_phrases import Nominal, as_one
-from ns_reasoner_ros.language.meanings import IT, THEY
+from ns_reasoner_ros.language.meanings import EVERY_THING, IT, THEY, NotUnderstoodError, NounPhrase
 from ns_reasoner_ros.language.parser import alias, rule
 from ns_reasoner_ros.reasoning.program import Argument, Program, call
 
 Frame = Callable[[Program], Program]
+
+_A_FEW = 5
+_OF_TWO = ("either", "all_of", "any_of", "xor", "choose", "equal", "more", "less", "same_words")
 
 
 def _frame(op: str) -> Callable[[Argument], Frame]:
@@ -18,6 +21,13 @@ rule("Seconds", "Count Unit")(lambda count, unit: count * unit)
 rule("Seconds", "a|an Unit")(lambda unit: unit)
 rule("Seconds", "half a|an Unit")(lambda unit: unit / 2)
 alias("Stretch", "Seconds", "Unit")
+rule("Stretch", "few|several Unit")(lambda unit: _A_FEW * unit)
+rule("Stretch", "couple of? Unit")(lambda unit: 2 * unit)
+rule("Stretch", "half Unit")(lambda unit: unit / 2)
+rule("Frame", "recently|lately")(lambda: _frame("in_last")(_A_FEW * 60))
+rule("Frame", "at? around Seconds", "at about Seconds", cost=-1)(
+    lambda time: from_to(time - _A_FEW, 1, time + _A_FEW, 1)
+)
 rule("Frame", "in|within|during|over|for the last|past Stretch", cost=-1)(_frame("in_last"))
 rule("Frame", "in|within|during the first Stretch", "before|until|by Seconds", "up to Seconds", cost=-1)(
     _frame("until")
@@ -34,7 +44,9 @@ def from_to(start: float, start_unit: int | None, end: float, unit: int) -> Fram
     return lambda question: call("since", start * (start_unit or unit), call("until", end * unit, question))
 
 
-@rule("Sentence", "$opening? Question Frame? InScene? please?")
+@rule(
+    "Sentence", "$opening? Question Frame? InScene? $closing?", "$opening Indirect Frame? InScene? $closing?"
+)
 def sentence(question: Program, frame: Frame | None, _: None) -> Program:
     return frame(question) if frame else question
 
@@ -45,3 +57,28 @@ def introduced(_: int | None, noun: Nominal, question: Program) -> Program:
     topic = things if noun.plural else call("the", as_one(things))
     question = question.replace(IT, topic)
     return question.replace(THEY, topic) if noun.plural else question
+
+
+rule("Question", "list|name Np", "show me Np", cost=1)(lambda phrase: phrase.any)
+
+
+def _narrowed(question: Program, narrow: Frame) -> Program:
+    """With the things that it asks about narrowed, and not those that it compares them with."""
+    if question.op == "things":
+        return narrow(question)
+    if question.op in _OF_TWO or not question.args or not isinstance(question.args[0], Program):
+        raise NotUnderstoodError("I cannot tell what the opening phrase narrows")
+    return call(question.op, _narrowed(question.child(), narrow), *question.args[1:])
+
+
+@rule("Sentence", "of|among Np Question", "out of Np Question", cost=1)
+def among(phrase: NounPhrase, question: Program) -> Program:
+    return _narrowed(
+        question,
+        lambda things: phrase.things if things == EVERY_THING else call("both", things, phrase.things),
+    )
+
+
+@rule("Sentence", "$besides Np Question", cost=1)
+def besides(phrase: NounPhrase, question: Program) -> Program:
+    return _narrowed(question, lambda things: call("without", things, phrase.any))

@@ -1,11 +1,10 @@
-"""Questions about time: when, how long, how often, which took longer, and where something last was."""
+"""Questions about time: when, how long, how often, and which took longer."""
 
 from collections.abc import Callable
 
 from ns_reasoner_ros.language.grammar.occasions import timed_by
 from ns_reasoner_ros.language.grammar.scene_questions import alternatives
 from ns_reasoner_ros.language.meanings import (
-    EVERY_THING,
     Act,
     NounPhrase,
     compare,
@@ -112,20 +111,24 @@ def how_long_after(earlier: Act, act: Act) -> Program:
     )
 
 
-alias("Seen", "$be Np last? seen last?", "did you|we last? see Np last?")
-rule("Question", "where Seen", cost=-2)(lambda phrase: call("last_place", phrase.any))
-rule("Question", "when Seen", cost=-2)(lambda phrase: call("last_seen", phrase.any))
-rule("Question", "how long ago Seen", cost=-2)(
-    lambda phrase: call("difference", call("last_seen", phrase.any), call("now"))
+@rule("Question", "how long before Event Inverted")
+def how_long_before(later: Act, act: Act) -> Program:
+    earlier = call("last", timed_by("before", later)(act).events())
+    anchors, ties = act.anchor(later, "before")
+    following = call("first", call("after", anchors, earlier, *ties))
+    return call("difference", call("start_time", earlier), call("start_time", following))
+
+
+@rule(
+    "Question", "how much time $passed between Event and Event", "how long $passed? between Event and Event"
 )
-rule("Question", "where is|are Np now|located?")(lambda it: call("places" if it.plural else "place", it.any))
-rule("Question", "where was|were Np")(lambda phrase: call("last_place", phrase.any))
+def time_between(earlier: Act, later: Act) -> Program:
+    return how_long_after(earlier, later.meaning_it(earlier.object)[0] if earlier.object else later)
 
 
-@rule("Question", "where was|were Np Order Event")
-def where_then(phrase: NounPhrase, order: str, event: Act) -> Program:
-    timing = timed_by(order, event)
-    on, inside = (
-        timing(Act(verb, phrase, NounPhrase(EVERY_THING))).asked(single=True) for verb in ("be on", "be in")
-    )
-    return call("objects", call("either_event", on, inside))
+rule("Question", "how many Unit Inverted for?")(lambda _, act: _measuring("duration")(act))
+rule("Question", "how many Unit ago Inverted")(lambda _, act: _measuring("time_ago")(act))
+rule("Indirect", "when Clause", "what time Clause")(_measuring("start_time"))
+rule("Indirect", "how long Clause")(_measuring("duration"))
+rule("Indirect", "how long ago Clause")(_measuring("time_ago"))
+rule("Indirect", "how many times Clause", "how often Clause")(_measuring("times"))

@@ -6,9 +6,9 @@ import numpy as np
 
 from ns_reasoner_ros.reasoning.answer import Cause
 from ns_reasoner_ros.reasoning.context import Context
-from ns_reasoner_ros.reasoning.english import Phrase, phrase_of
+from ns_reasoner_ros.reasoning.english import Phrase, none_of, phrase_of
 from ns_reasoner_ros.reasoning.inflection import plain
-from ns_reasoner_ros.reasoning.lexicon import lexicon, main_word
+from ns_reasoner_ros.reasoning.lexicon import APPEARANCE, lexicon, main_word
 from ns_reasoner_ros.reasoning.registry import operation
 from ns_reasoner_ros.reasoning.values import Doubt, NoAnswerError, Things, Truth, Word, Words, made_total
 from ns_reasoner_ros.world.entity_table import NAME, spell
@@ -38,7 +38,9 @@ def values_of(context: Context, things: Things, key: str) -> dict[int, str]:
     for number in things.likely():
         entity = context.entity(number)
         value = entity.name if main == NAME else entity.attributes.get(main)
-        if value is None:
+        if value is None and main == APPEARANCE:
+            value = " ".join([*(spell(each) for _, each in sorted(entity.attributes.items())), entity.label])
+        elif value is None:
             spellings = (name for name in entity.attributes if main_word("attributes", plain(name)) == main)
             value = next(
                 map(entity.attributes.get, spellings), entity.label if entry and entry.or_label else None
@@ -49,7 +51,7 @@ def values_of(context: Context, things: Things, key: str) -> dict[int, str]:
 
 
 def _known_values(context: Context, things: Things, key: str) -> dict[int, str]:
-    things.require(things.likely(), f"there is no {phrase_of(things)}")
+    things.require(things.likely(), none_of(things))
     values = values_of(context, things, key)
     if not values:
         unsought = _unsought(context, key)
@@ -76,6 +78,9 @@ def _having(style: str, things: Phrase, key: str, value: str) -> str:
 def having(context: Context, things: Things, key: str, value: str) -> Things:
     """Those whose attribute `key` has this value."""
     found = things.weighted(np.minimum(things.p, context.members(context.glossary.values(key, value))))
+    if context.loose and not found.best and (entry := lexicon().attributes.get(key)):
+        akin = [term for each in entry.loosely.get(value, ()) for term in context.glossary.values(key, each)]
+        found = things.weighted(np.minimum(things.p, context.members(akin)))
     return found.but(doubt=_unsought(context, key) if things.best else None)
 
 

@@ -8,20 +8,20 @@ from numpy.typing import NDArray
 from ns_reasoner_ros.reasoning.answer import Cause
 from ns_reasoner_ros.reasoning.context import Context
 from ns_reasoner_ros.reasoning.english import Phrase
-from ns_reasoner_ros.reasoning.glossary import covers_verb
+from ns_reasoner_ros.reasoning.glossary import covers_verb, is_a
 from ns_reasoner_ros.reasoning.inflection import gerund, past, plain
-from ns_reasoner_ros.reasoning.lexicon import BE, THING, lexicon, main_word, role_names, verb_entry
+from ns_reasoner_ros.reasoning.lexicon import BE, BODY_PART, THING, lexicon, main_word, role_names, verb_entry
 from ns_reasoner_ros.reasoning.operations.intervals import best_overlapping
 from ns_reasoner_ros.reasoning.operations.things import anything, lasting_doubt
 from ns_reasoner_ros.reasoning.registry import operation
-from ns_reasoner_ros.reasoning.values import LIKELY, Doubt, Events, Ints, Things
+from ns_reasoner_ros.reasoning.values import LIKELY, LOOSE_CONFIDENCE, Doubt, Events, Ints, Things
 from ns_reasoner_ros.world.entity_table import NOBODY
-from ns_reasoner_ros.world.facts import FactKind
+from ns_reasoner_ros.world.facts import PERSON, FactKind
 
 _SAME_ACTION_SEC = 3.0
 """A grounded action this near to a likely stored one is the same action."""
 
-_LOOSE_CONFIDENCE = 0.75
+_PART_OF = ("on", "of", "from")
 _CAUSE_SEC = 1.0
 """A state that begins this near to an action on the same thing is that action's result."""
 
@@ -40,6 +40,12 @@ def joined(first: Events, second: Events) -> Events:
         np.concatenate([first.objects, second.objects]),
         np.concatenate([first.p, second.p]),
     )
+
+
+def roles_for(role: str, things: Things) -> tuple[str, ...]:
+    """What is done with a hand may be recorded as done in it."""
+    by_hand = role == "with" and things.noun and is_a(things.noun, BODY_PART)
+    return (*role_names(role), "in") if by_hand else role_names(role)
 
 
 def _done_with(context: Context, tools: NDArray[np.bool_], *, at_end: bool) -> Events:
@@ -116,11 +122,17 @@ def _loosely(
     context: Context, verb: str, subjects: Things, objects: Things, *, at_end: bool
 ) -> Events | None:
     """Whoever wrote "place the cover" may have meant what is now asked about as installing it."""
-    for other in verb_entry(verb).loosely:
+    entry = verb_entry(verb)
+    for other in (verb, *entry.loosely):
         found = stored(context, other, at_end=at_end, objects=objects)
-        fit = np.minimum(subjects.p[found.subjects], objects.p[found.objects])
+        if context.loose and not entry.changes and not objects.p[found.objects].any():
+            # To tighten a bolt on the engine is to tighten the engine.
+            rows = context.rows(context.glossary.verb(other).direct, at_end=at_end)
+            places, fillers = context.role_fillers(rows, _PART_OF)
+            found = events_at(context, rows[places]).but(objects=fillers)
+        fit = np.minimum(found.p, np.minimum(subjects.p[found.subjects], objects.p[found.objects]))
         if fit.any():
-            return found.weighted(np.minimum(found.p, fit) * _LOOSE_CONFIDENCE)
+            return found.weighted(fit if context.loose else fit * LOOSE_CONFIDENCE)
     return None
 
 
@@ -128,6 +140,13 @@ def _find(context: Context, verb: str, subjects: Things, objects: Things, *, at_
     verb = plain(verb)
     any_object = bool(objects.p[NOBODY])
     found = stored(context, verb, at_end=at_end, objects=objects)
+    if any_object and verb_entry(verb).by_itself and not subjects.p[NOBODY]:
+        undergone = found.take((subjects.p[found.objects] > 0) & (subjects.p[found.subjects] == 0))
+        found = joined(found, undergone.but(subjects=undergone.objects))
+    if len(context.columns.role_row) and not subjects.p[found.subjects].any():
+        # "The knife cut the bread", and "the left hand held it".
+        places, tools = context.role_fillers(found.rows, roles_for("with", subjects))
+        found = found.take(places).but(subjects=tools)
     found = found.but(p=np.minimum(found.p, subjects.p[found.subjects]))
     subject_doubt, object_doubt = (lasting_doubt(it) if at_end else it.doubt for it in (subjects, objects))
     unsought, objectless = verb_doubt(context, verb), None
@@ -145,7 +164,14 @@ def _find(context: Context, verb: str, subjects: Things, objects: Things, *, at_
         if len(grounded.rows) or not verb_entry(verb).hides_object:
             objectless = None
     watching = context.window.present_doubt if at_end else context.window.past_doubt
-    unseen = [context.view_doubt(it, at_end=at_end) for it in (objects, subjects) if not it.p[NOBODY]]
+    # Where "anyone" is asked about, the persons in view do not rule out one who never was.
+    known = subjects.program and not subjects.p[NOBODY] and "anyone()" not in subjects.program.text
+    doers = subjects if known and not verb.startswith(BE) else None
+    unseen = [
+        context.view_doubt(it, at_end=at_end, doers=by)
+        for it, by in ((objects, doers), (subjects, None))
+        if not it.p[NOBODY]
+    ]
     doubts = filter(None, (watching, unsought, subject_doubt, object_doubt, objectless, *unseen))
     return found.but(doubt=max(doubts, key=lambda doubt: doubt.total, default=None))
 
@@ -154,6 +180,8 @@ def _clause(style: str, verb: str, subjects: Phrase, objects: Phrase, *, now: bo
     continuing = verb.removeprefix(BE) if verb.startswith(BE) else gerund(verb)
     verb = past(verb) if not now else "has" if verb == "have" else f"is {continuing}"
     who = "someone" if subjects.program.op == "anything" else f"{subjects:a}"
+    if style == "never" and subjects.program.text == f'things("{PERSON}")':
+        who = "the person"
     what = "" if objects.program.op == "anything" else f" {objects:a}"
     if verb in ("did", "is doing"):
         if style == "what":
@@ -165,9 +193,15 @@ def _clause(style: str, verb: str, subjects: Phrase, objects: Phrase, *, now: bo
     if style == "what":
         return f"the times when {who} {verb}{what}"
     if style == "never":
-        if who in ("someone", "a person"):
-            return f"nobody {verb}{what}"
+        verb = verb.replace("something", "anything")
+        what = " anything" if what == " a thing" else what
+        if who in ("someone", "a person", "a thing"):
+            return f"{'nothing' if who == 'a thing' else 'nobody'} {verb}{what}"
+        if who.startswith(("a ", "an ")):
+            return f"no {subjects} {verb}{what}"
         copula, _, rest = verb.partition(" ")
+        if copula == "has":
+            return f"{who} does not have{what}"
         return f"{who} {copula} not {rest}{what}" if copula in ("is", "was") else f"{who} never {verb}{what}"
     if style.startswith("object"):
         return f"{format(objects, style.removeprefix('object'))} that {who} {verb}"

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ns_reasoner_ros.reasoning.context import Context
-from ns_reasoner_ros.reasoning.english import listed, phrase_of
+from ns_reasoner_ros.reasoning.english import listed, none_of, phrase_of
 from ns_reasoner_ros.reasoning.lexicon import main_word
 from ns_reasoner_ros.reasoning.operations.order import never
 from ns_reasoner_ros.reasoning.registry import operation
@@ -19,7 +19,7 @@ def exists(context: Context, things: Things) -> Truth:
     """Whether there is any."""
     if things.best >= LIKELY:
         return Truth(things.best, things, support=things.evidence(), doubt=_doubt_of_a_yes(things.doubt))
-    note = things.note or f"there is no {phrase_of(things)}"
+    note = things.note or none_of(things)
     return Truth(max(things.best, context.miss_rate), note=note, support=things.support, doubt=things.doubt)
 
 

@@ -59,9 +59,11 @@ def _compared(
 
 def _ordered(context: Context, events: Events, anchors: Events, tie: Tie, direction: int) -> Events:
     own = timed(context, events)
-    return _compared(
-        context, own, anchors, *best_earlier(context, own, timed(context, anchors), tie, direction)
-    )
+    matches, lag = best_earlier(context, own, timed(context, anchors), tie, direction)
+    if context.loose and not matches.p.any():
+        # What was used "before the mixing was over" may be what the mixing was done with.
+        matches, lag = Matches(np.isin(own.rows, anchors.likely().rows) * 1.0, own.rows), np.zeros(len(lag))
+    return _compared(context, own, anchors, matches, lag)
 
 
 @operation("{0:*} before {1}")
@@ -79,7 +81,21 @@ def after(context: Context, events: Events, anchors: Events, tie: Tie = "none") 
 @operation("{0:*} while {1}")
 def during(context: Context, events: Events, anchors: Events, tie: Tie = "none") -> Events:
     """Those that overlap some anchor."""
-    return _compared(context, events, anchors, best_overlapping(context, events, anchors, tie), None)
+    matches = best_overlapping(context, events, anchors, tie)
+    if context.loose and not matches.p.any():
+        # A list of steps puts what goes on together one after the other.
+        matches = best_overlapping(context, events, anchors, tie, _STEP_GAP_SEC)
+    return _compared(context, events, anchors, matches, None)
+
+
+@operation("{0:*} but not while {1}", weighs_doubt=True)
+def unless(context: Context, events: Events, anchors: Events, tie: Tie = "none") -> Events:
+    """Those that overlap no anchor."""
+    matches = best_overlapping(context, events, anchors, tie)
+    found = events.weighted(np.minimum(events.p, 1 - matches.p))
+    if found.best < LIKELY <= events.best:
+        found = found.but(note=context.tell(int(matches.rows[matches.p.argmax()])))
+    return found.but(doubt=made_total(anchors.doubt) if found.best >= LIKELY else events.doubt)
 
 
 @operation("{0:*} during the spell when {1}")
@@ -106,6 +122,8 @@ def alongside(context: Context, events: Events, anchors: Events, tie: Tie = "non
 @operation("{0:*} between when {1} and when {2}")
 def between(context: Context, events: Events, earlier: Events, later: Events) -> Events:
     """Those that start after one anchor and before the other, whichever of the two came first."""
+    is_anchor = np.isin(events.rows, np.concatenate([earlier.likely().rows, later.likely().rows]))
+    events = events.take(~is_anchor).but(program=events.program)
     found = after(context, before(context, events, later), earlier)
     if found.best < LIKELY:
         reverse = after(context, before(context, events, earlier), later)
@@ -258,7 +276,14 @@ def order(context: Context, events: Events, anchors: Events, tie: Tie = "none") 
     won = earlier if is_before else later
     chance = _CHANCE_PAIR if context.perceived or won.best < LIKELY else 0.0
     p = (won.best + chance) / (earlier.best + later.best + 2 * chance)
-    return Words((Word("before" if is_before else "after", p),), support=won.evidence(1))
+    support = tuple(sorted(won.evidence(1), key=context.columns.start.__getitem__))
+    weakest, note = float(context.columns.confidence[list(support)].min()), ""
+    if weakest < LIKELY:
+        # With next to no sign of one of them, its time is anyone's guess.
+        p = 0.5 + (p - 0.5) * weakest / LIKELY
+        told = ", and ".join(map(context.tell, support))
+        note = f"this is a guess, made because the question grants that both happened: {told}"
+    return Words((Word("before" if is_before else "after", p),), support=support, note=note)
 
 
 @operation(

@@ -8,7 +8,7 @@ from ns_reasoner_ros.reasoning.answer import Cause
 from ns_reasoner_ros.reasoning.context import Context
 from ns_reasoner_ros.reasoning.english import Phrase, phrase_of
 from ns_reasoner_ros.reasoning.lexicon import BE, role_names
-from ns_reasoner_ros.reasoning.operations.events import joined, objectless_doubt, stored
+from ns_reasoner_ros.reasoning.operations.events import joined, objectless_doubt, roles_for, stored
 from ns_reasoner_ros.reasoning.operations.intervals import best_earlier, best_overlapping, distinct, timed
 from ns_reasoner_ros.reasoning.registry import operation
 from ns_reasoner_ros.reasoning.values import LIKELY, Doubt, Events, Ints, Things, Word, Words, made_total
@@ -26,9 +26,9 @@ _ROLE_SLACK_SEC = 1.0
 """How near in time "the cup is on the table" must be to count as where it was taken from or put."""
 
 
-def _places(context: Context, events: Events, role: str) -> Events:
+def _places(context: Context, events: Events, role: str, things: Things) -> Events:
     """Each event once for each entity in `role`, as its object."""
-    names = role_names(role)
+    names = roles_for(role, things)
     places, fillers = context.role_fillers(events.rows, names)
     found = events.take(places).but(objects=fillers)
     if role == "with" or not {"from", "on", "in"}.intersection(names):
@@ -68,7 +68,7 @@ def _standing(context: Context, events: Events, stood: Events, role: str) -> Eve
 
 def _implied_places(context: Context, events: Events, role: str) -> Events:
     """A bolt loosened on the car is loosened from it, as is one that the next step removes from it."""
-    names = (*role_names(role), *{"from": ("on", "in", "of"), "with": ("in",)}.get(role, ()))
+    names = (*role_names(role), *(("on", "in", "of") if role == "from" else ()))
     places, fillers = context.role_fillers(events.rows, names)
     found = events.take(places).but(objects=fillers)
     steps = stored(context, "do", at_end=False)
@@ -90,7 +90,7 @@ def _untold_doubt(context: Context, events: Events, told: Events, role: str) -> 
 @operation(lambda style, events, role, things, count=1: f"{events:*} {role} " + _several(things, count))
 def role(context: Context, events: Events, role: str, things: Things, count: int = 1) -> Events:
     """Those in which at least `count` of `things` have a role, such as "with", "from" or "on"."""
-    told = _places(context, events, role)
+    told = _places(context, events, role, things)
     if context.loose and not things.p[told.objects].any():
         told = joined(told, _implied_places(context, events, role))
     fit = np.minimum(told.p, things.p[told.objects])
@@ -135,7 +135,7 @@ def subjects(context: Context, events: Events) -> Things:
 )
 def fillers(context: Context, events: Events, role: str, things: Things) -> Things:
     """Those of `things` that have a role in the events. The role "place" is where something went."""
-    told = _places(context, events, role)
+    told = _places(context, events, role, things)
     found = told.weighted(np.minimum(told.p, things.p[told.objects]))
     if not len(told.rows) and len(events.likely().rows):
         reason = f'{context.tell(int(events.likely().rows[0]))}, but no "{role}" is recorded'

@@ -104,12 +104,12 @@ def difference(context: Context, one: Number, other: Number) -> Number:
     return Number(apart, min(one.p, other.p), one.unit, support=one.support + other.support)
 
 
-def _comparison(holds: bool, one: Number, other: Number) -> Truth:
-    sure = min(one.p, other.p)
-    measured = (each for each in (one, other) if each.program and each.program.op != "number")
+def _comparison(holds: bool, *numbers: Number) -> Truth:
+    sure = min(each.p for each in numbers)
+    measured = (each for each in numbers if each.program and each.program.op != "number")
     note = ", and ".join(f"{phrase_of(each)} is {each.value:g} {each.unit}".strip() for each in measured)
     p = sure if holds else min(1 - sure, 0.5 - 1e-9)
-    return Truth(p, note=note, support=one.support + other.support)
+    return Truth(p, note=note, support=tuple(row for each in numbers for row in each.support))
 
 
 @operation("{0} equals {1}")
@@ -128,3 +128,9 @@ def more(context: Context, one: Number, other: Number) -> Truth:
 def less(context: Context, one: Number, other: Number) -> Truth:
     """Whether the first is smaller."""
     return _comparison(one.value < other.value, one, other)
+
+
+@operation("{0} is even")
+def even(context: Context, amount: Number) -> Truth:
+    """Whether two divides it."""
+    return _comparison(amount.value % 2 == 0, amount)

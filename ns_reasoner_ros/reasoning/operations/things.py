@@ -4,12 +4,13 @@ import numpy as np
 
 from ns_reasoner_ros.reasoning.answer import Cause
 from ns_reasoner_ros.reasoning.context import Context
-from ns_reasoner_ros.reasoning.english import phrase_of
+from ns_reasoner_ros.reasoning.english import none_of
 from ns_reasoner_ros.reasoning.glossary import covers_noun
 from ns_reasoner_ros.reasoning.inflection import plain, plural
-from ns_reasoner_ros.reasoning.lexicon import THING, lexicon, main_word, role_names
+from ns_reasoner_ros.reasoning.lexicon import BODY_PART, THING, lexicon, main_word, role_names
 from ns_reasoner_ros.reasoning.registry import operation
 from ns_reasoner_ros.reasoning.values import LIKELY, Doubt, Floats, Things, made_total
+from ns_reasoner_ros.reasoning.window import LateSearchDoubt
 from ns_reasoner_ros.world.entity_table import NAME, NOBODY
 from ns_reasoner_ros.world.facts import PERSON
 
@@ -31,7 +32,7 @@ def _called(context: Context, noun: str) -> Floats:
 
 
 def _inanimate(context: Context) -> Floats:
-    animate = np.maximum(_called(context, PERSON), _called(context, "body part"))
+    animate = np.maximum(_called(context, PERSON), _called(context, BODY_PART))
     return np.where(animate >= np.minimum(context.real, LIKELY), 0, context.real)
 
 
@@ -45,6 +46,8 @@ def things(context: Context, noun: str) -> Things:
         p = _inanimate(context)
     else:
         p = context.members(context.glossary.labels(noun))
+        if context.loose and not p.any():
+            p = context.members(context.glossary.labels_like(noun))
         remedy = "add the label to the vocabulary"
         doubt = context.window.unsought(noun, lambda sought: covers_noun(sought.labels, noun), remedy)
     entry = lexicon().nouns.get(main)
@@ -55,6 +58,12 @@ def things(context: Context, noun: str) -> Things:
             possible[_called(context, other) > 0] = 0
         p[fillers] = np.maximum(p, possible)[fillers]
     return Things(np.minimum(p, context.ever_there), noun, doubt=doubt or context.window.past_doubt)
+
+
+@operation(lambda style: "people" if style == "s" else PERSON)
+def anyone(context: Context) -> Things:
+    """Every person. As an action's subject, it also stands for those whom the camera never saw."""
+    return things(context, PERSON)
 
 
 @operation("anything")
@@ -78,7 +87,7 @@ def named(context: Context, name: str) -> Things:
 def lasting_doubt(value: Things) -> Doubt | None:
     """A gap in the past does not bear on the present."""
     passing = value.doubt and value.doubt.cause in (Cause.NOT_WATCHING, Cause.FORGOTTEN)
-    return None if passing else value.doubt
+    return None if passing or isinstance(value.doubt, LateSearchDoubt) else value.doubt
 
 
 @operation("{0:*}", weighs_doubt=True)
@@ -87,6 +96,14 @@ def present(context: Context, things: Things) -> Things:
     in_view = np.minimum(context.presence(at_end=True), 1 - context.out_of_view(at_end=True))
     doubt = context.window.present_doubt or lasting_doubt(things) or context.view_doubt(things, at_end=True)
     return Things(np.minimum(things.p, in_view), things.noun, True, things.events, doubt=doubt)
+
+
+@operation("missing {0:*}", weighs_doubt=True)
+def gone(context: Context, things: Things) -> Things:
+    """Those that were there in the window, and are not at its end."""
+    here = present(context, things)
+    maybe_here = np.maximum(here.p, context.out_of_view(at_end=True))
+    return things.weighted(things.p * (maybe_here < LIKELY)).but(doubt=here.doubt)
 
 
 @operation("{0}")
@@ -105,7 +122,7 @@ def the(context: Context, things: Things) -> Things:
 @operation("{0:*}")
 def presumed(context: Context, things: Things) -> Things:
     """The same things, for a question that takes for granted that there is one."""
-    things.require(things.likely(), f"there is no {phrase_of(things)}")
+    things.require(things.likely(), none_of(things))
     return things
 
 

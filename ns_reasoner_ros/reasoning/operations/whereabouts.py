@@ -4,7 +4,7 @@ import numpy as np
 
 from ns_reasoner_ros.reasoning.answer import Cause
 from ns_reasoner_ros.reasoning.context import Context
-from ns_reasoner_ros.reasoning.english import listed, phrase_of
+from ns_reasoner_ros.reasoning.english import listed, none_of, phrase_of
 from ns_reasoner_ros.reasoning.inflection import plain
 from ns_reasoner_ros.reasoning.lexicon import BE, lexicon, main_word, role_names
 from ns_reasoner_ros.reasoning.operations.events import events_at, joined, stored, verb_doubt
@@ -13,6 +13,7 @@ from ns_reasoner_ros.reasoning.operations.quantities import SECONDS
 from ns_reasoner_ros.reasoning.registry import operation
 from ns_reasoner_ros.reasoning.values import LIKELY, Doubt, Events, NoAnswerError, Number, Things, Word, Words
 from ns_reasoner_ros.reasoning.window import seconds
+from ns_reasoner_ros.world.facts import OUT_OF_VIEW, PRESENT, FactKind
 
 _LEAVING_SEC = 1.0
 """A relation that ended this soon before a thing was last seen still says where it was."""
@@ -74,9 +75,25 @@ def in_state(context: Context, things: Things, state: str) -> Things:
     return result
 
 
+@operation("the state of {0:the}")
+def state_of(context: Context, things: Things) -> Words:
+    """The states, such as "open", that they are in."""
+    things.require(things.likely(), none_of(things))
+    told = (word for kind, word in context.glossary.predicates if kind is FactKind.STATE)
+    states = {*lexicon().states, *(main_word("states", plain(word)) for word in told)} - {
+        PRESENT,
+        OUT_OF_VIEW,
+    }
+    held = {state: found for state in sorted(states) if (found := in_state(context, things, state)).likely()}
+    if not held:
+        raise NoAnswerError(f"no state is recorded for {phrase_of(things, 'the')}", Cause.NOT_LOOKED_FOR)
+    support = tuple(row for found in held.values() for row in found.evidence())
+    return Words(tuple(Word(state, found.best) for state, found in held.items()), things, support=support)
+
+
 def _most_recent(context: Context, things: Things) -> int:
     likely = things.likely()
-    things.require(likely, f"there is no {phrase_of(things)}")
+    things.require(likely, none_of(things))
     return likely[int(context.last_seen[likely].argmax())]
 
 

@@ -16,6 +16,8 @@ if TYPE_CHECKING:
     from ns_reasoner_ros.evaluation.cases import Recording
     from ns_reasoner_ros.settings import Settings
 
+_FEW_EXAMPLES = 5
+
 
 def train(
     output: Annotated[
@@ -69,6 +71,10 @@ def _teach(recordings: "list[Recording]", settings: "Settings", seed: int, outpu
         write_folder(output, teach(episodes, seed, settings.actions.max_gap_sec, progress))
     for word, count in sorted(counts.items()):
         results.print(f'Learned "{word}" from {count} example{"s" * (count > 1)}')
+        if count < _FEW_EXAMPLES:
+            notices.print(
+                f'With so few, "{word}" will be confused with other actions. Label more.', style="yellow"
+            )
     notices.print(f"To use it, set actions.trained_model to {output.resolve()}")
 
 

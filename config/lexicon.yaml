@@ -4,8 +4,9 @@
 # also: other names for it. kinds: narrower nouns that count as it. adjectives: "round" for a sphere.
 # loosely: what it may mean if a question takes for granted that there is one, and a written description has none.
 nouns:
-  thing: {also: "object, item, shape, figure, one, stuff, component, part, piece, material, element, entity, solid"}
+  thing: {also: "object, item, shape, figure, one, stuff, part, piece, material, element, entity, solid"}
   person: {also: "human, individual, user, guy, body", kinds: "man, woman, child, worker, operator, visitor"}
+  component: {also: "workpiece", all_but: tool}  # in a world with no such label
   hand: {}
   body part: {kinds: "hand, arm, leg, foot, finger, head, waist"}
   cube: {also: "block, square", adjectives: "square, cubic, cubical, cubed, boxy, box shaped, rectangular"}
@@ -125,8 +126,8 @@ verbs:
   put away: {also: "stow"}
   store: {includes: "put away", loosely: "put down"}
   collect: {also: "gather", includes: "pick up, take, scoop"}
-  transfer: {includes: "move, carry, pour", loosely: "put down"}
-  prepare: {includes: "cook, mix, stir, knead, roll, shape, cut, slice, chop, peel"}
+  transfer: {includes: "move, carry, pour", loosely: "put down, scoop"}
+  prepare: {includes: "cook, mix, stir, knead, roll, shape, cut, slice, chop, peel", loosely: "wet, dip, sand"}
   pour into: {also: "pour in"}
   apply: {includes: "spread", loosely: "pour, sprinkle, brush, rub, attach"}
   insert: {includes: "put in, push in, plug in", loosely: "attach"}
@@ -135,11 +136,11 @@ verbs:
   seal: {includes: "close", loosely: "cover"}
   activate: {includes: "turn on, switch on, start", loosely: "set, press"}
   dry: {also: "dry off", loosely: "wipe"}
-  hold: {also: "hold on to, hold onto, hold up, grip, grasp, clutch", includes: "carry, carrying", lasting: true}
+  hold: {also: "hold on to, hold onto, hold up, hold steady, hold in place, grip, grasp, clutch", includes: "carry, carrying", lasting: true}
   have: {also: "possess", includes: "hold, holding, carry, carrying, take, pick up, wear, wearing", lasting: true}
   carry: {also: "carry around, bring", lasting: true}
   touch: {includes: "hold, holding, take, pick up, put down, carry, open, close, push, pull, press", lasting: true}
-  move: {includes: "take, carry, transfer, push, slide", by_itself: true}
+  move: {includes: "take, carry, transfer, push, slide", loosely: "put down", by_itself: true}
   open: {also: "open up", leaves: open, changes: true, by_itself: true}
   close: {also: "shut, close up", leaves: closed, changes: true, by_itself: true}
   turn on: {also: "switch on", leaves: "on", changes: true, by_itself: true}
@@ -175,12 +176,14 @@ verbs:
   mix: {includes: "stir, whisk"}
   add: {includes: "pour, sprinkle", loosely: "put down, scoop"}
   attach: {includes: "connect, fit, insert, secure, screw in, install, mount, fasten"}
-  remove: {also: "detach", includes: "pull out, pull off, take off, take out, withdraw, unscrew", loosely: "take, loosen, pull"}
+  remove: {also: "detach", includes: "pull out, pull off, take off, take out, withdraw, unscrew, wipe off, brush off, shake off, uproot", loosely: "take, loosen, pull"}
   release: {also: "let go of, let go", loosely: "put down"}
   give: {also: "hand over, pass", changes: true}
   fix: {also: "repair, mend, maintain", loosely: "tighten, attach, adjust"}
   assemble: {includes: "attach, connect, fit, insert, install", loosely: "position, screw, tighten, put down"}
   disassemble: {also: "dismantle, take apart", includes: "remove, unscrew, detach, loosen, untighten, pull out"}
+  steady: {also: "stabilize, stabilise, support", loosely: hold}
+  measure: {also: "take measurements, take a measurement"}
   treat: {loosely: "wipe, sand, paint, polish, apply"}
   smooth: {also: "smoothen, smooth out", includes: "sand, plane, polish", loosely: "iron, shave, wipe"}
   fill: {also: "fill up, refill", loosely: "pour"}
@@ -192,14 +195,14 @@ verbs:
   align: {also: "line up", loosely: "position, adjust"}
   discard: {also: "dispose of, dump", includes: "throw, throw away", loosely: "empty, drop"}
   access: {loosely: "open, take"}
-  operate: {includes: "turn on, turn off, press", loosely: "adjust, set, open, turn"}
-  work on: {scope: any, roles: "on, of"}
+  operate: {includes: "turn on, turn off, press", loosely: "adjust, set, open, turn, use"}
+  work on: {scope: use, roles: "on, of"}
   contact: {also: "come into contact with, make contact with", scope: any, roles: "with, on, onto, in, into"}
 
 other_verbs: >-
   read, write, pour, work, lie, lay, run, go, come, jump, fall, drop, push, pull, turn, lean, wave, point, smile, laugh,
   talk, speak, sneeze, sleep, cook, play, look, wipe, sweep, fold, fill, empty, adjust, lift, shake, kick,
-  hit, break, press, type, dance, dress, undress, climb, reach, arrange, measure, lock,
+  hit, break, press, type, dance, dress, undress, climb, reach, arrange, lock,
   unlock, hang, cover, paint, screw, stack, scan, weld, catch, snuggle, knead, peel, dip, rinse, tie, make, steal,
   glue, assemble, load, unload, pack, unpack
 
@@ -228,7 +231,7 @@ attributes:
     also: "height, circumference, diameter"
     values: {small: "tiny, little, short", medium: "medium sized, mid sized", large: "big, huge, tall, giant"}
   material:
-    also: "texture, finish, substance, sheen"
+    also: "texture, surface, finish, substance, sheen"
     values:
       {metal: "metallic, shiny, reflective, glossy, steel", rubber: "matte, matt, dull, rubbery",
        wood: "wooden", plastic: "", ceramic: "", glass: "", paper: "", cardboard: ""}
@@ -260,7 +263,7 @@ relations:
 roles:
   with: "using"
   from: "off, out of, off of"
-  "on": "onto, upon, on top of, on to"
+  "on": "onto, upon, on top of, on to, down"
   in: "into, inside, in to"
   to: "onto, into, on, in, toward, towards"
   place: "on, onto, in, into, inside, to, at, under"

@@ -15,7 +15,9 @@ classes:
   someone: someone, somebody, anyone, anybody
   something: something, anything
   others: the others, the rest, all the others, all the rest, all of the others, all others, everything else, any other
-  how_many: how many, what number of, what is the number of, what is the total number of, count, count the, number of
+  how_many: >-
+    what is the count of, what is the total count of, what is the amount of, what is the total amount of,
+    how many, what number of, what is the number of, what is the total number of, count, count the, number of
   same: same, exact same, very same, identical, equal, matching
   same_number: the same number of, an equal number of, equal number of, equal numbers of, the same amount of, an equal amount of, as many
   made_of: made of, made from, made out of, composed of, made up of, made with
@@ -26,7 +28,9 @@ classes:
     present, visible, shown, represented, pictured, seen, displayed, depicted, here, in view, in sight, in total, total, in all,
     altogether, of all sizes, of any color, of any size
   scene: picture, image, photo, photograph, scene, frame, view, group, grouping, set, room, display, camera, screen, video
-  appear: appear, appears, exist, exists, can be seen, can you see, do you see, can be found, show
+  appear: >-
+    appear, appears, exist, exists, can be seen, can you see, do you see, can you count, can you find, do you count,
+    can be found, show
   most: >-
     occurs the most, occurs most, occurs most often, appears the most, appears most, appears most often,
     appears the most often, is seen the most, is seen most, is seen most often, is shown most often, is shown the most,
@@ -34,7 +38,7 @@ classes:
     are there more of, is used the most, is represented the most, is repeated the most, has the most objects, has the most things,
     has the most items, has the most shapes, has the most, is most frequently seen, is most often seen, is most commonly seen,
     is used most, is used most often, is repeated most, shows up the most, shows up most, do you see the most,
-    do you see the most of, appears most frequently, occurs most frequently, is the majority, is dominant, is predominant, predominates
+    do you see the most of, appears the most times, appears most frequently, occurs most frequently, is the majority, is dominant, is predominant, predominates
   least: >-
     occurs the least, appears the least, is seen the least, is there the least of, is there the fewest of,
     are there the fewest of, are there the least of, has the fewest objects, has the least objects, has the fewest
@@ -43,7 +47,8 @@ classes:
   farthest_from: farthest from, furthest from, farthest away from, furthest away from, most distant from
   viewer: the camera, the viewer, you, us, me, the robot, the front, the foreground
   alone: >-
-    only, single, lone, sole, one, separate, distinct, individual, various, total, specific, particular, visible, main, primary, physical
+    only, single, lone, sole, one, separate, distinct, individual, various, total, specific, particular, visible, main, primary, physical,
+    3d, 3 d, three dimensional, geometric, geometrical
   act: type of action, kind of action, action, actions, operation, operations, activity, activities, step, steps, task, tasks, event, events, motion, work
   spell: sequence, sequences, process, phase, stage, procedure, cycle, cycles, session, routine, phases, processes, series, period, workflow, job
   aspect: surface, area, location, position, part, parts, component, components, material
@@ -75,7 +80,7 @@ classes:
   gone: gone, missing, absent, away
   vanished: disappear, disappeared, vanish, vanished, go missing, went missing, gone missing
   did_you_see: did you see, did you notice, have you seen, did the camera see, did the robot see
-  receives: received, receives, receiving, underwent, undergoes, undergoing
+  receives: received, receives, receiving, underwent, undergoes, undergoing, went through, goes through
   stayed: remained, remains, stayed, stays, was kept, is kept, were kept
   whole: entire, whole, overall, complete, full, main, actual, subsequent, successive, separate, individual
   together_with: >-
@@ -83,6 +88,8 @@ classes:
     concurrently with
   at_once: at the same time, simultaneously, together, at once
   passed: passed, elapsed, went by, was there, was it
+  destination: destination, resting place, resting location, resting position
+  seems: look, appear, seem, appear to be, seem to be, look to be
   closing: please, or not, thanks, thank you
   opening: >-
     do you remember, do you recall, can you check, check, show me, can you show me, i want to know, let me know,

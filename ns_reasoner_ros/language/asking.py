@@ -51,7 +51,7 @@ def answer_question(
     window = window_for(snapshot, question, settings)
     executor = Executor(snapshot, window, budget, grounder)
     answer = _run(executor, program, question.choices)
-    if answer.cause is Cause.BAD_REQUEST and not executor.context.perceived:
+    if answer.cause in (Cause.BAD_REQUEST, Cause.NOT_LOOKED_FOR) and not executor.context.perceived:
         # The question takes for granted something that the description may have put in other words.
         lenient = Executor(snapshot, window, budget, grounder, loose=True)
         second = _run(lenient, program, question.choices)

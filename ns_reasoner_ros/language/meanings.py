@@ -305,9 +305,10 @@ class Act(NamedTuple):
                 things, as_subject=as_subject
             )
         for rival in (timing.anchors[0] for timing in self.timings):
-            if as_subject and rival.verb == SAME_VERB and rival.subject:
+            named = rival.subject if as_subject and not self.passive else rival.object
+            if rival.verb == SAME_VERB and named and things.op != ORDINAL:
                 # "Who had it before Ana?" is not answered by Ana.
-                things = call("without", things, rival.subject.any)
+                things = call("without", things, named.any)
         if things.op == ORDINAL:
             ordinal = int(things.args[1])  # type: ignore[arg-type]
             return self._replace(ordinal=ordinal).which(things.child(), as_subject=as_subject)

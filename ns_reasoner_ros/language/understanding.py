@@ -10,6 +10,7 @@ import ns_reasoner_ros.language.grammar  # noqa: F401 (registers the rules)
 from ns_reasoner_ros.language.meanings import (
     FOUND_IN_EVENTS,
     NotUnderstoodError,
+    NounPhrase,
 )
 from ns_reasoner_ros.language.parser import Chart, Reading
 from ns_reasoner_ros.language.references import resolved
@@ -17,6 +18,7 @@ from ns_reasoner_ros.language.spelling import near_words
 from ns_reasoner_ros.language.tagging import is_known, tag, without_opening, words_in
 from ns_reasoner_ros.language.vocabulary import Vocabulary, general_vocabulary
 from ns_reasoner_ros.reasoning.budget import Budget
+from ns_reasoner_ros.reasoning.inflection import base_form
 from ns_reasoner_ros.reasoning.program import Program, call
 
 _MAX_SPELLINGS = 24
@@ -59,8 +61,22 @@ def understand(text: str, vocabulary: Vocabulary, budget: Budget) -> Understandi
     if not reading and len(once := [word for word, _ in groupby(typed)]) < len(typed):
         reading = Chart(once, tag(once, vocabulary), budget).whole("Sentence")
     if reading:
-        return Understanding(_finished(reading.meaning(), typed))
+        program = _finished(reading.meaning(), typed)
+        _check_new_verbs(program, [word for word in typed if not is_known(word, vocabulary)])
+        return Understanding(program)
     raise _fault(typed, chart.reached, vocabulary, budget)
+
+
+def _check_new_verbs(program: Program, strangers: list[str]) -> None:
+    """A person may do what nobody has a word for, but "the cup resembles the jar" tells of no action."""
+    for word in strangers:
+        for step in program.walk():
+            if (
+                step.op in _FINDERS
+                and str(step.args[0]).split()[0] == base_form(word)
+                and not NounPhrase(step.child(1)).may_be_someone
+            ):
+                raise NotUnderstoodError(f'I cannot place the word "{word}"')
 
 
 def _fault(typed: list[str], reached: int, vocabulary: Vocabulary, budget: Budget) -> NotUnderstoodError:

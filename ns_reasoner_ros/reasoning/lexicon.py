@@ -32,6 +32,7 @@ class NounEntry(Schema):
     adjectives: WordList = ()
     role: str | None = None
     never: WordList = ()
+    all_but: str | None = None
     loosely: WordList = ()
 
 

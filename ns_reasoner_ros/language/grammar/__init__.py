@@ -2,6 +2,7 @@
 
 from ns_reasoner_ros.language.grammar import (
     clauses,
+    count_questions,
     descriptions,
     event_questions,
     noun_phrases,
@@ -14,6 +15,7 @@ from ns_reasoner_ros.language.grammar import (
 
 __all__ = [
     "clauses",
+    "count_questions",
     "descriptions",
     "event_questions",
     "noun_phrases",

@@ -69,7 +69,7 @@ def passive(verb: str, adjuncts: Adjunct | None) -> Act:
 rule("Passive", "Adverb Passive")(with_adverb)
 
 
-@rule("Passive", "PastVerb and Passive", cost=0.5)
+@rule("Passive", "PastVerb and|but Passive", cost=0.5)
 def both_passives(verb: str, other: Act) -> Act:
     return Act(verb, passive=True, timings=other.timings, also=other)
 
@@ -80,7 +80,9 @@ def one_then_another(verb: str, adjuncts: Adjunct | None, other: Act) -> Act:
     return other._replace(timings=(earlier, *other.timings))
 
 
-@rule("Predicate", "$receives Occurrence Adjuncts?")
+@rule("Predicate", "$receives Occurrence Adjuncts?", "required|requires|needed|needs Occurrence Adjuncts?")
+@rule("Predicate", "$be the focus|target|subject of Occurrence Adjuncts?")
+@rule("BasePhrase", "undergo|receive Occurrence Adjuncts?")
 def undergone(act: Act, adjuncts: Adjunct | None) -> Act:
     if act.object:
         act = act._replace(stranded="to")
@@ -238,7 +240,7 @@ def agent(phrase: NounPhrase) -> Adjunct:
     return lambda act: act._replace(subject=phrase) if act.passive else role("near", phrase)(act)
 
 
-@rule("Adjunct", "to BasePhrase", "for|in IngPhrase", "to perform|do Occurrence", cost=1)
+@rule("Adjunct", "to help? BasePhrase", "for|in IngPhrase", "to perform|do Occurrence", cost=1)
 @rule("Adjunct", "for Occurrence", cost=2)
 def purpose(goal: Act) -> Adjunct:
     """ "Used to cut the bread" is what the bread was cut with."""
@@ -248,7 +250,7 @@ def purpose(goal: Act) -> Adjunct:
             # No purpose can be seen, but what was done with the thing afterwards can.
             then = role("with", NounPhrase(IT))(goal) if goal.object else goal._replace(object=NounPhrase(IT))
             return act._replace(timings=(*act.timings, Timing("before", (then,))))
-        if verb_entry(act.verb).scope is None:
+        if verb_entry(act.verb).scope is None or act.verb == "do":
             raise NotUnderstoodError("I see what is done, but not what it is done for")
         if verb_entry(act.verb).scope == "any":
             return act._replace(verb=goal.verb, timings=act.timings + goal.timings)

@@ -84,6 +84,12 @@ def extreme(quality: str, _: None = None) -> Filter:
     return _by("extreme", quality, picks=True)
 
 
+@rule("Extreme", "Ordinal Superlative", cost=-0.5)
+@rule("Farthest", "the? Ordinal from the Side")
+def ranked(place: int, quality: str) -> Filter:
+    return _by("ranked", quality, place, picks=True)
+
+
 rule("Farthest", "the? $nearest $viewer", cost=-1)(lambda: extreme("front"))
 rule("Farthest", "the? $farthest_from $viewer", cost=-1)(lambda: extreme("back"))
 alias("InScene", "in|of|on|within $the $scene", "in this", cost=-0.5)
@@ -149,7 +155,7 @@ def _compared(op: str, keys: tuple[str, ...], other: NounPhrase | None) -> Filte
             return call(op, things, " and ".join(keys), anchor)
         return reduce(lambda found, key: call(op, found, key, anchor), keys, things)
 
-    return Filter(apply, among_themselves, alike_in=() if other else keys, negated=op == "different")
+    return Filter(apply, among_themselves, op, () if other else keys)
 
 
 @rule("Likeness", "the? $same Keys as|to|with Anchor", "the? $same in Keys as|to Anchor")
@@ -177,6 +183,8 @@ rule("Plain", "as big|large|small|tall as Anchor")(lambda other: same(("size",),
 
 @rule("Plain", "Np", cost=1)
 def identified(phrase: NounPhrase) -> Filter:
+    if phrase.quantifier == "no":
+        return _by("without", phrase.things)
     word = str(phrase.things.args[0]) if phrase.things.op == "things" else ""
     return _by("both", phrase.any, word=word)
 

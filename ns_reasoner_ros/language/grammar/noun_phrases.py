@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from ns_reasoner_ros.language.grammar.descriptions import doing, other_than
+from ns_reasoner_ros.language.grammar.descriptions import doing, other_than, ranked
 from ns_reasoner_ros.language.meanings import (
     ANY_PERSON,
     ANYTHING,
@@ -156,6 +156,17 @@ def headless(extreme: Filter, details: tuple[Filter, ...] | None) -> NounPhrase:
     return definite(None, Nominal(EVERY_THING, False, (extreme, *(details or ()))))
 
 
+rule("Simple", "the Extreme one? of|among $the Count? Nominal", cost=1)(
+    lambda extreme, _, noun: NounPhrase(noun.things(extreme), definite=True)
+)
+rule("Simple", "the nearest|closest Nominal to Simple")(
+    lambda noun, anchor: NounPhrase(call("nearest", noun.things(), anchor.one), definite=True)
+)
+rule("Simple", "the Ordinal Nominal from the Side")(
+    lambda place, noun, side: NounPhrase(noun.things(ranked(place, side)), definite=True)
+)
+
+
 @rule("Simple", "$all $the? Count? Nominal")
 def every(_: int | None, noun: Nominal) -> NounPhrase:
     return NounPhrase(noun.things(), True, quantifier="all")
@@ -247,6 +258,7 @@ def wh(noun: Nominal) -> Nominal:
 
 
 alias("Wh", "Asked")
+rule("Wh", "$what two|three Nominal")(wh)
 rule("Asked", "what|which", cost=0.5)(lambda: Nominal(EVERY_THING, True))
 rule("Asked", "who|whom")(lambda: Nominal(ANY_PERSON, True))
 

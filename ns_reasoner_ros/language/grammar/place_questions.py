@@ -1,7 +1,15 @@
 """Questions about where something is, was or went, and about the state that it was left in."""
 
+from ns_reasoner_ros.language.grammar.clauses import adjusted
 from ns_reasoner_ros.language.grammar.occasions import timed_by
-from ns_reasoner_ros.language.meanings import ANY_PERSON, EVERY_THING, Act, NotUnderstoodError, NounPhrase
+from ns_reasoner_ros.language.meanings import (
+    ANY_PERSON,
+    EVERY_THING,
+    Act,
+    Adjunct,
+    NotUnderstoodError,
+    NounPhrase,
+)
 from ns_reasoner_ros.language.parser import alias, rule
 from ns_reasoner_ros.reasoning.lexicon import lexicon
 from ns_reasoner_ros.reasoning.program import Program, call
@@ -28,15 +36,17 @@ def origin(phrase: NounPhrase) -> Program:
     return _where("from", Act("take", object=phrase, ordinal=1))
 
 
-@rule(
-    "Question",
-    "what|where $be the Ordinal resting? location|destination|position|place of|for Simple",
-    cost=-1,
+@rule("Question", "what|where $be the Ordinal? $destination of|for Simple Adjuncts?", cost=-1)
+def destination(place: int | None, phrase: NounPhrase, adjuncts: Adjunct | None = None) -> Program:
+    return _where("place", adjusted(Act("put down", object=phrase, ordinal=place), adjuncts))
+
+
+rule("Question", "Wh $be the source of Simple")(
+    lambda noun, it: call(
+        "presumed", Act("do", object=it, stranded="from").which(noun.things(), as_subject=False)
+    )
 )
-def destination(place: int, phrase: NounPhrase) -> Program:
-    return _where("place", Act("put down", object=phrase, ordinal=place))
-
-
+rule("Question", "what $be the Ordinal location|position|place of Simple", cost=-1)(destination)
 rule("Question", "where did Np end up", cost=-1)(lambda phrase: destination(-1, phrase))
 
 alias(

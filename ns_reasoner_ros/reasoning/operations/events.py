@@ -1,5 +1,6 @@
 """Finding facts."""
 
+from collections.abc import Iterator
 from functools import partial
 
 import numpy as np
@@ -120,20 +121,20 @@ def objectless_doubt(context: Context, events: Events) -> Doubt | None:
 
 def _loosely(
     context: Context, verb: str, subjects: Things, objects: Things, *, at_end: bool
-) -> Events | None:
+) -> Iterator[Events]:
     """Whoever wrote "place the cover" may have meant what is now asked about as installing it."""
-    entry = verb_entry(verb)
-    for other in (verb, *entry.loosely):
+    entry, stem = verb_entry(verb), verb.partition(" ")[0]
+    for other in (*entry.loosely, *((verb, stem) if context.loose else ())):
         found = stored(context, other, at_end=at_end, objects=objects)
-        if context.loose and not entry.changes and not objects.p[found.objects].any():
+        fit = objects.p[found.objects]
+        if context.loose and other == verb and not entry.changes:
             # To tighten a bolt on the engine is to tighten the engine.
-            rows = context.rows(context.glossary.verb(other).direct, at_end=at_end)
-            places, fillers = context.role_fillers(rows, _PART_OF)
-            found = events_at(context, rows[places]).but(objects=fillers)
-        fit = np.minimum(found.p, np.minimum(subjects.p[found.subjects], objects.p[found.objects]))
+            rows = context.rows(context.glossary.verb(verb).direct, at_end=at_end)
+            places, wholes = context.role_fillers(rows, _PART_OF)
+            found, fit = events_at(context, rows[places]), objects.p[wholes]
+        fit = np.minimum(found.p, np.minimum(subjects.p[found.subjects], fit))
         if fit.any():
-            return found.weighted(fit if context.loose else fit * LOOSE_CONFIDENCE)
-    return None
+            yield found.weighted(fit if context.loose else fit * LOOSE_CONFIDENCE)
 
 
 def _find(context: Context, verb: str, subjects: Things, objects: Things, *, at_end: bool) -> Events:
@@ -146,15 +147,18 @@ def _find(context: Context, verb: str, subjects: Things, objects: Things, *, at_
     if len(context.columns.role_row) and not subjects.p[found.subjects].any():
         # "The knife cut the bread", and "the left hand held it".
         places, tools = context.role_fillers(found.rows, roles_for("with", subjects))
-        found = found.take(places).but(subjects=tools)
+        found = found.take(places).but(subjects=tools).take(tools != found.objects[places])
     found = found.but(p=np.minimum(found.p, subjects.p[found.subjects]))
     subject_doubt, object_doubt = (lasting_doubt(it) if at_end else it.doubt for it in (subjects, objects))
     unsought, objectless = verb_doubt(context, verb), None
     if context.perceived and not any_object and not verb_entry(verb).scope:
         objectless = objectless_doubt(context, found)
     found = found.weighted(np.minimum(found.p, objects.p[found.objects]))
-    if not len(found.rows) and not context.perceived:
-        found = _loosely(context, verb, subjects, objects, at_end=at_end) or found
+    if context.loose:
+        for more in _loosely(context, verb, subjects, objects, at_end=at_end):
+            found = either_event(context, found, more)
+    elif not len(found.rows) and not context.perceived:
+        found = next(_loosely(context, verb, subjects, objects, at_end=at_end), found)
     if grounded := _grounded(context, verb, objects, at_end=at_end):
         known = best_overlapping(context, grounded, found.likely(), "none", _SAME_ACTION_SEC).p > 0
         found = joined(

@@ -66,6 +66,26 @@ def _standing(context: Context, events: Events, stood: Events, role: str) -> Eve
     return events.but(objects=context.columns.object[match.rows]).weighted(p)
 
 
+def _filled(context: Context, events: Events, role: str, things: Things) -> Events:
+    told = _places(context, events, role, things)
+    if not context.loose or things.p[told.objects].any():
+        return told
+    return joined(
+        told, _in_hand(context, events) if role == "with" else _implied_places(context, events, role)
+    )
+
+
+def _in_hand(context: Context, events: Events) -> Events:
+    """An action with no tool recorded was done with what was last taken, unless that was put down."""
+    takes, puts = (timed(context, stored(context, verb, at_end=False)) for verb in ("take", "put down"))
+    taken, since_taken = best_earlier(context, events, takes.but(p=np.ones(len(takes.p))), "subject", 1)
+    found = events.but(objects=context.columns.object[taken.rows])
+    put, since_put = best_earlier(context, found, puts, "object", 1)
+    return found.take(
+        (taken.p > 0) & (found.objects != events.objects) & ((put.p == 0) | (since_put > since_taken))
+    )
+
+
 def _implied_places(context: Context, events: Events, role: str) -> Events:
     """A bolt loosened on the car is loosened from it, as is one that the next step removes from it."""
     names = (*role_names(role), *(("on", "in", "of") if role == "from" else ()))
@@ -90,9 +110,7 @@ def _untold_doubt(context: Context, events: Events, told: Events, role: str) -> 
 @operation(lambda style, events, role, things, count=1: f"{events:*} {role} " + _several(things, count))
 def role(context: Context, events: Events, role: str, things: Things, count: int = 1) -> Events:
     """Those in which at least `count` of `things` have a role, such as "with", "from" or "on"."""
-    told = _places(context, events, role, things)
-    if context.loose and not things.p[told.objects].any():
-        told = joined(told, _implied_places(context, events, role))
+    told = _filled(context, events, role, things)
     fit = np.minimum(told.p, things.p[told.objects])
     rows, which = np.unique(np.concatenate([events.rows, told.rows]), return_inverse=True)
     best = np.zeros(len(rows))
@@ -135,7 +153,7 @@ def subjects(context: Context, events: Events) -> Things:
 )
 def fillers(context: Context, events: Events, role: str, things: Things) -> Things:
     """Those of `things` that have a role in the events. The role "place" is where something went."""
-    told = _places(context, events, role, things)
+    told = _filled(context, events, role, things)
     found = told.weighted(np.minimum(told.p, things.p[told.objects]))
     if not len(told.rows) and len(events.likely().rows):
         reason = f'{context.tell(int(events.likely().rows[0]))}, but no "{role}" is recorded'

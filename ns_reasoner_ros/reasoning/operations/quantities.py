@@ -134,3 +134,11 @@ def less(context: Context, one: Number, other: Number) -> Truth:
 def even(context: Context, amount: Number) -> Truth:
     """Whether two divides it."""
     return _comparison(amount.value % 2 == 0, amount)
+
+
+@operation("the amount by which {0} exceeds {1}")
+def excess(context: Context, one: Number, other: Number) -> Number:
+    """How much greater the first is, for a question that takes for granted that it is."""
+    compared = _comparison(True, one, other)
+    compared.require(one.value >= other.value, compared.note)
+    return difference(context, one, other).but(note=compared.note)

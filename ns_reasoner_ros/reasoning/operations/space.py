@@ -8,13 +8,14 @@ from ns_reasoner_ros.reasoning.answer import Cause
 from ns_reasoner_ros.reasoning.context import Context
 from ns_reasoner_ros.reasoning.glossary import value_names
 from ns_reasoner_ros.reasoning.inflection import plain
-from ns_reasoner_ros.reasoning.lexicon import BE, lexicon, main_word
+from ns_reasoner_ros.reasoning.lexicon import BE, THING, lexicon, main_word
 from ns_reasoner_ros.reasoning.operations.attributes import values_of
 from ns_reasoner_ros.reasoning.operations.events import events, ongoing
 from ns_reasoner_ros.reasoning.operations.participants import subjects
 from ns_reasoner_ros.reasoning.operations.places import Places, places_of, sighting_of
 from ns_reasoner_ros.reasoning.registry import operation
 from ns_reasoner_ros.reasoning.values import Doubt, Floats, Things, made_total
+from ns_reasoner_ros.world.facts import ZONE
 
 Quality = Literal["left", "right", "front", "back", "top", "bottom", "middle", "large", "small"]
 
@@ -38,6 +39,13 @@ _BETWEEN = 1.2
 def _possible(things: Things) -> list[int]:
     found: list[int] = (np.flatnonzero(things.p[1:]) + 1).tolist()
     return found
+
+
+def _solid(context: Context, things: Things) -> Things:
+    """A zone is not what "the nearest thing" or "the largest thing" means."""
+    if things.noun != THING:
+        return things
+    return things.weighted(things.p * (context.members(context.glossary.labels(ZONE)) == 0))
 
 
 def _along(points: Floats, direction: str) -> Floats:
@@ -76,6 +84,7 @@ def relate(context: Context, things: Things, relation: str, anchors: Things) -> 
         found = subjects(context, facts).but(noun=things.noun, at_end=things.at_end, doubt=facts.doubt)
         if relation not in _DIRECTIONS or found.likely() or _placed(context, things, anchors).doubt:
             return found
+    own = _possible(things := _solid(context, things))
     if not own or not others:
         return things.only([])
     if relation == "near":
@@ -112,6 +121,7 @@ def relate_all(context: Context, things: Things, relation: str, anchors: Things)
 @operation("{0:*} between {1:a} and {2:a}")
 def in_between(context: Context, things: Things, one: Things, other: Things) -> Things:
     """Those that stand on the way from one thing to another."""
+    things = _solid(context, things)
     own, starts, ends = _possible(things), one.likely(), other.likely()
     places = _placed(context, things, one, other, viewed=False)
     detour = np.full(len(own), np.inf)
@@ -175,7 +185,17 @@ def _top(things: Things, scores: Floats, doubt: Doubt | None) -> Things:
 @operation(lambda style, things, quality: f"{_SUPERLATIVES.get(quality, quality + 'most')} {things:*}")
 def extreme(context: Context, things: Things, quality: Quality) -> Things:
     """The leftmost, the largest and so on. Several, if they tie."""
+    things = _solid(context, things)
     return _top(things, *_scores(context, things, quality))
+
+
+@operation("{0:*} in place {2} from the {1}")
+def ranked(context: Context, things: Things, quality: Quality, place: int) -> Things:
+    """The second from the left, the third largest and so on. A negative place counts from the other end."""
+    scores, doubt = _scores(context, things, quality)
+    levels = np.unique(scores[things.likely()])[::-1]
+    wanted = levels[place - (place > 0)] if 0 < abs(place) <= len(levels) else np.nan
+    return things.weighted(things.p * (scores == wanted)).but(doubt=made_total(doubt or things.doubt))
 
 
 @operation("{0:*} at the {1}")
@@ -200,7 +220,7 @@ def exceeding(context: Context, things: Things, quality: Quality, others: Things
 
 
 def _by_distance(context: Context, things: Things, anchors: Things, sign: int) -> Things:
-    others = anchors.likely()
+    things, others = _solid(context, things), anchors.likely()
     candidates = things.weighted(np.where(anchors.p >= things.p, 0, things.p)) if len(others) == 1 else things
     if not others:
         return things.only([])

@@ -51,6 +51,8 @@ def things(context: Context, noun: str) -> Things:
         remedy = "add the label to the vocabulary"
         doubt = context.window.unsought(noun, lambda sought: covers_noun(sought.labels, noun), remedy)
     entry = lexicon().nouns.get(main)
+    if entry and entry.all_but and not p.any():
+        p = np.where(things(context, entry.all_but).p > 0, 0, _inanimate(context))
     if entry and entry.role:
         _, fillers = context.role_fillers(np.unique(context.columns.role_row), role_names(entry.role))
         possible = _inanimate(context)

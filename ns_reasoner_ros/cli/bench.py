@@ -4,7 +4,7 @@ import os
 from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -12,13 +12,17 @@ from ns_reasoner_ros.cli.console import progress_bar, results, watching
 from ns_reasoner_ros.cli.options import Config
 from ns_reasoner_ros.errors import ReasonerError
 
+if TYPE_CHECKING:
+    from ns_reasoner_ros.inference.settings import InferenceSettings
+
 
 def bench(
     sources: Annotated[
         list[str] | None, typer.Argument(help="Videos or bags. Without any, the demo's drawn clip.")
     ] = None,
     baseline: Annotated[
-        bool, typer.Option("--baseline", help="Also time the same models through transformers.")
+        bool,
+        typer.Option("--baseline", help="Also time the models through transformers, and each GPU back end."),
     ] = False,
     questions: Annotated[
         bool, typer.Option("--questions", help="Time questions on a large memory, and not perception.")
@@ -43,7 +47,6 @@ def bench(
 
 def _bench_replay(sources: list[str], config: Path | None, *, baseline: bool) -> None:
     from ns_reasoner_ros.benchmarks.replay import time_replay
-    from ns_reasoner_ros.inference.store import ModelStore
     from ns_reasoner_ros.settings import load_settings
 
     settings = load_settings(config)
@@ -63,10 +66,23 @@ def _bench_replay(sources: list[str], config: Path | None, *, baseline: bool) ->
         f"Peak memory: {timings.peak_memory_mb:.0f} MB"
     )
     if baseline:
-        from ns_reasoner_ros.benchmarks.baseline import baseline_speed
+        _compare(sources[0], settings.inference, speed)
 
-        plain = baseline_speed(sources[0], ModelStore(settings.inference.models_dir))
-        results.print(f"Baseline: {plain:.3f} times real time. Replay is {speed / plain:.1f} times as fast")
+
+def _compare(source: str, settings: "InferenceSettings", speed: float) -> None:
+    from ns_reasoner_ros.benchmarks.backends import frame_seconds
+    from ns_reasoner_ros.benchmarks.baseline import FPS, baseline_speed
+    from ns_reasoner_ros.inference.backend import gpu_backends
+    from ns_reasoner_ros.inference.store import ModelStore
+
+    plain = baseline_speed(source, ModelStore(settings.models_dir))
+    results.print(f"Baseline: {plain:.3f} times real time. Replay is {speed / plain:.1f} times as fast")
+    if names := gpu_backends():
+        seconds = {name: frame_seconds(settings.model_copy(update={"backend": name})) for name in names}
+        times = (
+            f"{name} {1000 * each:.1f} ms" for name, each in (seconds | {"PyTorch": 1 / plain / FPS}).items()
+        )
+        results.print(f"Both networks on one frame: {', '.join(times)}")
 
 
 def _bench_questions() -> None:

@@ -62,6 +62,10 @@ def choose_backend(requested: str) -> str:
     return "cpu"
 
 
+def gpu_backends() -> list[str]:
+    return [name for name, find_obstacle in _OBSTACLES.items() if _has_gpu() and not find_obstacle()]
+
+
 def load_backend(settings: InferenceSettings) -> Backend:
     name = choose_backend(settings.backend)
     store = ModelStore(settings.models_dir)

@@ -18,15 +18,16 @@ class Rect(NamedTuple):
 
     @property
     def width(self) -> float:
-        return max(self.right - self.left, 0.0)
+        return self.right - self.left if self.right > self.left else 0.0
 
     @property
     def height(self) -> float:
-        return max(self.bottom - self.top, 0.0)
+        return self.bottom - self.top if self.bottom > self.top else 0.0
 
     @property
     def area(self) -> float:
-        return self.width * self.height
+        left, top, right, bottom = self
+        return (right - left) * (bottom - top) if right > left and bottom > top else 0.0
 
     @property
     def size(self) -> float:

@@ -51,14 +51,6 @@ class SceneParser:
         self._restarts = 0
         self._start(self._first_run)
 
-    def set_labels(self, labels: Sequence[str]) -> None:
-        """Change `scene.labels`. What is already tracked is named again at the next look."""
-        settings = self._settings.model_copy(update={"labels": tuple(labels)})
-        self._sight = load_sight(self._sight.backend, self._sight.inference, settings)
-        self._settings = settings
-        self._things.adopt(self._sight.vocabulary)
-        self._attention = Attention(settings)
-
     def _start(self, run: str) -> None:
         prefix = f"{run}-" if run else ""
         self._run = run
@@ -70,8 +62,16 @@ class SceneParser:
         self._attention = Attention(self._settings)
         self._persons = PersonTracker(prefix, self._settings.forget_sec)
         self._things = ThingTracker(self._sight.vocabulary, self._history, prefix, self._settings)
-        self._openings = Openings(self._history, self._stirring)
+        self._openings = Openings(self._history)
         self._sight.budget.reset()
+
+    def set_labels(self, labels: Sequence[str]) -> None:
+        """Change `scene.labels`. What is already tracked is named again at the next look."""
+        settings = self._settings.model_copy(update={"labels": tuple(labels)})
+        self._sight = load_sight(self._sight.backend, self._sight.inference, settings)
+        self._settings = settings
+        self._things.adopt(self._sight.vocabulary)
+        self._attention = Attention(settings)
 
     def update(self, frame: Frame, boxes: Sequence[LabelledBox] | None = None) -> Scene | None:
         """None for a frame that is slightly out of order. A larger jump back starts a new run.
@@ -105,7 +105,8 @@ class SceneParser:
         things.conclude(view, persons.in_sight)
         in_scene = [thing for thing in things.known if thing.in_scene]
         portraits.identify(sight, view, persons.in_sight, in_scene)
-        self._openings.update(sight, view, in_scene, persons.in_sight)
+        if not (look and sight.detector):
+            self._openings.update(sight, view, in_scene, persons.in_sight)
         return tuple(portraits.portray(sight, view, persons.in_sight, in_scene, period_sec))
 
     def _look(self, view: View, boxes: Sequence[LabelledBox] | None) -> Look | None:

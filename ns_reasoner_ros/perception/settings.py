@@ -56,12 +56,12 @@ class SceneSettings(Schema):
         600.0, gt=0, description="Something away for longer than this is a new entity when it returns."
     )
     max_gap_sec: float = Field(
-        2.0, gt=0, description="What changed in a longer pause between frames is not put down to anyone."
+        3.0, gt=0, description="What changed in a longer pause between frames is not put down to anyone."
     )
 
 
 class ActionSettings(Schema):
-    max_gap_sec: float = Field(2.0, gt=0, description="A longer pause between frames counts as unobserved.")
+    max_gap_sec: float = Field(3.0, gt=0, description="A longer pause between frames counts as unobserved.")
     min_confidence: float = Field(
         0.1,
         ge=0,

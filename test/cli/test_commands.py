@@ -1,6 +1,7 @@
 """The command line, as a user runs it."""
 
 import json
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -9,7 +10,7 @@ import av
 import cv2
 import pytest
 
-from ns_reasoner_ros.demo.drawing import write_clip
+from ns_reasoner_ros.demo.drawing import draw, write_clip
 
 QUESTION = "did the person take the cup before opening the box"
 
@@ -107,3 +108,11 @@ def test_the_demo_answers_through_the_real_nodes(tmp_path):
     ]
     assert answers == ["yes", "no", "cup", "1", "no", "unknown"], printed
     assert cv2.imread(str(tmp_path / "annotated.png")).std() > 20
+
+
+def test_the_benchmark_reports_speed_stages_and_memory(write_video, tmp_path):
+    printed = output_of("bench", write_video(tmp_path / "still.mp4", [draw(0.0)] * 15))
+    assert re.search(r"0\.4 s of footage in [\d.]+ s, [\d.]+ times real time", printed)
+    shares = re.search(r"detector (\d+)%, appearance (\d+)%, decoding, tracking and actions (\d+)%", printed)
+    assert sum(map(int, shares.groups())) == pytest.approx(100, abs=2)
+    assert re.search(r"Peak memory: \d+ MB", printed)

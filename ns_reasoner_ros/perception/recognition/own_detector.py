@@ -49,7 +49,7 @@ class OwnDetector:
             LabelledBox(
                 self._classes[int(index)], score, (left / width, top / height, right / width, bottom / height)
             )
-            for left, top, right, bottom, score, index in self._run(pixels / 255).tolist()
+            for left, top, right, bottom, score, index in self._run(pixels / np.float32(255)).tolist()
             if 0 <= index < len(self._classes)
         ]
         return look_of(boxes, region, self._vocabulary)
@@ -74,6 +74,5 @@ class OwnDetector:
         kept = cv2.dnn.NMSBoxesBatched(
             np.hstack([corners, sizes]).tolist(), best.tolist(), classes.tolist(), 0.0, _MAX_OVERLAP
         )
-        return np.column_stack([corners, corners + sizes, best, classes])[np.array(kept, int)].astype(
-            np.float32
-        )
+        rows = np.column_stack([corners, corners + sizes, best, classes])
+        return np.asarray(rows[np.array(kept, int)], np.float32)

@@ -38,9 +38,11 @@ def patch_of(image: Image, rect: Rect) -> Patch:
     does not count for more than the bottle.
     """
     area = rect.padded(0.08 * rect.size + 1)
-    size = (max(round(area.width), 2), max(round(area.height), 2))
-    cut = cv2.getRectSubPix(image, size, (area.centre[0] - 0.5, area.centre[1] - 0.5))
-    thumbnail = cv2.resize(cut, (_PATCH_SIDE, _PATCH_SIDE), interpolation=cv2.INTER_AREA)
+    side = 3 * _PATCH_SIDE
+    sampling = np.array([[area.width / side, 0, area.left - 0.5], [0, area.height / side, area.top - 0.5]])
+    flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+    samples = cv2.warpAffine(image, sampling, (side, side), flags=flags, borderMode=cv2.BORDER_REPLICATE)
+    thumbnail = cv2.resize(samples, (_PATCH_SIDE, _PATCH_SIDE), interpolation=cv2.INTER_AREA)
     planes = np.log(thumbnail.astype(np.float32) + 20) @ _BRIGHTNESS_AND_COLOUR
     edges = np.concatenate([planes[2:] - planes[:-2], planes[:, 2:] - planes[:, :-2]], axis=None)
     return np.asarray(edges / (np.abs(edges) + 0.1), np.float32)
@@ -103,7 +105,7 @@ class History:
         """Since when a place has looked as it does now, searching back no further than the limit."""
         latest = self._moments[-1]
         now, since = patch_of(latest.image, rect), latest.stamp
-        for moment in reversed(self._moments):
+        for moment in self._earlier():
             then = self._locate(moment, rect)
             if then is None or likeness(now, patch_of(moment.image, then)) < _STEADY:
                 break
@@ -116,7 +118,7 @@ class History:
         """Whether what is in a place now was there before some time; None if the place was never clear."""
         now = patch_of(self._moments[-1].image, rect)
         verdict = None
-        for moment in reversed(self._moments):
+        for moment in self._earlier():
             then = self._locate(moment, rect)
             if then is None or moment.stamp >= before:
                 continue
@@ -126,6 +128,11 @@ class History:
             if match < _CLEARLY_OTHER and all(then.share_in(person) < 0.2 for person in moment.persons):
                 verdict = False
         return verdict
+
+    def _earlier(self) -> list[_Moment]:
+        """Latest first, and sparser further back, but always to the very first."""
+        moments = list(self._moments)[-2::-1]
+        return moments[:4] + moments[4:-1][2::3] + moments[4:][-1:]
 
     def _locate(self, moment: _Moment, rect: Rect) -> Rect | None:
         then = rect.moved(*self.pose.inverse().then(moment.pose))

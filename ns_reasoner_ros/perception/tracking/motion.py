@@ -15,10 +15,13 @@ _MIN_POINTS = 8
 _STILL_SHARE = 0.35
 _UNRELATED_FRAMES = 0.5
 _FLOW_GRID = 5
+_FLOW_POINTS = np.stack(np.meshgrid(*[np.linspace(0.25, 0.75, _FLOW_GRID)] * 2), axis=-1).reshape(-1, 2)
+_FLOW_STOP = (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 10, 0.03)
 _CHANGED_SHARE_OF_BRIGHTNESS = 0.12
 _STIR_LEVELS = 5
 
 _Points = NDArray[np.float32]
+_Flags = NDArray[np.bool_]
 
 
 class Shift(NamedTuple):
@@ -93,7 +96,8 @@ class CameraMotion:
         differences = cv2.blur(cv2.absdiff(gray, reference), (5, 5))[rows, columns]
         if len(differences) >= _MIN_POINTS and np.mean(differences < 0.015 * cv2.mean(gray)[0]) > 0.6:
             return Shift()
-        before, after = _track(reference, gray, self._corners, window=15, levels=4)
+        tracked, good = _track(reference, gray, self._corners, window=15, levels=4)
+        before, after = self._corners[good], tracked[good]
         if len(before) >= _MIN_POINTS:
             if np.mean(np.linalg.norm(after - before, axis=1) < _STILL_PIXELS) >= _STILL_SHARE:
                 return Shift()
@@ -119,31 +123,41 @@ def _misfit(reference: Image, gray: Image, shift: Shift) -> int:
     return int(np.count_nonzero(cv2.absdiff(moved, gray) > _STIR_LEVELS))
 
 
-def follow(previous: Image, current: Image, rect: Rect, camera: Shift) -> Rect:
-    """Where the contents of a rectangle went."""
-    inner = np.linspace(0.25, 0.75, _FLOW_GRID)
-    xs, ys = np.meshgrid(rect.left + inner * rect.width, rect.top + inner * rect.height)
-    points = np.stack([xs.ravel(), ys.ravel()], axis=1).astype(np.float32)
-    before, after = _track(previous, current, points, window=11, levels=3)
-    if len(before) < _FLOW_GRID:
-        return rect.moved(*camera)
-    return rect.moved(*np.median(after - before, axis=0).tolist())
+def follow(previous: Image, current: Image, rects: Sequence[Rect], camera: Shift) -> list[Rect]:
+    """Where the contents of each rectangle went. All at once, since the pyramids are most of the work."""
+    if not rects:
+        return []
+    corners = np.array(rects, np.float32)[:, None]
+    points = (corners[..., :2] + _FLOW_POINTS * (corners[..., 2:] - corners[..., :2])).astype(np.float32)
+    after, good = _track(previous, current, points.reshape(-1, 2), window=11, levels=3)
+    steps, followed = after.reshape(points.shape) - points, good.reshape(len(rects), -1)
+    return [
+        rect.moved(*np.median(step[kept], axis=0).tolist())
+        if kept.sum() >= _FLOW_GRID
+        else rect.moved(*camera)
+        for rect, step, kept in zip(rects, steps, followed, strict=True)
+    ]
 
 
 def _track(
     previous: Image, current: Image, points: _Points, window: int, levels: int
-) -> tuple[_Points, _Points]:
-    """The points that can be followed there and back, before and after."""
+) -> tuple[_Points, _Flags]:
+    """Where each point went, and whether it can be followed back again."""
     if not len(points):
-        return points, points
+        return points, np.zeros(0, bool)
 
-    def flow(source: Image, target: Image, start: _Points) -> tuple[_Points, NDArray[np.bool_]]:
+    def flow(source: Image, target: Image, start: _Points) -> tuple[_Points, _Flags]:
         end, found, _ = cv2.calcOpticalFlowPyrLK(
-            source, target, start, start.copy(), winSize=(window, window), maxLevel=levels
+            source,
+            target,
+            start,
+            start.copy(),
+            winSize=(window, window),
+            maxLevel=levels,
+            criteria=_FLOW_STOP,
         )
         return np.asarray(end, np.float32), found.ravel() > 0
 
     after, found = flow(previous, current, points)
     back, found_back = flow(current, previous, after)
-    good = found & found_back & (np.linalg.norm(back - points, axis=1) < 1.0)
-    return points[good], after[good]
+    return after, found & found_back & (np.linalg.norm(back - points, axis=1) < 1.0)

@@ -104,12 +104,11 @@ class Naming:
         return float(self.scores @ scores / math.sqrt((self.scores @ self.scores) * (scores @ scores)))
 
     def entity(self, entity_id: str) -> Entity:
+        real = self.real
         names = {
-            self._vocabulary.labels[index]: round(float(self._fairness[index]) * self.real, 2)
-            for index in np.flatnonzero(self._fairness * self.real >= _MIN_OTHER_LABEL)
-            if index != self._best
+            label: round(share * real, 2) for label, share in self._others if share * real >= _MIN_OTHER_LABEL
         }
-        return Entity(entity_id, self.label, confidence=round(self.real, 2), other_labels=names)
+        return Entity(entity_id, self.label, confidence=round(real, 2), other_labels=names)
 
     def _weigh(self, score: float) -> None:
         self._looks += 1
@@ -118,4 +117,6 @@ class Naming:
     def _decide(self) -> None:
         evidence = _DETECTOR_WEIGHT * np.log(self.scores + 1e-3) + _APPEARANCE_WEIGHT * self._appearance
         self._best = int(evidence.argmax())
-        self._fairness = np.exp(0.5 * (evidence - evidence.max()))
+        shares = np.exp(0.5 * (evidence - evidence.max()))
+        others = (index for index in np.flatnonzero(shares >= _MIN_OTHER_LABEL) if index != self._best)
+        self._others = [(self._vocabulary.labels[index], float(shares[index])) for index in others]

@@ -9,11 +9,11 @@ from ns_reasoner_ros.perception.rect import Rect
 from ns_reasoner_ros.perception.scene import Condition
 from ns_reasoner_ros.perception.tracking.contact import is_covered, is_gripped
 from ns_reasoner_ros.perception.tracking.history import History, Patch, likeness, patch_of
-from ns_reasoner_ros.perception.tracking.motion import Stirring
 from ns_reasoner_ros.perception.tracking.persons import Person
 from ns_reasoner_ros.perception.tracking.thing import Thing
 from ns_reasoner_ros.perception.view import View
 
+_PERIOD_SEC = 0.29
 _UNCHANGED = 0.85
 _MIN_REAL = 0.6
 _LEFT_ALONE_SEC = 0.75
@@ -34,13 +34,16 @@ class _Picture:
 
 
 class Openings:
-    def __init__(self, history: History, stirring: Stirring) -> None:
-        self._history, self._stirring = history, stirring
+    def __init__(self, history: History) -> None:
+        self._history = history
         self._before: dict[str, _Picture] = {}
-        self._compared_at = self._measured_at = -math.inf
+        self._updated_at = self._compared_at = self._measured_at = -math.inf
 
     def update(self, sight: Sight, view: View, things: Sequence[Thing], persons: Sequence[Person]) -> None:
         """Sets the cues "was open" and "open" of a thing that has been changed, and "open" of a new one."""
+        if view.stamp - self._updated_at < _PERIOD_SEC:
+            return
+        last, self._updated_at = self._updated_at, view.stamp
         watched = [
             thing
             for thing in things
@@ -56,8 +59,7 @@ class Openings:
                 if self._is_left_alone(thing, view, persons, 0.0):
                     self._before[thing.id] = self._look_at(thing, view)
             elif before.stirred_at is None:
-                is_stirred = self._stirring.share(thing.surroundings) > 0 and self._differs(before, view)
-                if is_stirred or thing.gripped_at == view.stamp:
+                if thing.gripped_at > last or self._differs(before, view):
                     before.stirred_at = view.stamp
             elif self._is_left_alone(thing, view, persons, _LEFT_ALONE_SEC):
                 self._conclude(sight, thing, before, before.stirred_at, view, persons)

@@ -95,9 +95,11 @@ class PersonTracker:
         return [person for person in self.present if not person.missed]
 
     def follow(self, previous: View, view: View, camera: Shift) -> None:
-        for person in self.present:
+        present = self.present
+        rects = follow(previous.gray, view.gray, [person.rect for person in present], camera)
+        for person, rect in zip(present, rects, strict=True):
             person.fresh_cues = {}
-            person.move_to(follow(previous.gray, view.gray, person.rect, camera), view.stamp - previous.stamp)
+            person.move_to(rect, view.stamp - previous.stamp)
             if person.rect.share_in(view.bounds) < 0.2:
                 self._leave(person)
         self.known = [

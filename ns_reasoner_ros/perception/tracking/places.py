@@ -54,9 +54,9 @@ def settle(thing: Thing, view: View, history: History, persons: Sequence[Person]
     now = view.stamp
     on_person = thing.portable and is_covered(thing.rect, persons)
     needed_sec = _SETTLE_ON_PERSON_SEC if on_person else SETTLE_SEC
-    steady_since = history.steady_since(thing.rect, needed_sec)
     in_hand = thing.portable and is_gripped(thing.rect, persons)
-    if now - steady_since >= needed_sec and thing.seen_at >= steady_since and not in_hand:
+    steady_since = now if in_hand else history.steady_since(thing.rect, needed_sec)
+    if now - steady_since >= needed_sec and thing.seen_at >= steady_since:
         since, certainty = history.steady_since(thing.rect), 0.0
         was_there = history.was_there(thing.rect, since)
         if thing.portable and (thing.handled or was_there is False):
@@ -74,7 +74,7 @@ def explain_change(
     thing: Thing, view: View, history: History, persons: Sequence[Person], others: Sequence[Thing]
 ) -> None:
     """Once a changed place is clear and still, the thing is either there, looking different, or gone."""
-    if is_covered(thing.rect, persons) and thing.seen_at < view.stamp:
+    if thing.looked_at < thing.since or (is_covered(thing.rect, persons) and thing.seen_at < view.stamp):
         return
     steady_since = history.steady_since(thing.rect, 2 * _SETTLE_ON_PERSON_SEC)
     if view.stamp - steady_since < SETTLE_SEC or thing.looked_at < steady_since:

@@ -32,6 +32,9 @@ class Thing:
     found_at: Rect | None = None
     """Where the detector last put it, while `rect` stays on its place."""
     looked_at: float = -np.inf
+    checked_at: float = -np.inf
+    is_unchecked: bool = False
+    """Its place has stirred since it was last compared."""
     unwatched: bool = False
     """The camera has not seen its place since a time when it could not see at all."""
     handled: bool = False

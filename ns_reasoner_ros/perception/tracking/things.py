@@ -23,6 +23,7 @@ from ns_reasoner_ros.perception.vocabulary import Vocabulary
 _MAX_THINGS = 150
 _REPORTED_FROM = 0.4
 _UNREPORTED_SEC = 5.0
+_CHECK_SEC = 0.45
 _COARSER = 1.5
 """A look that is coarser, by more than this, than those that found a thing is not expected to."""
 
@@ -44,17 +45,28 @@ class ThingTracker:
 
     def follow(self, previous: View, view: View, camera: Shift, stirring: Stirring) -> None:
         camera_moved = camera != Shift()
+        stirred = [
+            each
+            for each in self.known
+            if camera_moved or each.unwatched or each.is_unchecked or stirring.share(each.rect) > 0
+        ]
+        loose = [thing for thing in stirred if thing.condition is Condition.LOOSE]
+        rects = dict(
+            zip(loose, follow(previous.gray, view.gray, [each.rect for each in loose], camera), strict=True)
+        )
         for thing in self.known:
             thing.cues = {}
-            if not (camera_moved or thing.unwatched or stirring.share(thing.rect) > 0):
-                continue
+        for thing in stirred:
             thing.home = thing.home and thing.home.moved(*camera)
-            if thing.condition is Condition.LOOSE:
-                thing.rect = follow(previous.gray, view.gray, thing.rect, camera)
-            else:
-                thing.rect = thing.rect.moved(*camera)
-            if thing.condition is not Condition.GONE:
+            thing.rect = rects.get(thing) or thing.rect.moved(*camera)
+            # A moving camera stirs every place, and only those near someone need watching frame by frame.
+            is_urgent = thing.portable and (not camera_moved or bool(thing.handler) or thing in rects)
+            if thing.condition is not Condition.GONE and (
+                is_urgent or view.stamp - thing.checked_at >= _CHECK_SEC
+            ):
+                thing.checked_at = view.stamp
                 places.check(thing, view, camera_moved=camera_moved)
+            thing.is_unchecked = thing.checked_at < view.stamp and thing.condition is not Condition.GONE
 
     def lose_sight(self, stamp: float, *, turned_away: bool) -> None:
         """Frames were missed, so whatever is different afterwards happened unseen."""

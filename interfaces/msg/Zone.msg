@@ -9,6 +9,8 @@ Box box
 
 # False while this camera cannot tell what is in it.
 bool in_view
+# How its members stand to it: "in", or "on" for a surface.
+string relation
 # The ids of the entities in it, each with the probability of that.
 Score[] members
 

@@ -78,6 +78,8 @@ class ZoneState:
     """The probability of being in it, by entity id."""
     box: Box | None = None
     """The bounds of a polygon."""
+    relation: str = "in"
+    """How its members stand to it: "in", or "on" for a surface."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -20,6 +20,9 @@ AttributeValue = str | bool | int | float
 
 PERSON = "person"
 
+ZONE = "zone"
+"""A further label of every entity that is a named place, and not an object."""
+
 PRESENT = "present"
 """The state of being in the scene, seen or hidden. An entity with no such fact is always there."""
 

@@ -113,7 +113,7 @@ def test_a_scene_comes_back_whole(condition):
         frame_id="map",
         pose=POSE,
         zones=(
-            ZoneState(Entity("z1", "left bin"), True, {"c1": 0.9}, box),
+            ZoneState(Entity("z1", "left bin"), True, {"c1": 0.9}, box, "on"),
             ZoneState(Entity("z2", "dock"), False),
         ),
     )

@@ -110,13 +110,15 @@ def _to_zone(zone: ZoneState) -> msg.Zone:
         has_box=zone.box is not None,
         box=to_box(zone.box) if zone.box else msg.Box(),
         in_view=zone.in_view,
+        relation=zone.relation,
         members=to_scores(zone.members),
     )
 
 
 def _from_zone(message: msg.Zone) -> ZoneState:
     box = from_box(message.box) if message.has_box else None
-    return ZoneState(facts.from_entity(message.entity), message.in_view, from_scores(message.members), box)
+    members = from_scores(message.members)
+    return ZoneState(facts.from_entity(message.entity), message.in_view, members, box, message.relation)
 
 
 def _to_relation(relation: Relation) -> msg.Relation:

@@ -12,7 +12,7 @@ from ns_reasoner_ros.perception.scene import Condition, PersonTrack, Scene, Thin
 from ns_reasoner_ros.perception.space.locator import camera_pose
 from ns_reasoner_ros.perception.space.zones import Cuboid, Zone
 from ns_reasoner_ros.sources.geometry import Floats, Geometry, moved
-from ns_reasoner_ros.world.facts import Box, Entity
+from ns_reasoner_ros.world.facts import ZONE, Box, Entity
 
 _IN_BOX, _IN_POLYGON, _IN_LINE_WITH_BOX = 0.95, 0.9, 0.45
 _THING_ANCHOR, _PERSON_ANCHOR = 0.75, 0.98
@@ -43,7 +43,8 @@ class Occupancy:
             self._of_box(zone, zone.box, scene, geometry) if zone.box else self._of_polygon(zone, scene)
             for zone in self._zones
         )
-        return replace(scene, zones=tuple(states))
+        pairs = zip(self._zones, states, strict=True)
+        return replace(scene, zones=tuple(replace(state, relation=zone.relation) for zone, state in pairs))
 
     def _of_polygon(self, zone: Zone, scene: Scene) -> ZoneState:
         corners = np.array(zone.polygon, np.float32)
@@ -103,7 +104,7 @@ class Occupancy:
 
 
 def _entity(zone: Zone) -> Entity:
-    return Entity(zone.id, zone.name, other_labels={"zone": 1.0})
+    return Entity(zone.id, zone.name, other_labels={ZONE: 1.0})
 
 
 def _candidates(zone: Zone, scene: Scene) -> Iterator[PersonTrack | ThingTrack]:

@@ -67,10 +67,10 @@ class ZoneFacts:
             if not zone.in_view:
                 self._ledger.sustain(Claim(FactKind.STATE, zone.entity.id, OUT_OF_VIEW), scene.stamp)
             for name, probability in zone.members.items():
-                claim = Claim(FactKind.RELATION, name, "in", zone.entity.id, probability)
+                claim = Claim(FactKind.RELATION, name, zone.relation, zone.entity.id, probability)
                 self._ledger.sustain(claim, scene.stamp, start=changes.get(name), linger_sec=_LINGER_SEC)
             for name in changes.keys() - zone.members.keys():
-                self._ledger.end(Claim(FactKind.RELATION, name, "in", zone.entity.id), changes[name])
+                self._ledger.end(Claim(FactKind.RELATION, name, zone.relation, zone.entity.id), changes[name])
         if not scene.covered:
             self._ledger.expire(scene.stamp)
 
@@ -92,20 +92,22 @@ class ZoneFacts:
                     if earlier is None or earlier.id != fact.id:
                         zones = story.rested_in if fact.predicate == "take" else story.last_in
                     story.deeds[fact.predicate] = fact, zones
-                    news[fact.id] = _placed(fact, zones)
+                    news[fact.id] = _placed(fact, zones, scene)
             if thing.condition is Condition.AT_REST:
                 story.rested_in = story.last_in
                 put, zones = story.deeds.get("put down", (None, ()))
                 if put and zones != story.last_in and scene.stamp - (put.end or 0.0) <= _SETTLING_SEC:
                     story.deeds["put down"] = put, story.last_in
-                    news[put.id] = _placed(put, story.last_in)
+                    news[put.id] = _placed(put, story.last_in, scene)
             elif thing.condition in (Condition.LOOSE, Condition.GONE):
                 story.rested_in = ()
         return tuple(news.values())
 
 
-def _placed(fact: Fact, zones: tuple[str, ...]) -> Fact:
-    if not zones:
-        return fact
-    role = "from" if fact.predicate == "take" else "in"
-    return replace(fact, roles={**fact.roles, role: (*zones, *fact.roles.get(role, ()))})
+def _placed(fact: Fact, zone_ids: tuple[str, ...], scene: Scene) -> Fact:
+    roles = dict(fact.roles)
+    for zone in reversed(scene.zones):
+        if zone.entity.id in zone_ids:
+            role = "from" if fact.predicate == "take" else zone.relation
+            roles[role] = (zone.entity.id, *roles.get(role, ()))
+    return replace(fact, roles=roles)

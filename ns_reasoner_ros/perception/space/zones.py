@@ -1,12 +1,14 @@
 """The file of named zones, and their shapes."""
 
 import math
+from functools import cached_property
 from pathlib import Path
 from typing import Annotated
 
 import numpy as np
 from pydantic import Field, PositiveFloat, field_validator, model_validator
 
+from ns_reasoner_ros.perception.vocabulary import load_vocabulary
 from ns_reasoner_ros.schema import Schema, read_yaml, validate
 from ns_reasoner_ros.sources.geometry import Floats
 
@@ -41,6 +43,8 @@ class Zone(Schema):
     name: str
     polygon: Annotated[tuple[tuple[float, float], ...], Field(min_length=3)] | None = None
     box: Cuboid | None = None
+    surface: bool | None = None
+    """Whether things are on it, and not in it. None leaves that to the last word of its name."""
     camera: str | None = None
     """The name or the image topic of the one camera that watches it."""
 
@@ -73,6 +77,14 @@ class Zone(Schema):
     def id(self) -> str:
         """The same for every camera, so that they all speak of one entity."""
         return f"zone:{self.name}"
+
+    @cached_property
+    def relation(self) -> str:
+        if self.surface is not None:
+            return "on" if self.surface else "in"
+        shipped = load_vocabulary()
+        traits = dict(zip(shipped.labels, shipped.traits, strict=True))
+        return "on" if {"fixed", "surface"}.issubset(traits.get(self.name.split()[-1], ())) else "in"
 
     def is_for(self, *camera_names: str | None) -> bool:
         return not self.camera or self.camera.strip("/") in {(name or "").strip("/") for name in camera_names}

@@ -74,6 +74,29 @@ def test_depth_that_comes_late_still_says_where_a_thing_was_put(stage_with):
     assert stage.says("did the person put the cup in the left bin") == "yes"
 
 
+@pytest.mark.parametrize(("name", "more"), [("top shelf", ""), ("conveyor", ", surface: true")])
+def test_things_are_put_on_a_surface(stage_with, name, more):
+    stage = stage_with(POLYGONS.replace("right bin", name + more))
+    stage.show("person", 0.5, 0.2, 3.0)
+    for condition in (Condition.LOOSE, Condition.AT_REST):
+        stage.handle("cup", 0.75, 0.5, 2.0, condition)
+        stage.watch()
+    assert stage.says("where is the cup") == f"on the {name}"
+    assert stage.says(f"what is on the {name}") == "cup"
+    assert stage.says(f"did the person put the cup on the {name}") == "yes"
+
+
+@pytest.mark.parametrize("zones", [POLYGONS, BOXES], ids=["polygons", "boxes"])
+def test_a_zone_is_a_landmark_but_not_the_nearest_thing(stage_with, zones):
+    stage = stage_with(zones)
+    stage.show("cup", 0.25, 0.5, 2.0)
+    stage.show("box", 0.5, 0.5, 3.0)
+    stage.watch()
+    assert stage.says("what is nearest to the cup") == "box"
+    assert stage.says("what is right of the cup") == "box"
+    assert stage.says("is the box left of the right bin") == "yes"
+
+
 def test_a_person_is_in_a_polygon_by_their_feet(stage_with):
     stage = stage_with(POLYGONS)
     stage.show("person", 0.25, 0.37, 3.0)

@@ -41,6 +41,7 @@ def test_the_wheel_carries_every_file_of_the_package_and_its_config(clone):
         for folder, base in [
             (clone / "ns_reasoner_ros", clone / "ns_reasoner_ros"),
             (clone / "config", clone),
+            (clone / "models", clone),
         ]
         for path in folder.rglob("*")
         if path.is_file()

@@ -3,7 +3,7 @@
 import hashlib
 import json
 import logging
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -12,7 +12,9 @@ from platformdirs import user_cache_path
 
 from ns_reasoner_ros.errors import ReasonerError
 from ns_reasoner_ros.evaluation.cases import Recording
-from ns_reasoner_ros.perception.vocabulary import vocabulary_path
+from ns_reasoner_ros.perception.learned.model_file import SHIPPED_DIR
+from ns_reasoner_ros.perception.settings import EXTERNAL
+from ns_reasoner_ros.perception.vocabulary import vocabulary_of, vocabulary_path
 from ns_reasoner_ros.settings import Settings
 from ns_reasoner_ros.world.file import load_world, save_world
 from ns_reasoner_ros.world.world import World
@@ -73,10 +75,19 @@ class WorldCache:
 
     @cached_property
     def _setup(self) -> list[object]:
-        return [
-            self._settings.scene.model_dump(exclude={"vocabulary"}),
-            self._settings.actions.model_dump(),
-            vocabulary_hash(self._settings),
-            vars(self._provenance),
-            code_hash(),
-        ]
+        stages = self._settings.model_dump(include={"scene", "actions", "space"})
+        del stages["scene"]["vocabulary"]
+        files = content_hash(_named_files(self._settings))
+        return [stages, vocabulary_hash(self._settings), files, vars(self._provenance), code_hash()]
+
+
+def _named_files(settings: Settings) -> Iterator[Path]:
+    """Besides the vocabulary, the files that can change while the settings stay the same."""
+    for examples in vocabulary_of(settings.scene).examples.values():
+        yield from examples
+    for name in (settings.scene.detector, settings.space.zones):
+        if name and name != EXTERNAL:
+            yield Path(name).expanduser()
+    yield from sorted(SHIPPED_DIR.glob("*.onnx"))
+    if settings.actions.trained_model:
+        yield from sorted(Path(settings.actions.trained_model).expanduser().glob("*.onnx"))

@@ -61,6 +61,19 @@ def test_another_vocabulary_model_or_parser_perceives_again(perceives, perceptio
         assert [perceives(scene={"vocabulary": str(words)}) for _ in range(2)] == [True, False]
 
 
+def test_a_changed_file_behind_a_setting_perceives_again(perceives, tmp_path):
+    (tmp_path / "parts.yaml").write_text("labels: {kx3: {examples: [kx3.png]}}")
+    for name, settings in {
+        "zones.yaml": {"space": {"zones": str(tmp_path / "zones.yaml")}},
+        "own.onnx": {"scene": {"detector": str(tmp_path / "own.onnx"), "labels": ["cup"]}},
+        "kx3.png": {"scene": {"vocabulary": str(tmp_path / "parts.yaml")}},
+        "actions.onnx": {"actions": {"trained_model": str(tmp_path)}},
+    }.items():
+        for content in ("old", "new"):
+            (tmp_path / name).write_text(content)
+            assert [perceives(**settings), perceives(**settings)] == [True, False]
+
+
 def test_a_damaged_or_unwritable_cache_only_costs_time(perceives, tmp_path):
     assert perceives()
     (entry,) = (tmp_path / "cache").rglob("*.json")

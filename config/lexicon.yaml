@@ -103,6 +103,7 @@ irregular_plurals: {goggles: goggles, headphones: headphones, jeans: jeans, shor
 # lasting: it names a condition, so "does he hold it" asks about now. leaves: the state that it brings about.
 # hides_object: it is often seen without its object, so finding no object does not rule one out.
 # preposition: what a reason puts before its object.
+# needs_no_object: "between walking and closing the box" does not mean walking the box.
 # by_itself: "the door opened" means that it was opened.
 # changes: it counts in "what changed". scope: it stands for any action, or any that uses a thing, whether
 # that thing is the object or has one of the roles.
@@ -149,20 +150,21 @@ verbs:
     also: "drink from, drink out of, sip, sip from, take a sip, take a sip from, take a drink, have a drink"
     preposition: from
     hides_object: true
-  eat: {also: "consume, eat from, eat up, snack on, take a bite, take a bite of", hides_object: true}
-  sit down: {also: "take a seat, have a seat", includes: "sit, sit on, sit at, sit in", changes: true}
+    needs_no_object: true
+  eat: {also: "consume, eat from, eat up, snack on, take a bite, take a bite of", hides_object: true, needs_no_object: true}
+  sit down: {also: "take a seat, have a seat", includes: "sit, sit on, sit at, sit in", changes: true, needs_no_object: true}
   sit: {includes: "sit down", lasting: true}
   sit on: {also: "sit in, sit down on, sit down in, sit upon", lasting: true}
   sit at: {also: "sit down at", lasting: true}
-  stand up: {also: "get up, rise", changes: true}
+  stand up: {also: "get up, rise", changes: true, needs_no_object: true}
   stand: {includes: "stand up", lasting: true}
-  lie down: {changes: true}
+  lie down: {changes: true, needs_no_object: true}
   lie: {includes: "lie down", lasting: true}
   lie on: {also: "lay on, lie down on, lie in, lay down on", lasting: true}
-  walk: {also: "walk around, walk about, stroll"}
+  walk: {also: "walk around, walk about, stroll", needs_no_object: true}
   walk through: {also: "go through, pass through"}
-  enter: {also: "come in, arrive, walk in, appear, show up, come into", changes: true}
-  leave: {also: "exit, go out, go away, depart, walk out, walk away", changes: true}
+  enter: {also: "come in, arrive, walk in, appear, show up, come into", changes: true, needs_no_object: true}
+  leave: {also: "exit, go out, go away, depart, walk out, walk away", changes: true, needs_no_object: true}
   watch: {also: "look at, watch at, stare at, view, look out of, look outside, watch outside", lasting: true}
   wear: {lasting: true}
   throw: {also: "toss, throw away"}

@@ -65,7 +65,7 @@ classes:
   still: >-
     ever, still, already, also, actually, really, then, currently, completely, fully, successfully, now, right now,
     at the moment, at present, so far, yet, at all, at any time, at any point, at some point, earlier,
-    subsequently, eventually, temporarily, briefly, previously, specifically, directly, physically, actively, later, afterwards
+    subsequently, eventually, temporarily, briefly, previously, specifically, directly, physically, actively
   usually: >-
     repeatedly, usually, primarily, mainly, mostly, frequently, most often, most frequently, the most,
     more often, more frequently, regularly, commonly, typically, most commonly, most, multiple times, several times, many times, continuously
@@ -77,7 +77,7 @@ classes:
     is unique, appears only once, only appears once, occurs only once, is different from the rest, is used only once,
     is different from all the rest, is different from the others, is different than the others, is there only one of
   most_of: most, most of, the majority of, more than half, more than half of, over half of
-  gone: gone, missing, absent, away
+  gone: gone, missing, absent
   vanished: disappear, disappeared, vanish, vanished, go missing, went missing, gone missing
   did_you_see: did you see, did you notice, have you seen, did the camera see, did the robot see
   receives: received, receives, receiving, underwent, undergoes, undergoing, went through, goes through
@@ -92,7 +92,7 @@ classes:
   seems: look, appear, seem, appear to be, seem to be, look to be
   closing: please, or not, thanks, thank you
   opening: >-
-    do you remember, do you recall, can you check, check, show me, can you show me, i want to know, let me know,
+    do you remember, do you recall, can you check, show me, can you show me, i want to know, let me know,
     please, tell me, please tell me, can you tell me, could you tell me, do you know, hey, robot, so, ok, and
 
 # A rule names one of these by its category, and is given the phrase's meaning.

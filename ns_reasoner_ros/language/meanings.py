@@ -187,7 +187,7 @@ class Act(NamedTuple):
                     things, ordinal = things.child(), int(things.args[1])  # type: ignore[arg-type]
                 found = call("role", found, name, things, *([part.count] if part.count else []))
         for timing in self.timings:
-            found = self._replace(ordinal=ordinal)._timed(found, timing, asking)
+            found = (self._replace(ordinal=ordinal) if ordinal else self)._timed(found, timing, asking)
         found = pick(found, ordinal) if ordinal else found
         return call(self.lasting, found) if self.lasting else found
 

@@ -34,8 +34,10 @@ class Reading:
     def meaning(self) -> Any:
         if self.rule is None:
             return self.content
-        parts = iter(self.content)
-        return self.rule.build(*[next(parts).meaning() if given else None for given in self.rule.given])
+        parts, meanings = iter(self.content), []
+        for given in self.rule.given:
+            meanings.append(next(parts).meaning() if given else None)
+        return self.rule.build(*meanings)
 
 
 Tags = Mapping[str, Mapping[int, Reading]]
@@ -108,12 +110,18 @@ def _openers(symbol: str) -> frozenset[str]:
     return frozenset(node.words).union(*map(_openers, node.symbols))
 
 
+@cache
+def _one_copy(openers: frozenset[str]) -> frozenset[str]:
+    """So that looking it up compares addresses, not members."""
+    return openers
+
+
 class Chart:
     def __init__(self, words: Sequence[str], tags: Sequence[Tags], budget: Budget) -> None:
         self._words = [*words, ""]
         self._known = [dict(found) for found in (*tags, {})]
         self._starting = [
-            frozenset([word, *found] if word in LITERALS else found)
+            _one_copy(frozenset([word, *found] if word in LITERALS else found))
             for word, found in zip(self._words, self._known, strict=True)
         ]
         self._budget = budget

@@ -3,10 +3,11 @@
 import re
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import pairwise
 
 from ns_reasoner_ros.language.parser import LITERALS, Reading, Tags
-from ns_reasoner_ros.language.vocabulary import Noun, Vocabulary, general_vocabulary
+from ns_reasoner_ros.language.vocabulary import Entry, Noun, Vocabulary, general_vocabulary
 from ns_reasoner_ros.reasoning.inflection import base_form, plain, singular
 
 _GUESS = 5.0
@@ -23,11 +24,12 @@ _SHORT_FORMS = (
     (re.compile(r"'re\b"), " are"),
     (re.compile(r"\b(\d+)(s|sec|min|h)\b"), r"\1 \2"),
 )
+_ANY_SHORT_FORM = re.compile(r"'|\d|another|nt\b|whats|wheres")
 
 
 def words_in(text: str) -> list[str]:
     text = text.lower().replace("\N{RIGHT SINGLE QUOTATION MARK}", "'")
-    for short, long in _SHORT_FORMS:
+    for short, long in _SHORT_FORMS if _ANY_SHORT_FORM.search(text) else ():
         text = short.sub(long, text)
     return plain(text).split()
 
@@ -43,14 +45,20 @@ def is_known(word: str, vocabulary: Vocabulary) -> bool:
     return word in vocabulary.words or word in general_vocabulary().words or word[0].isdecimal()
 
 
+@lru_cache(maxsize=4096)
+def _phrases_opening(vocabulary: Vocabulary, *words: str) -> tuple[Entry, ...]:
+    """Those that are the first word, or that start with both."""
+    sources = (general_vocabulary().by_opening, vocabulary.by_opening)
+    openings = dict.fromkeys((words[:1], words))
+    return tuple(it for source in sources for opening in openings for it in source.get(opening, ()))
+
+
 def tag(words: Sequence[str], vocabulary: Vocabulary, *, guess: bool = True) -> list[Tags]:
     tags: list[defaultdict[str, dict[int, Reading]]] = [defaultdict(dict) for _ in words]
-    sources = (general_vocabulary().by_opening, vocabulary.by_opening)
     noun_may_start = set()
     for start, word in enumerate(words):
         found = tags[start]
-        openings = {(word,), tuple(words[start : start + 2])}
-        for entry in [it for source in sources for opening in openings for it in source.get(opening, ())]:
+        for entry in _phrases_opening(vocabulary, *words[start : start + 2]):
             end = start + len(entry.words)
             if end <= start + 2 or tuple(words[start:end]) == entry.words:
                 rival = found[entry.category].get(end)
@@ -58,7 +66,7 @@ def tag(words: Sequence[str], vocabulary: Vocabulary, *, guess: bool = True) -> 
                     found[entry.category][end] = Reading(entry.cost, None, entry.meaning)
                 if entry.category in _BEFORE_A_NOUN:
                     noun_may_start.add(end)
-        if number := _NUMBER.fullmatch(word):
+        if word[0].isdecimal() and (number := _NUMBER.fullmatch(word)):
             value = float(number[1]) if "." in number[1] else int(number[1])
             found["Ordinal" if number[2] else "Count"][start + 1] = Reading(0, None, value)
         elif guess and _is_open(word, start + 1, found):

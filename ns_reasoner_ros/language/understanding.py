@@ -126,6 +126,8 @@ def _with_its_opening_last(words: list[str], vocabulary: Vocabulary, budget: Bud
 
 def _spellings(typed: list[str], vocabulary: Vocabulary) -> Iterator[tuple[str, ...]]:
     strangers = {word for word in typed if not is_known(word, vocabulary)}
+    if not strangers:
+        return
     known = (vocabulary.well_spelt, general_vocabulary().well_spelt)
     near = {word: sorted({each for words in known for each in near_words(word, words)}) for word in strangers}
     if any(near.values()):

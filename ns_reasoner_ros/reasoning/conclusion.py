@@ -3,8 +3,6 @@
 from collections import Counter
 from dataclasses import replace
 
-import numpy as np
-
 from ns_reasoner_ros.reasoning.answer import Answer, Cause, Evidence, Referent, Status
 from ns_reasoner_ros.reasoning.context import Context
 from ns_reasoner_ros.reasoning.english import capitalised, listed, none_of, phrase_of
@@ -82,9 +80,11 @@ def _reason(context: Context, value: Value, outcome: Outcome, rows: list[int]) -
             name if count == 1 else f"{count} {plural(name.removeprefix('the '))}"
             for name, count in counts.items()
         ]
+        if len(names) == 1 < counts.total():
+            return f"there are {counts.total()} {phrase_of(value, 's')}"
         return (
             f"the {phrase_of(value, 's')} are {listed(names)}"
-            if counts.total() > 1
+            if len(names) > 1
             else f"{phrase_of(value, 'the')} is {names[0]}"
         )
     return f"{phrase_of(value)} is {outcome.text}"
@@ -95,7 +95,7 @@ def _referents(context: Context, about: Things | None, rows: list[int]) -> tuple
         numbers = about.likely()[:MAX_EVIDENCE]
     else:
         columns = context.columns
-        both = np.concatenate([columns.object[rows], columns.subject[rows]]).tolist() if rows else []
+        both = [column.item(row) for column in (columns.object, columns.subject) for row in rows]
         numbers = [number for number in dict.fromkeys(both) if number][:MAX_EVIDENCE]
     return tuple(_referent(context, number) for number in numbers)
 

@@ -66,10 +66,11 @@ class Context:
 
     def members(self, terms: Iterable[Term]) -> Floats:
         """For each entity, the probability that one of `terms` describes it."""
-        p = self.nothing()
+        p, empty = self.nothing(), True
         for term in terms:
             if found := self.snapshot.index.members.get(term):
-                p[found.numbers] = np.maximum(p[found.numbers], found.probabilities)
+                numbers, probabilities = found
+                p[numbers], empty = probabilities if empty else np.maximum(p[numbers], probabilities), False
         return p
 
     @cached_property
@@ -84,16 +85,18 @@ class Context:
         return spread
 
     def starts(self, rows: Ints) -> Floats:
-        return self.columns.start[rows]
+        return self.columns.start.take(rows)
 
     def ends(self, rows: Ints) -> Floats:
         """A fact that is still going holds only as far as its camera watched."""
-        ends: Floats = self.columns.end[rows]
+        ends: Floats = self.columns.end.take(rows)
         (going,) = (ends == np.inf).nonzero()
         if len(going):
-            starts = self.columns.start[rows[going]]
-            limits = self._watched_until[self.columns.camera[rows[going]]]
-            ends[going] = np.where(starts == -np.inf, np.inf, np.maximum(starts, limits))
+            rows = rows[going]
+            starts = self.columns.start[rows]
+            limits = np.maximum(starts, self._watched_until[self.columns.camera[rows]])
+            limits[starts == -np.inf] = np.inf
+            ends[going] = limits
         return ends
 
     @cached_property
@@ -122,7 +125,7 @@ class Context:
             return rows
         if at_end or window.since is not None:
             # Most facts are long over, and this is the cheapest way to be rid of them.
-            rows = rows[self.columns.end[rows] >= (window.end if at_end else window.start)]
+            rows = rows.compress(self.columns.end.take(rows) >= (window.end if at_end else window.start))
         if at_end:
             # A fact that ends with the recording was cut off, not finished.
             ends = self.ends(rows)
@@ -179,11 +182,11 @@ class Context:
         """For each entity, when it was last in view, up to the end of the window."""
         end, subject = self.window.end, self.columns.subject
         there, unseen = self.state_rows(PRESENT), self.in_window(self.state_rows(OUT_OF_VIEW), at_end=True)
-        times = self.nothing() + end
+        times = np.full(len(self.snapshot.index.by_number), end)
         if len(there):
-            times[subject[there]] = 0
-            reached = np.minimum(self.ends(there), end) * (self.starts(there) <= end)
-            np.maximum.at(times, subject[there], reached)
+            subjects = subject.take(there)
+            times[subjects] = 0
+            np.maximum.at(times, subjects, np.minimum(self.ends(there), end) * (self.starts(there) <= end))
         if len(unseen):
             times[subject[unseen]] = np.maximum(self.starts(unseen), 0)
         return times

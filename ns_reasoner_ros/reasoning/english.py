@@ -6,6 +6,7 @@ and are bare without one. Events are clauses: `never` denies them, `what` asks f
 """
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 from ns_reasoner_ros.reasoning.inflection import with_article
 from ns_reasoner_ros.reasoning.program import Program
@@ -25,6 +26,7 @@ class Phrase:
         return render(self.program, style.replace("*", self.inherited_style))
 
 
+@lru_cache(maxsize=4096)
 def render(program: Program, style: str = "") -> str:
     if style in ("a", "the"):
         bare = render(program)

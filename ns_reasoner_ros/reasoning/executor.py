@@ -113,10 +113,11 @@ class Executor:
 
 def _inheriting(value: Value, inputs: list[Value], program: Program) -> Value:
     """A result is as doubtful as its inputs, and an empty input explains an empty result."""
-    doubts = [each.doubt for each in (value, *inputs) if each.doubt]
-    doubt = max(doubts, key=lambda each: each.total) if doubts else None
-    source = inputs[0] if inputs and isinstance(inputs[0], Events | Things) else None
-    if source and source.note and not value.note:
+    doubt = value.doubt
+    for each in inputs:
+        if each.doubt and (not doubt or each.doubt.total > doubt.total):
+            doubt = each.doubt
+    if inputs and (source := inputs[0]).note and not value.note and isinstance(source, Events | Things):
         support = value.support or source.support
         value = value.but(note=source.note, support=support, baseless=source.baseless)
     return value.but(doubt=doubt, program=program)

@@ -35,6 +35,7 @@ def label_names(label: str) -> set[str]:
     return {name, name.rpartition(" ")[2], name.rstrip("0123456789 ")}
 
 
+@lru_cache(maxsize=4096)
 def is_a(noun: str, kind: str) -> bool:
     return not noun_names(kind).isdisjoint(label_names(noun))
 
@@ -100,17 +101,12 @@ class Glossary:
         return {term for name in noun_names(noun) for term in self._labels.get(name, ())}
 
     def labels_like(self, noun: str) -> set[Term]:
-        """Labels that share a word with `noun`, or that the lexicon lists as loosely meant by it."""
+        """The "dough" may be "dough pieces", and "the pump screw" the screw of a pump that is there."""
         entry = lexicon().nouns.get(main_word("nouns", noun))
-        words = {
-            name for word in (*noun.split(), *(entry.loosely if entry else ())) for name in noun_names(word)
-        }
-        return {
-            term
-            for name, terms in self._labels.items()
-            if not words.isdisjoint(map(singular, name.split()))
-            for term in terms
-        }
+        whole, _, part = noun.rpartition(" ")
+        others = (*(entry.loosely if entry else ()), *([part] if whole and self.labels(whole) else []))
+        longer = (terms for name, terms in self._labels.items() if f" {noun} " in f" {name} ")
+        return set().union(*longer, *map(self.labels, others))
 
     def has_label(self, noun: str) -> bool:
         return noun in self._labels

@@ -17,6 +17,7 @@ def plain(text: str) -> str:
     return " ".join(re.findall(r"\d+\.\d+|[^\W_]+", text.lower()))
 
 
+@lru_cache(maxsize=4096)
 def singular(noun: str) -> str:
     rest, space, word = noun.rpartition(" ")
     if word in lexicon().irregular_plurals:
@@ -75,6 +76,7 @@ def participle(verb: str) -> str:
     return lexicon().irregular_verbs.get(word, (_with_ed(word),))[-1] + space + rest
 
 
+@lru_cache(maxsize=4096)
 def gerund(verb: str) -> str:
     word, space, rest = verb.partition(" ")
     if word.endswith("ie"):

@@ -1,6 +1,6 @@
 """What words mean, from config/lexicon.yaml."""
 
-from functools import cache
+from functools import cache, lru_cache
 from typing import Annotated, Literal
 
 from pydantic import BeforeValidator, Field
@@ -44,6 +44,7 @@ class VerbEntry(Schema):
     hides_object: bool = False
     changes: bool = False
     by_itself: bool = False
+    needs_no_object: bool = False
     leaves: str | None = None
     preposition: str = ""
     scope: Literal["any", "use"] | None = None
@@ -94,6 +95,7 @@ def _main_words(section: str) -> dict[str, str]:
     return synonyms | {main: main for main in entries}
 
 
+@lru_cache(maxsize=8192)
 def main_word(section: Literal["nouns", "verbs", "attributes", "states", "relations"], word: str) -> str:
     """The word under which the lexicon lists `word`: "take" for "grab"."""
     return _main_words(section).get(word, word)
@@ -102,10 +104,12 @@ def main_word(section: Literal["nouns", "verbs", "attributes", "states", "relati
 _PLAIN_VERB = VerbEntry()
 
 
+@lru_cache(maxsize=4096)
 def verb_entry(verb: str) -> VerbEntry:
     return lexicon().verbs.get(main_word("verbs", verb), _PLAIN_VERB)
 
 
+@lru_cache(maxsize=1024)
 def role_names(role: str) -> tuple[str, ...]:
     """Every preposition under which a world may have recorded `role`."""
     roles = lexicon().roles

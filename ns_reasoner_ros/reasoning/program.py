@@ -26,8 +26,14 @@ class Program:
     depth: int = field(init=False, compare=False)
 
     def __post_init__(self) -> None:
-        text = f"{self.op}({', '.join(map(_spell, self.args))})"
-        depth = 1 + max([0] + [arg.depth for arg in self.args if isinstance(arg, Program)])
+        spelt, depth = [], 1
+        for arg in self.args:
+            if isinstance(arg, Program):
+                spelt.append(arg.text)
+                depth = max(depth, arg.depth + 1)
+            else:
+                spelt.append(json.encoder.encode_basestring(arg) if isinstance(arg, str) else f"{arg:.12g}")
+        text = f"{self.op}({', '.join(spelt)})"
         if depth > MAX_DEPTH:
             raise ProgramError(_TOO_DEEP)
         if len(text) > _MAX_TEXT_LENGTH:
@@ -68,12 +74,6 @@ Argument = Program | str | float
 
 def call(op: str, *args: Argument) -> Program:
     return Program(op, args)
-
-
-def _spell(arg: Argument) -> str:
-    if isinstance(arg, Program):
-        return arg.text
-    return json.encoder.encode_basestring(arg) if isinstance(arg, str) else f"{arg:.12g}"
 
 
 def looks_like_program(text: str) -> bool:

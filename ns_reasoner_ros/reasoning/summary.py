@@ -106,13 +106,10 @@ def _words_for(context: Context, things: Things) -> dict[str, float]:
 
 def fact_text(context: Context, row: int) -> str:
     """A fact in the world's own words: "person take cup"."""
-    subject, obj = int(context.columns.subject[row]), int(context.columns.object[row])
-    words = [
-        subject and context.word_for(subject),
-        context.fact(row).predicate,
-        obj and context.word_for(obj),
-    ]
-    return " ".join(str(word) for word in words if word)
+    subject, obj = context.columns.subject.item(row), context.columns.object.item(row)
+    text = context.fact(row).predicate
+    text = f"{context.word_for(subject)} {text}" if subject else text
+    return f"{text} {context.word_for(obj)}" if obj else text
 
 
 def _action(context: Context, row: int, doer_is_named: bool) -> str:

@@ -45,8 +45,10 @@ class NoAnswerError(Exception):
         return cls(reason, None, Status.AMBIGUOUS)
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
+@dataclass(kw_only=True, eq=False)
 class Value:
+    """Never changed once made. It is not frozen only because that triples the cost of making one."""
+
     doubt: Doubt | None = None
     support: tuple[int, ...] = ()
     """The rows of the facts that show it."""
@@ -70,7 +72,7 @@ class Value:
             raise NoAnswerError(self.note or reason, Cause.BAD_REQUEST)
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Events(Value):
     """Facts, as parallel arrays."""
 
@@ -90,10 +92,10 @@ class Events(Value):
             if len(which) == len(self.rows):
                 return Events(self.rows, self.subjects, self.objects, self.p, self.partners, self.lag)
         return Events(
-            self.rows[which],
-            self.subjects[which],
-            self.objects[which],
-            self.p[which],
+            self.rows.take(which),
+            self.subjects.take(which),
+            self.objects.take(which),
+            self.p.take(which),
             tuple(rows[which] for rows in self.partners),
             None if self.lag is None else self.lag[which],
         )
@@ -131,7 +133,7 @@ class Events(Value):
         )
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Things(Value):
     p: Floats
     """For each entity, by number, the probability that it is one of them."""
@@ -158,7 +160,7 @@ class Things(Value):
 
     @property
     def best(self) -> float:
-        return float(self.p[1:].max(initial=0.0))
+        return float(self.p[1 + self.p[1:].argmax()]) if len(self.p) > 1 else 0.0
 
     def evidence(self) -> tuple[int, ...]:
         if self.events is None:
@@ -167,13 +169,13 @@ class Things(Value):
         return self.events.take(shown).evidence() or self.support
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Truth(Value):
     p: float
     about: Things | None = None
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Number(Value):
     value: float
     p: float = 1.0
@@ -186,7 +188,7 @@ class Word(NamedTuple):
     p: float
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Words(Value):
     items: tuple[Word, ...]
     about: Things | None = None

@@ -5,8 +5,10 @@ the columns with the writer and needs no lock: its index is never changed, only 
 """
 
 import math
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -150,10 +152,18 @@ class FactTable:
         """Bring the index up to date, touching only the predicates that changed."""
         index = self._by_predicate
         index += [np.zeros(0, np.intp)] * (len(self._predicates) - len(index))
-        added, retired = np.arange(self._indexed, len(predicate)), np.array(self._retired, np.intp)
-        for number in set(predicate[added].tolist()).union(predicate[retired].tolist()):
-            rows = np.concatenate([index[number], added[predicate[added] == number]])
-            gone = retired[predicate[retired] == number]
-            index[number] = np.delete(rows, rows.searchsorted(gone)) if len(gone) else rows
+        added: defaultdict[int, list[int]] = defaultdict(list)
+        retired: defaultdict[int, list[int]] = defaultdict(list)
+        for row, number in enumerate(predicate[self._indexed :].tolist(), self._indexed):
+            added[number].append(row)
+        for row in sorted(self._retired):
+            retired[int(predicate[row])].append(row)
+        for number in added.keys() | retired.keys():
+            # Rows are in order and few are retired at a time, so one copy of the pieces between does it.
+            rows, gone = index[number], retired[number]
+            cuts = rows.searchsorted([row for row in gone if row < self._indexed]).tolist()
+            pieces = [rows[start + 1 : end] for start, end in pairwise([-1, *cuts, len(rows)])]
+            fresh = np.array(sorted(set(added[number]).difference(gone)), np.intp)
+            index[number] = np.concatenate([*pieces, fresh])
         self._indexed, self._retired = len(predicate), []
         return tuple(index)

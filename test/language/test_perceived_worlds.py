@@ -186,6 +186,14 @@ def test_confidence_flows_from_the_facts():
     assert ask("How many times did the person take the cup?").number == 1
 
 
+def test_two_facts_that_each_get_a_yes_keep_their_order():
+    answer = saw(act("take", "cup", 5, 6, 0.65), act("sit down", None, 9, 10, 0.7))(
+        "Did they take the cup before sitting down?"
+    )
+    assert answer.answer == "yes"
+    assert answer.confidence < 0.55
+
+
 def test_an_answer_under_the_floor_is_unknown():
     ask = asker(watching(0, 30, act("take", "cup", 5, 6, 0.6)), settings=AnswerSettings(min_confidence=0.7))
     assert ask("Did the person take the cup?").cause is Cause.LOW_CONFIDENCE

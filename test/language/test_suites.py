@@ -19,7 +19,7 @@ def normal(answer):
 
 
 @pytest.mark.parametrize(
-    ("suite", "least_right"), [("scenes", 0.995), ("wording", 0.65), ("procedures", 0.62)]
+    ("suite", "least_right"), [("scenes", 0.995), ("wording", 0.74), ("procedures", 0.66)]
 )
 def test_suite(suite, least_right):
     if "NS_REASONER_DATA" not in os.environ:

@@ -58,6 +58,8 @@ ANSWERS = {
     "what did Raj do in the last few minutes": "turn off light, leave",
     "what happened around 425 s": "Raj take drill, Raj drill panel",
     "who came in first, Raj or Mia": "Mia",
+    "who opened the toolbox, Mia or Raj": "Mia",
+    "what did Raj do between entering and taking the drill": "put down wrench",
     "how much time passed between Mia entering and Raj entering": "95 s",
     "how long before leaving did Raj turn off the light": "10 s",
     "how many seconds did Raj hold the drill": "80 s",
@@ -87,6 +89,17 @@ ANSWERS = {
     "are most of the wrenches small": "no",
     "how many sizes do the wrenches have": "2",
     "is the the door open or not": "yes",
+    "how many more wrenches are there than drills": "1",
+    "how many more drills are there than wrenches": "unknown",
+    "do the wrenches outnumber the drills": "yes",
+    "does the drill resemble the wrench": "not_understood",
+    "are the wrenches all different sizes": "yes",
+    "what size is the second largest wrench": "small",
+    "what size is the larger of the two wrenches": "large",
+    "does the drill look yellow": "yes",
+    "which tool was taken right after the drill": "wrench",
+    "which tool was taken but not put down": "wrench",
+    "which component was the focus of the drilling": "panel",
 }
 
 REASONS = {

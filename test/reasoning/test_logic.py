@@ -55,11 +55,16 @@ def within(facts, window, verb):
     return [it for it in facts if it.predicate == verb and it.end >= window[0] and it.start <= window[1]]
 
 
+def jointly(one, other):
+    product = one * other
+    return max(product, 0.475 + product / 10) if min(one, other) >= 0.5 else product
+
+
 @settings(quick, max_examples=400)
 @given(timelines, windows, st.sampled_from(list(DEFINITIONS)), st.sampled_from(["none", "subject", "object"]))
 def test_comparisons_agree_with_trying_every_pair(facts, window, op, tie):
     pairs = (
-        a.confidence * b.confidence
+        jointly(a.confidence, b.confidence)
         for a in within(facts, window, "wash")
         for b in within(facts, window, "dry")
         if DEFINITIONS[op](a, b) and getattr(a, tie, 0) == getattr(b, tie, 0)

@@ -123,6 +123,8 @@ def _which(noun: Nominal, act: Act, *, as_subject: bool) -> Program:
     """ "Which tool did they take after that?" expects one, where "what did they take?" allows none."""
     found = act.which(noun.things(), as_subject=as_subject, single=not noun.plural)
     particular = act.timings or act.roles or act.stranded or act.ordinal or act.quantifier
+    if (act.ordinal or act.quantifier) and not noun.plural:
+        found = call("the", found)
     return call("presumed", found) if particular and not noun.plural else found
 
 

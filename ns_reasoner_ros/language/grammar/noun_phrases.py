@@ -190,10 +190,14 @@ def no(noun: Nominal) -> NounPhrase:
     return NounPhrase(noun.things(), noun.plural, quantifier="no")
 
 
-@rule("Simple", "the? Noun? Name", "a|an|the Noun called|named Name")
+@rule("Simple", "the? Noun? Name", cost=1.5)
+@rule("Simple", "a|an|the Noun called|named Name")
 def name(noun: Noun | None, name: str) -> NounPhrase:
     named = call("named", name)
     return NounPhrase(call("both", head(noun).head, named) if noun else named, definite=True)
+
+
+rule("Simple", "the? Name")(lambda word: name(None, word))
 
 
 @rule("Simple", "Owner s Nominal", cost=0.5)
@@ -225,6 +229,15 @@ rule("Simple", "$it")(lambda: NounPhrase(IT))
 rule("Others", "$others", "$all? the? other Head", "any other Head", "the rest of the Head", cost=-1)(
     lambda _=None: NounPhrase(OTHERS, True)
 )
+
+
+@rule("Others", "the other Head", cost=-1.1)
+def the_other(noun: Nominal) -> NounPhrase:
+    if noun.plural or noun.head == EVERY_THING:
+        return NounPhrase(OTHERS, True)
+    return NounPhrase(call(OTHER, noun.head), definite=True)
+
+
 alias("Anchor", "Simple", "Others")
 alias("Np", "Simple")
 

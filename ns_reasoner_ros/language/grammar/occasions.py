@@ -86,7 +86,9 @@ def between_occasions(one: int, other: int, act: Act) -> Adjunct:
 
 @rule("When", "in? between IngVerb and IngPhrase", cost=-0.5)
 def between_with_one_object(verb: str, other: Act) -> Adjunct:
-    return timed_by("between", Act(verb, object=other.object), other)
+    return timed_by(
+        "between", Act(verb, object=None if verb_entry(verb).needs_no_object else other.object), other
+    )
 
 
 @rule("When", "both? before and after Event")

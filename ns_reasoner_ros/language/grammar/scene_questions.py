@@ -260,7 +260,7 @@ rule("Question", "Wh $be there", "Wh $appear", "Wh did you see", cost=0.5)(lambd
 @rule("Question", "what|which|who $be Simple", cost=0.4)
 def what_is(phrase: NounPhrase) -> Program:
     found = phrase.things.child() if phrase.things.op == "most_often" else phrase.things
-    return call("presumed", phrase.any) if found.op in FOUND_IN_EVENTS else attribute("type", phrase)
+    return call("presumed", phrase.one) if found.op in FOUND_IN_EVENTS else attribute("type", phrase)
 
 
 rule("Question", "what $do Np have in common")(lambda phrase: call("in_common", phrase.things))

@@ -25,9 +25,6 @@ rule("Stretch", "few|several Unit")(lambda unit: _A_FEW * unit)
 rule("Stretch", "couple of? Unit")(lambda unit: 2 * unit)
 rule("Stretch", "half Unit")(lambda unit: unit / 2)
 rule("Frame", "recently|lately")(lambda: _frame("in_last")(_A_FEW * 60))
-rule("Frame", "at? around Seconds", "at about Seconds", cost=-1)(
-    lambda time: from_to(time - _A_FEW, 1, time + _A_FEW, 1)
-)
 rule("Frame", "in|within|during|over|for the last|past Stretch", cost=-1)(_frame("in_last"))
 rule("Frame", "in|within|during the first Stretch", "before|until|by Seconds", "up to Seconds", cost=-1)(
     _frame("until")
@@ -42,6 +39,11 @@ rule("Frame", "before|until the? mark? Mark mark?", cost=-0.5)(_frame("until_mar
 @rule("Frame", "between|from Count Unit? and|to Count Unit", cost=-1)
 def from_to(start: float, start_unit: int | None, end: float, unit: int) -> Frame:
     return lambda question: call("since", start * (start_unit or unit), call("until", end * unit, question))
+
+
+rule("Frame", "at? around Seconds", "at about Seconds", cost=-1)(
+    lambda time: from_to(time - _A_FEW, 1, time + _A_FEW, 1)
+)
 
 
 @rule(

@@ -29,7 +29,7 @@ _CAUSE_SEC = 1.0
 
 def events_at(context: Context, rows: Ints) -> Events:
     columns = context.columns
-    return Events(rows, columns.subject[rows], columns.object[rows], columns.confidence[rows])
+    return Events(rows, columns.subject.take(rows), columns.object.take(rows), columns.confidence.take(rows))
 
 
 def joined(first: Events, second: Events) -> Events:
@@ -73,7 +73,7 @@ def stored(context: Context, verb: str, *, at_end: bool, objects: Things | None 
     if objects is not None and not any_object and not symmetric and objects.noun != THING:
         wanted = objects.p > 0
         wanted[NOBODY] = True
-        rows = rows[wanted[context.columns.object[rows]].nonzero()[0]]
+        rows = rows.compress(wanted.take(context.columns.object.take(rows)))
     found = events_at(context, rows)
     if match.through_role:
         rows = context.rows(match.through_role, at_end=at_end)
@@ -111,7 +111,7 @@ def _grounded(context: Context, verb: str, objects: Things, *, at_end: bool) -> 
 
 
 def objectless_doubt(context: Context, events: Events) -> Doubt | None:
-    if events.objects.all():
+    if np.count_nonzero(events.objects) == len(events.objects):
         return None
     rows = events.rows[(events.objects == NOBODY) & (events.p >= LIKELY)]
     if not len(rows):
@@ -144,16 +144,18 @@ def _find(context: Context, verb: str, subjects: Things, objects: Things, *, at_
     if any_object and verb_entry(verb).by_itself and not subjects.p[NOBODY]:
         undergone = found.take((subjects.p[found.objects] > 0) & (subjects.p[found.subjects] == 0))
         found = joined(found, undergone.but(subjects=undergone.objects))
-    if len(context.columns.role_row) and not subjects.p[found.subjects].any():
+    fit = subjects.p.take(found.subjects)
+    if len(fit) and not fit.any():
         # "The knife cut the bread", and "the left hand held it".
         places, tools = context.role_fillers(found.rows, roles_for("with", subjects))
         found = found.take(places).but(subjects=tools).take(tools != found.objects[places])
-    found = found.but(p=np.minimum(found.p, subjects.p[found.subjects]))
+        fit = subjects.p.take(found.subjects)
+    found = found.but(p=np.minimum(found.p, fit))
     subject_doubt, object_doubt = (lasting_doubt(it) if at_end else it.doubt for it in (subjects, objects))
     unsought, objectless = verb_doubt(context, verb), None
     if context.perceived and not any_object and not verb_entry(verb).scope:
         objectless = objectless_doubt(context, found)
-    found = found.weighted(np.minimum(found.p, objects.p[found.objects]))
+    found = found.weighted(np.minimum(found.p, objects.p.take(found.objects)))
     if context.loose:
         for more in _loosely(context, verb, subjects, objects, at_end=at_end):
             found = either_event(context, found, more)
@@ -169,8 +171,8 @@ def _find(context: Context, verb: str, subjects: Things, objects: Things, *, at_
             objectless = None
     watching = context.window.present_doubt if at_end else context.window.past_doubt
     # Where "anyone" is asked about, the persons in view do not rule out one who never was.
-    known = subjects.program and not subjects.p[NOBODY] and "anyone()" not in subjects.program.text
-    doers = subjects if known and not verb.startswith(BE) else None
+    are_known = subjects.program and not subjects.p[NOBODY] and "anyone()" not in subjects.program.text
+    doers = subjects if are_known and not verb.startswith(BE) else None
     unseen = [
         context.view_doubt(it, at_end=at_end, doers=by)
         for it, by in ((objects, doers), (subjects, None))

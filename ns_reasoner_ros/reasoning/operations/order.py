@@ -41,11 +41,20 @@ def never(events: Events) -> str:
     return events.note or phrase_of(events, "never")
 
 
+def _jointly(one: Floats, other: Floats) -> Floats:
+    """The product, except that two facts that each get a "yes" do not get a "no" together."""
+    product = one * other
+    barely = LIKELY + (product - LIKELY**2) / 10
+    return np.where(np.minimum(one, other) >= LIKELY, np.maximum(product, barely), product)
+
+
 def _compared(
     context: Context, events: Events, anchors: Events, matches: Matches, lag: Floats | None
 ) -> Events:
     """The events that have a match, and if none is likely, the reason."""
-    found = events.but(partners=(*events.partners, matches.rows), lag=lag).weighted(events.p * matches.p)
+    found = events.but(partners=(*events.partners, matches.rows), lag=lag).weighted(
+        _jointly(events.p, matches.p)
+    )
     if anchors.best < LIKELY:
         return found.but(note=never(anchors), baseless=True)
     if events.best < LIKELY:
@@ -62,7 +71,8 @@ def _ordered(context: Context, events: Events, anchors: Events, tie: Tie, direct
     matches, lag = best_earlier(context, own, timed(context, anchors), tie, direction)
     if context.loose and not matches.p.any():
         # What was used "before the mixing was over" may be what the mixing was done with.
-        matches, lag = Matches(np.isin(own.rows, anchors.likely().rows) * 1.0, own.rows), np.zeros(len(lag))
+        is_anchor = np.isin(own.rows, anchors.likely().rows)
+        matches, lag = Matches(is_anchor.astype(np.float64), own.rows), np.zeros(len(lag))
     return _compared(context, own, anchors, matches, lag)
 
 

@@ -3,6 +3,7 @@
 from typing import Literal
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ns_reasoner_ros.reasoning.answer import Cause
 from ns_reasoner_ros.reasoning.context import Context
@@ -34,7 +35,9 @@ def _places(context: Context, events: Events, role: str, things: Things) -> Even
     if role == "with" or not {"from", "on", "in"}.intersection(names):
         return found
     # With no role recorded, where the object stood at the time tells the same.
-    untold = events.take(np.setdiff1d(np.flatnonzero(events.objects), places))
+    untold = events.take(_unplaced(events, places))
+    if not len(untold.rows):
+        return found
     if names[0] == "from":
         found = joined(found, _fetched_from(context, untold))
     for relation in {"on", "in"}.intersection(names) or ("on", "in"):
@@ -42,6 +45,12 @@ def _places(context: Context, events: Events, role: str, things: Things) -> Even
         stood = stood.but(subjects=stood.objects, objects=stood.subjects)
         found = joined(found, _standing(context, untold, stood, names[0]))
     return found
+
+
+def _unplaced(events: Events, places: Ints) -> NDArray[np.bool_]:
+    has_object: NDArray[np.bool_] = events.objects != NOBODY
+    has_object[places] = False
+    return has_object
 
 
 def _fetched_from(context: Context, events: Events) -> Events:

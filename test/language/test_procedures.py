@@ -1,0 +1,77 @@
+"""Lists of steps, asked about in other words than they were written in."""
+
+import pytest
+
+from ns_reasoner_ros.language.asking import answer_question
+from ns_reasoner_ros.reasoning.answer import Question
+from ns_reasoner_ros.world.facts import Entity, Fact, FactKind
+from ns_reasoner_ros.world.world import World
+
+STEPS = [
+    ("pick up", "hex key", {"from": "drawer"}),
+    ("loosen", "screw", {"with": "hex key", "on": "pump"}),
+    ("remove", "screw", {"from": "housing"}),
+    ("put down", "hex key", {"on": "cart"}),
+    ("pick up", "funnel", {}),
+    ("pour", "coolant", {"into": "tank"}),
+    ("put down", "funnel", {"on": "cart"}),
+    ("hold", "filter", {"in": "left hand"}),
+    ("wipe", "filter", {"with": "rag"}),
+    ("pull", "hose", {"out of": "tank"}),
+]
+LABELS = sorted({"person", *(word for _, obj, roles in STEPS for word in (obj, *roles.values()))})
+WORLD = World.of(
+    [Entity(label, label) for label in LABELS],
+    [
+        Fact(str(n), FactKind.ACTION, "person", verb, obj, {k: (v,) for k, v in roles.items()}, n, n + 0.9)
+        for n, (verb, obj, roles) in enumerate(STEPS)
+    ],
+)
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Which hand held the filter?", "left hand"),
+        ("Which object received the coolant?", "tank"),
+        ("Which object was the source of the hex key?", "drawer"),
+        ("What was the last thing picked up before the disassembly?", "hex key"),
+        ("Which object needed wiping?", "filter"),
+        ("Which object remained in the left hand?", "filter"),
+    ],
+)
+def test_other_wording(text, expected):
+    answer = answer_question(WORLD, Question(text))
+    assert (answer.answer, answer.confidence) == (expected, 1)
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Which tool was used to loosen the pump?", "hex key"),
+        ("Which object was loosened from the housing?", "screw"),
+        ("Which object was used to pour the coolant?", "funnel"),
+        ("Which object was wiped before the hose was pulled out?", "filter"),
+        ("Which tool was picked up before the pump screw was removed?", "hex key"),
+    ],
+)
+def test_what_a_question_takes_for_granted_is_found_loosely_and_says_so(text, expected):
+    answer = answer_question(WORLD, Question(text))
+    assert (answer.answer, answer.confidence) == (expected, 0.75)
+    assert answer.reason.startswith("Nothing fits to the letter")
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Did the person loosen the pump?", "no"),
+        ("Did the person pour the coolant with the funnel?", "no"),
+        ("Which object was put down on the drawer?", "unknown"),
+        ("When did the person pick up the drawer?", "unknown"),
+        ("When did the person wipe the coffee filter?", "unknown"),
+        ("Which object was used to pull the hose?", "unknown"),
+    ],
+)
+def test_loose_readings_go_no_further(text, expected):
+    answer = answer_question(WORLD, Question(text))
+    assert (answer.answer or answer.status.value) == expected

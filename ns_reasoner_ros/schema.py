@@ -32,6 +32,6 @@ def read_yaml(path: Path) -> Any:
 def validate(schema: type[SchemaT], content: Any, origin: object) -> SchemaT:
     """Check `content`, blaming `origin` (a path, or words such as "ROS parameters") for a mistake."""
     try:
-        return schema.model_validate(content)
+        return schema.model_validate({} if content is None else content)
     except ValidationError as error:
         raise ReasonerError(f"Correct {origin}: {describe_invalid(error)}") from error

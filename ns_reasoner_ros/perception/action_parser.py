@@ -84,7 +84,7 @@ class ActionParser:
             return Update(scene.camera, self._run, scene.stamp, None, looked_for, (), facts, retracted)
 
         if self._watching_since is None:
-            self._watching_since = scene.stamp
+            self._watching_since = self._ledger.watching_since = scene.stamp
         if self._learned:
             scene = self._learned.update(scene)
         self._note_presence(scene)

@@ -75,6 +75,12 @@ def test_a_cup_is_taken_held_carried_and_put_down():
     assert {(fact.subject, fact.object) for fact in found} == {("p", "c")}
 
 
+def test_an_action_never_starts_before_the_watching_did():
+    lifted = cup(Condition.LOOSE, 0.1, witnessed=1.0, handler="p")
+    (take,) = actions([scene(0.0, person(), cup(Condition.AT_REST)), scene(0.5, person(), lifted)])
+    assert (take.start, take.end) == (0.0, 0.5)
+
+
 def test_what_was_lying_behind_a_person_was_never_held():
     loose = cup(Condition.LOOSE, 2.0, handler="p")
     scenes = [scene(0.0, person()), scene(1.5, person()), scene(2.0, person(), loose, HOLDING)]

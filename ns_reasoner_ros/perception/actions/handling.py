@@ -178,10 +178,13 @@ class Handling:
         if around:
             # Someone with a body in view, who never came near it, is unlikely to have moved it.
             return around[0].entity.id, seen * (0.3 if around[0].has_body else 0.85)
-        self.unseen_actor = Entity(self._someone, PERSON, confidence=0.95)
-        presence = Claim(FactKind.STATE, self._someone, PRESENT, None, max(seen * _UNSEEN_ACTOR, 0.1))
+        # Hands cannot be told apart, so an unseen one is taken to be the one that was here before.
+        actor = next((each.entity.id for each in scene.persons if not each.has_body), self._someone)
+        if actor == self._someone:
+            self.unseen_actor = Entity(actor, PERSON, confidence=0.95)
+        presence = Claim(FactKind.STATE, actor, PRESENT, None, max(seen * _UNSEEN_ACTOR, 0.1))
         self._ledger.record(presence, start, min(scene.stamp, start + 1.0))
-        return self._someone, seen * _UNSEEN_ACTOR
+        return actor, seen * _UNSEEN_ACTOR
 
 
 def _holding_claims(person: str, thing: str, confidence: float) -> tuple[Claim, Claim]:

@@ -1,5 +1,6 @@
 """The facts that the action parser has made, and which of them the World has yet to hear."""
 
+import math
 from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from itertools import count
@@ -32,6 +33,8 @@ class Ledger:
     def __init__(self, id_prefix: str, min_confidence: float) -> None:
         self._ids = (f"{id_prefix}fact{number}" for number in count(1))
         self._min_confidence = min_confidence
+        self.watching_since = -math.inf
+        """An action's estimated start is never put before this."""
         self._going: dict[Hashable, Fact] = {}
         self._ends: dict[Hashable, tuple[float, float]] = {}
         """For each going fact, when it last held and how long it may lapse."""
@@ -45,6 +48,8 @@ class Ledger:
     def record(self, claim: Claim, start: float, end: float | None) -> Fact | None:
         if claim.confidence < self._min_confidence:
             return None
+        if claim.kind is FactKind.ACTION:
+            start = max(start, self.watching_since)
         fact = Fact(
             next(self._ids),
             claim.kind,

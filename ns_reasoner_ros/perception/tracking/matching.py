@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from ns_reasoner_ros.perception.recognition.look import Detection
 from ns_reasoner_ros.perception.scene import Condition
-from ns_reasoner_ros.perception.tracking.contact import WITHIN_ARMS, grip
+from ns_reasoner_ros.perception.tracking.contact import WITHIN_ARMS, grip, is_gripped
 from ns_reasoner_ros.perception.tracking.history import History, likeness, patch_of
 from ns_reasoner_ros.perception.tracking.naming import FAINT, SAME_KIND
 from ns_reasoner_ros.perception.tracking.persons import Person
@@ -38,11 +38,15 @@ class Matching:
         if thing.condition not in (Condition.HIDDEN, Condition.LOOSE) or not thing.portable:
             return 0.0
         had_a_place = thing.place is not None
-        reach = 1.5 * thing.rect.size + 0.4 * self.view.bounds.size * (had_a_place or thing.handled)
+        # From one hand to the next look at a hand, it may go far and need not look like itself.
+        in_hand = thing.was_gripped(thing.seen_at) and is_gripped(found.rect, self.persons)
+        reach = 1.5 * thing.rect.size + 0.4 * self.view.bounds.size * (
+            had_a_place or thing.handled or in_hand
+        )
         distance = thing.rect.distance(found.rect)
-        # In a hand, and right beside its place, it need not look like itself.
         just_lifted = thing.was_gripped(thing.since) and distance < thing.rect.size
-        is_alike = _alike(thing, found) or (just_lifted and _similar_size(found, thing, 1.4))
+        fits = _similar_size(found, thing, 1.6 if in_hand else 1.4) and _is_solid(found, thing)
+        is_alike = _alike(thing, found) or ((just_lifted or in_hand) and fits)
         if distance > reach or not is_alike:
             return 0.0
         if self.history.steady_since(found.rect) < min(thing.since, thing.seen_at):
@@ -79,11 +83,13 @@ class Matching:
 
 
 def _alike(thing: Thing, found: Detection) -> bool:
-    """Of the same kind and size, and not so faint as to be its shadow or reflection."""
-    is_solid = found.score > 0.3 * thing.naming.strength
-    return (
-        is_solid and _similar_size(found, thing, 2.2) and thing.naming.resemblance(found.scores) > SAME_KIND
-    )
+    fits = _is_solid(found, thing) and _similar_size(found, thing, 2.2)
+    return fits and thing.naming.resemblance(found.scores) > SAME_KIND
+
+
+def _is_solid(found: Detection, thing: Thing) -> bool:
+    """Not so faint as to be the thing's shadow or reflection."""
+    return found.score > 0.3 * thing.naming.strength
 
 
 def _similar_size(found: Detection, thing: Thing, ratio: float) -> bool:

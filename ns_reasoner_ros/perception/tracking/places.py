@@ -53,10 +53,11 @@ def settle(thing: Thing, view: View, history: History, persons: Sequence[Person]
     """A loose thing is at rest once it is still and let go of, and gone once it is lost."""
     now = view.stamp
     on_person = thing.portable and is_covered(thing.rect, persons)
-    needed_sec = _SETTLE_ON_PERSON_SEC if on_person else SETTLE_SEC
+    # What is clear of everyone in the very first frame is at rest, and may be taken the next moment.
+    needed_sec = _SETTLE_ON_PERSON_SEC if on_person else 0.0 if now == history.start else SETTLE_SEC
     in_hand = thing.portable and is_gripped(thing.rect, persons)
     steady_since = now if in_hand else history.steady_since(thing.rect, needed_sec)
-    if now - steady_since >= needed_sec and thing.seen_at >= steady_since:
+    if not in_hand and now - steady_since >= needed_sec and thing.seen_at >= steady_since:
         since, certainty = history.steady_since(thing.rect), 0.0
         was_there = history.was_there(thing.rect, since)
         if thing.portable and (thing.handled or was_there is False):
@@ -66,7 +67,8 @@ def settle(thing: Thing, view: View, history: History, persons: Sequence[Person]
         _pin(thing, view, since, certainty)
         return
     missing_sec = max(thing.looked_at, now - _DOUBT_SEC) - thing.seen_at
-    if missing_sec >= (_LOST_IN_HAND_SEC if on_person else _LOST_SEC):
+    is_easily_missed = on_person and thing.naming.strength < 2 * PLAIN
+    if missing_sec >= (_LOST_IN_HAND_SEC if is_easily_missed else _LOST_SEC):
         thing.become(Condition.GONE, thing.seen_at)
 
 

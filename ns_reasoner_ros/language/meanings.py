@@ -332,6 +332,14 @@ class Act(NamedTuple):
             found = call("subjects", self._replace(subject=phrase).asked(single))
         elif self.stranded and (self.object or self.passive or self.instrumental):
             found = call("fillers", self._replace(stranded="").asked(single), self.stranded, things)
+        elif (
+            any(timing.adjacent for timing in self.timings)
+            and things.op == "things"
+            and not verb_entry(self.verb).scope
+        ):
+            # No tool was taken "right after", if something else was taken first.
+            found = call("objects", self.with_object(NounPhrase(EVERY_THING)).asked(single))
+            found = found if things == EVERY_THING else call("both", things, found)
         else:
             found = call("objects", self.with_object(phrase).asked(single))
         return call("most_often", found) if self.quantifier in ("usually", "each") else found

@@ -15,7 +15,7 @@ _GUESS = 5.0
 
 _BEFORE_A_NOUN = {"$a", "$the", "$all", "$what", "$how_many", "Value", "Superlative", "Ordinal"}
 _BEFORE_A_VERB = {"do", "does", "did"}
-_OPEN_CATEGORIES = {"BaseWord", "PastWord", "IngWord", "NominalWord", "Noun", "Key"}
+_OPEN_CATEGORIES = {"BaseWord", "PastWord", "IngWord", "NominalWord", "Participle", "Noun", "Key"}
 _NUMBER = re.compile(r"([0-9]{1,9}(?:\.[0-9]+)?)(st|nd|rd|th)?")
 _SHORT_FORMS = (
     (re.compile(r"\banother\b"), "an other"),

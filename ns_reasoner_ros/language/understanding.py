@@ -138,7 +138,12 @@ def _corrected(typed: list[str], vocabulary: Vocabulary, budget: Budget) -> Unde
     """The one reading that mending slips gives, if there is just one."""
     found: dict[Program, tuple[float, tuple[str, ...]]] = {}
     for words in _spellings(typed, vocabulary):
-        if reading := Chart(words, tag(words, vocabulary), budget).whole("Sentence"):
+        # Before a noun, "chipped" is more likely a description that nothing knows than a slip for "chopped".
+        tags = [
+            found if word == as_typed else {name: it for name, it in found.items() if name != "Participle"}
+            for found, word, as_typed in zip(tag(words, vocabulary), words, typed, strict=True)
+        ]
+        if reading := Chart(words, tags, budget).whole("Sentence"):
             try:
                 found.setdefault(_finished(reading.meaning(), words), (reading.cost, words))
             except NotUnderstoodError:

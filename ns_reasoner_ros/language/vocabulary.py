@@ -12,6 +12,7 @@ from ns_reasoner_ros.reasoning.inflection import (
     base_form,
     gerund,
     known_verbs,
+    participle,
     past,
     plain,
     plural,
@@ -79,6 +80,8 @@ class Vocabulary:
         for form, spellings in {**verb_forms(head), "Nominal": action_nouns(head)}.items():
             for spelling in spellings:
                 self.add(f"{spelling} {rest}", f"{form}Word", verb, cost, sure=spelling in usual)
+        if not rest:
+            self.add(participle(verb), "Participle", verb, cost)
 
 
 @cache

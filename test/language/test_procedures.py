@@ -68,6 +68,7 @@ def test_what_a_question_takes_for_granted_is_found_loosely_and_says_so(text, ex
         ("Did the person pour the coolant with the funnel?", "no"),
         ("Which object was put down on the drawer?", "unknown"),
         ("When did the person pick up the drawer?", "unknown"),
+        ("Which hose was picked up right after the screw was removed?", "unknown"),
         ("When did the person wipe the coffee filter?", "unknown"),
         ("Which object was used to pull the hose?", "unknown"),
     ],

@@ -97,6 +97,8 @@ ANSWERS = {
     "what size is the second largest wrench": "small",
     "what size is the larger of the two wrenches": "large",
     "does the drill look yellow": "yes",
+    "did Raj touch the tightened bolt": "no",
+    "how many drilled things were there": "1",
     "which tool was taken right after the drill": "wrench",
     "which tool was taken but not put down": "wrench",
     "which component was the focus of the drilling": "panel",

@@ -253,7 +253,9 @@ def purpose(goal: Act) -> Adjunct:
         if verb_entry(act.verb).scope is None or act.verb == "do":
             raise NotUnderstoodError("I see what is done, but not what it is done for")
         if verb_entry(act.verb).scope == "any":
-            return act._replace(verb=goal.verb, timings=act.timings + goal.timings)
+            return act._replace(
+                verb=goal.verb, timings=act.timings + goal.timings, ordinal=act.ordinal or goal.ordinal
+            )
         used = act._replace(verb=goal.verb, object=goal.object, timings=act.timings + goal.timings)
         used = used._replace(roles=act.roles + goal.roles, ordinal=act.ordinal or goal.ordinal)
         used = used._replace(quantifier=act.quantifier or goal.quantifier)

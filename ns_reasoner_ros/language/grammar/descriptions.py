@@ -225,6 +225,7 @@ def doing(act: Act) -> Filter:
     return Filter(lambda things: act.which(things, as_subject=True))
 
 
+rule("Modifier", "Participle", cost=4.5)(lambda verb: doing(Act(verb, passive=True)))
 rule("Modifier", "Adverb PastVerb", cost=3)(lambda adverb, verb: doing(adverb(Act(verb, passive=True))))
 
 

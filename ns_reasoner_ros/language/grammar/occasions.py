@@ -124,6 +124,7 @@ def nth_time(place: int, act: Act) -> Act:
 
 
 rule("Occasions", "$the", "a|an|multiple|several|repeated|two", "the repeated|two|multiple")(lambda: "")
+rule("Occasions", "the majority of the?", "most of the", "successive|consecutive")(lambda: "")
 rule("Occasions", "any")(lambda: "any")
 rule("Occasions", "all of? the?", "both")(lambda: "all")
 rule("Occasions", "each|every")(lambda: "each")

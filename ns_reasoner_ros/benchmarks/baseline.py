@@ -20,6 +20,8 @@ FRAMES = 15
 @torch.inference_mode()
 def baseline_speed(source: str, store: ModelStore) -> float:
     """In times real time. It runs the image towers only, with no text, tracking or actions."""
+    transformers.logging.set_verbosity_error()
+    transformers.logging.disable_progress_bar()
     name = "cuda" if torch.cuda.is_available() else "cpu"
     device = TorchDevice(name)
     models: dict[Checkpoint, Any] = {

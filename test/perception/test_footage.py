@@ -27,7 +27,7 @@ def watch(viewer):
     ids=["plain", "mirrored at 6 fps", "dim", "portrait"],
 )
 def test_the_cup_is_taken_before_the_box_is_opened(watch, alter, fps):
-    seen = watch(lambda time: alter(draw(time)), 12, fps=fps)
+    seen = watch(lambda time: alter(draw(time)), 13, fps=fps)
     answer = seen.ask("did the person take the cup before opening the box")
     assert answer.answer == "yes"
     take, opening = (item.fact for item in answer.evidence)
@@ -39,8 +39,9 @@ def test_the_cup_is_taken_before_the_box_is_opened(watch, alter, fps):
         "did the person take the box",
         "did the person close the box",
         "is there a cup",
+        "is anyone there",
         "how many times was the cup taken",
-    ) == ["no", "no", "no", "no", "1"]
+    ) == ["no", "no", "no", "no", "no", "1"]
 
 
 def test_backwards_swaps_the_actions(watch):

@@ -20,6 +20,7 @@ _LONE_HAND_SCORE = 0.11
 _ARM_HAND_SHARE = 0.35
 """A "person" whose hand is this large a part of them is only an arm."""
 _MISSED_SEC = 0.9
+_UNCONFIRMED_SEC = 1.3
 _FACE_MEMORY_SEC = 2.5
 _SAME_CLOTHES = 0.6
 
@@ -35,8 +36,8 @@ class Person:
     confidence: float = 0.0
     speed: float = 1.0
     """Across the picture, in their own sizes a second."""
-    missed: bool = False
-    """The latest look at where they were did not find them."""
+    missed_at: float | None = None
+    """When the latest look at where they were failed to find them, if it did."""
     hands: list[Rect] = field(default_factory=list)
     face: Rect | None = None
     face_at: float = -np.inf
@@ -76,7 +77,7 @@ class Person:
         self.face = self.face and self.face.moved(x, y)
 
     def saw(self, stamp: float, score: float) -> None:
-        self.seen_at, self.missed = stamp, False
+        self.seen_at, self.missed_at = stamp, None
         self.confidence = min(1 - (1 - self.confidence) * (1 - min(2.5 * score, 0.9)), 0.99)
 
 
@@ -92,7 +93,7 @@ class PersonTracker:
 
     @property
     def in_sight(self) -> list[Person]:
-        return [person for person in self.present if not person.missed]
+        return [person for person in self.present if person.missed_at is None]
 
     def follow(self, previous: View, view: View, camera: Shift) -> None:
         present = self.present
@@ -100,7 +101,9 @@ class PersonTracker:
         for person, rect in zip(present, rects, strict=True):
             person.fresh_cues = {}
             person.move_to(rect, view.stamp - previous.stamp)
-            if person.rect.share_in(view.bounds) < 0.2:
+            # Once they have gone the picture is still, so no further look comes to confirm it.
+            is_long_missed = person.missed_at is not None and view.stamp - person.missed_at > _UNCONFIRMED_SEC
+            if is_long_missed or person.rect.share_in(view.bounds) < 0.2:
                 self._leave(person)
         self.known = [
             each for each in self.known if each.present or view.stamp - each.since < self._forget_sec
@@ -148,7 +151,7 @@ class PersonTracker:
             self._take_lone_hands(view, lone, expected, may_be_new=is_wide)
         for person in expected:
             if person.seen_at < view.stamp and history.steady_since(person.rect) > person.seen_at:
-                person.missed, person.hands = True, []
+                person.missed_at, person.hands = view.stamp, []
                 # While something still moves there, it is more likely a miss than a departure.
                 is_stirring = history.steady_since(person.rect, SETTLE_SEC) > view.stamp - SETTLE_SEC
                 if is_wide and view.stamp - person.seen_at >= _MISSED_SEC * (2 if is_stirring else 1):

@@ -53,7 +53,7 @@ setup(
         "safetensors",
         "scipy",
         "threadpoolctl",
-        "tokenizers",
+        "tokenizers>=0.15,<1",  # 1.0 can no longer read a vocabulary and its merges from their files.
         "typer>=0.12",
     ],
     extras_require={

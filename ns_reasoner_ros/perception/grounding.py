@@ -56,7 +56,7 @@ _EPISODE_DEPTH = 1.0
 """An episode lasts while the score stays within this of its peak."""
 _PLAIN_THING = 0.97
 _LEANING = 0.5
-_MISSED_IN_HAND = 0.2
+_MISSED_IN_HAND = 0.35
 """Small things in the hand are often missed altogether, so a "no" about one is never sure."""
 _SLACK_SEC = 2.0
 _MAX_STEP_SEC = 4.0

@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     from ns_reasoner_ros.perception.learned.networks import Network
     from ns_reasoner_ros.perception.learned.parsers import LearnedParsers
 
-VERBS = handling.VERBS | body.VERBS | RELATIONS
+VERBS = handling.VERBS | body.VERBS | RELATIONS | {PRESENT, OUT_OF_VIEW}
 
 _RESEND_SEC = 2.0
 """Entities and going facts are repeated this often, for a listener that started late."""

@@ -53,11 +53,10 @@ class Describer:
         self._examples = np.array(
             [enrolled[label].appearance for label in vocabulary.labels if label in enrolled]
         )
-        self._openings = {
-            label: phrases.embed_and_keep([f"a photo of {state} {label}" for state in _STATES])
-            for label, traits in entries
-            if "opens" in traits
-        }
+        opening = [label for label, traits in entries if "opens" in traits]
+        prompts = [f"a photo of {state} {label}" for label in opening for state in _STATES]
+        embedded = np.split(phrases.embed_and_keep(prompts), len(opening)) if opening else []
+        self._openings = dict(zip(opening, embedded, strict=True))
 
     def embed(self, view: View, rect: Rect) -> Vector:
         engine = self._backend.appearance

@@ -23,10 +23,10 @@ from ns_reasoner_ros.perception.tracking.thing import Thing
 from ns_reasoner_ros.perception.tracking.things import ThingTracker
 from ns_reasoner_ros.perception.view import View
 from ns_reasoner_ros.perception.vocabulary import vocabulary_of
+from ns_reasoner_ros.sources.chooser import JUMP_BACK_SEC
 from ns_reasoner_ros.sources.frame import Frame
 from ns_reasoner_ros.world.facts import PERSON, Appearance, Entity
 
-_JUMP_BACK_SEC = 1.0
 _OTHER_SIZE = 1.15
 
 
@@ -79,7 +79,7 @@ class SceneParser:
         `boxes` are an external detector's results for this very frame, if it has looked at it.
         """
         view, previous = View(frame, self._sight.backend.device), self._previous
-        if previous and 0 <= previous.stamp - view.stamp < _JUMP_BACK_SEC:
+        if previous and 0 <= previous.stamp - view.stamp < JUMP_BACK_SEC:
             return None
         if previous and (view.stamp < previous.stamp or view.bounds != previous.bounds):
             self._restarts += 1

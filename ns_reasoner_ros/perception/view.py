@@ -12,6 +12,8 @@ from ns_reasoner_ros.sources.frame import Frame, Image
 
 SMALL_SIDE = 320
 MIN_CONTRAST = 3.0
+STAMP_TOLERANCE_SEC = 0.04
+"""A frame that comes this much before a period is over still counts as due."""
 
 
 def shrink(image: Image) -> Image:

@@ -4,7 +4,7 @@ import math
 
 # Epoch stamps lose digits as floats and Matroska rounds to 1 ms; neither may change the choice.
 _TOLERANCE_SEC = 0.002
-_JUMP_BACK_SEC = 1.0
+JUMP_BACK_SEC = 1.0
 
 
 class FrameChooser:
@@ -31,7 +31,7 @@ class FrameChooser:
         self._last = stamp
 
     def _restarts(self, stamp: float) -> bool:
-        return stamp < self._last - _JUMP_BACK_SEC
+        return stamp < self._last - JUMP_BACK_SEC
 
     def _slot(self, stamp: float) -> int:
         return math.floor((stamp - self._first + _TOLERANCE_SEC) / self._period_sec)

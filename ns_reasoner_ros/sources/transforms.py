@@ -10,10 +10,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy.spatial.transform import Rotation
 
+from ns_reasoner_ros.sources.chooser import JUMP_BACK_SEC
 from ns_reasoner_ros.sources.geometry import Floats
 
 _KEEP_SEC = 10.0
-_JUMP_BACK_SEC = 1.0
 _MIN_HOLD_SEC, _MAX_HOLD_SEC = 0.1, 2.0
 _stamp_of = attrgetter("stamp")
 
@@ -32,7 +32,7 @@ class _Link:
 
     def add(self, sample: _Sample) -> None:
         samples = self.samples
-        if self.is_static or (samples and sample.stamp < samples[-1].stamp - _JUMP_BACK_SEC):
+        if self.is_static or (samples and sample.stamp < samples[-1].stamp - JUMP_BACK_SEC):
             samples.clear()
         insort(samples, sample, key=_stamp_of)
         del samples[: bisect_left(samples, sample.stamp - _KEEP_SEC, key=_stamp_of)]

@@ -9,12 +9,11 @@ from ns_reasoner_ros.perception.rect import Rect
 from ns_reasoner_ros.perception.settings import SceneSettings
 from ns_reasoner_ros.perception.tracking.motion import changed_pixels
 from ns_reasoner_ros.perception.tracking.persons import Person
-from ns_reasoner_ros.perception.view import View
+from ns_reasoner_ros.perception.view import STAMP_TOLERANCE_SEC, View
 from ns_reasoner_ros.sources.frame import Image
 
 _MIN_CHANGED_PIXELS = 25
 _MAX_CLOSE_SHARE = 0.4
-_STAMP_TOLERANCE_SEC = 0.04
 _FIRST_EFFORT = 2.0
 _CLOSE_EFFORT = 0.7
 
@@ -37,7 +36,7 @@ class Attention:
         self._close_looks = 0
 
     def choose(self, view: View, persons: Sequence[Person]) -> Glance | None:
-        now = view.stamp + _STAMP_TOLERANCE_SEC
+        now = view.stamp + STAMP_TOLERANCE_SEC
         if now - self._looked_at < self._settings.detect_period_sec:
             return None
         if self._at_last_look is None or self._at_wide_look is None:

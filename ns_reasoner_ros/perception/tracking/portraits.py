@@ -10,12 +10,11 @@ from ns_reasoner_ros.perception.tracking.mouth import hand_is_rising
 from ns_reasoner_ros.perception.tracking.persons import Person
 from ns_reasoner_ros.perception.tracking.relations import hold_confidence, seat_of
 from ns_reasoner_ros.perception.tracking.thing import Thing
-from ns_reasoner_ros.perception.view import View
+from ns_reasoner_ros.perception.view import STAMP_TOLERANCE_SEC, View
 from ns_reasoner_ros.world.facts import Appearance
 
 _RISE_SEC = 0.35
 _MOUTH_PERIOD_SEC = 1.5
-_STAMP_TOLERANCE_SEC = 0.04
 _CREDIT_SEC = 0.5
 """Embeddings may overdraw the budget by this much, so that detection cannot starve them."""
 
@@ -40,7 +39,7 @@ def portray(
         if person.mouth_due_at is not None and view.stamp >= person.mouth_due_at:
             person.mouth_due_at, person.mouth_seen_at = None, view.stamp
             person.fresh_cues = describer.mouth(describer.embed(view, person.bust)) | {"hand rose": 1.0}
-        elif view.stamp - person.described_at >= period_sec - _STAMP_TOLERANCE_SEC:
+        elif view.stamp - person.described_at >= period_sec - STAMP_TOLERANCE_SEC:
             person.described_at = view.stamp
             vector = describer.embed(view, person.upper_body)
             if person.has_body:

@@ -13,9 +13,12 @@ from ns_reasoner_ros.inference.catalog import (
     APPEARANCE_IMAGE,
     DETECTOR_IMAGE,
     DETECTOR_SIDE,
+    FEATURE_PATCH,
+    PATCH_FEATURES,
     Network,
     Precision,
     appearance_side,
+    feature_grid,
 )
 from ns_reasoner_ros.inference.cpu_device import CpuDevice
 from ns_reasoner_ros.inference.engine import Device, Engine
@@ -34,6 +37,12 @@ class Backend:
     device: Device
     detector: Engine
     appearance: Engine
+    features: Engine
+
+    @property
+    def has_gpu_profile(self) -> bool:
+        """Full-size inputs, and no limit on the work."""
+        return self.detector.precision != "int8"
 
 
 @dataclass(frozen=True)
@@ -75,15 +84,18 @@ def load_backend(settings: InferenceSettings) -> Backend:
 
         detector = load_tensorrt_engine(store, DETECTOR_IMAGE, DETECTOR_SIDE)
         appearance = load_tensorrt_engine(store, APPEARANCE_IMAGE, appearance_side("fp16"))
-        backend = Backend(name, TorchDevice(), detector, appearance)
+        features = load_tensorrt_engine(store, PATCH_FEATURES, feature_grid("fp16") * FEATURE_PATCH)
+        backend = Backend(name, TorchDevice(), detector, appearance, features)
     else:
-        precision = _precision(name)
+        precision = _precision(name, settings)
 
         def load(network: Network) -> Engine:
             graph = store.graph(network, precision)
             return OnnxEngine(graph, precision, cuda=name == "cuda", threads=settings.threads)
 
-        backend = Backend(name, CpuDevice(), load(DETECTOR_IMAGE), load(APPEARANCE_IMAGE))
+        backend = Backend(
+            name, CpuDevice(), load(DETECTOR_IMAGE), load(APPEARANCE_IMAGE), load(PATCH_FEATURES)
+        )
     logger.info(
         "Inference runs on %s (detector %s, appearance %s)",
         {"tensorrt": "TensorRT", "cuda": "ONNX Runtime with CUDA", "cpu": "ONNX Runtime on the CPU"}[name],
@@ -97,13 +109,15 @@ def provenance(settings: InferenceSettings) -> Provenance:
     """Found without loading a network."""
     name = choose_backend(settings.backend)
     store = ModelStore(settings.models_dir)
-    networks = (DETECTOR_IMAGE, APPEARANCE_IMAGE)
-    hashes = {network.name: store.graph_hash(network, _precision(name)) for network in networks}
-    return Provenance(name, _precision(name), hashes)
+    networks = (DETECTOR_IMAGE, APPEARANCE_IMAGE, PATCH_FEATURES)
+    hashes = {network.name: store.graph_hash(network, _precision(name, settings)) for network in networks}
+    return Provenance(name, _precision(name, settings), hashes)
 
 
-def _precision(backend: str) -> Precision:
-    return "int8" if backend == "cpu" else "fp16"
+def _precision(backend: str, settings: InferenceSettings) -> Precision:
+    if backend != "cpu":
+        return "fp16"
+    return "fp32" if settings.profile == "gpu" else "int8"
 
 
 def has_gpu() -> bool:

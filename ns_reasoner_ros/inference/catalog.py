@@ -9,6 +9,9 @@ DETECTOR_PATCH = 32
 DETECTOR_GRID = 24
 DETECTOR_SIDE = DETECTOR_PATCH * DETECTOR_GRID
 
+FEATURE_PATCH = 14
+FEATURE_WIDTH = 384
+
 WORD_WIDTH = 384
 
 GRAPH_VERSION = 1
@@ -39,6 +42,7 @@ OWL_VIT = Checkpoint(
 SIGLIP = Checkpoint(
     "google/siglip-base-patch16-224", "7fd15f0689c79d79e38b1c2e2e2370a7bf2761ed", ("tokenizer.json",)
 )
+DINO = Checkpoint("facebook/dinov2-small", "ed25f3a31f01632728cabb09d1542f84ab7b0056", ())
 MINILM = Checkpoint(
     "sentence-transformers/all-MiniLM-L6-v2", "1110a243fdf4706b3f48f1d95db1a4f5529b4d41", ("tokenizer.json",)
 )
@@ -47,9 +51,15 @@ DETECTOR_IMAGE = Network("detector_image", OWL_VIT)
 DETECTOR_TEXT = Network("detector_text", OWL_VIT)
 APPEARANCE_IMAGE = Network("appearance_image", SIGLIP)
 APPEARANCE_TEXT = Network("appearance_text", SIGLIP)
+PATCH_FEATURES = Network("patch_features", DINO)
 QUESTION_TEXT = Network("question_text", MINILM)
 
 
 def appearance_side(precision: Precision) -> int:
     """The CPU's graph takes a reduced input."""
     return 192 if precision == "int8" else 224
+
+
+def feature_grid(precision: Precision) -> int:
+    """Patches along each side. A frame of any shape is stretched to the square."""
+    return 16 if precision == "int8" else 24

@@ -12,6 +12,11 @@ class InferenceSettings(Schema):
         "auto",
         description="auto takes the fastest that is present. Naming one that is missing is an error.",
     )
+    profile: Literal["auto", "gpu"] = Field(
+        "auto",
+        description="gpu makes a CPU see what a GPU would: full-size inputs and no limit on the work, in "
+        "FP32. That is slower than real time, so it suits recordings.",
+    )
     models_dir: str = Field(
         "", description="The model folder. Empty means NS_REASONER_MODELS, or else the user's cache."
     )

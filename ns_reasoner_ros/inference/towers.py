@@ -1,4 +1,4 @@
-"""The image and text towers of OWL-ViT and SigLIP, and MiniLM. Image towers take RGB from 0 to 255."""
+"""The towers of OWL-ViT, SigLIP, DINOv2 and MiniLM. Image towers take RGB from 0 to 255."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -9,7 +9,15 @@ import numpy as np
 from numpy.typing import NDArray
 from onnx import TensorProto
 
-from ns_reasoner_ros.inference.catalog import DETECTOR_GRID, DETECTOR_PATCH, WORD_WIDTH, appearance_side
+from ns_reasoner_ros.inference.catalog import (
+    DETECTOR_GRID,
+    DETECTOR_PATCH,
+    FEATURE_PATCH,
+    FEATURE_WIDTH,
+    WORD_WIDTH,
+    appearance_side,
+    feature_grid,
+)
 from ns_reasoner_ros.inference.graph_writer import GraphWriter
 
 LAYERS = 12
@@ -120,6 +128,38 @@ def appearance_text(graph: GraphWriter) -> None:
     x = tower.write(graph, _embed_tokens(graph, tower, 64))
     x = graph.layer_norm(graph.columns(x, 63, 64, axis=1), "text_model.final_layer_norm", tower.epsilon)
     graph.output("embeddings", graph.unit_length(graph.dense(x, "text_model.head")), ["batch", 1, 768])
+
+
+def patch_features(graph: GraphWriter) -> None:
+    """DINOv2: a vector for each patch, row by row."""
+    width, epsilon, grid = FEATURE_WIDTH, 1e-6, feature_grid(graph.precision)
+    pixels = graph.input("pixels", [1, 3, grid * FEATURE_PATCH, grid * FEATURE_PATCH])
+    mean, deviation = np.reshape([[0.485, 0.456, 0.406], [0.229, 0.224, 0.225]], (2, 3, 1, 1)) * 255
+    normal = graph.op("Div", graph.op("Sub", pixels, graph.constant(mean)), graph.constant(deviation))
+    kernel, bias = (
+        graph.constant(graph.weights(f"embeddings.patch_embeddings.projection.{part}"))
+        for part in ("weight", "bias")
+    )
+    patches = graph.op("Conv", normal, kernel, bias, strides=[FEATURE_PATCH] * 2)
+    positions = graph.weights("embeddings.position_embeddings")[0]
+    planes = positions[1:].T.reshape(width, 37, 37)
+    resized = [cv2.resize(plane, (grid, grid), interpolation=cv2.INTER_CUBIC) for plane in planes]
+    patches = _as_tokens(graph, graph.op("Add", patches, graph.constant(resized)))
+    summary = graph.constant(graph.weights("embeddings.cls_token") + positions[0])
+    x = graph.op("Concat", summary, patches, axis=1)
+    for index in range(LAYERS):
+        layer = f"encoder.layer.{index}"
+        first, second = (graph.constant(graph.weights(f"{layer}.layer_scale{n}.lambda1")) for n in (1, 2))
+        parts = (f"{layer}.attention.attention.{part}" for part in ("query", "key", "value"))
+        joint = graph.linear(graph.layer_norm(x, f"{layer}.norm1", epsilon), *parts, normalised=True)
+        query, key, value = (graph.columns(joint, n * width, (n + 1) * width) for n in range(3))
+        attended = graph.linear(graph.attention(query, key, value, width), f"{layer}.attention.output.dense")
+        x = graph.op("Add", x, graph.op("Mul", attended, first))
+        normal = graph.layer_norm(x, f"{layer}.norm2", epsilon)
+        hidden = graph.gelu(graph.linear(normal, f"{layer}.mlp.fc1", normalised=True))
+        x = graph.op("Add", x, graph.op("Mul", graph.linear(hidden, f"{layer}.mlp.fc2"), second))
+    x = graph.layer_norm(graph.columns(x, 1, LAST, axis=1), "layernorm", epsilon)
+    graph.output("embeddings", graph.unit_length(x), [1, grid * grid, width])
 
 
 def question_text(graph: GraphWriter) -> None:

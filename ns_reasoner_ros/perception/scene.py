@@ -6,6 +6,9 @@ from enum import Enum
 
 from ns_reasoner_ros.world.facts import Appearance, Box, Entity, Pose
 
+Joint = tuple[float, float, float]
+"""x and y as fractions of the image, and the probability that it is in sight."""
+
 ATTRIBUTES = frozenset({"color", "size"})
 RELATIONS = frozenset({"holding", "touching", "on", "in", "near", "sitting on", "lying on", "looking at"})
 
@@ -41,6 +44,8 @@ class PersonTrack:
     hands: tuple[Box, ...] = ()
     cues: Mapping[str, float] = field(default_factory=dict)
     """Probabilities measured on this very frame, such as "sitting". Most frames have none."""
+    joints: tuple[Joint, ...] = ()
+    """Measured on this very frame, where the whole body shows: MediaPipe's 33, in its order."""
 
 
 @dataclass(frozen=True, slots=True)

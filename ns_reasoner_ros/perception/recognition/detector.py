@@ -94,7 +94,7 @@ class Detector:
         return Look(region, math.sqrt(region.area / (rows * columns)), bodies, hands, faces, things)
 
     def _grid(self, region: Rect, effort: float) -> tuple[int, int]:
-        if self._backend.name != "cpu":
+        if self._backend.has_gpu_profile:
             return DETECTOR_GRID, DETECTOR_GRID
         patches = self._settings.cpu_patches * effort
         rows = min(max(round(math.sqrt(patches * region.height / region.width)), 3), DETECTOR_GRID)

@@ -66,7 +66,7 @@ def _as_detected(backend: Backend, image: Image) -> NDArray[np.float32]:
     canvas = np.full((side, side, 3), np.median(rim, axis=0), np.uint8)
     top, left = (side - height) // 2, (side - width) // 2
     canvas[top : top + height, left : left + width] = image
-    grid = _CPU_GRID if backend.name == "cpu" else DETECTOR_GRID
+    grid = DETECTOR_GRID if backend.has_gpu_profile else _CPU_GRID
     pixels = device.crop(
         device.upload(canvas), (0, 0, side, side), grid * DETECTOR_PATCH, grid * DETECTOR_PATCH
     )

@@ -31,7 +31,7 @@ class Sight:
 
 def load_sight(backend: Backend, inference: InferenceSettings, settings: SceneSettings) -> Sight:
     vocabulary = vocabulary_of(settings)
-    budget = Budget(settings.cpu_patches_per_sec if backend.name == "cpu" else None)
+    budget = Budget(None if backend.has_gpu_profile else settings.cpu_patches_per_sec)
     enrolled = enrol(backend, vocabulary)
     detector: Looker | None = None
     if not settings.detector:

@@ -57,6 +57,7 @@ setup(
         "rosbags>=0.11",
         "safetensors",
         "scipy",
+        "tflite>=2.10",
         "threadpoolctl",
         "tokenizers>=0.15,<1",  # 1.0 can no longer read a vocabulary and its merges from their files.
         "typer>=0.12",

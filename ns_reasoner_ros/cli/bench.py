@@ -87,7 +87,6 @@ def _compare(source: str, settings: "InferenceSettings", speed: float) -> None:
     results.print(f"Baseline: {plain:.3f} times real time. Replay is {speed / plain:.1f} times as fast")
     if names := gpu_backends():
         seconds = {name: frame_seconds(settings.model_copy(update={"backend": name})) for name in names}
-        times = (
-            f"{name} {1000 * each:.1f} ms" for name, each in (seconds | {"PyTorch": 1 / plain / FPS}).items()
-        )
-        results.print(f"Both networks on one frame: {', '.join(times)}")
+        times = (f"{name} {1000 * each:.1f} ms" for name, each in seconds.items())
+        results.print(f"All four image networks on one frame: {', '.join(times)}")
+        results.print(f"The baseline's two, in PyTorch: {1000 / plain / FPS:.1f} ms")

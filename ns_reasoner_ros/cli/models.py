@@ -7,7 +7,7 @@ from ns_reasoner_ros.cli.options import Config
 def models(config: Config = None) -> None:
     """Download, export and build the models now, so that nothing later needs a network."""
     from ns_reasoner_ros.inference.backend import choose_backend
-    from ns_reasoner_ros.inference.catalog import DINO, MINILM, OWL_VIT, SIGLIP
+    from ns_reasoner_ros.inference.catalog import BLAZE_POSE, DINO, MINILM, OWL_VIT, SIGLIP
     from ns_reasoner_ros.inference.store import ModelStore
     from ns_reasoner_ros.inference.words import WordEncoder
     from ns_reasoner_ros.perception.recognition.phrase_scores import PhraseScorer
@@ -17,7 +17,7 @@ def models(config: Config = None) -> None:
     settings = load_settings(config)
     choose_backend(settings.inference.backend)  # A missing GPU is reported before a long download.
     store = ModelStore(settings.inference.models_dir)
-    for checkpoint in (OWL_VIT, SIGLIP, DINO, MINILM):
+    for checkpoint in (OWL_VIT, SIGLIP, DINO, BLAZE_POSE, MINILM):
         store.checkpoint(checkpoint)
     with progress_bar() as progress:
         progress.add_task("Preparing the models", total=None)

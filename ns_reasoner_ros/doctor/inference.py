@@ -5,7 +5,7 @@ from importlib import import_module
 
 from ns_reasoner_ros.doctor.finding import Finding, Verdict
 from ns_reasoner_ros.inference.backend import NO_GPU, has_cuda_provider, has_gpu, tensorrt_obstacle
-from ns_reasoner_ros.inference.catalog import APPEARANCE_IMAGE, DETECTOR_IMAGE, MINILM, OWL_VIT, SIGLIP
+from ns_reasoner_ros.inference.catalog import IMAGE_NETWORKS, MINILM
 from ns_reasoner_ros.inference.settings import InferenceSettings
 from ns_reasoner_ros.inference.store import ModelStore
 
@@ -29,11 +29,12 @@ def check_inference(settings: InferenceSettings) -> Iterator[Finding]:
 
 def _models(store: ModelStore, *, with_engines: bool) -> Finding:
     remedy = "Run `ns-reasoner models`, or copy the folder from a machine that has."
-    if missing := [each.repository for each in (OWL_VIT, SIGLIP) if store.missing_files(each)]:
+    checkpoints = [network.checkpoint for network in IMAGE_NETWORKS]
+    if missing := [each.repository for each in checkpoints if store.missing_files(each)]:
         return Finding("Models", Verdict.FAILED, f"{store.folder} lacks {' and '.join(missing)}", remedy)
     built = store.folder / ("engines" if with_engines else "graphs")
     pattern = "*.engine" if with_engines else "*.onnx"
-    if not all(any(built.glob(each.name + pattern)) for each in (DETECTOR_IMAGE, APPEARANCE_IMAGE)):
+    if not all(any(built.glob(each.name + pattern)) for each in IMAGE_NETWORKS):
         found = f"downloaded to {store.folder} but not yet built, so the first start takes minutes"
         return Finding("Models", Verdict.WARNING, found, "Run `ns-reasoner models` on this machine.")
     if store.missing_files(MINILM):

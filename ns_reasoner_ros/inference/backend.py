@@ -14,7 +14,10 @@ from ns_reasoner_ros.inference.catalog import (
     DETECTOR_IMAGE,
     DETECTOR_SIDE,
     FEATURE_PATCH,
+    IMAGE_NETWORKS,
     PATCH_FEATURES,
+    POSE_LANDMARKS,
+    POSE_SIDE,
     Network,
     Precision,
     appearance_side,
@@ -38,6 +41,7 @@ class Backend:
     detector: Engine
     appearance: Engine
     features: Engine
+    pose: Engine
 
     @property
     def has_gpu_profile(self) -> bool:
@@ -85,17 +89,16 @@ def load_backend(settings: InferenceSettings) -> Backend:
         detector = load_tensorrt_engine(store, DETECTOR_IMAGE, DETECTOR_SIDE)
         appearance = load_tensorrt_engine(store, APPEARANCE_IMAGE, appearance_side("fp16"))
         features = load_tensorrt_engine(store, PATCH_FEATURES, feature_grid("fp16") * FEATURE_PATCH)
-        backend = Backend(name, TorchDevice(), detector, appearance, features)
+        pose = load_tensorrt_engine(store, POSE_LANDMARKS, POSE_SIDE)
+        backend = Backend(name, TorchDevice(), detector, appearance, features, pose)
     else:
-        precision = _precision(name, settings)
 
         def load(network: Network) -> Engine:
+            precision = _precision(name, settings, network)
             graph = store.graph(network, precision)
             return OnnxEngine(graph, precision, cuda=name == "cuda", threads=settings.threads)
 
-        backend = Backend(
-            name, CpuDevice(), load(DETECTOR_IMAGE), load(APPEARANCE_IMAGE), load(PATCH_FEATURES)
-        )
+        backend = Backend(name, CpuDevice(), *map(load, IMAGE_NETWORKS))
     logger.info(
         "Inference runs on %s (detector %s, appearance %s)",
         {"tensorrt": "TensorRT", "cuda": "ONNX Runtime with CUDA", "cpu": "ONNX Runtime on the CPU"}[name],
@@ -109,12 +112,13 @@ def provenance(settings: InferenceSettings) -> Provenance:
     """Found without loading a network."""
     name = choose_backend(settings.backend)
     store = ModelStore(settings.models_dir)
-    networks = (DETECTOR_IMAGE, APPEARANCE_IMAGE, PATCH_FEATURES)
-    hashes = {network.name: store.graph_hash(network, _precision(name, settings)) for network in networks}
-    return Provenance(name, _precision(name, settings), hashes)
+    hashes = {each.name: store.graph_hash(each, _precision(name, settings, each)) for each in IMAGE_NETWORKS}
+    return Provenance(name, _precision(name, settings, DETECTOR_IMAGE), hashes)
 
 
-def _precision(backend: str, settings: InferenceSettings) -> Precision:
+def _precision(backend: str, settings: InferenceSettings, network: Network) -> Precision:
+    if network is POSE_LANDMARKS:
+        return "fp32"
     if backend != "cpu":
         return "fp16"
     return "fp32" if settings.profile == "gpu" else "int8"

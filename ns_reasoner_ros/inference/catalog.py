@@ -12,7 +12,13 @@ DETECTOR_SIDE = DETECTOR_PATCH * DETECTOR_GRID
 FEATURE_PATCH = 14
 FEATURE_WIDTH = 384
 
+POSE_SIDE = 256
+POSE_POINTS = 39
+"""33 joints, then points that say where to look next."""
+
 WORD_WIDTH = 384
+
+WEIGHTS_FILE = "model.safetensors"
 
 GRAPH_VERSION = 1
 """Raise it when a graph's contents change, so that cached copies are written again."""
@@ -28,11 +34,27 @@ class Checkpoint:
     def id(self) -> str:
         return f"{self.repository}@{self.revision[:8]}"
 
+    @property
+    def weights_file(self) -> str:
+        return WEIGHTS_FILE
+
+
+@dataclass(frozen=True)
+class WheelFile(Checkpoint):
+    """Weights inside a Python package. `repository` is its name, and `revision` the file's SHA-256."""
+
+    version: str
+    path: str
+
+    @property
+    def weights_file(self) -> str:
+        return self.path.rpartition("/")[2]
+
 
 @dataclass(frozen=True)
 class Network:
     name: str
-    """Also the function in `towers` that writes it."""
+    """Also the function in `towers` or `tflite_graph` that writes it."""
     checkpoint: Checkpoint
 
 
@@ -46,6 +68,13 @@ DINO = Checkpoint("facebook/dinov2-small", "ed25f3a31f01632728cabb09d1542f84ab7b
 MINILM = Checkpoint(
     "sentence-transformers/all-MiniLM-L6-v2", "1110a243fdf4706b3f48f1d95db1a4f5529b4d41", ("tokenizer.json",)
 )
+BLAZE_POSE = WheelFile(
+    "mediapipe",
+    "e9a5c5cb17f736fafd4c2ec1da3b3d331d6edbe8a0d32395855aeb2cdfd64b9f",
+    (),
+    "0.10.21",
+    "mediapipe/modules/pose_landmark/pose_landmark_full.tflite",
+)
 
 DETECTOR_IMAGE = Network("detector_image", OWL_VIT)
 DETECTOR_TEXT = Network("detector_text", OWL_VIT)
@@ -53,6 +82,9 @@ APPEARANCE_IMAGE = Network("appearance_image", SIGLIP)
 APPEARANCE_TEXT = Network("appearance_text", SIGLIP)
 PATCH_FEATURES = Network("patch_features", DINO)
 QUESTION_TEXT = Network("question_text", MINILM)
+POSE_LANDMARKS = Network("pose_landmarks", BLAZE_POSE)
+
+IMAGE_NETWORKS = (DETECTOR_IMAGE, APPEARANCE_IMAGE, PATCH_FEATURES, POSE_LANDMARKS)
 
 
 def appearance_side(precision: Precision) -> int:

@@ -42,8 +42,8 @@ def test_auto_says_why_a_gpu_goes_unused(monkeypatch, caplog):
 
 def test_a_copied_folder_makes_its_graphs_with_no_network(tmp_path, monkeypatch, caplog):
     store = ModelStore()
-    for checkpoint in (catalog.OWL_VIT, catalog.SIGLIP):
-        store.checkpoint(checkpoint)
+    for network in catalog.IMAGE_NETWORKS:
+        store.checkpoint(network.checkpoint)
     shutil.copytree(store.folder / "checkpoints", tmp_path / "checkpoints", copy_function=os.symlink)
     monkeypatch.setattr(socket, "getaddrinfo", lambda *_, **__: pytest.fail("looked up a host"))
     settings = InferenceSettings(backend="cpu", models_dir=str(tmp_path))

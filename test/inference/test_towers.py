@@ -13,7 +13,7 @@ from ns_reasoner_ros.inference.onnx_engine import OnnxEngine
 from ns_reasoner_ros.inference.phrases import AppearancePhrases, DetectorPhrases
 from ns_reasoner_ros.inference.plan_cache import MAX_RELATIVE_ERROR, relative_error
 from ns_reasoner_ros.inference.settings import InferenceSettings
-from ns_reasoner_ros.inference.store import WEIGHTS_FILE, ModelStore
+from ns_reasoner_ros.inference.store import ModelStore
 from ns_reasoner_ros.inference.tensorrt_builder import build_plan
 
 STORE = ModelStore()
@@ -31,7 +31,7 @@ def run(network, precision, pixels):
 
 def reference(model_class, checkpoint):
     folder = STORE.checkpoint(checkpoint)
-    assert (folder / WEIGHTS_FILE).exists()
+    assert (folder / checkpoint.weights_file).exists()
     return model_class.from_pretrained(folder, config=model_class.config_class()).eval()
 
 
@@ -71,6 +71,20 @@ def test_appearance_matches_transformers():
     assert phrase @ expected.text_embeds[0].numpy() > 0.97
 
 
+@torch.no_grad()
+def test_patch_features_match_transformers():
+    config = transformers.Dinov2Config(hidden_size=384, num_attention_heads=6, image_size=518)
+    model = transformers.Dinov2Model.from_pretrained(STORE.checkpoint(catalog.DINO), config=config).eval()
+    mean = np.reshape(transformers.image_utils.IMAGENET_DEFAULT_MEAN, (3, 1, 1))
+    deviation = np.reshape(transformers.image_utils.IMAGENET_DEFAULT_STD, (3, 1, 1))
+    for precision, least in (("fp32", 0.9999), ("fp16", 0.999), ("int8", 0.95)):
+        pixels = blotches(*[catalog.feature_grid(precision) * catalog.FEATURE_PATCH] * 2)
+        normal = torch.tensor((pixels / 255 - mean) / deviation, dtype=torch.float32)
+        expected = torch.nn.functional.normalize(model(normal).last_hidden_state[:, 1:], dim=-1).numpy()
+        ours = run(catalog.PATCH_FEATURES, precision, pixels)["embeddings"]
+        assert (ours * expected).sum(axis=-1).mean() > least
+
+
 def test_int8_detector_stays_close_at_a_reduced_size():
     pixels = blotches(256, 448)
     exact, fast = (run(catalog.DETECTOR_IMAGE, precision, pixels) for precision in ("fp32", "int8"))
@@ -85,6 +99,9 @@ def test_int8_detector_stays_close_at_a_reduced_size():
         (catalog.DETECTOR_IMAGE, "fp32", {"pixels": (1, 3, 768, 768)}),
         (catalog.APPEARANCE_IMAGE, "fp16", {"pixels": (1, 3, 224, 224)}),
         (catalog.APPEARANCE_IMAGE, "fp32", {"pixels": (1, 3, 224, 224)}),
+        (catalog.PATCH_FEATURES, "fp16", {"pixels": (1, 3, 336, 336)}),
+        (catalog.PATCH_FEATURES, "fp32", {"pixels": (1, 3, 336, 336)}),
+        (catalog.POSE_LANDMARKS, "fp16", {"pixels": (1, 3, 256, 256)}),
         (catalog.DETECTOR_TEXT, "fp32", {"tokens": (1, 16)}),
         (catalog.APPEARANCE_TEXT, "fp16", {"tokens": (1, 64)}),
     ],

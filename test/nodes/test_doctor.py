@@ -98,6 +98,8 @@ def test_the_scene_parser_s_own_overlay_is_not_offered_as_a_camera(graph):
         ("nothing", Verdict.OK, ""),
         ("MiniLM", Verdict.WARNING, f"lacks {MINILM.repository}, so the learned parser"),
         ("siglip", Verdict.FAILED, f"lacks {SIGLIP.repository}"),
+        ("dinov2", Verdict.FAILED, "lacks facebook/dinov2-small"),
+        ("mediapipe", Verdict.FAILED, "lacks mediapipe"),
         ("graphs", Verdict.WARNING, "not yet built"),
     ],
 )

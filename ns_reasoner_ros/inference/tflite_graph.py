@@ -26,7 +26,8 @@ def pose_landmarks(content: bytes) -> GraphWriter:
     A landmark is x, y and depth in the input's pixels, then the logits of being in sight and of being in
     the picture. `presence` is the logit that there is a person, and `mask` that a pixel is theirs.
     """
-    graph = GraphWriter({}.__getitem__, "fp32")  # The weights here have numbers, not names.
+    named: dict[str, NDArray[np.float32]] = {}  # The weights here have numbers, not names.
+    graph = GraphWriter(named.__getitem__, "fp32")
     pixels = graph.input("pixels", [1, 3, POSE_SIDE, POSE_SIDE])
     source = _Translation(graph, content, graph.op("Div", pixels, graph.constant(255)))
     for name, index, shape in (

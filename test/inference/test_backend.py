@@ -64,6 +64,8 @@ def test_the_gpu_paths_torch_code_finds_what_opencv_finds():
     on_cpu, device = backend.load_backend(CPU), TorchDevice("cpu")
 
     class TensorEngine:
+        precision = on_cpu.detector.precision
+
         def run(self, inputs):
             outputs = on_cpu.detector.run({name: device.download(value) for name, value in inputs.items()})
             return {name: device.upload(value) for name, value in outputs.items()}

@@ -133,6 +133,8 @@ irregular_plurals: {goggles: goggles, headphones: headphones, jeans: jeans, shor
 # rests: a thing does it by being on or in something. arrives: a thing does it by being put in that role.
 # needs_no_object: "between walking and closing the box" does not mean walking the box.
 # by_itself: "the door opened" means that it was opened.
+# continuous: what its continuous form means: "is lying down" is "is lying".
+# of_persons: a camera sees it only of persons, so it cannot deny it of a thing.
 # changes: it counts in "what changed". scope: it stands for any action, or any that uses a thing, whether
 # that thing is the object or has one of the roles.
 verbs:
@@ -203,17 +205,24 @@ verbs:
     hides_object: true
     needs_no_object: true
   eat: {also: "consume, eat from, eat up, snack on, take a bite, take a bite of", hides_object: true, needs_no_object: true}
-  sit down: {also: "take a seat, have a seat", includes: "sit, sit on, sit at, sit in", changes: true, needs_no_object: true}
+  sit down: {also: "take a seat, have a seat", includes: "sit, sit on, sit at, sit in", changes: true, needs_no_object: true,
+    continuous: sit}
   sit: {includes: "sit down", lasting: true}
   sit on: {also: "sit in, sit down on, sit down in, sit upon", lasting: true, rests: true}
   stand on: {lasting: true, rests: true}
   rest on: {also: "rest in", lasting: true, rests: true}
   sit at: {also: "sit down at", lasting: true}
-  stand up: {also: "get up, rise", changes: true, needs_no_object: true}
+  stand up: {also: "get up, rise", changes: true, needs_no_object: true, continuous: stand}
   stand: {includes: "stand up", lasting: true}
-  lie down: {changes: true, needs_no_object: true}
+  lie down: {changes: true, needs_no_object: true, continuous: lie}
   lie: {includes: "lie down", lasting: true}
   lie on: {also: "lay on, lie down on, lie in, lay down on", lasting: true, rests: true}
+  fall:
+    also: "fall down, fall over, topple over, collapse, have a fall, take a fall"
+    changes: true
+    needs_no_object: true
+    of_persons: true
+  fall on: {also: "fall to, fall down on, fall down to, fall over on", of_persons: true}
   walk: {also: "walk around, walk about, stroll", needs_no_object: true}
   walk through: {also: "go through, pass through"}
   enter: {also: "come in, arrive, walk in, appear, show up, come into", arrives: in, changes: true, needs_no_object: true}
@@ -327,6 +336,7 @@ states:
   "off": {opposite: "on"}
 
 # Where one thing is from another. The directions are worked out from places; the rest are facts.
+# includes: narrower relations, as a world spells them, that count as it.
 relations:
   left of: {also: "to the left of, on the left of, on the left side of, to the left side of, left from, to left of"}
   right of: {also: "to the right of, on the right of, on the right side of, to the right side of, to right of"}
@@ -335,7 +345,7 @@ relations:
   above: {also: "over"}
   below: {also: "under, beneath, underneath"}
   near: {also: "next to, beside, close to, near to, adjacent to, alongside, nearby", symmetric: true}
-  "on": {also: "on top of, upon, atop"}
+  "on": {also: "on top of, upon, atop", includes: "sitting on, lying on"}
   in: {also: "inside, inside of, within"}
 
 # The parts that things play in an action, and the prepositions that a world may record each under.

@@ -89,6 +89,17 @@ class NounPhrase:
         return bool(self._is_a("tool"))
 
     @property
+    def is_seat(self) -> bool:
+        return bool(self._is_a("seat") or self._is_a("bed"))
+
+    @property
+    def may_have_a_posture(self) -> bool:
+        core = self.things
+        while core.args and isinstance(core.args[0], Program):
+            core = core.child()
+        return core.op in ("anyone", "named") or bool(NounPhrase(core)._is_a(PERSON))
+
+    @property
     def may_be_someone(self) -> bool:
         return self._is_a(PERSON) is not False or bool(self._is_a("robot"))
 

@@ -13,7 +13,13 @@ from ns_reasoner_ros.reasoning.program import Program
 from ns_reasoner_ros.reasoning.registry import OPERATIONS, is_scope
 from ns_reasoner_ros.reasoning.settings import AnswerSettings
 from ns_reasoner_ros.reasoning.summary import outcome_of, summarise
-from ns_reasoner_ros.reasoning.values import Events, Latitude, NoAnswerError, Number, Things, Value
+from ns_reasoner_ros.reasoning.values import (
+    Latitude,
+    NoAnswerError,
+    Things,
+    Value,
+    inheriting,
+)
 from ns_reasoner_ros.reasoning.window import Window
 from ns_reasoner_ros.world.snapshot import Snapshot
 
@@ -74,7 +80,7 @@ class Executor:
             self.context.budget.check()
             value = operation.function(self.context, *args)
             inputs = [] if operation.weighs_doubt else [arg for arg in args if isinstance(arg, Value)]
-            self._values[program] = _inheriting(value, inputs, program)
+            self._values[program] = inheriting(value, inputs).but(program=program)
         return self._values[program]
 
     def _run_for_each(self, program: Program, candidates: Things) -> Value:
@@ -106,17 +112,3 @@ class Executor:
             raise failure or AssertionError
         _, value, self._values = first
         return value
-
-
-def _inheriting(value: Value, inputs: list[Value], program: Program) -> Value:
-    """A result is as doubtful as its inputs, and an empty input explains an empty result."""
-    doubt = value.doubt
-    for each in inputs:
-        if each.doubt and (not doubt or each.doubt.total > doubt.total):
-            doubt = each.doubt
-    if inputs and (source := inputs[0]).note and not value.note and isinstance(source, Events | Things):
-        support = value.support or source.support
-        value = value.but(note=source.note, support=support, baseless=source.baseless)
-    elif inputs and inputs[0].baseless and isinstance(value, Number):
-        value = value.but(baseless=True)
-    return value.but(doubt=doubt, program=program)

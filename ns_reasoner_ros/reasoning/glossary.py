@@ -70,7 +70,8 @@ def _means(verb: str, predicate: Predicate) -> bool:
     entry = verb_entry(verb)
     if entry.scope and predicate.kind is FactKind.ACTION:
         return True
-    included = plain(predicate.word) in entry.includes and predicate.kind is not FactKind.STATE
+    relation = lexicon().relations.get(verb.removeprefix(BE)) if verb.startswith(BE) else None
+    included = plain(predicate.word) in (relation or entry).includes and predicate.kind is not FactKind.STATE
     return included or verb in verbs_of(predicate)
 
 

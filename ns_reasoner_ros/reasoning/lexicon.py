@@ -54,6 +54,8 @@ class VerbEntry(Schema):
     changes: bool = False
     by_itself: bool = False
     needs_no_object: bool = False
+    of_persons: bool = False
+    continuous: str | None = None
     leaves: str | None = None
     preposition: str = ""
     scope: Literal["any", "use"] | None = None
@@ -74,6 +76,7 @@ class StateEntry(Schema):
 
 class RelationEntry(Schema):
     also: WordList = ()
+    includes: WordList = ()
     symmetric: bool = False
 
 

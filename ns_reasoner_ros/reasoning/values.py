@@ -228,3 +228,17 @@ def certainty(p: Floats) -> float:
 def made_total(doubt: Doubt | None) -> Doubt | None:
     """For results that a missed fact would not just add to, but change."""
     return doubt and replace(doubt, total=True)
+
+
+def inheriting(value: _Value, inputs: list[Value]) -> _Value:
+    """A result is as doubtful as its inputs, and an empty input explains an empty result."""
+    doubt = value.doubt
+    for each in inputs:
+        if each.doubt and (not doubt or each.doubt.total > doubt.total):
+            doubt = each.doubt
+    if inputs and (source := inputs[0]).note and not value.note and isinstance(source, Events | Things):
+        support = value.support or source.support
+        value = value.but(note=source.note, support=support, baseless=source.baseless)
+    elif inputs and inputs[0].baseless and isinstance(value, Number):
+        value = value.but(baseless=True)
+    return value.but(doubt=doubt)

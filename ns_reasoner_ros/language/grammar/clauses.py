@@ -154,6 +154,8 @@ def _after_be(tense: str, act: Act) -> Act:
         # What "is left in the box" is in it, whoever put it there.
         ((relation, place),) = act.roles
         return Act(BE + relation, object=place, present=True)
+    if act.present and not act.object:
+        act = act._replace(verb=verb_entry(act.verb).continuous or act.verb)
     return act._replace(present=act.present and tense == "present")
 
 

@@ -1,7 +1,7 @@
 """What can be said of a thing: "red", "left of the box", "the same size as the cup", "that they took"."""
 
 from dataclasses import replace
-from functools import reduce
+from functools import partial, reduce
 
 from ns_reasoner_ros.language.acts import Act
 from ns_reasoner_ros.language.meanings import EVERY_THING, OTHERS, UNCHANGED, Filter, NounPhrase
@@ -208,6 +208,26 @@ alias("Plain", "Adjectives", "$located? Place", "of? Likeness", "$made_of Likene
 alias("Plain", "$made_of a? Adjectives material")
 rule("Plain", "$in_sight", "InScene", "$in_sight InScene")(lambda _=None: UNCHANGED)
 alias("Plain", "back|out Place", cost=3)
+
+
+def _posed(posture: str, place: Filter) -> Filter:
+    """A cup that is "lying on" the floor is merely on it. Of a person, the posture is asked too."""
+
+    def apply(things: Program) -> Program:
+        found = place.apply(things)
+        if found.op != "relate" or not NounPhrase(things).may_have_a_posture:
+            return found
+        relation, anchor = found.args[1], found.child(2)
+        is_on = relation == "on" or (relation == "in" and NounPhrase(anchor).is_seat)
+        return call("relate", found.child(), f"{posture} on", anchor) if is_on else found
+
+    return replace(place, apply=apply)
+
+
+for _posture in ("sitting", "lying", "standing"):
+    rule("Plain", f"{_posture} Place", cost=-0.01)(partial(_posed, _posture))
+    rule("Detail", f"{_posture} Place", cost=0.99)(partial(_posed, _posture))
+
 alias("Property", "Plain")
 alias("Having", "$shares Likeness")
 

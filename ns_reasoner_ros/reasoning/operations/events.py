@@ -83,6 +83,17 @@ def _always_there(context: Context, subjects: Things) -> Doubt | None:
     )
 
 
+def _are_persons(subjects: Things) -> bool:
+    return not subjects.noun or is_a(subjects.noun, PERSON)
+
+
+def is_about_the_floor(context: Context, verb: str, subjects: Things, objects: Things) -> bool:
+    """Whatever looks for falls would have found a person on the floor, though nothing looks for floors."""
+    is_floor = objects.noun is not None and main_word("nouns", objects.noun) == "floor"
+    is_on = main_word("verbs", verb).endswith(" on")
+    return is_floor and is_on and _are_persons(subjects) and not verb_doubt(context, "fall")
+
+
 def _find(context: Context, verb: str, subjects: Things, objects: Things, *, at_end: bool) -> Events:
     verb = plain(verb)
     any_object = bool(objects.p[NOBODY])
@@ -99,6 +110,10 @@ def _find(context: Context, verb: str, subjects: Things, objects: Things, *, at_
     found = done_by(context, found, subjects)
     subject_doubt, object_doubt = (lasting_doubt(it) if at_end else it.doubt for it in (subjects, objects))
     unsought, objectless = verb_doubt(context, verb), None
+    if is_about_the_floor(context, verb, subjects, objects):
+        object_doubt = None
+    elif context.perceived and verb_entry(verb).of_persons and not _are_persons(subjects):
+        unsought = Doubt(Cause.NOT_LOOKED_FOR, f'"{verb}" is looked for only in persons; ask about a person')
     if context.perceived and not any_object and not verb_entry(verb).scope:
         objectless = objectless_doubt(context, found)
     found = found.weighted(np.minimum(found.p, objects.p.take(found.objects)))

@@ -10,14 +10,15 @@ from ns_reasoner_ros.reasoning.glossary import value_names
 from ns_reasoner_ros.reasoning.inflection import plain
 from ns_reasoner_ros.reasoning.lexicon import BE, THING, lexicon, main_word
 from ns_reasoner_ros.reasoning.operations.attributes import values_of
-from ns_reasoner_ros.reasoning.operations.events import events, ongoing
+from ns_reasoner_ros.reasoning.operations.events import events, is_about_the_floor, ongoing
 from ns_reasoner_ros.reasoning.operations.participants import subjects
 from ns_reasoner_ros.reasoning.operations.places import Places, places_of, sighting_of
 from ns_reasoner_ros.reasoning.operations.stored_events import joined, stored
+from ns_reasoner_ros.reasoning.operations.things import either
 from ns_reasoner_ros.reasoning.registry import operation
-from ns_reasoner_ros.reasoning.values import Doubt, Events, Floats, Things, made_total
+from ns_reasoner_ros.reasoning.values import Doubt, Events, Floats, Things, inheriting, made_total
 from ns_reasoner_ros.world.entity_table import NOBODY
-from ns_reasoner_ros.world.facts import ZONE
+from ns_reasoner_ros.world.facts import PERSON, ZONE
 
 Quality = Literal["left", "right", "front", "back", "top", "bottom", "middle", "large", "small"]
 
@@ -30,6 +31,7 @@ _DIRECTIONS = {
     "above": "top",
     "below": "bottom",
 }
+_POSED = ("sitting on", "lying on", "standing on")
 _SUPERLATIVES = {"back": "rearmost", "middle": "most central", "large": "largest", "small": "smallest"}
 NEAR_FACTOR = 1.3
 """With no "near" facts, a thing is near another if at most this much further than its nearest neighbour."""
@@ -74,11 +76,19 @@ def _kept(things: Things, own: list[int], p: Floats, remoteness: Floats, doubt: 
     return things.weighted(np.minimum(things.p, fit)).but(remoteness=far, doubt=doubt)
 
 
-@operation("{0:*} {1} {2:a}")
+@operation("{0:*} {1} {2:a}", weighs_doubt=True)
 def relate(context: Context, things: Things, relation: str, anchors: Things) -> Things:
     """Those "left of", "behind", "near", "on" or in any other relation to one of `anchors`."""
     relation = main_word("relations", plain(relation))
+    needs_no_anchor = is_about_the_floor(context, BE + relation, things, anchors)
+    found = _related(context, things, relation, anchors)
+    return inheriting(found, [things] if needs_no_anchor else [things, anchors])
+
+
+def _related(context: Context, things: Things, relation: str, anchors: Things) -> Things:
     recorded = context.glossary.verb(BE + relation).direct
+    if relation in _POSED and not _has_postures(context, things):
+        return either(context, *(relate(context, things, it, anchors) for it in ("on", "in")))
     own, others = _possible(things), anchors.likely()
     if relation not in (*_DIRECTIONS, "near") or recorded or (relation == "near" and context.perceived):
         find = ongoing if things.at_end or anchors.at_end else events
@@ -111,6 +121,13 @@ def relate(context: Context, things: Things, relation: str, anchors: Things) -> 
             places.doubt,
         )
     return _kept(things, own, (fits * anchors.p[others]).max(axis=1), distances.min(axis=1), doubt)
+
+
+def _has_postures(context: Context, things: Things) -> bool:
+    """A thing is merely on or in another, as is anyone in a description that gives no postures."""
+    are_told = context.perceived or any(context.glossary.verb(BE + it).direct for it in _POSED)
+    others = things.p * (context.members(context.glossary.labels(PERSON)) == 0)
+    return are_told and not others.any()
 
 
 def _deeper_in(context: Context, containers: Things) -> Events:

@@ -1,50 +1,55 @@
-"""What persons do with their bodies: enter, leave, walk, sit, lie, stand up, eat and drink."""
+"""What persons do with their bodies: enter, leave, walk, sit, lie, stand, fall, eat and drink."""
 
-import math
-from collections import deque
 from dataclasses import dataclass, field
 
-from ns_reasoner_ros.perception.actions.ledger import Ledger, action
-from ns_reasoner_ros.perception.scene import PersonTrack, Scene, ThingTrack
+from ns_reasoner_ros.perception.actions.falls import judge_descent
+from ns_reasoner_ros.perception.actions.ledger import Claim, Ledger, action
+from ns_reasoner_ros.perception.actions.meals import note_meals
+from ns_reasoner_ros.perception.actions.postures import Posture, PostureChange, Postures
+from ns_reasoner_ros.perception.actions.supports import DOUBT_SEC, Support, Supports
+from ns_reasoner_ros.perception.actions.trail import Trail
+from ns_reasoner_ros.perception.actions.walking import note_walking
+from ns_reasoner_ros.perception.scene import PersonTrack, Scene
+from ns_reasoner_ros.world.facts import Entity, Fact, FactKind
 
-VERBS = frozenset({"enter", "leave", "walk", "sit down", "lie down", "stand up", "eat", "drink"})
+_WAYS_INTO = {Posture.STANDING: "stand up", Posture.SITTING: "sit down", Posture.LYING: "lie down"}
 
-_WALK_SPEED = 0.17
-"""In body heights a second. Lower counts shuffling and leaning as walking."""
-_WALK_WINDOW_SEC = 1.2
-_TRAIL_SEC = 4.0
-_POSTURE_CHANGE = 0.15
-"""The prior probability that the posture changes from one embedding to the next."""
-_SURE_POSTURE = 0.75
-_MEAL_LINGER_SEC = 2.5
-_RISEN_HAND_ODDS = 6.0
-"""How much likelier a hand is at the mouth just after one was seen rising."""
-_POSTURE_CUES = {"stand up": ("upright", "bending"), "sit down": ("sitting",), "lie down": ("lying",)}
+VERBS = frozenset(
+    {
+        "enter",
+        "leave",
+        "walk",
+        "fall",
+        "fall on",
+        "eat",
+        "drink",
+        "sitting on",
+        "lying on",
+        *_WAYS_INTO.values(),
+    }
+    | {posture.value for posture in Posture}
+)
 
-
-@dataclass(frozen=True)
-class _Step:
-    stamp: float
-    x: float
-    top: float
-    bottom: float
+_CHANGE_SEC = 2.0
+_SAME_FALL_SEC = 1.0
 
 
 @dataclass
 class _Body:
-    trail: deque[_Step] = field(default_factory=deque)
-    belief: dict[str, float] = field(default_factory=lambda: dict.fromkeys(_POSTURE_CUES, 1 / 3))
-    """Over postures, each named by the verb that leads into it."""
-    posture: str | None = None
-    posture_at: float = 0.0
-    posture_top: float = 0.0
-    cues: dict[str, float] = field(default_factory=dict)
+    trail: Trail = field(default_factory=Trail)
+    postures: Postures = field(default_factory=Postures)
+    supports: Supports = field(default_factory=Supports)
+    latest: Fact | None = None
+    """Their latest fall or change of posture."""
 
 
 class BodyActions:
-    def __init__(self, ledger: Ledger) -> None:
+    def __init__(self, ledger: Ledger, id_prefix: str = "") -> None:
         self._ledger = ledger
+        self._floor = Entity(f"{id_prefix}floor", "floor", confidence=0.95)
         self._bodies: dict[str, _Body] = {}
+        self.entities: tuple[Entity, ...] = ()
+        """Those that no tracker knows: the floor, once someone has been on it."""
 
     def update(self, scene: Scene, watching_since: float) -> None:
         if watching_since == scene.stamp:
@@ -54,96 +59,88 @@ class BodyActions:
             if person.present and name not in self._bodies:
                 self._bodies[name] = _Body()
                 if person.since - watching_since > 0.4:
-                    self._cross(person, "enter", person.since - 0.5)
+                    self._enter(person)
             elif not person.present and name in self._bodies:
                 del self._bodies[name]
-                self._cross(person, "leave", person.since)
+                self._ledger.record(action(name, "leave", None, 0.85), person.since, person.since + 0.5)
             if person.present and person.has_body:
-                body = self._bodies[name]
-                body.cues.update(person.cues)
-                self._walk(scene, person, body)
-                self._change_posture(scene, person, body)
-                self._consume(scene, person, body)
+                self._follow(scene, person, self._bodies[name])
 
-    def _cross(self, person: PersonTrack, verb: str, start: float) -> None:
-        """Someone who appears or vanishes in mid-picture may only have been missed by the detector."""
+    def _enter(self, person: PersonTrack) -> None:
+        """Someone who appears in mid-picture may only have been missed until now."""
         left, top, right, _ = person.box
         at_edge = left < 0.1 or right > 0.9 or (top < 0.05 and not person.has_body)
-        self._ledger.record(
-            action(person.entity.id, verb, None, 0.85 if at_edge else 0.55), start, start + 0.5
-        )
+        claim = action(person.entity.id, "enter", None, 0.85 if at_edge else 0.55)
+        self._ledger.record(claim, person.since - 0.5, person.since)
 
-    def _walk(self, scene: Scene, person: PersonTrack, body: _Body) -> None:
-        left, top, right, bottom = person.box
-        x = ((left + right) / 2 + scene.offset[0]) * scene.width / scene.height
-        now = _Step(scene.stamp, x, top + scene.offset[1], bottom + scene.offset[1])
-        body.trail.append(now)
-        while now.stamp - body.trail[0].stamp > _TRAIL_SEC:
-            body.trail.popleft()
-        then = next(step for step in body.trail if now.stamp - step.stamp <= _WALK_WINDOW_SEC)
-        elapsed, height = now.stamp - then.stamp, max(now.bottom - now.top, then.bottom - then.top, 0.05)
-        if elapsed < 0.6:
+    def _follow(self, scene: Scene, person: PersonTrack, body: _Body) -> None:
+        name, postures = person.entity.id, body.postures
+        body.trail.add(scene, person)
+        change = postures.update(body.trail.now)
+        seat = body.supports.latest.seat if body.supports.latest else None
+        support = body.supports.update(scene, body.trail.now.rect, postures)
+        start = change.reached_at if change else None
+        if change:
+            self._ledger.end(Claim(FactKind.STATE, name, change.before.value), change.reached_at)
+            self._note_change(name, body, change, seat)
+        elif seat and support and not support.seat and (posture := postures.posture):
+            # They have rolled or slid off it, and their posture is the same.
+            left_at = scene.stamp - DOUBT_SEC
+            self._note_change(name, body, PostureChange(posture, posture, left_at, left_at + 0.3), seat)
+        if postures.posture:
+            word = postures.posture.value
+            state = Claim(FactKind.STATE, name, word, confidence=postures.confidence)
+            self._ledger.sustain(state, scene.stamp, start=start)
+            if support:
+                confidence = postures.confidence * support.confidence
+                relation = Claim(FactKind.RELATION, name, f"{word} on", self._id_of(support), confidence)
+                self._ledger.sustain(relation, scene.stamp, start=start)
+        note_walking(self._ledger, name, body.trail, postures)
+        if postures.seeming is not Posture.LYING:  # Lying, the hands are often by the face.
+            note_meals(self._ledger, scene, name, body.trail)
+
+    def _note_change(self, name: str, body: _Body, change: PostureChange, seat: str | None) -> None:
+        """`seat` is what they were on before."""
+        if (change.before, change.after) == (Posture.LYING, Posture.SITTING):
             return
-        speed = math.hypot(now.x - then.x, now.bottom - then.bottom) / height / elapsed
-        upright = body.cues.get("upright", 0.8) + 0.3 * body.cues.get("bending", 0.0)
-        excess = speed / _WALK_SPEED
-        if excess >= 1 and upright > 0.3:
-            confidence = min(0.6 + 0.5 * (excess - 1), 0.95) * min(0.4 + upright, 1.0)
-            claim = action(person.entity.id, "walk", None, confidence)
-            self._ledger.sustain(claim, scene.stamp, start=then.stamp, linger_sec=1.2)
+        support = body.supports.latest
+        on = self._id_of(support) if support and support.confidence >= 0.5 else None
+        fell = 0.0
+        if change.after is Posture.LYING or on == self._floor.id:
+            descent = judge_descent(body.trail, change, on_furniture=on != self._floor.id)
+            fell = descent.probability
+            claim = action(name, "fall", None, fell, on=on, from_=seat if seat != on else None)
+            if self._note_fall(body, claim, descent.start, change.reached_at):
+                return
+        if change.before is not change.after:
+            confidence = min(body.postures.confidence * _moved(body.trail, change), 1 - fell)
+            claim = action(name, _WAYS_INTO[change.after], None, confidence, on=on)
+            start = max(change.left_at - 0.5, change.reached_at - _CHANGE_SEC)
+            body.latest = self._ledger.record(claim, start, change.reached_at + 0.3)
 
-    def _change_posture(self, scene: Scene, person: PersonTrack, body: _Body) -> None:
-        if "sitting" not in person.cues:
-            return
-        weights = {
-            verb: (0.03 + sum(person.cues.get(cue, 0.0) for cue in cues))
-            * ((1 - _POSTURE_CHANGE) * body.belief[verb] + _POSTURE_CHANGE / 3)
-            for verb, cues in _POSTURE_CUES.items()
-        }
-        body.belief = {verb: weight / sum(weights.values()) for verb, weight in weights.items()}
-        verb = max(body.belief, key=body.belief.__getitem__)
-        if body.belief[verb] < _SURE_POSTURE:
-            return
-        now = body.trail[-1]
-        if body.posture is not None and verb != body.posture:
-            order = list(_POSTURE_CUES)
-            downwards = order.index(verb) > order.index(body.posture)
-            heads = [body.posture_top, *(step.top for step in body.trail)]
-            # A real change of posture moves the head, and a change in the network's opinion does not.
-            moved = (now.top - min(heads) if downwards else max(heads) - now.top) / max(
-                now.bottom - now.top, 0.05
-            )
-            confidence = body.belief[verb] * min(0.35 + 4 * max(moved, 0.0), 0.97)
-            seats = (
-                each.object
-                for each in scene.relations
-                if each.subject == person.entity.id and each.predicate in ("sitting on", "lying on")
-            )
-            claim = action(person.entity.id, verb, None, confidence, on=next(seats, None))
-            self._ledger.record(claim, max(body.posture_at, now.stamp - 2.0), now.stamp)
-        body.posture, body.posture_at, body.posture_top = verb, now.stamp, now.top
+    def _note_fall(self, body: _Body, claim: Claim, start: float, end: float) -> bool:
+        """Whether it is believed. To land sitting and then sink back is one fall, and no sitting down."""
+        latest = body.latest if body.latest and (body.latest.end or 0.0) >= start - _SAME_FALL_SEC else None
+        if latest and latest.predicate == "fall":
+            return True
+        fall = self._ledger.record(claim, start, end)
+        if claim.confidence < 0.5:
+            return False
+        if latest and latest.predicate == "sit down":
+            self._ledger.retract(latest)
+        body.latest = fall
+        return True
 
-    def _consume(self, scene: Scene, person: PersonTrack, body: _Body) -> None:
-        """A hand at the mouth is more likely eating than not, unless it plainly holds a drink."""
-        cues = person.cues
-        if "eating" not in cues:
-            return
-        cup, food = (_held(scene, person, trait) for trait in ("drink", "food"))
-        drink = 0.95 * cues["drinking"] ** (2 if cup else 3)
-        at_mouth = (1 - cues["nothing at mouth"]) * (_RISEN_HAND_ODDS if "hand rose" in cues else 0.5)
-        at_mouth /= at_mouth + cues["nothing at mouth"]
-        eat = at_mouth * (1 - drink) * (0.95 if food else 0.75 + 0.2 * cues["eating"])
-        for verb, confidence, thing in (("eat", eat, food), ("drink", drink, cup)):
-            if confidence >= 0.3:
-                claim = action(person.entity.id, verb, thing.entity.id if thing else None, confidence)
-                self._ledger.sustain(claim, scene.stamp, linger_sec=_MEAL_LINGER_SEC)
+    def _id_of(self, support: Support) -> str:
+        if support.seat:
+            return support.seat
+        self.entities = (self._floor,)
+        return self._floor.id
 
 
-def _held(scene: Scene, person: PersonTrack, trait: str) -> ThingTrack | None:
-    held = {
-        each.object
-        for each in scene.relations
-        if each.predicate == "holding" and each.subject == person.entity.id
-    }
-    things = (thing for thing in scene.things if thing.entity.id in held and trait in thing.traits)
-    return max(things, key=lambda thing: thing.entity.confidence, default=None)
+def _moved(trail: Trail, change: PostureChange) -> float:
+    """A real change of posture moves the head, and a change in a network's opinion does not."""
+    now = trail.now.rect
+    tops = [each.rect.top for each in trail.since(change.left_at - _CHANGE_SEC)]
+    way = max(tops) - now.top if change.after is Posture.STANDING else now.top - min(tops)
+    return min(0.35 + 4 * way / max(now.height, 0.05), 0.97)

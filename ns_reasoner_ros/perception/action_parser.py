@@ -46,7 +46,7 @@ class ActionParser:
         prefix = f"{self._run}-" if self._run else ""
         self._ledger = Ledger(prefix, self._settings.min_confidence)
         self._handling = handling.Handling(self._ledger, f"{prefix}someone")
-        self._bodies = body.BodyActions(self._ledger)
+        self._bodies = body.BodyActions(self._ledger, prefix)
         self._learned = self._learned_parsers(prefix)
         self._verbs = VERBS | self._learned.verbs | self._learned.predicates if self._learned else VERBS
         self._stamp = self._resent_at = -math.inf
@@ -136,6 +136,7 @@ class ActionParser:
 
     def _entity_news(self, scene: Scene, resend: bool) -> tuple[Entity, ...]:
         entities = [each.entity for each in scene.persons] + [each.entity for each in scene.things]
+        entities += self._bodies.entities
         if self._handling.unseen_actor:
             entities.append(self._handling.unseen_actor)
         known, self._entities = self._entities, {entity.id: entity for entity in entities}

@@ -38,6 +38,7 @@ nouns:
   table: {kinds: "desk", distinct: true}
   counter: {also: "countertop, worktop"}
   floor: {also: "ground"}
+  cloth: {also: "rag", kinds: "towel, dishcloth, napkin", distinct: true}
   pillow: {also: "cushion"}
   blanket: {also: "duvet, quilt"}
   picture: {also: "photo, photograph"}

@@ -12,7 +12,7 @@
 labels:
   apple: {food: true}
   backpack: {container: true, opens: true}
-  bag: {container: true, opens: true, looks: [plastic bag, handbag]}
+  bag: {container: true, opens: true, looks: [plastic bag, handbag, snack bag]}
   ball:
   banana: {food: true}
   basket: {container: true}
@@ -107,7 +107,7 @@ labels:
   toothbrush:
   towel:
   toy:
-  trash can: {fixed: true, container: true}
+  trash can: {fixed: true, container: true, opens: true}
   tray: {surface: true}
   umbrella:
   vacuum: {looks: [vacuum cleaner]}

@@ -16,6 +16,7 @@ from ns_reasoner_ros.settings import Settings
 from ns_reasoner_ros.world.world import World
 
 if TYPE_CHECKING:
+    from ns_reasoner_ros.perception.recognition.noun_scores import NounScorer
     from ns_reasoner_ros.perception.recognition.phrase_scores import PhraseScorer
 
 
@@ -56,10 +57,12 @@ class Responder:
             return None
         from ns_reasoner_ros.perception.grounding import AppearanceGrounder, Words
 
-        return AppearanceGrounder(world, self._scorer, Words(gerund, noun_names))
+        return AppearanceGrounder(world, *self._scorers, Words(gerund, noun_names))
 
     @cached_property
-    def _scorer(self) -> "PhraseScorer":
+    def _scorers(self) -> "tuple[PhraseScorer, NounScorer]":
+        from ns_reasoner_ros.perception.recognition.noun_scores import NounScorer
         from ns_reasoner_ros.perception.recognition.phrase_scores import PhraseScorer
 
-        return PhraseScorer(self.settings.inference)
+        phrases = PhraseScorer(self.settings.inference)
+        return phrases, NounScorer(phrases)

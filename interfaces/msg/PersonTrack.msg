@@ -13,6 +13,11 @@ Box[] hands
 
 # Probabilities measured on this very frame, such as "sitting". Most frames have none.
 Score[] cues
+# Measured on this very frame, where the whole body shows: x, y and the probability of being in sight,
+# for each of MediaPipe's 33 joints.
+float64[] joints
+# Lost away from any edge or door, so they have not left.
+bool is_hidden
 
 # Room for additions that leave the type, and so recordings of it, as they are.
 Attribute[] extras

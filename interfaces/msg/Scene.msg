@@ -27,6 +27,9 @@ ThingTrack[] things
 Relation[] relations
 Appearance[] appearances
 Zone[] zones
+SeenChange[] changes
+# Ids of things that have turned out to be another one.
+string[] retracted
 
 # Room for additions that leave the type, and so recordings of it, as they are.
 Attribute[] extras

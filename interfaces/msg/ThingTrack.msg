@@ -6,9 +6,9 @@ Box box
 string[] traits
 
 uint8 AT_REST=0
-# Its place looks different, and it is not yet known why.
+# Someone is in front of its place.
 uint8 HIDDEN=1
-# In sight, and not resting anywhere.
+# In someone's hands.
 uint8 LOOSE=2
 uint8 GONE=3
 uint8 OUT_OF_VIEW=4
@@ -20,9 +20,10 @@ float64 witnessed
 # The id of the person who was in contact with it then, or empty.
 string handler
 
-# Measured on this very frame: "open", and "was open" before the change that began at changed_at.
+# Measured on this very frame: "open", by its look alone.
 Score[] cues
-builtin_interfaces/Time changed_at
+# When it last came into the scene, which may be long before it was found.
+builtin_interfaces/Time present_since
 
 # Room for additions that leave the type, and so recordings of it, as they are.
 Attribute[] extras

@@ -20,7 +20,7 @@ WORD_WIDTH = 384
 
 WEIGHTS_FILE = "model.safetensors"
 
-GRAPH_VERSION = 1
+GRAPH_VERSION = 2
 """Raise it when a graph's contents change, so that cached copies are written again."""
 
 
@@ -89,7 +89,7 @@ IMAGE_NETWORKS = (DETECTOR_IMAGE, APPEARANCE_IMAGE, PATCH_FEATURES, POSE_LANDMAR
 
 def appearance_side(precision: Precision) -> int:
     """The CPU's graph takes a reduced input."""
-    return 192 if precision == "int8" else 224
+    return 160 if precision == "int8" else 224
 
 
 def feature_grid(precision: Precision) -> int:

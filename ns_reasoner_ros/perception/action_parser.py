@@ -4,7 +4,8 @@ import math
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from ns_reasoner_ros.perception.actions import body, handling
+from ns_reasoner_ros.perception.actions import body, handling, switching
+from ns_reasoner_ros.perception.actions.cast import Cast
 from ns_reasoner_ros.perception.actions.ledger import Claim, Ledger
 from ns_reasoner_ros.perception.scene import ATTRIBUTES, RELATIONS, Condition, Scene
 from ns_reasoner_ros.perception.settings import ActionSettings
@@ -27,7 +28,7 @@ if TYPE_CHECKING:
     from ns_reasoner_ros.perception.learned.networks import Network
     from ns_reasoner_ros.perception.learned.parsers import LearnedParsers
 
-VERBS = handling.VERBS | body.VERBS | RELATIONS | {PRESENT, OUT_OF_VIEW}
+VERBS = handling.VERBS | switching.VERBS | body.VERBS | RELATIONS | {PRESENT, OUT_OF_VIEW}
 
 _RELATION_LINGER_SEC = 1.2
 _MOVED = 0.02
@@ -45,8 +46,10 @@ class ActionParser:
         self._run = scene_run + self._token
         prefix = f"{self._run}-" if self._run else ""
         self._ledger = Ledger(prefix, self._settings.min_confidence)
-        self._handling = handling.Handling(self._ledger, f"{prefix}someone")
-        self._bodies = body.BodyActions(self._ledger, prefix)
+        self._cast = Cast(self._ledger, prefix)
+        self._handling = handling.Handling(self._ledger, self._cast)
+        self._switching = switching.Switching(self._ledger, self._cast)
+        self._bodies = body.BodyActions(self._ledger, self._cast)
         self._learned = self._learned_parsers(prefix)
         self._verbs = VERBS | self._learned.verbs | self._learned.predicates if self._learned else VERBS
         self._stamp = self._resent_at = -math.inf
@@ -79,8 +82,11 @@ class ActionParser:
         self._stamp = scene.stamp
         looked_for = LookedFor(scene.labels, self._verbs, ATTRIBUTES)
         if scene.covered:
+            if scene.changes:  # The lights have gone out.
+                self._switching.update(scene)
             facts, retracted = self._take_news(with_going=False)
-            return Update(scene.camera, self._run, scene.stamp, None, looked_for, (), facts, retracted)
+            cast = tuple(self._cast.entities.values())
+            return Update(scene.camera, self._run, scene.stamp, None, looked_for, cast, facts, retracted)
 
         if self._watching_since is None:
             self._watching_since = self._ledger.watching_since = scene.stamp
@@ -89,7 +95,10 @@ class ActionParser:
         self._note_presence(scene)
         self._note_relations(scene)
         self._bodies.update(scene, self._watching_since)
-        self._handling.update(scene, resumed=self._watching_since == scene.stamp)
+        self._handling.update(scene)
+        self._switching.update(scene)
+        for name in scene.retracted:
+            self._ledger.retract_entity(name)
         self._ledger.expire(scene.stamp)
 
         resend = scene.stamp - self._resent_at >= RESEND_SEC
@@ -116,8 +125,14 @@ class ActionParser:
 
     def _note_presence(self, scene: Scene) -> None:
         states = [(each.entity.id, PRESENT, each.present, each.since) for each in scene.persons]
+        states += [(each.entity.id, OUT_OF_VIEW, each.is_hidden, scene.stamp) for each in scene.persons]
         for thing in scene.things:
-            states.append((thing.entity.id, PRESENT, thing.condition is not Condition.GONE, thing.since))
+            is_gone = thing.condition is Condition.GONE
+            came_at = thing.present_since
+            if not is_gone or (thing.entity.id not in self._entities and came_at < thing.since):
+                states.append((thing.entity.id, PRESENT, True, came_at))
+            if is_gone:
+                states.append((thing.entity.id, PRESENT, False, thing.since))
             states.append(
                 (thing.entity.id, OUT_OF_VIEW, thing.condition is Condition.OUT_OF_VIEW, thing.since)
             )
@@ -136,9 +151,7 @@ class ActionParser:
 
     def _entity_news(self, scene: Scene, resend: bool) -> tuple[Entity, ...]:
         entities = [each.entity for each in scene.persons] + [each.entity for each in scene.things]
-        entities += self._bodies.entities
-        if self._handling.unseen_actor:
-            entities.append(self._handling.unseen_actor)
+        entities += self._cast.entities.values()
         known, self._entities = self._entities, {entity.id: entity for entity in entities}
         return tuple(entity for entity in entities if resend or known.get(entity.id) != entity)
 

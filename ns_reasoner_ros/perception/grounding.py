@@ -5,18 +5,17 @@ says when and with what, and the verb sets how high a score it takes to be belie
 """
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache
 
 import numpy as np
 
 from ns_reasoner_ros.inference.catalog import SIGLIP
-from ns_reasoner_ros.perception.actions import handling
+from ns_reasoner_ros.perception.recognition.noun_scores import NounScorer
 from ns_reasoner_ros.perception.recognition.phrase_scores import Curve, PhraseScorer, Stream
-from ns_reasoner_ros.perception.vocabulary import load_vocabulary, with_article
+from ns_reasoner_ros.perception.vocabulary import with_article
 from ns_reasoner_ros.world.entity_table import LABEL, Members, Term
-from ns_reasoner_ros.world.facts import Fact, FactKind
+from ns_reasoner_ros.world.facts import PERSON, UNNAMED, Appearance, Fact, FactKind
 from ns_reasoner_ros.world.world import World
 
 
@@ -44,13 +43,19 @@ _VERBS = {
     "put down": _Verb(1.5, by_noun=True, edge=1, tends=1),
     "open": _Verb(2.7, tends=-1),
     "close": _Verb(3.1, tends=1),
+    **dict.fromkeys(("turn on", "turn off"), _Verb(3.7)),
     "eat": _Verb(2.7),
     "drink": _Verb(2.7),
     "walk through": _Verb(2.9),
 }
 _ANY_OTHER = _Verb(3.7, lasting=True)
 _POSTURE_CHANGES = ("sit down", "stand up")
-_SEEN_ONLY_IN_MOTION = frozenset({"walk", "enter", "leave", "lie down"})
+_SEEN_ONLY_IN_MOTION = frozenset({"walk", "enter", "leave", "lie down", "fall", "fall on", "move", "stand"})
+_CHANGES = frozenset({"take", "put down", "hold", "carry", "open", "close"})
+_POSTURES = ("standing", "sitting", "lying")
+_POSTURE_STATES = frozenset({"sit", "lie", "sit on", "lie on"})
+_CUT_OFF = 0.02
+_STEADY_VIEWPOINTS = 3
 
 _ODDS_A_DEVIATION = 1.5
 _EPISODE_DEPTH = 1.0
@@ -75,37 +80,71 @@ class Words:
 
 
 class AppearanceGrounder:
-    def __init__(self, world: World, scorer: PhraseScorer, words: Words) -> None:
+    def __init__(self, world: World, scorer: PhraseScorer, nouns: NounScorer, words: Words) -> None:
         self._snapshot = world.snapshot()
-        self._scorer = scorer
+        self._scorer, self._nouns = scorer, nouns
         self._words = words
+        self._names: dict[str, dict[str, float]] = {}
+
+    def name(self, noun: str) -> Mapping[str, float]:
+        if noun not in self._names:
+            told = self._snapshot.told
+            views = {
+                name: each
+                for name, each in self._looks(persons=False).items()
+                if not (name in told and told[name].label) and not self._is_backdrop(name, noun)
+            }
+            self._names[noun] = self._nouns.fairness(noun, self._words.names(noun), views) if views else {}
+        return self._names[noun]
 
     def ground(self, verb: str, noun: str | None) -> Sequence[Fact] | None:
         """Nothing where the action parser has found the like itself, since its times are better."""
-        streams = [
-            each for each in self._snapshot.appearances.values() if each and each[0].model == SIGLIP.id
-        ]
+        streams = self._looks(persons=True)
         if not streams or verb in _SEEN_ONLY_IN_MOTION:
             return None
         if any(noun is None or self._fairness(fact.object, noun) >= 0.5 for fact in self._believed(verb)):
             return ()
-        if noun and verb in handling.VERBS and self._is_plainly_tracked(noun):
-            return ()
-        found = [fact for each in streams for fact in self._find(self._scorer.stream(each), verb, noun)]
+        if verb in _VERBS or verb in _POSTURE_CHANGES:
+            streams = {name: each for name, each in streams.items() if self._may_be_missed(name, verb, noun)}
+            if not streams:
+                return () if noun is None or self._is_sought(noun) else None
+        found = [
+            fact for each in streams.values() for fact in self._find(self._scorer.stream(each), verb, noun)
+        ]
         # A thing that nothing looks for is easily missed here too, so only "yes" can be told.
         if noun and not self._is_sought(noun) and all(fact.confidence < 0.5 for fact in found):
             return None
         return found
 
+    def _is_backdrop(self, entity_id: str, noun: str) -> bool:
+        """A view of a table shows the cups on it too."""
+        entity, fixed = self._snapshot.entity(entity_id), self._nouns.is_fixed
+        return bool(entity and fixed.get(entity.label) and fixed.get(noun) is False)
+
+    def _looks(self, *, persons: bool) -> dict[str, Sequence[Appearance]]:
+        return {
+            name: looks
+            for name, looks in self._snapshot.appearances.items()
+            if looks
+            and looks[0].model == SIGLIP.id
+            and (entity := self._snapshot.entity(name))
+            and (entity.label == PERSON) == persons
+        }
+
+    def _may_be_missed(self, person: str, verb: str, noun: str | None) -> bool:
+        """Changes show all that is done close to a steady camera, but not small things in a wide view."""
+        has_posture = any(fact.subject == person for state in _POSTURES for fact in self._believed(state))
+        if verb in _POSTURE_STATES and has_posture:
+            return False
+        is_steady = all(len(each) <= _STEADY_VIEWPOINTS for each in self._snapshot.viewpoints.values())
+        if not (is_steady and self._is_sought(UNNAMED)):
+            return True
+        tops = [each.box[1] for each in self._snapshot.sightings.get(person, ())]
+        is_far = has_posture and sum(top > _CUT_OFF for top in tops) > len(tops) / 4
+        return is_far and not (noun and verb in _CHANGES and self._is_plainly_tracked(noun))
+
     def _is_plainly_tracked(self, noun: str) -> bool:
-        """Then the action parser would have seen it handled. A door, though, is mostly behind its user."""
-        by_number = self._snapshot.index.by_number
-        plain = (
-            by_number[n]
-            for each in self._named(noun)
-            for n in each.numbers[each.probabilities >= _PLAIN_THING]
-        )
-        return any(each and each.label not in _fixed_labels() for each in plain)
+        return any(each.probabilities.max(initial=0) >= _PLAIN_THING for each in self._named(noun))
 
     def _named(self, noun: str) -> list[Members]:
         members = self._snapshot.index.members
@@ -160,7 +199,8 @@ class AppearanceGrounder:
         entity = self._snapshot.entity(entity_id or "")
         labels = {entity.label: entity.confidence, **entity.other_labels} if entity else {}
         names = self._words.names(noun) | {noun}
-        return max((fairness for label, fairness in labels.items() if label in names), default=0.0)
+        by_look = self.name(noun).get(entity_id or "", 0.0)
+        return max([by_look, *(fairness for label, fairness in labels.items() if label in names)])
 
     def _is_contradicted(self, stream: Stream, kind: _Verb, noun: str, peak: int, moment: int) -> bool:
         """By what the tracker saw in their hands."""
@@ -179,14 +219,6 @@ class AppearanceGrounder:
                 if is_plain and self._fairness(held.id, noun) < 0.2:
                     return True
         return False
-
-
-@cache
-def _fixed_labels() -> frozenset[str]:
-    vocabulary = load_vocabulary()
-    return frozenset(
-        label for label, traits in zip(vocabulary.labels, vocabulary.traits, strict=True) if "fixed" in traits
-    )
 
 
 def _episodes(stream: Stream, curve: Curve) -> Iterator[tuple[int, int, int]]:

@@ -106,18 +106,26 @@ def replay_feeds(
     if source.is_live and until is None:
         until = CAMERA_SEC
     origin = None
+    latest: dict[int, Frame] = {}
+
+    def take_in(index: int, scene: Scene | None) -> None:
+        if scene:
+            scene = feeds[index].surveyor.update(scene, latest[index].geometry)
+            action_parser, reporter = parsers[index]
+            world.apply(reporter.update(scene, action_parser.update(scene)))
+            if listener:
+                listener(latest[index], scene, until or source.duration_sec)
+
     for _, _, index, stamped in heapq.merge(*(_ordered(feed.source, n) for n, feed in enumerate(feeds))):
         origin = stamped.stamp if origin is None else origin
         # Rounding makes a video and a bag of the same frames give exactly the same World.
         frame = replace(stamped, stamp=round(stamped.stamp - origin, 4))
         if until is not None and frame.stamp > until:
             break
-        if scene := feeds[index].scene_parser.update(frame):
-            scene = feeds[index].surveyor.update(scene, frame.geometry)
-            action_parser, reporter = parsers[index]
-            world.apply(reporter.update(scene, action_parser.update(scene)))
-            if listener:
-                listener(frame, scene, until or source.duration_sec)
+        latest[index] = frame
+        take_in(index, feeds[index].scene_parser.update(frame))
+    for index in latest:
+        take_in(index, feeds[index].scene_parser.finish())
     for feed in feeds:
         if feed.source.broken_frames:
             logger.warning("Skipped %d broken frames of %s", feed.source.broken_frames, feed.source.name)

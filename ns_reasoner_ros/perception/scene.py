@@ -9,6 +9,9 @@ from ns_reasoner_ros.world.facts import Appearance, Box, Entity, Pose
 Joint = tuple[float, float, float]
 """x and y as fractions of the image, and the probability that it is in sight."""
 
+FLOOR, LIGHT = "floor", "light"
+"""These stand where an id would, since neither is tracked."""
+
 ATTRIBUTES = frozenset({"color", "size"})
 RELATIONS = frozenset({"holding", "touching", "on", "in", "near", "sitting on", "lying on", "looking at"})
 
@@ -25,9 +28,9 @@ class LabelledBox:
 class Condition(str, Enum):
     AT_REST = "at rest"
     HIDDEN = "hidden"
-    """Its place looks different, and it is not yet known why."""
+    """Someone is in front of its place."""
     LOOSE = "loose"
-    """In sight, and not resting anywhere."""
+    """In someone's hands."""
     GONE = "gone"
     OUT_OF_VIEW = "out of view"
 
@@ -46,6 +49,8 @@ class PersonTrack:
     """Probabilities measured on this very frame, such as "sitting". Most frames have none."""
     joints: tuple[Joint, ...] = ()
     """Measured on this very frame, where the whole body shows: MediaPipe's 33, in its order."""
+    is_hidden: bool = False
+    """Lost away from any edge or door, so they have not left. `box` is where they were last seen."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,8 +67,25 @@ class ThingTrack:
     handler: str = ""
     """The person who was in contact with it then."""
     cues: Mapping[str, float] = field(default_factory=dict)
-    """Measured on this very frame: "open", and "was open" before the change that began at `changed_at`."""
-    changed_at: float = 0.0
+    """Measured on this very frame: "open", by its look alone."""
+    present_since: float = 0.0
+    """When it last came into the scene, which may be long before it was found."""
+
+
+@dataclass(frozen=True, slots=True)
+class Change:
+    """What was done to a thing, as the pixels of its place show. It is known some frames after its end."""
+
+    verb: str
+    thing: str
+    start: float
+    end: float
+    certainty: float
+    handler: str = ""
+    """Empty if nobody was seen."""
+    preposition: str = ""
+    place: str = ""
+    """What it was "on" or "in" before a take, or is after being put down."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -110,3 +132,6 @@ class Scene:
     pose: Pose | None = None
     """Of the camera's optical frame, in the fixed one."""
     zones: tuple[ZoneState, ...] = ()
+    changes: tuple[Change, ...] = ()
+    retracted: tuple[str, ...] = ()
+    """Things that have turned out to be another one."""

@@ -1,4 +1,4 @@
-"""All the pixel work: a frame goes in, and tracks, relations and embeddings come out."""
+"""All the pixel work: a frame goes in, and tracks, changes, relations and embeddings come out."""
 
 from collections.abc import Iterator, Sequence
 from statistics import median
@@ -7,24 +7,18 @@ from threadpoolctl import ThreadpoolController
 
 from ns_reasoner_ros.inference.backend import load_backend
 from ns_reasoner_ros.inference.settings import InferenceSettings
-from ns_reasoner_ros.perception.recognition.look import Look, look_of
 from ns_reasoner_ros.perception.recognition.sight import Sight, load_sight
-from ns_reasoner_ros.perception.scene import LabelledBox, PersonTrack, Scene, ThingTrack
+from ns_reasoner_ros.perception.scene import FLOOR, LIGHT, LabelledBox, PersonTrack, Scene, ThingTrack
 from ns_reasoner_ros.perception.settings import SceneSettings
-from ns_reasoner_ros.perception.tracking import portraits
-from ns_reasoner_ros.perception.tracking.attention import Attention
-from ns_reasoner_ros.perception.tracking.history import History
-from ns_reasoner_ros.perception.tracking.motion import CameraMotion, Shift, Stirring
-from ns_reasoner_ros.perception.tracking.openings import Openings
-from ns_reasoner_ros.perception.tracking.persons import Person, PersonTracker
-from ns_reasoner_ros.perception.tracking.relations import relate
+from ns_reasoner_ros.perception.tracking.persons import Person
+from ns_reasoner_ros.perception.tracking.steadying import Warp
 from ns_reasoner_ros.perception.tracking.thing import Thing
-from ns_reasoner_ros.perception.tracking.things import ThingTracker
+from ns_reasoner_ros.perception.tracking.tracker import Tracker
 from ns_reasoner_ros.perception.view import View
 from ns_reasoner_ros.perception.vocabulary import vocabulary_of
 from ns_reasoner_ros.sources.chooser import JUMP_BACK_SEC
 from ns_reasoner_ros.sources.frame import Frame
-from ns_reasoner_ros.world.facts import PERSON, Appearance, Entity
+from ns_reasoner_ros.world.facts import PERSON, UNNAMED, Entity
 
 _OTHER_SIZE = 1.15
 
@@ -51,27 +45,17 @@ class SceneParser:
         self._start(self._first_run)
 
     def _start(self, run: str) -> None:
-        prefix = f"{run}-" if run else ""
         self._run = run
         self._previous: View | None = None
-        self._last_clear: View | None = None
-        self._history = History()
-        self._camera_motion = CameraMotion()
-        self._stirring = Stirring()
-        self._attention = Attention(self._settings)
-        self._persons = PersonTracker(prefix, self._settings.forget_sec)
-        self._things = ThingTracker(self._sight.vocabulary, self._history, prefix, self._settings)
-        self._openings = Openings(self._history)
-        self._portraits = portraits.Portraits()
+        self._tracker = Tracker(self._sight, self._settings, f"{run}-" if run else "")
         self._sight.budget.reset()
 
     def set_labels(self, labels: Sequence[str]) -> None:
-        """Change `scene.labels`. What is already tracked is named again at the next look."""
+        """Change `scene.labels`. What is already tracked is named again."""
         settings = self._settings.model_copy(update={"labels": tuple(labels)})
         self._sight = load_sight(self._sight.backend, self._sight.inference, settings)
         self._settings = settings
-        self._things.adopt(self._sight.vocabulary)
-        self._attention = Attention(settings)
+        self._tracker.adopt(self._sight)
 
     def update(self, frame: Frame, boxes: Sequence[LabelledBox] | None = None) -> Scene | None:
         """None for a frame that is slightly out of order. A larger jump back starts a new run.
@@ -84,92 +68,62 @@ class SceneParser:
         if previous and (view.stamp < previous.stamp or view.bounds != previous.bounds):
             self._restarts += 1
             self._start(f"{self._first_run}r{self._restarts}")
-        covered = view.is_blank
+        previous, self._previous = self._previous, view
+        after_gap = bool(
+            previous and (previous.is_blank or view.stamp - previous.stamp > self._settings.max_gap_sec)
+        )
         # NumPy's matrices are small here, and its spinning threads would take a core from the networks.
         with self._thread_pools.limit(limits=1, user_api="blas"):
-            appearances = () if covered else self._observe(view, boxes)
-        self._previous = view
-        return self._scene(view, covered, appearances)
+            self._tracker.update(view, boxes, after_gap=after_gap)
+        return self._scene(view)
 
-    def _observe(self, view: View, boxes: Sequence[LabelledBox] | None) -> tuple[Appearance, ...]:
-        sight, persons, things = self._sight, self._persons, self._things
-        self._follow(view)
-        sight.budget.advance(view.stamp)
-        period_sec = self._settings.appearance_period_sec
-        if look := self._look(view, boxes):
-            persons.update(view, look, self._history)
-            self._history.note_persons([person.rect for person in persons.in_sight])
-            things.update(view, look, persons.present)
-            if sight.detector:
-                period_sec *= 1.5  # An embedding waits a frame, so that no one frame takes long.
-        things.conclude(view, persons.in_sight)
-        in_scene = [thing for thing in things.known if thing.in_scene]
-        portraits.identify(sight, view, persons.in_sight, in_scene)
-        if not (look and sight.detector):
-            self._openings.update(sight, view, in_scene, persons.in_sight)
-        self._portraits.take(sight, view, persons.in_sight, in_scene, period_sec)
-        return tuple(self._portraits.develop(sight.describer, view.stamp))
+    def finish(self) -> Scene | None:
+        """At the end of a recording: its last frame again, with all that was still waited for concluded."""
+        if self._previous is None:
+            return None
+        with self._thread_pools.limit(limits=1, user_api="blas"):
+            self._tracker.finish(self._previous.stamp)
+        return self._scene(self._previous)
 
-    def _look(self, view: View, boxes: Sequence[LabelledBox] | None) -> Look | None:
-        sight = self._sight
-        if sight.detector is None:
-            return None if boxes is None else look_of(boxes, view.bounds, sight.vocabulary)
-        glance = self._attention.choose(view, self._persons.present) if sight.budget.allows() else None
-        return sight.detector.detect(view, glance.region, glance.effort) if glance else None
-
-    def _follow(self, view: View) -> None:
-        earlier, self._last_clear = self._last_clear, view
-        self._stirring.update(view.gray)
-        shift = self._camera_motion.update(view.gray, [person.rect for person in self._persons.present])
-        if earlier:
-            interrupted = (
-                earlier is not self._previous or view.stamp - earlier.stamp > self._settings.max_gap_sec
-            )
-            if interrupted or shift is None:
-                self._history.clear()
-                self._persons.lose_all()
-                self._things.lose_sight(earlier.stamp, turned_away=shift is None)
-            self._persons.follow(earlier, view, shift or Shift())
-            self._things.follow(earlier, view, shift or Shift(), self._stirring)
-            portraits.watch_hands(self._persons.in_sight, earlier, view)
-        self._history.add(view, shift or Shift(), [person.rect for person in self._persons.in_sight])
-
-    def _scene(self, view: View, covered: bool, appearances: tuple[Appearance, ...]) -> Scene:
+    def _scene(self, view: View) -> Scene:
         height, width = view.frame.image.shape[:2]
-        labels = frozenset((PERSON, *self._sight.vocabulary.labels))
-        if covered:
-            return Scene(self._camera, self._run, view.stamp, width, height, labels, covered=True)
-        bounds, undo = view.bounds, self._history.pose.inverse()
-        x, y = bounds.moved(*undo).centre
-        things = [thing for thing in self._things.known if thing.id]
+        tracker, things = self._tracker, self._tracker.things
+        labels = frozenset((PERSON, UNNAMED, FLOOR, LIGHT, *self._sight.vocabulary.labels))
+        head = (self._camera, self._run, view.stamp, width, height, labels)
+        if view.is_blank:
+            return Scene(*head, covered=True, changes=tuple(things.changes))
+        bounds, to_frame = view.bounds, tracker.steadier.to_frame
+        x, y = tracker.steadier.from_first.then(to_frame).inverse().point(*bounds.centre)
         return Scene(
-            self._camera,
-            self._run,
-            view.stamp,
-            width,
-            height,
-            labels,
+            *head,
             offset=(round(x / bounds.width - 0.5, 4), round(y / bounds.height - 0.5, 4)),
-            persons=tuple(_person_track(person, view) for person in self._persons.known),
-            things=tuple(_thing_tracks(things, view)),
-            relations=tuple(relate(self._persons.present, [thing for thing in things if thing.in_scene])),
-            appearances=appearances,
+            persons=tuple(_person_track(person, view, to_frame) for person in tracker.persons.known),
+            things=tuple(_thing_tracks(things.reported, view, to_frame)),
+            relations=tracker.relations,
+            appearances=(*tracker.portraits, *things.take_appearances()),
+            changes=tuple(things.changes),
+            retracted=tuple(things.retracted),
         )
 
 
-def _person_track(person: Person, view: View) -> PersonTrack:
+def _person_track(person: Person, view: View, to_frame: Warp) -> PersonTrack:
+    bounds = view.bounds
+    joints = person.joints if person.posed_at == view.stamp else ()
+    points = ((*to_frame.point(x, y), sight) for x, y, sight in joints)
     return PersonTrack(
         Entity(person.id, PERSON, confidence=round(person.confidence, 2)),
-        person.rect.as_fractions(view.bounds),
+        to_frame.rect(person.rect).as_fractions(bounds),
         person.present,
         person.since,
         person.has_body,
-        tuple(hand.as_fractions(view.bounds) for hand in person.hands),
+        tuple(to_frame.rect(hand).as_fractions(bounds) for hand in person.hands),
         person.fresh_cues,
+        tuple((x / bounds.width, y / bounds.height, sight) for x, y, sight in points),
+        person.is_hidden,
     )
 
 
-def _thing_tracks(things: Sequence[Thing], view: View) -> Iterator[ThingTrack]:
+def _thing_tracks(things: Sequence[Thing], view: View, to_frame: Warp) -> Iterator[ThingTrack]:
     """A picture has no scale, so a thing is small or large only beside others of its kind."""
     sizes: dict[str, list[float]] = {}
     for thing in things:
@@ -181,12 +135,12 @@ def _thing_tracks(things: Sequence[Thing], view: View) -> Iterator[ThingTrack]:
         size = "large" if ratio > _OTHER_SIZE else "small" if ratio < 1 / _OTHER_SIZE else "medium"
         yield ThingTrack(
             thing.naming.entity(thing.id, {"color": thing.colour, "size": size}),
-            thing.rect.as_fractions(view.bounds),
+            to_frame.rect(thing.rect).as_fractions(view.bounds),
             thing.condition,
             thing.since,
             thing.naming.traits,
             thing.witnessed,
             thing.handler,
             thing.cues,
-            thing.changed_at,
+            thing.present_since,
         )

@@ -24,16 +24,24 @@ class SceneSettings(Schema):
         0.1, gt=0, le=1, description="Frames closer than this are skipped. Longer loses fast motion."
     )
     detect_period_sec: float = Field(
-        0.5, gt=0, le=5, description="Between detections while something moves. Longer misses brief contact."
+        0.4,
+        gt=0,
+        le=5,
+        description="Between looks for persons and changes while something moves; a GPU takes "
+        "half. Longer misses brief contact.",
     )
     idle_period_sec: float = Field(
-        4.0, gt=0, le=600, description="Between detections while nothing moves. Longer saves power."
+        4.0,
+        gt=0,
+        le=600,
+        description="The least time between the detector's looks at the whole frame, which follow only a "
+        "change. Longer saves power.",
     )
     appearance_period_sec: float = Field(
         1.0, gt=0, le=60, description="Between embeddings of each person. Longer misses brief actions."
     )
     cpu_patches: int = Field(
-        130,
+        400,
         ge=36,
         le=576,
         description="On a CPU, the detector's input in 32-pixel patches. More finds smaller things, and "
@@ -46,10 +54,13 @@ class SceneSettings(Schema):
         "cpu_patches and an embedding 144. Raise it on more than 2 cores.",
     )
     min_person_score: float = Field(
-        0.14, gt=0, lt=1, description="Detector score for a person. Lower finds partial bodies, and coats."
+        0.22, gt=0, lt=1, description="Detector score for a person who has not moved. Lower finds coats too."
     )
     min_thing_score: float = Field(
-        0.06, gt=0, lt=1, description="Detector score for a thing. Lower finds held things, and clutter."
+        0.05,
+        gt=0,
+        lt=1,
+        description="Detector score for a thing that nobody has touched. Lower finds clutter.",
     )
     forget_sec: float = Field(
         600.0, gt=0, description="Something away for longer than this is a new entity when it returns."

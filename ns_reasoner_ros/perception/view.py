@@ -7,11 +7,13 @@ import cv2
 import numpy as np
 
 from ns_reasoner_ros.inference.engine import Device, PixelBox, Tensor
+from ns_reasoner_ros.perception.masks import Mask
 from ns_reasoner_ros.perception.rect import Rect
 from ns_reasoner_ros.sources.frame import Frame, Image
 
 SMALL_SIDE = 320
 MIN_CONTRAST = 3.0
+_WELL_LIT, _MAX_GAIN = 200.0, 5.0
 STAMP_TOLERANCE_SEC = 0.04
 """A frame that comes this much before a period is over still counts as due."""
 
@@ -31,6 +33,8 @@ def shrink(image: Image) -> Image:
 class View:
     frame: Frame
     device: Device
+    filled: Mask | None = None
+    """The pixels that the camera saw, where steadying has left some empty."""
 
     @property
     def stamp(self) -> float:
@@ -45,22 +49,41 @@ class View:
         return np.asarray(cv2.cvtColor(self.small, cv2.COLOR_RGB2GRAY), np.uint8)
 
     @cached_property
+    def relief(self) -> Image:
+        """Each pixel over its surroundings, with 128 for equal. Another exposure leaves it the same."""
+        lifted = cv2.convertScaleAbs(self.gray, beta=0.05 * self.white + 1)
+        return np.asarray(cv2.divide(lifted, cv2.blur(lifted, (21, 21)), scale=128), np.uint8)
+
+    @cached_property
     def bounds(self) -> Rect:
         return Rect(0.0, 0.0, self.small.shape[1], self.small.shape[0])
 
-    @property
+    @cached_property
+    def valid(self) -> Mask:
+        return np.ones(self.gray.shape, np.bool_) if self.filled is None else self.filled
+
+    @cached_property
+    def white(self) -> float:
+        """The level of the picture's bright parts."""
+        return max(float(np.percentile(self.small[::6, ::6].max(axis=2), 95)), 1.0)
+
+    @cached_property
     def is_blank(self) -> bool:
         """Blurred first, so that a dark sensor's noise is not taken for a picture."""
         return float(cv2.meanStdDev(cv2.blur(self.gray, (7, 7)))[1][0, 0]) < MIN_CONTRAST
 
     def pixels(self, rect: Rect, height: int, width: int) -> Tensor:
-        """A network's input, cut from the full-size frame."""
-        return self.device.crop(self._uploaded, self._full_size(rect), height, width)
+        """A network's input, cut from the full-size frame, and brightened if that is dim."""
+        pixels = self.device.crop(self._uploaded, self._full_size(rect), height, width)
+        gain = min(_WELL_LIT / self.white, _MAX_GAIN)
+        return (pixels * gain).clip(0, 255) if gain > 1 else pixels
 
     def cutout(self, rect: Rect) -> "View":
         """A copy of one part, to look at later without keeping the whole frame."""
         left, top, right, bottom = self._full_size(rect)
-        return View(Frame(self.stamp, self.frame.image[top:bottom, left:right].copy()), self.device)
+        part = View(Frame(self.stamp, self.frame.image[top:bottom, left:right].copy()), self.device)
+        part.white = self.white
+        return part
 
     @cached_property
     def _uploaded(self) -> Tensor:

@@ -50,6 +50,8 @@ class Vocabulary:
     """For each label, itself and its other looks."""
     examples: Mapping[str, tuple[Path, ...]]
     """Pictures, for the labels that are enrolled from them."""
+    is_closed: bool = False
+    """They are the classes of a site's own detector, whose word on them stands."""
 
 
 def vocabulary_path(setting: str) -> Path:
@@ -77,6 +79,7 @@ def load_vocabulary(setting: str = "", more: Sequence[str] = (), *, only_those: 
             for label, entry in entries.items()
             if entry.examples
         },
+        only_those,
     )
 
 

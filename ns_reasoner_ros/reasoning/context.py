@@ -8,7 +8,7 @@ import numpy as np
 
 from ns_reasoner_ros.reasoning.answer import SUPPOSED, Cause
 from ns_reasoner_ros.reasoning.budget import Budget
-from ns_reasoner_ros.reasoning.glossary import glossary_of
+from ns_reasoner_ros.reasoning.glossary import glossary_of, is_a
 from ns_reasoner_ros.reasoning.grounding import Grounder
 from ns_reasoner_ros.reasoning.inflection import for_several, is_plural, participle, past, with_article
 from ns_reasoner_ros.reasoning.lexicon import verb_entry
@@ -52,6 +52,7 @@ class Context:
         self._grounded_rows: dict[tuple[str, str | None], Ints | None] = {}
         self._grounded: list[Fact] = []
         self._grounded_as: dict[int, tuple[str, str | None]] = {}
+        self._askers_words: dict[int, str] = {}
         self._states: dict[tuple[str, bool], Floats] = {}
 
     def entity(self, number: int) -> Entity:
@@ -238,6 +239,19 @@ class Context:
                 self._grounded_rows[verb, noun] = None if facts is None else self._append(facts, verb, noun)
         return self._grounded_rows.get((verb, noun))
 
+    def looking_like(self, noun: str) -> Floats:
+        """For each entity, the probability that `noun` names it, by its stored views alone."""
+        p, numbers = self.nothing(), self.snapshot.index.numbers
+        if self._grounder is not None:
+            with self.budget.paused():
+                for name, fairness in self._grounder.name(noun).items():
+                    p[numbers[name]] = fairness
+        p *= self.real
+        for number in np.flatnonzero(p >= LIKELY).tolist():
+            if not is_a(self.entity(number).label, noun):
+                self._askers_words.setdefault(number, noun)
+        return p
+
     def _append(self, facts: Sequence[Fact], verb: str, noun: str | None) -> Ints:
         old, numbers = self.columns, self.snapshot.index.numbers
         self._grounded += [replace(fact, predicate=f"{verb} {noun}" if noun else verb) for fact in facts]
@@ -263,12 +277,16 @@ class Context:
     def word_for(self, number: int) -> str:
         """An entity in a short answer: the name of a person, a station or a line, otherwise the label."""
         entity = self.entity(number)
-        return entity.name if entity.name and entity.label in (PERSON, STATION, LINE) else entity.label
+        return entity.name if entity.name and entity.label in (PERSON, STATION, LINE) else self.label(number)
 
     def name(self, number: int) -> str:
         """An entity in a sentence."""
         entity = self.entity(number)
-        return entity.name or f"the {entity.label}"
+        return entity.name or f"the {self.label(number)}"
+
+    def label(self, number: int) -> str:
+        """The question's own word for it, if that is not its label."""
+        return self._askers_words.get(number) or self.entity(number).label
 
     def tell(self, row: int) -> str:
         """A fact as a clause: "the person took the cup at 7.4 s"."""

@@ -1,6 +1,6 @@
-"""Finding, when a question asks for it, an action that perception was not set to look for."""
+"""Finding, when a question asks for it, an action or a thing that perception was not set to look for."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Protocol
 
 from ns_reasoner_ros.world.facts import Fact
@@ -12,3 +12,6 @@ class Grounder(Protocol):
 
         The facts are actions with no object, since the noun is already accounted for.
         """
+
+    def name(self, noun: str) -> Mapping[str, float]:
+        """By id, for each thing whose look is known, the probability that `noun` is a fair name for it."""

@@ -20,6 +20,9 @@ AttributeValue = str | bool | int | float
 
 PERSON = "person"
 
+UNNAMED = "thing"
+"""The label of what the vocabulary has no name for. Looking for it is noticing whatever is handled."""
+
 ROBOT = "robot"
 """The id and the label of the robot itself."""
 

@@ -5,7 +5,15 @@ from std_msgs.msg import Header
 
 from ns_reasoner_ros.nodes.messages import facts
 from ns_reasoner_ros.nodes.messages.basics import from_box, from_scores, from_time, to_box, to_scores, to_time
-from ns_reasoner_ros.perception.scene import Condition, PersonTrack, Relation, Scene, ThingTrack, ZoneState
+from ns_reasoner_ros.perception.scene import (
+    Change,
+    Condition,
+    PersonTrack,
+    Relation,
+    Scene,
+    ThingTrack,
+    ZoneState,
+)
 from ns_reasoner_ros.world.facts import Viewpoint
 
 _CONDITION_CODES = {condition: getattr(msg.ThingTrack, condition.name) for condition in Condition}
@@ -28,6 +36,8 @@ def to_scene(scene: Scene) -> msg.Scene:
         relations=[_to_relation(relation) for relation in scene.relations],
         appearances=[facts.to_appearance(look) for look in scene.appearances],
         zones=[_to_zone(zone) for zone in scene.zones],
+        changes=[_to_change(change) for change in scene.changes],
+        retracted=list(scene.retracted),
     )
 
 
@@ -49,6 +59,8 @@ def from_scene(message: msg.Scene) -> Scene:
         frame_id=message.position_frame or None,
         pose=viewpoint.pose,
         zones=tuple(map(_from_zone, message.zones)),
+        changes=tuple(map(_from_change, message.changes)),
+        retracted=tuple(message.retracted),
     )
 
 
@@ -61,6 +73,8 @@ def _to_person(person: PersonTrack) -> msg.PersonTrack:
         has_body=bool(person.has_body),
         hands=[to_box(hand) for hand in person.hands],
         cues=to_scores(person.cues),
+        joints=[float(value) for joint in person.joints for value in joint],
+        is_hidden=bool(person.is_hidden),
     )
 
 
@@ -73,6 +87,8 @@ def _from_person(message: msg.PersonTrack) -> PersonTrack:
         has_body=message.has_body,
         hands=tuple(map(from_box, message.hands)),
         cues=from_scores(message.cues),
+        joints=tuple(zip(*(message.joints[axis::3] for axis in range(3)), strict=True)),
+        is_hidden=message.is_hidden,
     )
 
 
@@ -86,7 +102,7 @@ def _to_thing(thing: ThingTrack) -> msg.ThingTrack:
         witnessed=float(thing.witnessed),
         handler=thing.handler,
         cues=to_scores(thing.cues),
-        changed_at=to_time(thing.changed_at),
+        present_since=to_time(thing.present_since),
     )
 
 
@@ -100,7 +116,33 @@ def _from_thing(message: msg.ThingTrack) -> ThingTrack:
         witnessed=message.witnessed,
         handler=message.handler,
         cues=from_scores(message.cues),
-        changed_at=from_time(message.changed_at),
+        present_since=from_time(message.present_since),
+    )
+
+
+def _to_change(change: Change) -> msg.SeenChange:
+    return msg.SeenChange(
+        verb=change.verb,
+        thing=change.thing,
+        start=to_time(change.start),
+        end=to_time(change.end),
+        certainty=float(change.certainty),
+        handler=change.handler,
+        preposition=change.preposition,
+        place=change.place,
+    )
+
+
+def _from_change(message: msg.SeenChange) -> Change:
+    times = from_time(message.start), from_time(message.end)
+    return Change(
+        message.verb,
+        message.thing,
+        *times,
+        message.certainty,
+        message.handler,
+        message.preposition,
+        message.place,
     )
 
 

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from ns_reasoner_ros.perception.actions.cast import Cast
 from ns_reasoner_ros.perception.actions.falls import judge_descent
 from ns_reasoner_ros.perception.actions.ledger import Claim, Ledger, action
 from ns_reasoner_ros.perception.actions.meals import note_meals
@@ -9,8 +10,8 @@ from ns_reasoner_ros.perception.actions.postures import Posture, PostureChange, 
 from ns_reasoner_ros.perception.actions.supports import DOUBT_SEC, Support, Supports
 from ns_reasoner_ros.perception.actions.trail import Trail
 from ns_reasoner_ros.perception.actions.walking import note_walking
-from ns_reasoner_ros.perception.scene import PersonTrack, Scene
-from ns_reasoner_ros.world.facts import Entity, Fact, FactKind
+from ns_reasoner_ros.perception.scene import FLOOR, PersonTrack, Scene
+from ns_reasoner_ros.world.facts import Fact, FactKind
 
 _WAYS_INTO = {Posture.STANDING: "stand up", Posture.SITTING: "sit down", Posture.LYING: "lie down"}
 
@@ -44,12 +45,9 @@ class _Body:
 
 
 class BodyActions:
-    def __init__(self, ledger: Ledger, id_prefix: str = "") -> None:
-        self._ledger = ledger
-        self._floor = Entity(f"{id_prefix}floor", "floor", confidence=0.95)
+    def __init__(self, ledger: Ledger, cast: Cast) -> None:
+        self._ledger, self._cast = ledger, cast
         self._bodies: dict[str, _Body] = {}
-        self.entities: tuple[Entity, ...] = ()
-        """Those that no tracker knows: the floor, once someone has been on it."""
 
     def update(self, scene: Scene, watching_since: float) -> None:
         if watching_since == scene.stamp:
@@ -63,7 +61,7 @@ class BodyActions:
             elif not person.present and name in self._bodies:
                 del self._bodies[name]
                 self._ledger.record(action(name, "leave", None, 0.85), person.since, person.since + 0.5)
-            if person.present and person.has_body:
+            if person.present and person.has_body and not person.is_hidden:
                 self._follow(scene, person, self._bodies[name])
 
     def _enter(self, person: PersonTrack) -> None:
@@ -105,9 +103,10 @@ class BodyActions:
             return
         support = body.supports.latest
         on = self._id_of(support) if support and support.confidence >= 0.5 else None
+        on_floor = bool(on and support and not support.seat)
         fell = 0.0
-        if change.after is Posture.LYING or on == self._floor.id:
-            descent = judge_descent(body.trail, change, on_furniture=on != self._floor.id)
+        if change.after is Posture.LYING or on_floor:
+            descent = judge_descent(body.trail, change, on_furniture=not on_floor)
             fell = descent.probability
             claim = action(name, "fall", None, fell, on=on, from_=seat if seat != on else None)
             if self._note_fall(body, claim, descent.start, change.reached_at):
@@ -132,10 +131,7 @@ class BodyActions:
         return True
 
     def _id_of(self, support: Support) -> str:
-        if support.seat:
-            return support.seat
-        self.entities = (self._floor,)
-        return self._floor.id
+        return self._cast.id_of(support.seat or FLOOR)
 
 
 def _moved(trail: Trail, change: PostureChange) -> float:

@@ -1,197 +1,111 @@
-"""What is done to things: take, put down, hold, carry, open and close."""
+"""What is done to things: take, put down, move, hold and carry."""
 
-import math
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass
 
+from ns_reasoner_ros.perception.actions.cast import Cast
 from ns_reasoner_ros.perception.actions.ledger import Claim, Ledger, action
-from ns_reasoner_ros.perception.scene import Condition, Relation, Scene, ThingTrack
-from ns_reasoner_ros.world.facts import PERSON, PRESENT, Entity, Fact, FactKind
+from ns_reasoner_ros.perception.scene import Change, Condition, Relation, Scene, ThingTrack
+from ns_reasoner_ros.world.facts import FactKind
 
-VERBS = frozenset({"take", "put down", "hold", "carry", "open", "close", "closed"})
+VERBS = frozenset({"take", "put down", "move", "hold", "carry"})
 
 _REACH_SEC = 0.3
-_PLACING_SEC = 0.6
-_EMPTY_HANDED_SEC = 1.0
+_EMPTY_HANDED_SEC = 2.0
+_FOUND_IN_HAND = 0.6
+_NOTICED_WITHIN_SEC = 7.0
 _CARRY_DISTANCE = 0.25
 _HOLD_LINGER_SEC = 1.0
-_UNSEEN_ACTOR = 0.7
-"""A thing that goes while the camera watches was most likely taken, even if no hand was detected."""
-_FOUND_IN_HAND = 0.65
-_NOTICED_WITHIN_SEC = 7.0
-_LOST_FROM_HAND = 0.35
-_OPENING_LOGITS = 1.5
-_CLEAR_VIEW_SEC = 8.0
 
 
 @dataclass
-class _Story:
-    """What has happened to one thing lately."""
-
-    condition: Condition | None = None
-    support: str | None = None
-    holder: Relation | None = None
-    held_from: tuple[float, float] | None = None
-    unseen_take: Fact | None = None
-    openness: float | None = None
-    in_hand: dict[str, Fact] = field(default_factory=dict)
-    """The facts that rest on its being in a hand, since it was last loose."""
-
-    def note(self, fact: Fact | None) -> None:
-        if fact:
-            self.in_hand[fact.id] = fact
+class _Hold:
+    holder: str
+    x: float
+    """Where in the picture it began."""
 
 
 class Handling:
-    def __init__(self, ledger: Ledger, someone: str) -> None:
-        """`someone` is the id to give a person who acted without being seen."""
-        self._ledger = ledger
-        self._someone = someone
-        self._stories: dict[str, _Story] = {}
-        self._empty_handed_since: dict[str, float] = {}
+    def __init__(self, ledger: Ledger, cast: Cast) -> None:
+        self._ledger, self._cast = ledger, cast
+        self._holds: dict[str, _Hold] = {}
+        self._taken_at: dict[str, float] = {}
         self._bent_at: dict[str, float] = {}
-        self.unseen_actor: Entity | None = None
 
-    def update(self, scene: Scene, *, resumed: bool) -> None:
-        """`resumed` says that the frames before this one were missed."""
+    def update(self, scene: Scene) -> None:
+        names = {each.entity.id for each in scene.things} | {each.entity.id for each in scene.persons}
+        self._taken_at = {name: time for name, time in self._taken_at.items() if name in names}
+        self._bent_at = {name: time for name, time in self._bent_at.items() if name in names} | {
+            each.entity.id: scene.stamp for each in scene.persons if each.cues.get("bending", 0.0) > 0.6
+        }
+        for change in scene.changes:
+            if change.verb in VERBS:
+                self._record(scene, change)
         holders = {each.object: each for each in scene.relations if each.predicate == "holding"}
-        supports = {
-            each.subject: each.object for each in reversed(scene.relations) if each.predicate in ("on", "in")
-        }
-        if resumed:
-            self._empty_handed_since = {}
-        self._bent_at = {
-            each.entity.id: scene.stamp
-            if each.cues.get("bending", 0.0) > 0.6
-            else self._bent_at.get(each.entity.id, -math.inf)
-            for each in scene.persons
-        }
-        self._stories = {each.entity.id: self._stories.get(each.entity.id, _Story()) for each in scene.things}
+        self._holds = {name: hold for name, hold in self._holds.items() if name in names}
         for thing in scene.things:
-            story = self._stories[thing.entity.id]
-            if story.condition is not thing.condition and not resumed:
-                self._change(scene, thing, story, supports.get(thing.entity.id))
             if holder := holders.get(thing.entity.id):
-                self._hold(scene, thing, story, holder)
-            if thing.condition is Condition.AT_REST:
-                story.support = supports.get(thing.entity.id)
-            story.condition = thing.condition
-            self._open_or_close(scene, thing, story)
-        sure = {each.entity.id for each in scene.things if each.entity.confidence > 0.3}
-        busy = {holder.subject for holder in holders.values() if holder.object in sure}
-        self._empty_handed_since = {
-            person.entity.id: self._empty_handed_since.get(person.entity.id, scene.stamp)
-            for person in scene.persons
-            if person.present and person.has_body and person.entity.id not in busy
-        }
+                self._hold(scene, thing, holder)
+            elif thing.condition is not Condition.LOOSE:
+                self._let_go(thing.entity.id, thing.since)
 
-    def _change(self, scene: Scene, thing: ThingTrack, story: _Story, support: str | None) -> None:
-        ledger, name = self._ledger, thing.entity.id
-        left_its_place = story.condition in (Condition.AT_REST, Condition.HIDDEN)
-        if thing.witnessed and left_its_place and thing.condition in (Condition.LOOSE, Condition.GONE):
-            start = thing.since - _REACH_SEC
-            actor, certainty = self._actor(scene, thing, start, thing.witnessed)
-            end = min(scene.stamp, thing.since + 1.0)
-            take = ledger.record(action(actor, "take", name, certainty, from_=story.support), start, end)
-            story.unseen_take = None if thing.handler else take
-            if thing.condition is Condition.GONE:
-                self._held_briefly(actor, name, certainty, thing.since, end)
-        elif thing.condition is Condition.AT_REST and not left_its_place:
-            if story.unseen_take and not thing.handler and not story.holder:
-                # With nobody seen either time, something may just have stood in front of it.
-                ledger.revise(replace(story.unseen_take, confidence=0.3))
-            elif thing.witnessed:
-                start = thing.since - _PLACING_SEC
-                actor, certainty = self._actor(scene, thing, start, thing.witnessed)
-                ledger.record(action(actor, "put down", name, certainty, on=support), start, thing.since)
-                if story.holder is None:
-                    self._held_briefly(actor, name, certainty, start, thing.since)
-            else:
-                # It has been lying there all along, behind the person.
-                for fact in story.in_hand.values():
-                    ledger.retract(fact)
-            story.unseen_take = None
-        elif thing.condition is Condition.GONE and story.holder:
-            holder = story.holder
-            if any(
-                each.present and each.has_body and each.entity.id == holder.subject for each in scene.persons
-            ):
-                claim = action(holder.subject, "put down", name, _LOST_FROM_HAND * holder.confidence)
-                ledger.record(claim, thing.since, min(scene.stamp, thing.since + 1.0))
-        if story.holder and thing.condition is not Condition.LOOSE:
-            for claim in _holding_claims(story.holder.subject, name, 0.0):
-                ledger.end(claim, thing.since)
-            ledger.end(action(story.holder.subject, "carry", name, 0.0), thing.since)
-            story.holder, story.held_from, story.in_hand = None, None, {}
+    def _record(self, scene: Scene, change: Change) -> None:
+        ledger, name = self._ledger, change.thing
+        actor, certainty = self._cast.actor(change)
+        place = self._cast.id_of(change.place)
+        roles = {"from" if change.verb == "take" else change.preposition: place}
+        start = change.start - _REACH_SEC * (change.verb == "take")
+        ledger.record(action(actor, change.verb, name, certainty, **roles), start, change.end)
+        if change.verb == "take":
+            self._taken_at[name] = change.start
+            is_gone = any(
+                each.entity.id == name and each.condition is Condition.GONE for each in scene.things
+            )
+            if is_gone:
+                self._held_briefly(actor, name, certainty, change.start, change.end)
+        elif change.verb == "put down":
+            taken_at = self._taken_at.pop(name, change.start)
+            if not self._let_go(name, change.end):
+                start = taken_at if change.end - taken_at < _NOTICED_WITHIN_SEC else change.start
+                self._held_briefly(actor, name, certainty, start, change.end)
 
-    def _hold(self, scene: Scene, thing: ThingTrack, story: _Story, holder: Relation) -> None:
-        ledger, now, name = self._ledger, scene.stamp, thing.entity.id
-        start = thing.since if story.holder is None and now - thing.since < 3.0 else now
-        empty_since = self._empty_handed_since.get(holder.subject, math.inf)
-        if story.holder is None and story.condition is None and start - empty_since >= _EMPTY_HANDED_SEC:
-            claim = action(holder.subject, "take", name, _FOUND_IN_HAND)
-            # Small things are noticed late. Someone who has just bent down took it then.
-            bent_at = self._bent_at.get(holder.subject, -math.inf)
-            taken_at = bent_at if bent_at >= max(start - _NOTICED_WITHIN_SEC, empty_since) else start
-            story.note(ledger.record(claim, taken_at - _EMPTY_HANDED_SEC, taken_at))
-        for claim in _holding_claims(holder.subject, name, holder.confidence):
-            story.note(ledger.sustain(claim, now, start=start, linger_sec=_HOLD_LINGER_SEC))
-        left, top, right, bottom = thing.box
-        centre = ((left + right) / 2 + scene.offset[0], (top + bottom) / 2 + scene.offset[1])
-        story.holder, story.held_from = holder, story.held_from or centre
-        walking = any(each.predicate == "walk" and each.subject == holder.subject for each in ledger.going)
-        if walking or abs(centre[0] - story.held_from[0]) > _CARRY_DISTANCE:
-            claim = action(holder.subject, "carry", name, 0.9 * holder.confidence)
-            story.note(ledger.sustain(claim, now, linger_sec=_HOLD_LINGER_SEC))
+    def _hold(self, scene: Scene, thing: ThingTrack, holder: Relation) -> None:
+        ledger, name, person = self._ledger, thing.entity.id, holder.subject
+        x = (thing.box[0] + thing.box[2]) / 2 + scene.offset[0]
+        is_new = name not in self._holds
+        if is_new and name not in self._taken_at:
+            self._note_unseen_take(scene, thing, person)
+        hold = self._holds.setdefault(name, _Hold(person, x))
+        start = max(thing.since, ledger.watching_since) if is_new else scene.stamp
+        for claim in _holding_claims(person, name, holder.confidence):
+            ledger.sustain(claim, scene.stamp, start=start, linger_sec=_HOLD_LINGER_SEC)
+        walking = any(each.predicate == "walk" and each.subject == person for each in ledger.going)
+        if walking or abs(x - hold.x) > _CARRY_DISTANCE:
+            claim = action(person, "carry", name, 0.9 * holder.confidence)
+            ledger.sustain(claim, scene.stamp, linger_sec=_HOLD_LINGER_SEC)
+
+    def _note_unseen_take(self, scene: Scene, thing: ThingTrack, person: str) -> None:
+        """It shows in hands that were empty. Someone who has just bent down took it then."""
+        came_at = next(each.since for each in scene.persons if each.entity.id == person)
+        bent_at = self._bent_at.get(person)
+        taken_at = bent_at if bent_at and bent_at >= thing.since - _NOTICED_WITHIN_SEC else thing.since
+        if taken_at - max(came_at, self._ledger.watching_since) >= _EMPTY_HANDED_SEC:
+            self._ledger.record(
+                action(person, "take", thing.entity.id, _FOUND_IN_HAND), taken_at - 1.0, taken_at
+            )
+
+    def _let_go(self, name: str, time: float) -> bool:
+        """False if it was not known to be held."""
+        hold = self._holds.pop(name, None)
+        if hold:
+            for claim in (*_holding_claims(hold.holder, name, 0.0), action(hold.holder, "carry", name, 0.0)):
+                self._ledger.end(claim, time)
+        return hold is not None
 
     def _held_briefly(self, actor: str, name: str, confidence: float, start: float, end: float) -> None:
         for claim in _holding_claims(actor, name, confidence):
             self._ledger.record(claim, start, end)
 
-    def _open_or_close(self, scene: Scene, thing: ThingTrack, story: _Story) -> None:
-        start = scene.stamp
-        if "open" in thing.cues and "was open" in thing.cues:
-            change = _logit(thing.cues["open"]) - _logit(thing.cues["was open"])
-            confidence = 0.92 / (1 + math.exp(-2.5 * (abs(change) - _OPENING_LOGITS)))
-            # A long wait for a clear view leaves time for the light, or the camera, to have changed.
-            confidence *= min(_CLEAR_VIEW_SEC / (scene.stamp - thing.changed_at + 0.1), 1.0)
-            verb = "open" if change > 0 else "close"
-            actor, certainty = self._actor(scene, thing, thing.changed_at, confidence)
-            claim = action(actor, verb, thing.entity.id, certainty)
-            self._ledger.record(claim, thing.changed_at, scene.stamp)
-            if confidence > 0.5:
-                story.openness = confidence if change > 0 else 1 - confidence
-                for state in ("open", "closed"):
-                    self._ledger.end(Claim(FactKind.STATE, thing.entity.id, state), scene.stamp)
-        elif "open" in thing.cues and story.openness is None:
-            # One picture says less than a change does, and most things that open are closed.
-            story.openness, start = 0.05 + 0.75 * thing.cues["open"] ** 2, thing.since
-        if story.openness is not None and thing.condition is not Condition.GONE:
-            for state, confidence in (("open", story.openness), ("closed", 1 - story.openness)):
-                claim = Claim(FactKind.STATE, thing.entity.id, state, None, confidence)
-                self._ledger.sustain(claim, scene.stamp, start=start)
-
-    def _actor(self, scene: Scene, thing: ThingTrack, start: float, seen: float) -> tuple[str, float]:
-        """Who did something to a thing, and how sure it is that anyone did."""
-        if thing.handler:
-            return thing.handler, 0.97 * seen
-        around = [each for each in scene.persons if each.present or each.since >= start - 1.0]
-        if around:
-            # Someone with a body in view, who never came near it, is unlikely to have moved it.
-            return around[0].entity.id, seen * (0.3 if around[0].has_body else 0.85)
-        # Hands cannot be told apart, so an unseen one is taken to be the one that was here before.
-        actor = next((each.entity.id for each in scene.persons if not each.has_body), self._someone)
-        if actor == self._someone:
-            self.unseen_actor = Entity(actor, PERSON, confidence=0.95)
-        presence = Claim(FactKind.STATE, actor, PRESENT, None, max(seen * _UNSEEN_ACTOR, 0.1))
-        self._ledger.record(presence, start, min(scene.stamp, start + 1.0))
-        return actor, seen * _UNSEEN_ACTOR
-
 
 def _holding_claims(person: str, thing: str, confidence: float) -> tuple[Claim, Claim]:
-    return Claim(FactKind.RELATION, person, "holding", thing, confidence), action(
-        person, "hold", thing, confidence
-    )
-
-
-def _logit(probability: float) -> float:
-    return math.log((probability + 1e-4) / (1 - probability + 1e-4))
+    relation = Claim(FactKind.RELATION, person, "holding", thing, confidence)
+    return relation, action(person, "hold", thing, confidence)

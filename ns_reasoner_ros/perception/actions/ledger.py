@@ -1,11 +1,14 @@
 """The facts that the action parser has made, and which of them the World has yet to hear."""
 
 import math
+from collections import deque
 from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from itertools import count
 
 from ns_reasoner_ros.world.facts import Fact, FactKind
+
+_RECENT_FACTS = 2000
 
 
 @dataclass(frozen=True)
@@ -40,6 +43,7 @@ class Ledger:
         """For each going fact, when it last held and how long it may lapse."""
         self._news: dict[str, Fact] = {}
         self._retracted: list[str] = []
+        self._recent: deque[Fact] = deque(maxlen=_RECENT_FACTS)
 
     @property
     def going(self) -> Iterable[Fact]:
@@ -66,6 +70,7 @@ class Ledger:
 
     def revise(self, fact: Fact) -> Fact:
         self._news[fact.id] = fact
+        self._recent.append(fact)
         return fact
 
     def retract(self, fact: Fact) -> None:
@@ -73,6 +78,13 @@ class Ledger:
             del self._going[key], self._ends[key]
         self._news.pop(fact.id, None)
         self._retracted.append(fact.id)
+
+    def retract_entity(self, entity_id: str) -> None:
+        """With what has lately been said of it."""
+        for fact in {each.id: each for each in (*self._recent, *self.going)}.values():
+            if entity_id in fact.participants:
+                self.retract(fact)
+        self._retracted.append(entity_id)
 
     def sustain(
         self, claim: Claim, now: float, *, start: float | None = None, linger_sec: float = 0.0

@@ -1,5 +1,7 @@
 """Eating and drinking: the joints say that a hand is at the mouth, and SigLIP says what for."""
 
+import math
+
 from ns_reasoner_ros.perception.actions.ledger import Ledger, action
 from ns_reasoner_ros.perception.actions.trail import Trail
 from ns_reasoner_ros.perception.scene import Scene, ThingTrack
@@ -18,7 +20,7 @@ _NO_JOINTS_ODDS = 0.5
 
 def note_meals(ledger: Ledger, scene: Scene, name: str, trail: Trail) -> None:
     now = trail.now
-    if "eating" not in now.cues:
+    if "eating" not in now.cues or not any(each.skeleton for each in trail.since(-math.inf)):
         return
     recent = trail.since(now.stamp - _CUE_LAG_SEC)
     hands = [(each.stamp, each.skeleton.hand_to_mouth) for each in recent if each.skeleton]

@@ -13,7 +13,8 @@ DOUBT_SEC = 1.0
 
 _LEGS_SHARE = 0.2
 """Hips in this lowest part of a seat's box are on the floor in front of it."""
-_MIN_FIT = 0.15
+_MIN_FIT, _PLAIN_FIT = 0.15, 0.85
+_AT_THE_FEET = 0.1
 _FLOOR_WITH_NO_FOOTING = 0.65
 """For someone who was never seen standing, and so may be on a bed that was not found."""
 
@@ -65,12 +66,14 @@ def _find(scene: Scene, rect: Rect, postures: Postures) -> Support | None:
         for thing in scene.things
         if "seat" in thing.traits and thing.condition not in (Condition.GONE, Condition.OUT_OF_VIEW)
     ]
-    if (seat := max(seats, key=fit, default=None)) and fit(seat) >= _MIN_FIT:
+    # A bed that was not found still holds them above where their feet were, and a rug does not.
+    feet = postures.on_foot
+    raised = (feet.bottom - y) / max(feet.height, rect.width, 0.01) if feet else None
+    is_low = is_lying and raised is not None and raised < _AT_THE_FEET
+    if (seat := max(seats, key=fit, default=None)) and fit(seat) >= (_PLAIN_FIT if is_low else _MIN_FIT):
         return Support(seat.entity.id, 0.95)
     if not is_lying and not (body and body.shows(ANKLES) and body.drop(HIPS, ANKLES) < 0.4):
         return None
-    if postures.on_foot is None:
+    if raised is None:
         return Support(None, _FLOOR_WITH_NO_FOOTING)
-    # A bed that was not found still holds them above where their feet were.
-    raised = (postures.on_foot.bottom - y) / max(postures.on_foot.height, rect.width, 0.01)
     return Support(None, 0.95 - 0.65 * ramp(raised, 0.22, 0.42))

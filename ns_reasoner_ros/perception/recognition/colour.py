@@ -21,10 +21,6 @@ _NAMES = [name for _, name in _HUES] + ["brown", "black", "gray", "white"]
 _BROWN, _BLACK, _GRAY, _WHITE = range(len(_HUES), len(_NAMES))
 
 
-def white_level(image: Image) -> float:
-    return max(float(np.percentile(image[::8, ::8].max(axis=2), 95)), 1.0)
-
-
 def colour_of(image: Image, rect: Rect, white: float) -> str:
     """The commonest colour in the middle of a box. Lightness is judged against the picture's `white`."""
     middle = Rect.around(*rect.centre, 0.5 * rect.width + 1, 0.6 * rect.height + 1)

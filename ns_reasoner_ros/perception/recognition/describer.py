@@ -1,7 +1,8 @@
-"""Reads posture, eating and drinking, names, and open or closed from the look of a crop."""
+"""Reads a crop's embedding: what a person is doing, what a thing is called, and whether it is open."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,19 +19,33 @@ from ns_reasoner_ros.perception.recognition.prompts import (
     LOGIT_SCALE,
     POSTURES,
     Cues,
+    thing_prompt,
     use_prompts,
 )
 from ns_reasoner_ros.perception.rect import Rect
 from ns_reasoner_ros.perception.view import View
-from ns_reasoner_ros.perception.vocabulary import Vocabulary
+from ns_reasoner_ros.perception.vocabulary import Vocabulary, load_vocabulary
 
 Vector = NDArray[np.float32]
 
-_STATES = ("an open", "a closed", "a hand touching the")
+_NOT_THINGS = ("person", "human arm", "human hand", "human leg", "human foot", "shadow", "wall")
+_MAX_MARGIN_PIXELS = 50
+_HELD_TRUST = 0.5
 _SAME_PART = 0.8
 """The cosine from which a crop shows the part in an example, and not just some other thing."""
-_MISUSE_LOGITS = 6.0
-"""Against the label of something that is used as it should not be: a held bed, a sat-on table."""
+
+
+@dataclass(frozen=True, eq=False)
+class Opinion:
+    """What one crop seems to show. Logits count from the best of the vocabulary's labels."""
+
+    vector: Vector
+    labels: Vector
+    other_thing: float
+    """The best of the shipped labels that this vocabulary lacks."""
+    no_thing: float
+    """A part of a person, a shadow, or a bare wall or floor."""
+    floor: float
 
 
 class Describer:
@@ -42,23 +57,26 @@ class Describer:
         enrolled: Mapping[str, Enrolled],
         budget: Budget,
     ) -> None:
+        def embed_nouns(nouns: Sequence[str]) -> Vector:
+            return phrases.embed_and_keep([thing_prompt(noun) for noun in nouns])
+
         self._budget = budget
         self._backend = backend
         self.posture = Cues(POSTURES, phrases.embed_and_keep)
         self.gaze = Cues(GAZE, phrases.embed_and_keep)
         self.mouth = Cues(AT_THE_MOUTH, phrases.embed_and_keep)
-        entries = list(zip(vocabulary.labels, vocabulary.traits, strict=True))
-        self._seats = np.array(["seat" in traits for _, traits in entries])
-        self._portable = np.array(["fixed" not in traits for _, traits in entries])
+        others = [each for each in load_vocabulary().labels if each not in vocabulary.labels] or ["wall"]
+        groups = (*vocabulary.descriptions, others, _NOT_THINGS, ["floor"])
+        self._nouns = embed_nouns([noun for group in groups for noun in group])
+        self._starts = np.cumsum([0, *map(len, groups)])[:-1]
         self._uses = phrases.embed_and_keep(use_prompts(vocabulary))
-        self._enrolled = np.array([label in enrolled for label in vocabulary.labels])
-        self._examples = np.array(
-            [enrolled[label].appearance for label in vocabulary.labels if label in enrolled]
-        )
-        opening = [label for label, traits in entries if "opens" in traits]
-        prompts = [f"a photo of {state} {label}" for label in opening for state in _STATES]
-        embedded = np.split(phrases.embed_and_keep(prompts), len(opening)) if opening else []
-        self._openings = dict(zip(opening, embedded, strict=True))
+        self._can_be_held = np.array([not traits & {"fixed", "worn"} for traits in vocabulary.traits])
+        self._examples = {vocabulary.labels.index(label): part.appearance for label, part in enrolled.items()}
+        self._openings = {
+            label: np.subtract(*embed_nouns([f"open {label}", f"closed {label}"]))
+            for label, traits in zip(vocabulary.labels, vocabulary.traits, strict=True)
+            if "opens" in traits
+        }
 
     def embed(self, view: View, rect: Rect) -> Vector:
         return self._run(self._pixels(view, rect))
@@ -73,6 +91,35 @@ class Describer:
         worker.shutdown(wait=False)
         return embedding.result
 
+    def opinion(self, view: View, rect: Rect) -> Opinion:
+        """Of what fills a rectangle."""
+        return self.opinion_of(self.embed(view, with_margin(rect)))
+
+    def opinion_of(self, vector: Vector) -> Opinion:
+        logits = LOGIT_SCALE * np.maximum.reduceat(self._nouns @ vector, self._starts)
+        by_name = logits.max()
+        for index, example in self._examples.items():
+            logits[index] = by_name + LOGIT_SCALE * (example @ vector - _SAME_PART)
+        logits -= logits[:-3].max()
+        other_thing, no_thing, floor = logits[-3:].tolist()
+        return Opinion(vector, logits[:-3], other_thing, max(no_thing, floor), floor)
+
+    def opinion_of_held(self, view: View, rect: Rect) -> Opinion:
+        """Of what someone holds. A close crop of that would be a few pixels among fingers."""
+        vector = self.embed(view, rect)
+        logits = np.where(self._can_be_held, LOGIT_SCALE * self._uses @ vector, -LOGIT_SCALE)
+        return Opinion(
+            vector,
+            (_HELD_TRUST * (logits - logits.max())).astype(np.float32),
+            -LOGIT_SCALE,
+            -LOGIT_SCALE,
+            -LOGIT_SCALE,
+        )
+
+    def openness(self, vector: Vector, label: str) -> float:
+        """A logit. It says far more of two views of one thing than of one alone."""
+        return float(LOGIT_SCALE * self._openings[label] @ vector)
+
     def _pixels(self, view: View, rect: Rect) -> Tensor:
         side = appearance_side(self._backend.appearance.precision)
         self._budget.spend((side // 16) ** 2)
@@ -82,25 +129,12 @@ class Describer:
         outputs = self._backend.appearance.run({"pixels": pixels})
         return self._backend.device.download(outputs["embeddings"][0, 0])
 
-    def held_logits(self, person: Vector) -> Vector:
-        """For each label, that it names what this person holds."""
-        return self._logits(person, self._portable)
 
-    def seat_logits(self, person: Vector) -> Vector:
-        return self._logits(person, self._seats)
+def with_margin(rect: Rect) -> Rect:
+    """A little larger, and nearer to a square, so that a thin thing keeps its shape.
 
-    def example_logits(self, crop: Vector) -> Vector:
-        """For each label, that it names a crop, going by the enrolled examples alone."""
-        cosines = np.full(len(self._enrolled), _SAME_PART, np.float32)
-        cosines[self._enrolled] = self._examples @ crop
-        return np.asarray(LOGIT_SCALE * (cosines - cosines.max()), np.float32)
-
-    def openness(self, vector: Vector, label: str) -> float | None:
-        """None if a hand is in the way, which would pass for a lifted lid."""
-        opened, closed, handled = LOGIT_SCALE * self._openings[label] @ vector
-        return None if handled > max(opened, closed) + 1 else float(1 / (1 + np.exp(closed - opened)))
-
-    def _logits(self, person: Vector, fitting: NDArray[np.bool_]) -> Vector:
-        logits = LOGIT_SCALE * self._uses @ person
-        logits -= logits[fitting].max(initial=-LOGIT_SCALE)
-        return np.where(fitting, logits, -_MISUSE_LOGITS).astype(np.float32)
+    Not by much, or the bed behind a rug would give it its name.
+    """
+    least = 0.75 * max(rect.width, rect.height)
+    sides = (min(1.2 * max(side, least) + 4, side + _MAX_MARGIN_PIXELS) for side in (rect.width, rect.height))
+    return Rect.around(*rect.centre, *sides)

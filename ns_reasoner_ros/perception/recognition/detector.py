@@ -1,4 +1,4 @@
-"""Open-vocabulary detection of persons, hands, faces and things."""
+"""Open-vocabulary detection of things that nobody has touched, and of persons who keep still."""
 
 import math
 from collections.abc import Mapping
@@ -16,11 +16,11 @@ from ns_reasoner_ros.perception.settings import SceneSettings
 from ns_reasoner_ros.perception.view import View
 from ns_reasoner_ros.perception.vocabulary import Vocabulary
 
-_BODY_PARTS = (("person",), ("hand", "human hand"), ("face",))
-_NOT_THINGS = ("human arm", "sleeve", "human leg", "human hair", "shadow", "wall", "floor", "sticker")
+_NOT_THINGS = ("hand", "face", "human arm", "sleeve", "human leg", "human hair", "shadow", "wall", "floor")
 """These would otherwise take the nearest label in the vocabulary."""
 _TEMPLATES = ("a photo of a {}", "a {}")
-_MIN_HAND_OR_FACE_SCORE = 0.08
+_FIRST_THING = 2
+"""The groups of nouns before it are persons, and what is not a thing."""
 _FOLLOWING = 0.7
 """A thing that is already tracked is followed down to this share of the score that starts a track."""
 _EXAMPLE_EVEN_ODDS, _EXAMPLE_SCALE = 0.73, 15.0
@@ -43,14 +43,14 @@ class Detector:
         self._backend = backend
         self._settings = settings
         things = [group[:1] if group[0] in enrolled else group for group in vocabulary.descriptions]
-        groups = (*_BODY_PARTS, _NOT_THINGS, *things)
+        groups = (("person",), _NOT_THINGS, *things)
         nouns = [noun for group in groups for noun in group]
         self._starts = np.cumsum([0, *map(len, groups)]).tolist()
         embedded = phrases.embed_and_keep([form.format(noun) for noun in nouns for form in _TEMPLATES])
         queries = embedded.reshape(len(nouns), len(_TEMPLATES), -1).sum(axis=1)
         by_example = np.zeros(len(nouns), np.float32)
         for label, part in enrolled.items():
-            column = self._starts[len(_BODY_PARTS) + 1 + vocabulary.labels.index(label)]
+            column = self._starts[_FIRST_THING + vocabulary.labels.index(label)]
             queries[column], by_example[column] = part.detector, 1
         self._queries = backend.device.upload((queries / np.linalg.norm(queries, axis=1, keepdims=True)).T)
         self._by_example = backend.device.upload(by_example)
@@ -80,18 +80,13 @@ class Detector:
             return [Detection(rect, row) for rect, row in zip(rects, scores, strict=True) if rect.size >= 2]
 
         settings = self._settings
-        floors = (settings.min_person_score, _MIN_HAND_OR_FACE_SCORE, _MIN_HAND_OR_FACE_SCORE)
-        bodies, hands, faces = (
-            [Detection(each.rect, each.scores[group : group + 1]) for each in found(group, group + 1, floor)]
-            for group, floor in enumerate(floors)
-        )
-        first = len(_BODY_PARTS) + 1
+        bodies = [Detection(each.rect, each.scores[:1]) for each in found(0, 1, settings.min_person_score)]
         things = [
-            Detection(each.rect, each.scores[first:])
-            for each in found(first, -1, _FOLLOWING * settings.min_thing_score)
-            if each.scores[first:].max() > 0.75 * each.scores[:first].max()
+            Detection(each.rect, each.scores[_FIRST_THING:])
+            for each in found(_FIRST_THING, -1, _FOLLOWING * settings.min_thing_score)
+            if each.scores[_FIRST_THING:].max() > 0.75 * each.scores[:_FIRST_THING].max()
         ]
-        return Look(region, math.sqrt(region.area / (rows * columns)), bodies, hands, faces, things)
+        return Look(bodies, things)
 
     def _grid(self, region: Rect, effort: float) -> tuple[int, int]:
         if self._backend.has_gpu_profile:

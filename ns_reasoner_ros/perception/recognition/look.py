@@ -1,6 +1,6 @@
 """What any detector tells the trackers."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -10,7 +10,8 @@ from numpy.typing import NDArray
 from ns_reasoner_ros.perception.rect import Rect
 from ns_reasoner_ros.perception.scene import LabelledBox
 from ns_reasoner_ros.perception.view import View
-from ns_reasoner_ros.perception.vocabulary import BODY_PARTS, Vocabulary
+from ns_reasoner_ros.perception.vocabulary import Vocabulary
+from ns_reasoner_ros.world.facts import PERSON
 
 _CLOSED_SET_SCALE = 0.6
 """Brings an ordinary detector's scores, which reach 1, to the scale of the open-vocabulary one."""
@@ -32,13 +33,14 @@ class Detection:
 class Look:
     """All that was found in one region of a frame, best first."""
 
-    region: Rect
-    grain: float
-    """The size of one patch. Things much smaller than this are missed."""
     bodies: list[Detection]
-    hands: list[Detection]
-    faces: list[Detection]
     things: list[Detection]
+
+    def moved(self, move: Callable[[Rect], Rect]) -> "Look":
+        bodies, things = (
+            [Detection(move(it.rect), it.scores) for it in each] for each in (self.bodies, self.things)
+        )
+        return Look(bodies, things)
 
 
 class Looker(Protocol):
@@ -48,19 +50,17 @@ class Looker(Protocol):
 
 def look_of(boxes: Iterable[LabelledBox], region: Rect, vocabulary: Vocabulary) -> Look:
     """From boxes in fractions of the region. Labels outside the vocabulary are left out."""
-    parts: dict[str, list[Detection]] = {part: [] for part in BODY_PARTS}
-    things = []
+    bodies, things = [], []
     for found in sorted(boxes, key=lambda each: -each.score):
         scaled = np.multiply(found.box, [region.width, region.height] * 2).tolist()
         rect = Rect(*scaled).moved(region.left, region.top).clipped(region)
         if not (found.score >= _MIN_CLOSED_SET_SCORE and rect.area >= 4):
             continue
         label, score = found.label.strip().lower(), _CLOSED_SET_SCALE * min(found.score, 1.0)
-        if label in parts:
-            parts[label].append(Detection(rect, np.array([score], np.float32)))
+        if label == PERSON:
+            bodies.append(Detection(rect, np.array([score], np.float32)))
         elif label in vocabulary.labels:
             things.append(
                 Detection(rect, np.array([score * (each == label) for each in vocabulary.labels], np.float32))
             )
-    bodies, hands, faces = parts.values()
-    return Look(region, region.size / 20, bodies, hands, faces, things)
+    return Look(bodies, things)

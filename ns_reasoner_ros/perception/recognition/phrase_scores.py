@@ -90,6 +90,14 @@ class PhraseScorer:
                 del self._streams[next(iter(self._streams))]
             return known
 
+    def embed(self, phrase: str) -> Curve:
+        with self._lock:
+            return self._embed(phrase)
+
+    def embed_and_keep(self, phrases: Sequence[str]) -> NDArray[np.float32]:
+        with self._lock:
+            return self._encoder.embed_and_keep(phrases)
+
     def score(self, stream: Stream, doing: str) -> Curve:
         with self._lock:
             phrase = self._embed(person_prompt(doing)) - self._usual_phrase

@@ -14,6 +14,7 @@ from ns_reasoner_ros.perception.recognition.detector import Detector
 from ns_reasoner_ros.perception.recognition.enrolment import enrol
 from ns_reasoner_ros.perception.recognition.look import Looker
 from ns_reasoner_ros.perception.recognition.own_detector import OwnDetector
+from ns_reasoner_ros.perception.recognition.patches import PersonHead, load_person_head
 from ns_reasoner_ros.perception.settings import EXTERNAL, SceneSettings
 from ns_reasoner_ros.perception.vocabulary import Vocabulary, vocabulary_of
 
@@ -27,6 +28,7 @@ class Sight:
     describer: Describer
     vocabulary: Vocabulary
     budget: Budget
+    person_head: PersonHead
 
 
 def load_sight(backend: Backend, inference: InferenceSettings, settings: SceneSettings) -> Sight:
@@ -44,4 +46,4 @@ def load_sight(backend: Backend, inference: InferenceSettings, settings: SceneSe
         engine = OnnxEngine(path, "fp32", cuda=cuda, threads=inference.threads)
         detector = OwnDetector(path, engine, settings.labels, vocabulary)
     describer = Describer(backend, AppearancePhrases(inference), vocabulary, enrolled, budget)
-    return Sight(backend, inference, detector, describer, vocabulary, budget)
+    return Sight(backend, inference, detector, describer, vocabulary, budget, load_person_head())

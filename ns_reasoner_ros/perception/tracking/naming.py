@@ -1,108 +1,91 @@
-"""What to call a thing, from every look at it so far."""
+"""A thing's default name and traits, from the detector's scores and from its own views."""
 
 import math
 from collections.abc import Mapping
 
 import numpy as np
-from numpy.typing import NDArray
 
+from ns_reasoner_ros.perception.recognition.describer import Opinion, Vector
 from ns_reasoner_ros.perception.vocabulary import Vocabulary
-from ns_reasoner_ros.world.facts import Entity
+from ns_reasoner_ros.world.facts import UNNAMED, Entity
 
-PLAIN = 0.17
-"""From this score on, the detector finds a thing at nearly every look."""
-FAINT = 0.2
-"""Below this score, a detection's label is little more than a guess."""
 SAME_KIND = 0.6
-"""The resemblance of two looks at one thing."""
+"""The resemblance of two detections of one thing."""
 
-_MEMORY_LOOKS = 12
+_MEMORY_LOOKS = 6
 _EVEN_ODDS_SCORE = 0.13
-_IN_HAND_GAIN = 1.6
-"""Fingers hide part of a thing, which lowers its score."""
-_DETECTOR_WEIGHT = 3.0
-_APPEARANCE_WEIGHT = 1.0
-_MAX_OPINION_LOGITS = 6.0
-_MAX_IDENTIFICATIONS = 2
+_DETECTOR_WEIGHT, _ALONE_WEIGHT = 1.0, 3.0
+"""Of the detector's log score: beside a view, which names things far better, and without one."""
+_LEAST_SCORE = 2e-3
+_MAX_VIEWS = 4
+_OTHER_THING_LOGITS = 3.0
+_AGREEING_LOGITS, _PLAIN_LOGITS = -1.0, -4.0
+_CONFIRMED_ODDS = 3.0
+"""However faint the detection, if its view plainly shows the same."""
 _MIN_OTHER_LABEL = 0.1
 
 
 class Naming:
-    """The detector finds things well and names them poorly, so a handled thing gets a second opinion."""
-
-    def __init__(self, vocabulary: Vocabulary, scores: NDArray[np.float32]) -> None:
+    def __init__(self, vocabulary: Vocabulary, scores: Vector | None = None) -> None:
+        """Without `scores` the detector has never found it."""
         self._vocabulary = vocabulary
         self.scores = scores
-        self.strength = float(scores.max())
-        self._appearance = np.zeros_like(scores)
-        self._sightings = 1
-        self._averaged = 1
-        self._opinions = 0
-        self._identifications = 0
-        self._looks = 1
+        self.strength = 0.0 if scores is None else float(scores.max())
+        self.is_proven = False
+        """Someone has moved it, so it is there whatever the detector says."""
+        self.views: list[Opinion] = []
+        self._looks = int(scores is not None)
         self._decide()
-
-    @property
-    def label(self) -> str:
-        return self._vocabulary.labels[self._best]
-
-    @property
-    def traits(self) -> frozenset[str]:
-        return self._vocabulary.traits[self._best]
 
     @property
     def real(self) -> float:
         """The probability that there is a thing there at all."""
-        repeats = min(self._sightings, 6)
-        odds: float = (self.strength / _EVEN_ODDS_SCORE) ** 3 * repeats * 0.5
-        return min(odds / (1 + odds), 0.99)
+        odds: float = (self.strength / _EVEN_ODDS_SCORE) ** 3 * min(1 + self._looks, 4) / 2
+        if self.views and self.scores is not None:
+            view = self.views[0]
+            agrees = view.labels[self.scores.argmax()] > _AGREEING_LOGITS and view.no_thing < _PLAIN_LOGITS
+            is_doubtful = view.no_thing > -1 or (view.no_thing > _PLAIN_LOGITS and self._is_disputed)
+            odds = max(3 * odds, _CONFIRMED_ODDS) if agrees else odds * (0.25 if is_doubtful else 1.0)
+        return 0.99 if self.is_proven else min(odds / (1 + odds), 0.99)
 
-    def saw(self, scores: NDArray[np.float32], *, in_hand: bool = False) -> None:
-        self._sightings += 1
-        self._averaged += 1
-        self.scores = self.scores + (scores - self.scores) / min(self._averaged, _MEMORY_LOOKS)
-        self._weigh(float(scores.max()) * (_IN_HAND_GAIN if in_hand else 1.0))
+    @property
+    def _is_disputed(self) -> bool:
+        """The detector sees next to nothing of what the views have named it."""
+        if self.scores is None or self.label == UNNAMED:
+            return False
+        return bool(self.scores[self._vocabulary.labels.index(self.label)] < 0.2 * self.scores.max())
+
+    def saw(self, scores: Vector) -> None:
+        self._weigh(float(scores.max()))
+        known = scores if self.scores is None else self.scores
+        self.scores = known + (scores - known) / min(self._looks, _MEMORY_LOOKS)
         self._decide()
 
     def missed(self) -> None:
         """It was in plain sight and went undetected."""
         self._weigh(0.4 * min(self.strength, _EVEN_ODDS_SCORE))
 
-    def disown(self) -> None:
-        """It was never a thing of its own."""
-        self.strength *= 0.3
+    def viewed(self, opinion: Opinion) -> bool:
+        """False if it has views enough."""
+        if len(self.views) >= _MAX_VIEWS:
+            return False
+        self.views.append(opinion)
+        self._decide()
+        return True
 
-    def hear_opinion(self, logits: NDArray[np.float32]) -> None:
-        """From how its user looks. That knows nothing of enrolled parts."""
-        if self.label not in self._vocabulary.examples:
-            self._opinions += 1
-            self._blend(logits, self._opinions)
-
-    @property
-    def wants_identifying(self) -> bool:
-        return self.label in self._vocabulary.examples and self._identifications < _MAX_IDENTIFICATIONS
-
-    def identify(self, logits: NDArray[np.float32]) -> None:
-        """From comparing it with the enrolled examples."""
-        self._identifications += 1
-        self._blend(logits, self._identifications)
-
-    def adopt(self, vocabulary: Vocabulary) -> None:
-        """Carry the evidence over to other labels. The next look replaces the detector's part of it."""
-        old = {label: index for index, label in enumerate(self._vocabulary.labels)}
-        kept = [old.get(label, -1) for label in vocabulary.labels]
-        self.scores = np.append(self.scores, np.float32(1e-3))[kept]
-        self._appearance = np.append(self._appearance, np.float32(0))[kept]
-        self._vocabulary, self._averaged = vocabulary, 0
+    def adopt(self, vocabulary: Vocabulary, views: list[Opinion]) -> None:
+        """Carry the evidence over to other labels. `views` are its own, read again."""
+        if self.scores is not None:
+            old = {label: index for index, label in enumerate(self._vocabulary.labels)}
+            kept = [old.get(label, -1) for label in vocabulary.labels]
+            self.scores = np.append(self.scores, np.float32(_LEAST_SCORE))[kept]
+        self._vocabulary, self.views, self._looks = vocabulary, views, 0
         self._decide()
 
-    def _blend(self, logits: NDArray[np.float32], count: int) -> None:
-        self._appearance = self._appearance + (logits.clip(-_MAX_OPINION_LOGITS) - self._appearance) / count
-        self._decide()
-
-    def resemblance(self, scores: NDArray[np.float32]) -> float:
+    def resemblance(self, scores: Vector) -> float:
         """From 0 to 1: whether a detection's scores rank the labels as this thing's do."""
-        return float(self.scores @ scores / math.sqrt((self.scores @ self.scores) * (scores @ scores)))
+        own = self.scores
+        return SAME_KIND if own is None else float(own @ scores / math.sqrt((own @ own) * (scores @ scores)))
 
     def entity(self, entity_id: str, attributes: Mapping[str, str]) -> Entity:
         real = self.real
@@ -118,8 +101,23 @@ class Naming:
         self.strength += (score - self.strength) / min(self._looks, _MEMORY_LOOKS)
 
     def _decide(self) -> None:
-        evidence = _DETECTOR_WEIGHT * np.log(self.scores + 1e-3) + _APPEARANCE_WEIGHT * self._appearance
-        self._best = int(evidence.argmax())
+        vocabulary, views = self._vocabulary, self.views
+        evidence = np.zeros(len(vocabulary.labels), np.float32)
+        if self.scores is not None:
+            weight = _DETECTOR_WEIGHT if views and not vocabulary.is_closed else _ALONE_WEIGHT
+            evidence += weight * np.log(self.scores + _LEAST_SCORE)
+        is_detected_as_such = self.scores is not None and vocabulary.is_closed
+        if views and not is_detected_as_such:
+            evidence += np.mean([view.labels for view in views], axis=0)
+        if not is_detected_as_such and (
+            np.mean([view.other_thing for view in views]) > _OTHER_THING_LOGITS
+            if views
+            else self.scores is None
+        ):
+            self.label, self.traits, self._others = UNNAMED, frozenset[str](), list[tuple[str, float]]()
+            return
+        best = int(evidence.argmax())
+        self.label, self.traits = vocabulary.labels[best], vocabulary.traits[best]
         shares = np.exp(0.5 * (evidence - evidence.max()))
-        others = (index for index in np.flatnonzero(shares >= _MIN_OTHER_LABEL) if index != self._best)
-        self._others = [(self._vocabulary.labels[index], float(shares[index])) for index in others]
+        others = (index for index in np.flatnonzero(shares >= _MIN_OTHER_LABEL) if index != best)
+        self._others = [(vocabulary.labels[index], float(shares[index])) for index in others]

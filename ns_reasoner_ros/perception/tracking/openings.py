@@ -1,130 +1,163 @@
-"""Compares how something that opens looked before and after a person was at it."""
+"""Open and close, from how a fixture's own pixels leave their rest and return."""
 
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from ns_reasoner_ros.perception.recognition.sight import Sight
+import numpy as np
+
+from ns_reasoner_ros.perception import masks
+from ns_reasoner_ros.perception.masks import Mask
+from ns_reasoner_ros.perception.recognition.describer import Opinion
 from ns_reasoner_ros.perception.rect import Rect
-from ns_reasoner_ros.perception.scene import Condition
-from ns_reasoner_ros.perception.tracking.contact import is_covered, is_gripped
-from ns_reasoner_ros.perception.tracking.history import History, Patch, likeness, patch_of
-from ns_reasoner_ros.perception.tracking.persons import Person
-from ns_reasoner_ros.perception.tracking.thing import Thing
-from ns_reasoner_ros.perception.view import View
+from ns_reasoner_ros.perception.tracking.differences import NOVEL, Difference
+from ns_reasoner_ros.perception.tracking.rest import Comparison, Picture, Rest
+from ns_reasoner_ros.perception.tracking.thing import Thing, Touch
+from ns_reasoner_ros.perception.tracking.things import Things
 
-_PERIOD_SEC = 0.29
-_UNCHANGED = 0.85
-_MIN_REAL = 0.6
-_LEFT_ALONE_SEC = 0.75
-_COMPARE_PERIOD_SEC = 1.5
-_MEASURE_PERIOD_SEC = 8.0
+_EVEN_ODDS_LOGITS = 1.0
+"""The change in openness at which it was as likely opened as not."""
+_RETURNED = 0.12
+"""The share of its greatest change that may be left when it counts as being as it was."""
+_CONTENTS = 0.2
+"""A change smaller than this share of an open fixture is a thing in it."""
 
 
 @dataclass(eq=False)
-class _Picture:
-    rect: Rect
-    """In the first frame's pixels, so that it stays put when the camera moves."""
-    patch: Patch
-    cutout: View
-    """Embedded only when there is a reason to."""
-    openness: float | None = None
-    stirred_at: float | None = None
-    """When a hand was first on it, or it first looked different."""
+class _Swing:
+    """A fixture that is not as it was."""
+
+    thing: Thing
+    was: Picture
+    region: Mask
+    opened: bool
+    touch: Touch
+    widest: int
+    wide_at: float
+    """When it was last near its widest."""
+    is_moving: bool = True
 
 
 class Openings:
-    def __init__(self, history: History) -> None:
-        self._history = history
-        self._before: dict[str, _Picture] = {}
-        self._updated_at = self._compared_at = self._measured_at = -math.inf
+    def __init__(self, things: Things) -> None:
+        self._things = things
+        self._swings: list[_Swing] = []
 
-    def update(self, sight: Sight, view: View, things: Sequence[Thing], persons: Sequence[Person]) -> None:
-        """Sets the cues "was open" and "open" of a thing that has been changed, and "open" of a new one."""
-        if view.stamp - self._updated_at < _PERIOD_SEC:
-            return
-        last, self._updated_at = self._updated_at, view.stamp
-        watched = [
+    def turn(self) -> None:
+        """Their earlier looks no longer lie over the picture."""
+        self._swings = []
+
+    def hosts(self, difference: Difference) -> list[Thing]:
+        """The known things that open, and that this could be a part of."""
+        return [
             thing
-            for thing in things
+            for thing in self._things.resting
             if "opens" in thing.naming.traits
-            and thing.naming.real >= _MIN_REAL
-            and thing.condition in (Condition.AT_REST, Condition.HIDDEN)
-            and not thing.unwatched
+            and masks.share(difference.mask, masks.mask_of(_sweep(thing.rect), difference.mask.shape)) > 0.5
+            and difference.area > 0.02 * thing.rect.area
         ]
-        self._before = {each.id: self._before[each.id] for each in watched if each.id in self._before}
-        for thing in watched:
-            before = self._before.get(thing.id)
-            if before is None:
-                if self._is_left_alone(thing, view, persons, 0.0):
-                    self._before[thing.id] = self._look_at(thing, view)
-            elif before.stirred_at is None:
-                if thing.gripped_at > last or self._differs(before, view):
-                    before.stirred_at = view.stamp
-            elif self._is_left_alone(thing, view, persons, _LEFT_ALONE_SEC):
-                self._conclude(sight, thing, before, before.stirred_at, view, persons)
-        self._measure_one(sight, view, [thing for thing in watched if thing.id in self._before])
 
-    def _conclude(
-        self,
-        sight: Sight,
-        thing: Thing,
-        before: _Picture,
-        since: float,
-        view: View,
-        persons: Sequence[Person],
-    ) -> None:
-        if not self._differs(before, view):
-            before.stirred_at = None
-            return
-        if view.stamp - self._compared_at < _COMPARE_PERIOD_SEC:
-            return
-        after = self._look_at(thing, view)
-        # Hands are often missed. But if the camera moved, or everyone in view kept away, nobody did this.
-        may_be_unseen = thing.shaken_at < since and not any(person.has_body for person in persons)
-        if thing.touched_at >= since or may_be_unseen:
-            self._compared_at = view.stamp
-            if (now_open := _openness(sight, thing, after)) is None:
-                return
-            was_open = _openness(sight, thing, before)
-            thing.cues = {"open": now_open} | ({} if was_open is None else {"was open": was_open})
-            thing.changed_at, thing.is_measured = since, True
-        self._before[thing.id] = after
+    def follow(self, now: Picture, rest: Rest, hidden: Mask, handler: str) -> Mask:
+        """Notice those that are back as they were. Gives their pixels, which rest as they did before."""
+        explained, stamp = np.zeros_like(hidden), now.view.stamp
+        for swing in list(self._swings):
+            visible = masks.share(swing.region, ~hidden)
+            if visible < 0.5:
+                continue
+            changed = Comparison(swing.was.tones, now.tones, ~hidden).changed & swing.region & ~hidden
+            extent = round(masks.area(changed & (swing.was.novelties(now) > 0.8 * NOVEL)) / visible)
+            swing.widest = max(swing.widest, extent)
+            if extent > 0.7 * swing.widest:
+                swing.wide_at = stamp
+            elif extent < _RETURNED * swing.widest:
+                start = max(swing.wide_at, stamp - 3.0, swing.touch.start + 0.1)
+                touch = Touch(handler or swing.touch.handler, start, stamp, swing.touch.certainty)
+                self._things.report("close" if swing.opened else "open", swing.thing, touch)
+                self._swings.remove(swing)
+                rest.learn(
+                    swing.was, masks.grown(swing.region, 4) & rest.known, hidden=hidden, changed=swing.region
+                )
+                explained |= masks.grown(swing.region, 4)
+        return explained
 
-    def _measure_one(self, sight: Sight, view: View, things: Sequence[Thing]) -> None:
-        """A thing's first state is seldom worth an embedding, unless there is time to spare."""
-        new = [thing for thing in things if not thing.is_measured]
-        is_overdue = view.stamp - self._measured_at >= _MEASURE_PERIOD_SEC
-        if new and sight.budget.allows(credit_sec=0.0 if is_overdue else -0.8):
-            thing = max(new, key=lambda each: each.naming.real)
-            self._measured_at, thing.is_measured = view.stamp, True
-            openness = _openness(sight, thing, self._before[thing.id])
-            thing.cues = {"open": 0.5 if openness is None else openness}
+    def absorb(self, difference: Difference) -> bool:
+        """Whether it is only more of the movement of something that is already known to be moving."""
+        for swing in self._swings:
+            near = masks.share(difference.mask, masks.grown(swing.region, 20 if swing.is_moving else 6))
+            if near > 0.25 and (swing.is_moving or difference.area > _CONTENTS * swing.widest):
+                swing.region |= difference.mask
+                swing.is_moving = True
+                return True
+        return False
 
-    def _look_at(self, thing: Thing, view: View) -> _Picture:
-        rect = thing.surroundings.slid_into(view.bounds)
-        return _Picture(
-            rect.moved(*self._history.pose.inverse()), patch_of(view.small, rect), view.cutout(rect)
+    def settle(self, moving: Mask, stamp: float) -> None:
+        """`moving` is all that has not come to rest."""
+        for swing in list(self._swings):
+            swing.is_moving = masks.share(swing.region, moving) > 0.05 or stamp <= swing.touch.end
+            if not (swing.opened or swing.is_moving):
+                self._swings.remove(swing)  # It may next be opened to any other width.
+
+    def consider(self, difference: Difference, close_up: Opinion, touch: Touch) -> bool:
+        """Whether something was opened or closed there. `close_up` is of the difference alone."""
+        things, vocabulary = self._things, self._things.sight.vocabulary
+        describer, hosts = things.sight.describer, self.hosts(difference)
+        host = max(
+            hosts, key=lambda each: each.naming.strength * _fit(each.rect, difference.rect), default=None
         )
-
-    def _differs(self, before: _Picture, view: View) -> bool:
-        rect = before.rect.moved(*self._history.pose)
-        return (
-            rect.share_in(view.bounds) > 0.8
-            and likeness(before.patch, patch_of(view.small, rect)) < _UNCHANGED
+        rect = (
+            difference.rect.joined(host.rect)
+            if host and host.rect.area < 30 * difference.rect.area
+            else difference.rect
         )
-
-    def _is_left_alone(self, thing: Thing, view: View, persons: Sequence[Person], still_sec: float) -> bool:
-        if thing.condition is not Condition.AT_REST:
+        rect = rect.padded(0.1 * rect.size)
+        # Anyone who stands before a door makes it look open, so they are left out.
+        alone = difference.before.with_part_of(
+            difference.now, masks.filled(masks.grown(masks.bridged(difference.mask, 6), 2))
+        )
+        before, now = (describer.opinion(each, rect) for each in (difference.before.view, alone))
+        logits = np.mean([each.labels for each in (before, now, close_up)], axis=0)
+        logits -= logits.max()
+        for each in hosts:
+            logits[vocabulary.labels.index(each.naming.label)] += 2 * each.naming.real / len(hosts) ** 0.5
+        opening = np.array(["opens" in traits for traits in vocabulary.traits])
+        best = int(np.where(opening, logits, -np.inf).argmax())
+        label = vocabulary.labels[best]
+        if not opening[best] or logits[best] < -1.5 or max(before.no_thing, now.no_thing) > 0:
             return False
-        if is_gripped(thing.rect, persons) or is_covered(thing.rect, persons, 0.4):
+        alike = [each for each in hosts if each.naming.label == label]
+        if not alike and (logits[best] < -0.5 or max(before.no_thing, now.no_thing) > -4):
             return False
-        steady_since = self._history.steady_since(thing.surroundings.slid_into(view.bounds), still_sec)
-        return view.stamp - steady_since >= still_sec
+        if "fixed" not in vocabulary.traits[best] and min(before.labels[best], now.labels[best]) < -4:
+            return False  # It has come or gone, lid and all.
+        change = describer.openness(now.vector, label) - describer.openness(before.vector, label)
+        certainty = touch.certainty / (1 + math.exp(-3 * (abs(change) - _EVEN_ODDS_LOGITS)))
+        if certainty < 0.5 * touch.certainty or not touch.certainty:
+            return False
+        thing = max(alike, key=lambda each: _fit(each.rect, difference.rect), default=None) or things.add(
+            difference.before.view, rect, float(np.median(difference.rest.since[difference.mask]))
+        )
+        thing.naming.is_proven = True
+        for view in (before, now):
+            things.give_view(
+                thing,
+                replace(
+                    view,
+                    labels=np.where(np.arange(len(logits)) == best, 0, np.minimum(logits - logits[best], -1)),
+                ),
+            )
+        thing.cues = {}
+        touch = replace(touch, certainty=certainty)
+        things.report("open" if change > 0 else "close", thing, touch)
+        self._swings = [each for each in self._swings if each.thing is not thing]
+        self._swings.append(
+            _Swing(thing, difference.before, difference.mask.copy(), change > 0, touch, 0, touch.end)
+        )
+        return True
 
 
-def _openness(sight: Sight, thing: Thing, look: _Picture) -> float | None:
-    if look.openness is None:
-        vector = sight.describer.embed(look.cutout, look.cutout.bounds)
-        look.openness = sight.describer.openness(vector, thing.naming.label)
-    return look.openness
+def _sweep(rect: Rect) -> Rect:
+    """Where a door, a lid or a drawer may reach."""
+    return rect.padded(0.45 * rect.size)
+
+
+def _fit(fixture: Rect, changed: Rect) -> float:
+    return fixture.iou(changed) + 0.1 * changed.share_in(_sweep(fixture))

@@ -3,78 +3,63 @@
 from collections.abc import Iterator, Sequence
 from itertools import combinations
 
+from ns_reasoner_ros.perception import masks
 from ns_reasoner_ros.perception.rect import Rect
 from ns_reasoner_ros.perception.scene import Condition, Relation
-from ns_reasoner_ros.perception.tracking.contact import IN_HAND, WITHIN_ARMS, grip
 from ns_reasoner_ros.perception.tracking.persons import Person
 from ns_reasoner_ros.perception.tracking.thing import Thing
+
+_SUPPORTS = frozenset({"container", "surface", "seat"})
+_LIKELY_REAL = 0.4
 
 
 def relate(persons: Sequence[Person], things: Sequence[Thing]) -> Iterator[Relation]:
     """One picture has no depth, so overlap is evidence of contact and never proof."""
-    resting = [thing for thing in things if thing.condition in (Condition.AT_REST, Condition.HIDDEN)]
+    resting = [thing for thing in things if thing.rests and thing.naming.real >= _LIKELY_REAL]
     for person in persons:
-        yield from _contacts(person, things)
-        if person.is_seated and (seat := thing_under(person, things)) and "seat" in seat.naming.traits:
-            for posture, predicate in (("sitting", "sitting on"), ("lying", "lying on")):
-                if (probability := person.cues.get(posture, 0.0)) > 0.5:
-                    yield Relation(person.id, predicate, seat.id, 0.9 * probability)
+        yield from _contacts(person, resting)
+        for thing in things:
+            if thing.condition is Condition.LOOSE and thing.handler == person.id:
+                for predicate in ("holding", "touching", "near"):
+                    yield Relation(person.id, predicate, thing.id, thing.witnessed)
+                if (attention := person.cues.get("looking down", 0.0)) > 0.5:
+                    yield Relation(person.id, "looking at", thing.id, attention * thing.witnessed)
     portable = [thing for thing in resting if thing.portable]
-    supports = [thing for thing in resting if thing.naming.traits & {"container", "surface", "seat"}]
-    supports.sort(key=lambda each: each.rect.area)
     for thing in portable:
-        yield from _support(thing, supports)
+        for preposition, other in supports(thing.rect, resting):
+            is_doubtful = preposition == "in" and not (other.portable or other is thing.support)
+            yield Relation(thing.id, preposition, other.id, 0.4 if is_doubtful else 0.8)
     for first, second in combinations(portable, 2):
         if first.rect.gap(second.rect) < min(first.rect.size, second.rect.size):
             yield Relation(first.id, "near", second.id, 0.7)
             yield Relation(second.id, "near", first.id, 0.7)
 
 
-def thing_under(person: Person, things: Sequence[Thing]) -> Thing | None:
-    """What they are on, if they sit or lie."""
-    body = person.rect
-    hips = Rect.around(body.centre[0], body.top + 0.65 * body.height, 0.6 * body.width, 0.3 * body.height)
-    seats = [
-        thing
-        for thing in things
-        if not thing.portable
-        and thing.naming.traits & {"seat", "surface"}
-        and hips.share_in(thing.rect) > 0.3
-    ]
+def supports(rect: Rect, things: Sequence[Thing]) -> Iterator[tuple[str, Thing]]:
+    """What a thing in this place is "on" or "in", innermost first."""
+    for other in sorted(beneath(rect, things), key=lambda each: each.rect.area):
+        traits = other.naming.traits
+        if "container" in traits and rect.share_in(other.rect) > (0.4 if other.portable else 0.85):
+            yield "in", other
+        elif traits & _SUPPORTS - {"container"}:
+            yield "on", other
 
-    def fit(seat: Thing) -> float:
-        return seat.naming.real * hips.share_in(seat.rect) * (1.0 if "seat" in seat.naming.traits else 0.4)
 
-    return max(seats, key=fit, default=None)
+def beneath(rect: Rect, things: Sequence[Thing]) -> Iterator[Thing]:
+    """The larger things that its foot lies within, whatever they are."""
+    foot = Rect.around(rect.centre[0], rect.bottom - 0.1 * rect.height, 0.5 * rect.width, 0.1 * rect.height)
+    for other in things:
+        if (
+            other.rect.area > 1.3 * rect.area
+            and foot.share_in(other.rect.padded(0.03 * other.rect.size)) > 0.5
+        ):
+            yield other
 
 
 def _contacts(person: Person, things: Sequence[Thing]) -> Iterator[Relation]:
     for thing in things:
-        contact = grip(person, thing.rect)
-        if contact > 0:
+        if thing.rect.gap(person.rect) < 0.25 * person.rect.size:
             yield Relation(person.id, "near", thing.id, 0.7)
-        if contact == IN_HAND:
-            was_disturbed = thing.condition is not Condition.AT_REST and thing.portable
-            yield Relation(person.id, "touching", thing.id, 0.85 if was_disturbed else 0.4)
-        if confidence := hold_confidence(person, thing):
-            yield Relation(person.id, "holding", thing.id, confidence)
-            if (attention := person.cues.get("looking down", 0.0)) > 0.5:
-                yield Relation(person.id, "looking at", thing.id, 0.9 * attention * confidence)
-
-
-def hold_confidence(person: Person, thing: Thing) -> float:
-    if thing.condition is not Condition.LOOSE or not thing.portable or thing.handler != person.id:
-        return 0.0
-    return 0.95 if thing.handled else {IN_HAND: 0.85, WITHIN_ARMS: 0.6}.get(grip(person, thing.rect), 0.0)
-
-
-def _support(thing: Thing, supports: Sequence[Thing]) -> Iterator[Relation]:
-    rect = thing.rect
-    foot = Rect.around(rect.centre[0], rect.bottom - 0.05 * rect.height, 0.5 * rect.width, 0.1 * rect.height)
-    least_area = 1.5 * rect.area
-    for other in (each for each in supports if each.rect.area > least_area):
-        traits = other.naming.traits
-        if "container" in traits and rect.share_in(other.rect) > 0.85:
-            yield Relation(thing.id, "in", other.id, 0.65 if other.portable else 0.4)
-        elif traits & {"surface", "seat"} and foot.share_in(other.rect.padded(0.03 * other.rect.size)) > 0.5:
-            yield Relation(thing.id, "on", other.id, 0.8)
+            at_hand = any(hand.gap(thing.rect) == 0 for hand in person.hands)
+            if at_hand and masks.cover(thing.rect, person.mask) > 0.05:
+                yield Relation(person.id, "touching", thing.id, 0.4)

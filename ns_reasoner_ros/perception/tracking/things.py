@@ -1,166 +1,278 @@
-"""Tracks things, and keeps each the same entity while it is hidden, carried or away."""
+"""The things that are known, and what the detector adds to them: whatever nobody has touched."""
 
-from collections.abc import Callable, Iterable, Sequence
+import math
+from collections import deque
+from collections.abc import Iterator
+from dataclasses import replace
 from itertools import count
 
-from ns_reasoner_ros.perception.recognition.colour import colour_of, white_level
+import numpy as np
+
+from ns_reasoner_ros.inference.catalog import SIGLIP
+from ns_reasoner_ros.perception import masks
+from ns_reasoner_ros.perception.masks import Mask
+from ns_reasoner_ros.perception.recognition.colour import colour_of
+from ns_reasoner_ros.perception.recognition.describer import Opinion, Vector
 from ns_reasoner_ros.perception.recognition.look import Detection, Look
-from ns_reasoner_ros.perception.scene import Condition
+from ns_reasoner_ros.perception.recognition.sight import Sight
+from ns_reasoner_ros.perception.rect import Rect
+from ns_reasoner_ros.perception.scene import Change, Condition
 from ns_reasoner_ros.perception.settings import SceneSettings
-from ns_reasoner_ros.perception.tracking import places
 from ns_reasoner_ros.perception.tracking.assignment import assign
-from ns_reasoner_ros.perception.tracking.clutter import is_absorbed, is_cut_off, is_duplicate, separate_things
-from ns_reasoner_ros.perception.tracking.contact import is_gripped
-from ns_reasoner_ros.perception.tracking.history import History
-from ns_reasoner_ros.perception.tracking.matching import Matching
-from ns_reasoner_ros.perception.tracking.motion import Shift, Stirring, follow
-from ns_reasoner_ros.perception.tracking.naming import PLAIN, Naming
-from ns_reasoner_ros.perception.tracking.persons import Person
-from ns_reasoner_ros.perception.tracking.thing import Thing
+from ns_reasoner_ros.perception.tracking.clutter import is_part_of, separate_things
+from ns_reasoner_ros.perception.tracking.naming import SAME_KIND, Naming
+from ns_reasoner_ros.perception.tracking.rest import Rest
+from ns_reasoner_ros.perception.tracking.steadying import Warp
+from ns_reasoner_ros.perception.tracking.thing import Thing, Touch
 from ns_reasoner_ros.perception.view import View
-from ns_reasoner_ros.perception.vocabulary import Vocabulary
+from ns_reasoner_ros.world.facts import Appearance
 
 _MAX_THINGS = 150
-_REPORTED_FROM = 0.4
-_UNREPORTED_SEC = 5.0
-_CHECK_SEC = 0.45
-_COARSER = 1.5
-"""A look that is coarser, by more than this, than those that found a thing is not expected to."""
+_WORTH_A_VIEW = 0.3
+_CONTENTS_LOGITS = 8.0
+_SHIFTED = 0.15
+"""In its own sizes. The detector's boxes jitter by less."""
 
 
-class ThingTracker:
-    def __init__(
-        self, vocabulary: Vocabulary, history: History, id_prefix: str, settings: SceneSettings
-    ) -> None:
-        self._vocabulary = vocabulary
-        self._history = history
+class Things:
+    def __init__(self, sight: Sight, id_prefix: str, settings: SceneSettings) -> None:
+        self.sight = sight
         self._ids = (f"{id_prefix}thing{number}" for number in count(1))
         self._settings = settings
         self.known: list[Thing] = []
+        self._parts: deque[Rect] = deque(maxlen=_MAX_THINGS)
+        """So that the next look does not find them again."""
+        self._appearances: dict[Thing, list[Vector]] = {}
+        self._begin_frame(0.0)
 
-    def adopt(self, vocabulary: Vocabulary) -> None:
-        self._vocabulary = vocabulary
-        for thing in self.known:
-            thing.naming.adopt(vocabulary)
+    def _begin_frame(self, stamp: float) -> None:
+        self._stamp = stamp
+        self.changes: list[Change] = []
+        self.retracted: list[str] = []
 
-    def follow(self, previous: View, view: View, camera: Shift, stirring: Stirring) -> None:
-        camera_moved = camera != Shift()
-        stirred = [
-            each
-            for each in self.known
-            if camera_moved or each.unwatched or each.is_unchecked or stirring.share(each.rect) > 0
-        ]
-        loose = [thing for thing in stirred if thing.condition is Condition.LOOSE]
-        rects = dict(
-            zip(loose, follow(previous.gray, view.gray, [each.rect for each in loose], camera), strict=True)
-        )
+    def begin_frame(self, stamp: float) -> None:
+        """Clear the news of the frame before, and forget what has long been away."""
+        self._begin_frame(stamp)
         for thing in self.known:
             thing.cues = {}
-        for thing in stirred:
-            thing.home = thing.home and thing.home.moved(*camera)
-            thing.rect = rects.get(thing) or thing.rect.moved(*camera)
-            # A moving camera stirs every place, and only those near someone need watching frame by frame.
-            is_urgent = thing.portable and (not camera_moved or bool(thing.handler) or thing in rects)
-            if thing.condition is not Condition.GONE and (
-                is_urgent or view.stamp - thing.checked_at >= _CHECK_SEC
-            ):
-                thing.checked_at = view.stamp
-                places.check(thing, view, camera_moved=camera_moved)
-            thing.is_unchecked = thing.checked_at < view.stamp and thing.condition is not Condition.GONE
+        away, oldest = (Condition.GONE, Condition.OUT_OF_VIEW), stamp - self._settings.forget_sec
+        self.known = [each for each in self.known if each.condition is not away[0] or each.since > oldest]
+        while len(self.known) > _MAX_THINGS:
+            self.known.remove(
+                min(self.known, key=lambda each: (each.condition not in away, each.naming.real))
+            )
 
-    def lose_sight(self, stamp: float, *, turned_away: bool) -> None:
-        """Frames were missed, so whatever is different afterwards happened unseen."""
+    @property
+    def resting(self) -> list[Thing]:
+        return [thing for thing in self.known if thing.rests]
+
+    @property
+    def reported(self) -> list[Thing]:
+        """The detector's faint finds are left out until something confirms them."""
         for thing in self.known:
-            thing.unwatched, thing.handled = True, False
-            if turned_away and thing.in_scene:
-                thing.become(Condition.OUT_OF_VIEW, stamp)
-            if turned_away:
-                thing.rect = thing.rect.moved(1e4, 0)  # Nobody knows where it is now, but not in view.
+            thing.is_reported = thing.is_reported or thing.naming.real >= _WORTH_A_VIEW
+        return [thing for thing in self.known if thing.is_reported]
 
-    def update(self, view: View, look: Look, persons: Sequence[Person]) -> None:
-        now, matching = view.stamp, Matching(view, self._history, persons)
-        fresh = separate_things(look, persons, self._vocabulary)
+    def adopt(self, sight: Sight) -> None:
+        self.sight = sight
+        for thing in self.known:
+            views = [sight.describer.opinion_of(view.vector) for view in thing.naming.views]
+            thing.naming.adopt(sight.vocabulary, views)
+
+    def add(self, view: View, rect: Rect, since: float, scores: Vector | None = None) -> Thing:
+        naming = Naming(self.sight.vocabulary, scores)
+        colour = colour_of(view.small, rect, view.white)
+        self.known.append(Thing(next(self._ids), rect, naming, since, since, colour, home=rect))
+        return self.known[-1]
+
+    def retract(self, thing: Thing) -> None:
+        self.known.remove(thing)
+        if thing.is_reported:
+            self.retracted.append(thing.id)
+
+    def report(self, verb: str, thing: Thing, touch: Touch, place: tuple[str, str] = ("", "")) -> None:
+        if touch.certainty:
+            thing.is_reported = True
+            self.changes.append(
+                Change(verb, thing.id, touch.start, touch.end, touch.certainty, touch.handler, *place)
+            )
+
+    def give_view(self, thing: Thing, opinion: Opinion) -> None:
+        naming = thing.naming
+        if naming.viewed(opinion):
+            self._appearances.setdefault(thing, []).append(opinion.vector)
+        if "opens" in naming.traits and len(naming.views) == 1:
+            thing.cues = {
+                "open": 1 / (1 + math.exp(-self.sight.describer.openness(opinion.vector, naming.label)))
+            }
+
+    def take_appearances(self) -> Iterator[Appearance]:
+        """The views of reported things that have yet to be passed on."""
+        waiting, self._appearances = self._appearances, {}
+        for thing, vectors in waiting.items():
+            if thing in self.known and not thing.is_reported:
+                self._appearances[thing] = vectors
+            elif thing in self.known:
+                # The World keeps one appearance for each time, and two views may be of one frame.
+                for number, vector in enumerate(vectors):
+                    yield Appearance(thing.id, self._stamp + 1e-3 * number, SIGLIP.id, vector)
+
+    def view(self, thing: Thing, rest: Rest) -> None:
+        """Name it from its look at rest, unless that has been done."""
+        if thing.naming.views:
+            return
+        opinion = self.sight.describer.opinion(rest.picture.view, thing.rect)
+        # A view of a table with a bottle on it is a view of a bottle too.
+        within = (
+            each
+            for each in self.resting
+            if each.rect.share_in(thing.rect) > 0.3 and each.rect.area < 0.25 * thing.rect.area
+        )
+        contents = {each.naming.label for each in within if each.portable and each.naming.real > 0.5} - {
+            thing.naming.label
+        }
+        labels = opinion.labels - _CONTENTS_LOGITS * np.isin(self.sight.vocabulary.labels, list(contents))
+        self.give_view(thing, replace(opinion, labels=(labels - labels.max()).astype(np.float32)))
+
+    def unviewed(self, rest: Rest) -> list[Thing]:
+        """Those beside the last change first, and then the plainest."""
+        things = [
+            thing
+            for thing in self.resting
+            if not thing.naming.views
+            and (thing.portable or thing.naming.real >= _WORTH_A_VIEW)
+            and masks.cover(thing.rect, rest.known) > 0.6
+        ]
+        return sorted(things, key=lambda each: (each.rect.gap(rest.last_change) > 0, -each.naming.strength))
+
+    def drop_parts(self) -> None:
+        """The door of a fridge looks like a fridge, and the neck of a bottle like a bottle."""
+        labels = self.sight.vocabulary.labels
+        viewed = [
+            each
+            for each in self.resting
+            if each.naming.views and each.naming.label in labels and each.naming.real >= _WORTH_A_VIEW
+        ]
+        for part in [each for each in viewed if not each.naming.is_proven]:
+            for whole in viewed:
+                is_nested = max(part.rect.share_in(whole.rect), whole.rect.share_in(part.rect)) > 0.6
+                is_plainer = whole.naming.is_proven or whole.naming.strength > part.naming.strength
+                if (
+                    whole is not part
+                    and is_nested
+                    and is_plainer
+                    and whole in self.known
+                    and part.naming.views[0].labels[labels.index(whole.naming.label)] > -1
+                ):
+                    self._parts.append(part.rect)
+                    self.retract(part)
+                    break
+
+    def turn(self, warp: Warp, bounds: Rect) -> None:
+        self._parts.clear()
+        for thing in self.known:
+            thing.rect, thing.home = warp.rect(thing.rect), thing.home and warp.rect(thing.home)
+            if thing.rests and thing.rect.share_in(bounds) < (0.6 if thing.portable else 0.3):
+                thing.become(Condition.OUT_OF_VIEW, self._stamp)
+
+    def lose_sight(self, since: float) -> None:
+        """The camera has turned away, and nobody knows by how much."""
+        for thing in self.known:
+            if thing.condition is not Condition.GONE:
+                thing.become(Condition.OUT_OF_VIEW, since)
+                thing.rect = thing.rect.moved(1e4, 0)
+
+    def note_cover(self, persons: Mask) -> None:
+        for thing in self.resting:
+            is_hidden = thing.portable and masks.cover(thing.rect, persons) > 0.5
+            if is_hidden != (thing.condition is Condition.HIDDEN):
+                thing.become(Condition.HIDDEN if is_hidden else Condition.AT_REST, self._stamp)
+
+    def see(self, view: View, look: Look, rest: Rest, persons: Mask, changed: Mask, *, drifted: bool) -> None:
+        """Take in a look at the whole frame. With `drifted`, the camera has turned since the last one."""
+        busy = persons | changed
+        fresh = [
+            found
+            for found in separate_things(look.things, self.sight.vocabulary)
+            if masks.cover(found.rect, busy) < (0.6 if self._is_fixed(found) else 0.35)
+        ]
         waiting = [
             thing
             for thing in self.known
-            if thing.in_scene and thing.rect.clipped(view.bounds).share_in(look.region) > 0.6
+            if thing.rests or (thing.condition is Condition.OUT_OF_VIEW and not thing.handler)
         ]
-        expected = [thing for thing in waiting if look.grain <= _COARSER * thing.grain]
-
-        def match(
-            things: Iterable[Thing], affinity: Callable[[Thing, Detection], float]
-        ) -> list[tuple[Thing, Detection]]:
-            pairs = assign([thing for thing in things if thing.seen_at < now], fresh, affinity)
-            for thing, found in pairs:
+        for affinity in (_in_the_same_place, lambda thing, found: _nearby(thing, found, drifted=drifted)):
+            for thing, found in assign(waiting, fresh, affinity):
                 fresh.remove(found)
-                in_hand = thing.condition is Condition.LOOSE and is_gripped(found.rect, persons)
-                thing.naming.saw(found.scores, in_hand=in_hand)
-                thing.seen_at, thing.looked_at, thing.doubted_since = now, now, None
-                thing.found_at = found.rect
-                if found.score >= PLAIN:
-                    thing.grain = max(thing.grain, look.grain)
-            return pairs
-
-        for thing, found in match(waiting, matching.in_the_same_place):
-            has_drifted = thing.condition is Condition.HIDDEN and thing.shaken_at >= thing.since
-            if thing.condition is Condition.LOOSE or (has_drifted and not thing.handler):
-                thing.rect = found.rect
-        fresh[:] = [found for found in fresh if not is_duplicate(found, self.known, now)]
-        for thing, found in match(self.known, matching.moved):
-            if thing.condition is Condition.HIDDEN:
-                places.leave(thing, Condition.LOOSE)
-            thing.rect, thing.place = found.rect, None
-        for thing, found in match(self.known, matching.in_the_same_hands):
-            if thing.condition is Condition.GONE:
-                thing.become(Condition.LOOSE, now)
-            thing.rect, thing.place = found.rect, None
-        for thing, found in match(self.known, matching.back):
-            thing.become(Condition.LOOSE, now)
-            thing.rect, thing.place, thing.unwatched = found.rect, None, False
+                waiting.remove(thing)
+                self._find(thing, found, drifted=drifted)
         for found in fresh:
-            is_new = found.score >= self._settings.min_thing_score and not is_duplicate(
-                found, self.known, now
-            )
-            if is_new and not is_cut_off(found.rect, look.region, view.bounds):
-                naming = Naming(self._vocabulary, found.scores)
-                self.known.append(
-                    Thing(found.rect, naming, look.grain, now, seen_at=now, found_at=found.rect)
-                )
-        white = white_level(view.small)
-        for thing in self.known:
-            if (
-                thing.seen_at == now
-                and thing.found_at
-                and (not thing.colour or thing.condition is Condition.AT_REST)
-            ):
-                thing.colour = colour_of(view.small, thing.found_at, white)
-            if is_absorbed(thing, self.known, now):
-                thing.naming.disown()
-                thing.become(Condition.GONE, now)
-        for thing in expected:
-            thing.looked_at = now
-            if thing.seen_at < now and not thing.handled:
-                places.doubt(thing, persons, now)
+            if found.score >= self._settings.min_thing_score and not self._is_accounted_for(found):
+                since = float(np.median(rest.since[masks.window(found.rect.padded(1))]))
+                self.add(view, found.rect, since, found.scores)
+        for thing in waiting:
+            if thing.rect.share_in(view.bounds) > 0.9 and masks.cover(thing.rect, busy) < 0.2:
+                self._miss(thing, drifted=drifted)
 
-    def conclude(self, view: View, persons: Sequence[Person]) -> None:
-        """Decide, on every frame, which things have come to rest and which are gone."""
-        is_shaking = self._history.camera_is_moving()
-        for thing in self.known:
-            if is_shaking:
-                thing.shaken_at = view.stamp
-            if thing.in_scene:
-                places.note_contact(thing, persons, view.stamp)
-            if thing.condition is Condition.LOOSE:
-                places.settle(thing, view, self._history, persons)
-            elif thing.condition is Condition.HIDDEN:
-                places.explain_change(thing, view, self._history, persons, self.known)
-            if not thing.id and thing.in_scene and thing.naming.real >= _REPORTED_FROM:
-                thing.id = next(self._ids)
-        self.known = [thing for thing in self.known if self._worth_keeping(thing, view.stamp)]
-        while len(self.known) > _MAX_THINGS:
-            self.known.remove(min(self.known, key=lambda thing: (thing.in_scene, thing.naming.real)))
+    def _is_fixed(self, found: Detection) -> bool:
+        return "fixed" in self.sight.vocabulary.traits[int(found.scores.argmax())]
 
-    def _worth_keeping(self, thing: Thing, now: float) -> bool:
-        if not thing.id:
-            return thing.in_scene and thing.looked_at - thing.seen_at < _UNREPORTED_SEC
-        return thing.condition is not Condition.GONE or now - thing.since < self._settings.forget_sec
+    def _is_accounted_for(self, found: Detection) -> bool:
+        return any(found.rect.iou(part) > 0.6 for part in self._parts) or any(
+            found.rect.iou(thing.rect) > 0.5
+            or is_part_of(found.rect, thing.rect, thing.naming)
+            or (found.rect.share_in(thing.rect) > 0.7 and thing.naming.resemblance(found.scores) > 0.8)
+            for thing in self.resting
+        )
+
+    def _find(self, thing: Thing, found: Detection, *, drifted: bool) -> None:
+        touch, thing.disturbed, thing.misses = thing.disturbed, None, 0
+        if touch and not drifted and _shift(thing.rect, found.rect) > _SHIFTED:
+            self.report("move", thing, touch)
+        if touch or drifted or not thing.rests:
+            thing.rect = thing.home = found.rect
+        if not thing.rests:
+            thing.become(Condition.AT_REST, self._stamp)
+        thing.naming.saw(found.scores)
+
+    def _miss(self, thing: Thing, *, drifted: bool) -> None:
+        """Pixels that have not changed outweigh the detector, which flickers."""
+        thing.misses += bool(drifted or thing.disturbed)
+        thing.disturbed = None
+        if thing.misses >= 2 or not thing.rests:
+            thing.become(Condition.GONE, self._stamp)
+        elif not drifted:
+            thing.naming.missed()
+
+    def at(self, rect: Rect) -> Iterator[Thing]:
+        """The resting things that a rectangle overlaps."""
+        return (thing for thing in self.resting if thing.rect.iou(rect) > 0)
+
+
+def _shift(old: Rect, new: Rect) -> float:
+    """Opposite edges must both move, since a box also grows and shrinks with what hides it."""
+    across, down = (
+        min(abs(first), abs(second)) * (first * second > 0)
+        for first, second in (
+            (new.left - old.left, new.right - old.right),
+            (new.top - old.top, new.bottom - old.bottom),
+        )
+    )
+    return math.hypot(across, down) / old.size
+
+
+def _in_the_same_place(thing: Thing, found: Detection) -> float:
+    overlap = thing.rect.iou(found.rect)
+    if overlap <= 0.25:
+        return 0.0
+    resemblance = thing.naming.resemblance(found.scores)
+    return overlap + resemblance if overlap > 0.55 or resemblance >= SAME_KIND else 0.0
+
+
+def _nearby(thing: Thing, found: Detection, *, drifted: bool) -> float:
+    """Pushed aside, or not quite where the background says since the camera turned."""
+    if not (drifted or thing.disturbed) or not 0.6 < found.rect.size / thing.rect.size < 1.6:
+        return 0.0
+    is_lost = thing.rect.left > 5e3
+    nearness = 0.1 if is_lost else 1.5 - thing.rect.distance(found.rect) / (thing.rect.size + 20)
+    return nearness if thing.naming.resemblance(found.scores) > SAME_KIND + 0.25 * is_lost else 0.0

@@ -25,10 +25,12 @@ from ns_reasoner_ros.reasoning.operations.things import anything, lasting_doubt
 from ns_reasoner_ros.reasoning.registry import operation
 from ns_reasoner_ros.reasoning.values import LIKELY, Doubt, Events, Things, made_total
 from ns_reasoner_ros.world.entity_table import LABEL, NOBODY, Term
-from ns_reasoner_ros.world.facts import PERSON, PRESENT, ROBOT, FactKind
+from ns_reasoner_ros.world.facts import PERSON, PRESENT, ROBOT, UNNAMED, FactKind
 
 _SAME_ACTION_SEC = 3.0
 """A grounded action this near to a likely stored one is the same action."""
+
+_HANDLING = frozenset({"take", "put down", "move", "open", "close"})
 
 _CAUSE_SEC = 1.0
 """A state that begins this near to an action on the same thing is that action's result."""
@@ -71,6 +73,19 @@ def objectless_doubt(context: Context, events: Events) -> Doubt | None:
     if not len(rows):
         return None
     return Doubt(Cause.LOW_CONFIDENCE, f"{context.tell(int(rows[0]))}, but its object was not made out")
+
+
+def _would_have_been_seen(context: Context, verb: str, done: Events, objects: Things) -> bool:
+    """Whatever is handled is noticed and viewed, looked for or not. None of it may be what is asked about."""
+    is_unsought = objects.doubt is not None and objects.doubt.cause is Cause.NOT_LOOKED_FOR
+    is_bare = objects.program is not None and objects.program.op == "things"
+    if not (is_unsought and is_bare and context.perceived and main_word("verbs", verb) in _HANDLING):
+        return False
+    if context.window.unsought(UNNAMED, lambda sought: UNNAMED in sought.labels, ""):
+        return False
+    handled = done.objects[done.p >= LIKELY]
+    is_viewed = all(it and context.entity(it).id in context.snapshot.appearances for it in handled.tolist())
+    return is_viewed and not objects.p[handled].any()
 
 
 def _always_there(context: Context, subjects: Things) -> Doubt | None:
@@ -116,6 +131,8 @@ def _find(context: Context, verb: str, subjects: Things, objects: Things, *, at_
         unsought = Doubt(Cause.NOT_LOOKED_FOR, f'"{verb}" is looked for only in persons; ask about a person')
     if context.perceived and not any_object and not verb_entry(verb).scope:
         objectless = objectless_doubt(context, found)
+    if object_doubt and _would_have_been_seen(context, verb, found, objects):
+        object_doubt = None
     found = found.weighted(np.minimum(found.p, objects.p.take(found.objects)))
     if context.loose:
         found = LooseSearch(context, verb, subjects, objects, at_end=at_end).widened(found)

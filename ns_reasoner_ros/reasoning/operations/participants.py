@@ -37,10 +37,15 @@ _BOUNDS = {
 }
 
 
+_PLACES = ("on", "in")
+
+
 def _untold_doubt(context: Context, events: Events, told: Events, role: str) -> Doubt | None:
     if not context.perceived:
         return None
     untold = np.setdiff1d(events.likely().rows, told.rows)
+    if role in _PLACES:  # What went on the table did not go in the drawer.
+        untold = np.delete(untold, context.role_fillers(untold, _PLACES)[0])
     if not len(untold):
         return None
     return Doubt(Cause.NOT_LOOKED_FOR, f'{context.tell(int(untold[0]))}, but "{role}" what was not made out')

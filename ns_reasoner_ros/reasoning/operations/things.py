@@ -8,17 +8,24 @@ from ns_reasoner_ros.reasoning.english import none_of
 from ns_reasoner_ros.reasoning.glossary import covers_noun, is_a
 from ns_reasoner_ros.reasoning.inflection import plain, plural, with_article
 from ns_reasoner_ros.reasoning.lexicon import BODY_PART, ROOM, THING, lexicon, main_word, role_names
+from ns_reasoner_ros.reasoning.operations.places import sighting_of
 from ns_reasoner_ros.reasoning.operations.stored_events import parts
 from ns_reasoner_ros.reasoning.registry import operation
 from ns_reasoner_ros.reasoning.values import LIKELY, LOOSE_CONFIDENCE, Doubt, Floats, Things, made_total
 from ns_reasoner_ros.reasoning.window import LateSearchDoubt
 from ns_reasoner_ros.world.entity_table import LABEL, NAME, NOBODY, Term
-from ns_reasoner_ros.world.facts import PERSON, ROBOT
+from ns_reasoner_ros.world.facts import PERSON, ROBOT, Box, FactKind
 
 _CLEARLY_NEARER = 0.8
 """One of several things is "the" thing if its remoteness is under this share of the next one's."""
 
 _BEST_FIT_CONFIDENCE = 0.8
+
+_TOUCHING = 0.03
+"""Boxes this near in the picture may be parts of one piece of furniture."""
+
+_FAINTEST = 0.1
+"""Every thing looks a little like every noun."""
 
 BY_ID = "#"
 
@@ -61,6 +68,13 @@ def _answering_to(context: Context, noun: str) -> Floats:
     return p
 
 
+def _has_a_look(noun: str) -> bool:
+    """What makes a tool or a nurse does not show in a crop."""
+    entry = lexicon().nouns.get(main_word("nouns", noun))
+    is_abstract = entry is not None and (entry.broad or bool(entry.role))
+    return not (is_abstract or noun == ROBOT or any(is_a(noun, kind) for kind in (PERSON, BODY_PART, ROOM)))
+
+
 def _unsorted_doubt(context: Context, noun: str) -> Doubt | None:
     """A "glass" may well be the "wine glass" that is asked about, and the whole scene "the kitchen"."""
     head = noun.rpartition(" ")[2]
@@ -86,8 +100,10 @@ def things(context: Context, noun: str) -> Things:
         p = _inanimate(context)
     else:
         p = _answering_to(context, noun)
+        by_look = context.looking_like(noun) if _has_a_look(noun) else context.nothing()
+        p = np.maximum(p, by_look * (by_look >= _FAINTEST))
         remedy = "add the label to the vocabulary"
-        if noun != ROBOT or not p.any():
+        if (noun != ROBOT or not p.any()) and by_look.max() < LIKELY:
             doubt = context.window.unsought(noun, lambda sought: covers_noun(sought.labels, noun), remedy)
         if not p.any():
             doubt = doubt or _unsorted_doubt(context, noun)
@@ -169,7 +185,31 @@ def the(context: Context, things: Things) -> Things:
         best, second = sorted(likely, key=things.remoteness.__getitem__)[:2]
         if things.remoteness[best] < _CLEARLY_NEARER * things.remoteness[second]:
             return things.weighted(np.minimum(things.only([best]).p, _BEST_FIT_CONFIDENCE))
+    if (used := _used_part(context, likely)) is not None:
+        return things.weighted(np.minimum(things.only([used]).p, _BEST_FIT_CONFIDENCE))
     raise SeveralFitError(things)
+
+
+def _used_part(context: Context, numbers: list[int]) -> int | None:
+    """Among the drawers of one chest, or two boxes on one bed, "the" one is the one that someone used."""
+    boxes = [seen.box for it in numbers if (seen := sighting_of(context, it, at_end=True))]
+    if not context.perceived or len(boxes) < len(numbers):
+        return None
+    if not all(any(other is not box and _meet(box, other) for other in boxes) for box in boxes):
+        return None
+    columns, glossary = context.columns, context.glossary
+    doing = [n for n, it in enumerate(glossary.predicates) if it.kind is FactKind.ACTION]
+    rows = context.all_rows([*doing, *glossary.activities])
+    rows = np.sort(rows[columns.confidence[rows] >= LIKELY])
+    used = np.intersect1d(numbers, [*columns.object[rows], *context.role_fillers(rows, columns.roles)[1]])
+    return int(used[0]) if len(used) == 1 else None
+
+
+def _meet(box: Box, other: Box) -> bool:
+    return all(
+        box[axis] <= other[axis + 2] + _TOUCHING and other[axis] <= box[axis + 2] + _TOUCHING
+        for axis in (0, 1)
+    )
 
 
 @operation("{0:*}")

@@ -55,6 +55,7 @@ def _film(play: Play, noise: Noise) -> Iterator[Scene]:
             offset=(0.8 * offset[0], 0.8 * offset[1]),
             persons=tuple(_person_track(each, frame, offset) for each in persons if each.confidence),
             things=tuple(_thing_tracks(things, frame, offset)),
+            changes=tuple(change for thing in things for change in thing.take_changes()),
             relations=tuple(found for each in present for found in _relations_by_rule(each, things)),
         )
         now += noise.frame_period_sec * random.choices((1, 2, 4), (20, 3, 1))[0]

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from ns_reasoner_ros.perception.rect import Rect
-from ns_reasoner_ros.perception.scene import Condition
+from ns_reasoner_ros.perception.scene import Change, Condition
 from ns_reasoner_ros.training.simulator.noise import Noise, displaced
 from ns_reasoner_ros.training.simulator.person_tracks import NoisyPerson
 from ns_reasoner_ros.training.simulator.stage import Prop
@@ -24,6 +24,7 @@ class NoisyThing:
         self.since = self.witnessed = self._seen_at = self._touched_at = self._covered_at = 0.0
         self.handler = ""
         self._is_drifting = False
+        self._changes: list[Change] = []
         self._settle_sec = random.uniform(0.4, 2.0)
 
     def update(self, now: float, persons: Sequence[NoisyPerson], *, detecting: bool) -> None:
@@ -54,6 +55,10 @@ class NoisyThing:
         if self._covered(persons):
             self._covered_at = now
         self._note_contact(now, persons)
+
+    def take_changes(self) -> list[Change]:
+        changes, self._changes = self._changes, []
+        return changes
 
     def _notice(self, now: float, *, has_lain_there: bool) -> None:
         """A faint thing is reported only after several looks, by when it may be known to rest."""
@@ -117,6 +122,12 @@ class NoisyThing:
         return self._noise.random.choice((0.75, 0.75, 0.25, 0.0) if self.is_faint else (1.0, 1.0, 1.0, 0.75))
 
     def _become(self, condition: Condition, since: float, witnessed: float = 0.0) -> None:
+        if witnessed:
+            came = condition is Condition.AT_REST
+            start, end = (since - 0.6, since) if came else (since, since + 0.5)
+            self._changes.append(
+                Change("put down" if came else "take", self.prop.id, start, end, witnessed, self.handler)
+            )
         self.condition, self.since, self.witnessed = condition, since, witnessed
 
 

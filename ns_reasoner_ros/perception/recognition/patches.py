@@ -1,0 +1,57 @@
+"""DINOv2's patches of a frame: where persons are, and whether a place has really changed."""
+
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+from onnx import numpy_helper
+
+from ns_reasoner_ros.inference.backend import Backend
+from ns_reasoner_ros.inference.catalog import FEATURE_PATCH, feature_grid
+from ns_reasoner_ros.inference.engine import Tensor
+from ns_reasoner_ros.inference.model_file import SHIPPED_DIR, ModelCard, read_model
+
+PART = "persons"
+CELLS = 3
+"""The person head speaks of this many cells along each side of a patch."""
+
+Floats = NDArray[np.float32]
+
+
+@dataclass(frozen=True, eq=False)
+class PersonHead:
+    """Logistic regression from a patch's vector to each of its cells."""
+
+    weights: Floats
+    bias: Floats
+
+    def logits(self, patches: Floats) -> Floats:
+        grid = len(patches)
+        cells = (patches @ self.weights + self.bias).reshape(grid, grid, CELLS, CELLS)
+        return np.asarray(cells.transpose(0, 2, 1, 3).reshape(grid * CELLS, grid * CELLS), np.float32)
+
+    def probabilities(self, patches: Floats, height: int, width: int) -> Floats:
+        """For each pixel of a picture of that size."""
+        smooth = cv2.resize(cv2.GaussianBlur(self.logits(patches), (3, 3), 0.6), (width, height))
+        return np.asarray(1 / (1 + np.exp(-smooth)), np.float32)
+
+
+@cache
+def load_person_head(folder: Path = SHIPPED_DIR) -> PersonHead:
+    graph = read_model(folder, PART, ModelCard).graph.graph
+    arrays = {each.name: numpy_helper.to_array(each) for each in graph.initializer}
+    return PersonHead(arrays["weights"], arrays["bias"])
+
+
+def input_side(backend: Backend) -> int:
+    return feature_grid(backend.features.precision) * FEATURE_PATCH
+
+
+def patches_of(backend: Backend, pixels: Tensor) -> Floats:
+    """Unit vectors, of shape (rows, columns, width)."""
+    grid = feature_grid(backend.features.precision)
+    vectors = backend.device.download(backend.features.run({"pixels": pixels})["embeddings"][0])
+    return vectors.reshape(grid, grid, -1)

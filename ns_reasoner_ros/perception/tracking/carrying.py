@@ -1,0 +1,232 @@
+"""Pairs what left one place with what came to another, so that a moved thing stays one entity."""
+
+from collections import deque
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ns_reasoner_ros.perception import masks
+from ns_reasoner_ros.perception.masks import Mask
+from ns_reasoner_ros.perception.recognition.describer import Opinion
+from ns_reasoner_ros.perception.recognition.patches import Floats
+from ns_reasoner_ros.perception.rect import Rect
+from ns_reasoner_ros.perception.scene import Condition
+from ns_reasoner_ros.perception.tracking.colours import colours_of, likeness
+from ns_reasoner_ros.perception.tracking.differences import SETTLE_SEC, Difference
+from ns_reasoner_ros.perception.tracking.persons import Person, last_visit
+from ns_reasoner_ros.perception.tracking.rest import Picture, Rest
+from ns_reasoner_ros.perception.tracking.support import find_support
+from ns_reasoner_ros.perception.tracking.thing import Thing, Touch
+from ns_reasoner_ros.perception.tracking.things import Things
+
+_SAME_THING = 0.72
+_IN_HAND_BONUS = 0.2
+_PLACING_SEC = 0.6
+_LET_GO_SEC = 4.0
+_MAX_ABSENCES = 8
+_BARED_WITHIN_SEC = 0.5
+_UNEXPLAINED_SEC = 30.0
+
+
+@dataclass(frozen=True, eq=False)
+class _Arrival:
+    """Of a thing that had not been seen to leave anywhere. Its old place may still be behind the person."""
+
+    thing: Thing
+    touch: Touch
+    place: tuple[str, str]
+
+
+@dataclass(frozen=True, eq=False)
+class _Absence:
+    thing: Thing
+    place: Mask
+    was: Picture
+    novelty: float
+    """Of the place without it."""
+    noticed_at: float
+
+
+class Carrying:
+    def __init__(self, things: Things) -> None:
+        self._things = things
+        self._vacated: deque[tuple[Rect, float]] = deque(maxlen=8)
+        self._absences: list[_Absence] = []
+        self._unexplained: list[_Arrival] = []
+
+    def occupant(self, difference: Difference) -> Thing | None:
+        """The known thing whose place this is."""
+
+        def fit(thing: Thing) -> float:
+            seen = masks.mask_of(thing.rect, difference.mask.shape) & ~difference.hidden
+            shared = masks.area(seen & difference.mask)
+            # A thing that is pushed along bares only a part of its place, but plainly.
+            is_bared = difference.arrival < -0.6 and shared > max(
+                0.8 * difference.area, 0.12 * masks.area(seen)
+            )
+            return shared / max(masks.area(seen | difference.mask), 1) + 0.2 * (is_bared and thing.portable)
+
+        best = max(self._things.at(difference.rect), key=fit, default=None)
+        return best if best and fit(best) > 0.3 else None
+
+    def was_vacated(self, difference: Difference) -> bool:
+        """Whether it is only more of a place that a thing is known to have left."""
+        return any(
+            difference.began < stamp + _BARED_WITHIN_SEC
+            and masks.share(difference.mask, masks.mask_of(rect, difference.mask.shape)) > 0.7
+            for rect, stamp in self._vacated
+        )
+
+    def was_filled(self, difference: Difference) -> bool:
+        """Whether it is only more of a thing that has just been put down, which then grows to include it."""
+        for thing in self._things.resting:
+            if not thing.witnessed or difference.still_since - thing.since > _LET_GO_SEC:
+                continue
+            whole = thing.rect.joined(difference.rect)
+            if thing.rect.gap(difference.rect) < thing.rect.size and whole.area < 1.5 * max(
+                thing.rect.area, thing.full_area
+            ):
+                thing.rect = thing.home = whole
+                return True
+        return False
+
+    def notice_returns(self, now: Picture, rest: Rest, hidden: Mask, persons: Sequence[Person]) -> Mask:
+        """What is put back where it was makes its place look as it did. Gives those places."""
+        back = np.zeros_like(hidden)
+        self._absences = [each for each in self._absences[-_MAX_ABSENCES:] if not each.thing.rests]
+        for absence in self._absences:
+            thing, place = absence.thing, absence.place
+            still_since = float(np.percentile(rest.stirred_at[place], 75))
+            is_clear = (
+                masks.share(masks.grown(place, 4), hidden) < 0.05
+                and now.view.stamp - still_since >= SETTLE_SEC
+            )
+            if (
+                is_clear
+                and still_since > absence.noticed_at
+                and absence.was.novelty(now, place) < 0.5 * absence.novelty
+            ):
+                visited_at, handler = last_visit(persons, place)
+                was_seen = visited_at > absence.noticed_at
+                start = max(still_since - _PLACING_SEC, absence.noticed_at - SETTLE_SEC)
+                thing.rect = thing.home or thing.rect
+                self._put_down(
+                    thing,
+                    rest,
+                    Touch(handler if was_seen else "", start, still_since, 0.97 if was_seen else 0.6),
+                )
+                back |= masks.grown(place, 6) & ~hidden
+        return back
+
+    def turn(self) -> None:
+        """What was remembered of places no longer lies over the picture."""
+        self._absences, self._unexplained = [], []
+        self._vacated.clear()
+
+    def awaits(self, difference: Difference, handler: str) -> bool:
+        """Whether what has come has the colours of something in that person's hands."""
+        colours = colours_of(difference.now.view, difference.mask)
+        return any(
+            thing.condition is Condition.LOOSE
+            and thing.handler == handler
+            and thing.colours is not None
+            and likeness(thing.colours, colours) > 0.6
+            for thing in self._things.known
+        )
+
+    def leave(self, difference: Difference, opinion: Opinion, touch: Touch) -> Thing:
+        things, rest, view = self._things, difference.rest, difference.before.view
+        thing = self.occupant(difference) or things.add(
+            view, difference.rect, float(np.median(rest.since[difference.mask]))
+        )
+        for part in [each for each in things.resting if each is not thing and each.portable]:
+            if part.rect.share_in(thing.rect) > 0.7 and masks.cover(part.rect, difference.mask) > 0.5:
+                part.become(Condition.GONE, touch.start)
+        self._vacated.append((thing.rect.padded(4), difference.now.view.stamp))
+        outline = masks.mask_of(thing.rect.padded(-0.1 * thing.rect.size), difference.mask.shape)
+        self._absences.append(
+            _Absence(thing, outline, difference.before, difference.novelty, difference.now.view.stamp)
+        )
+        thing.full_area = thing.rect.area
+        rest.last_change = thing.rect.padded(thing.rect.size)
+        thing.colours = colours_of(view, difference.mask)
+        thing.naming.is_proven |= touch.certainty > 0.5
+        things.give_view(thing, opinion)
+        place = self._place(thing, rest) if touch.certainty > 0.5 else ("", "")
+        is_held = bool(touch.handler and touch.certainty > 0.5)
+        thing.become(Condition.LOOSE if is_held else Condition.GONE, touch.start, touch if is_held else None)
+        thing.held_at, thing.support, thing.disturbed = touch.end, None, None
+        things.report("take", thing, replace(touch, end=min(touch.end, touch.start + 1.0)), place)
+        self._explain_arrival(thing, touch)
+        return thing
+
+    def arrive(
+        self, difference: Difference, opinion: Opinion, touch: Touch, known: Thing | None = None
+    ) -> None:
+        things, view, rect = self._things, difference.now.view, difference.rect
+        colours = colours_of(view, difference.mask)
+        self._vacated = deque((each for each in self._vacated if each[0].iou(rect) < 0.5), maxlen=8)
+
+        def fit(thing: Thing) -> float:
+            nearness = 1 / (1 + (thing.home or thing.rect).distance(rect) / rect.size)
+            in_hand = thing.condition is not Condition.GONE and thing.handler == touch.handler
+            return _sameness(thing, rect, colours, opinion) + 0.05 * nearness + _IN_HAND_BONUS * in_hand
+
+        away = [each for each in things.known if not each.rests and each.naming.is_proven]
+        thing = known or max((each for each in away if fit(each) > _SAME_THING), key=fit, default=None)
+        is_new = thing is None
+        thing = thing or things.add(view, rect, touch.start)
+        thing.rect = thing.home = rect
+        thing.colours = colours
+        thing.naming.is_proven |= touch.certainty > 0.5 or not touch.handler
+        things.give_view(thing, opinion)
+        touch = replace(
+            touch, start=max(touch.end - _PLACING_SEC, touch.start if is_new else thing.since + 0.05)
+        )
+        touch = replace(touch, end=max(touch.end, touch.start))
+        place = self._put_down(thing, difference.rest, touch)
+        if is_new:
+            recent = (each for each in self._unexplained if touch.end - each.touch.end < _UNEXPLAINED_SEC)
+            self._unexplained = [*recent, _Arrival(thing, touch, place)]
+
+    def _put_down(self, thing: Thing, rest: Rest, touch: Touch) -> tuple[str, str]:
+        thing.become(Condition.AT_REST, touch.end, touch)
+        place = self._place(thing, rest) if touch.certainty > 0.5 else ("", "")
+        self._things.report("put down", thing, touch, place)
+        return place
+
+    def _explain_arrival(self, thing: Thing, left: Touch) -> None:
+        for arrival in self._unexplained:
+            twin, touch = arrival.thing, arrival.touch
+            if (
+                twin is thing
+                or twin not in self._things.resting
+                or twin.colours is None
+                or touch.end < left.start
+            ):
+                continue
+            if _sameness(thing, twin.rect, twin.colours, twin.naming.views[0]) + _IN_HAND_BONUS > _SAME_THING:
+                self._unexplained.remove(arrival)
+                self._things.retract(twin)
+                self._things.give_view(thing, twin.naming.views[0])
+                thing.rect, thing.home, thing.support = twin.rect, twin.rect, twin.support
+                thing.become(Condition.AT_REST, touch.end, touch)
+                start = min(max(touch.start, left.start + 0.05), touch.end)
+                self._things.report("put down", thing, replace(touch, start=start), arrival.place)
+                return
+
+    def _place(self, thing: Thing, rest: Rest) -> tuple[str, str]:
+        preposition, support = find_support(self._things, thing, rest)
+        if isinstance(support, str):
+            return preposition, support
+        support.naming.is_proven, thing.support = True, support
+        return preposition, support.id
+
+
+def _sameness(thing: Thing, rect: Rect, colours: Floats, opinion: Opinion) -> float:
+    """About 0.9 for two views of one thing, and 0.5 for two things."""
+    look = max((float(view.vector @ opinion.vector) for view in thing.naming.views), default=0.6)
+    colour = 0.6 if thing.colours is None else likeness(thing.colours, colours)
+    growth = abs(np.log(rect.size / (thing.home or thing.rect).size))
+    return (look + colour) / 2 - 0.2 * max(float(growth) - 0.5, 0.0)

@@ -1,0 +1,231 @@
+"""Says what each difference from the scene at rest is: a thing, a fixture that swings, or nothing."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from ns_reasoner_ros.perception import masks
+from ns_reasoner_ros.perception.masks import Mask
+from ns_reasoner_ros.perception.recognition.describer import Opinion
+from ns_reasoner_ros.perception.rect import Rect
+from ns_reasoner_ros.perception.tracking.carrying import Carrying
+from ns_reasoner_ros.perception.tracking.colours import colours_of, likeness
+from ns_reasoner_ros.perception.tracking.differences import SETTLE_SEC, Difference
+from ns_reasoner_ros.perception.tracking.openings import Openings
+from ns_reasoner_ros.perception.tracking.persons import Person, last_visit
+from ns_reasoner_ros.perception.tracking.rest import Picture, Rest
+from ns_reasoner_ros.perception.tracking.thing import Touch
+from ns_reasoner_ros.perception.tracking.things import Things
+
+_CLEAR, _MOSTLY_HIDDEN = 0.08, 0.5
+"""Shares of an outline that run along a person."""
+_PART_SEC, _LET_GO_SEC = 1.1, 1.5
+_SWINGING_SHARE = 0.004
+_RETRY_SEC = 0.75
+_UNSEEN_HANDLER = 0.6
+_CREDIT_SEC = 2.5
+
+
+class Changes:
+    def __init__(self, things: Things) -> None:
+        self._things = things
+        self.openings = Openings(things)
+        self._carrying = Carrying(things)
+        self._tried: list[tuple[Rect, float]] = []
+        self.watching_since = -math.inf
+        """What began to differ before this was not seen to."""
+
+    def turn(self) -> None:
+        self.openings.turn()
+        self._carrying.turn()
+
+    def update(
+        self,
+        now: Picture,
+        rest: Rest,
+        differences: Sequence[Difference],
+        hidden: Mask,
+        persons: Sequence[Person],
+        *,
+        last: bool,
+    ) -> Mask:
+        """Gives the pixels that are explained, and so at rest. With `last`, no later frame will come."""
+        stamp = now.view.stamp
+        self._tried = [each for each in self._tried if stamp - each[1] < _RETRY_SEC]
+        nearby = next((each.id for each in persons if stamp - each.seen_at < 3.0), "")
+        returned = self.openings.follow(now, rest, hidden, nearby if len(persons) == 1 else "")
+        explained, moving = self._carrying.notice_returns(now, rest, hidden, persons), np.zeros_like(hidden)
+        returned |= explained
+        for difference in sorted(differences, key=lambda each: each.arrival > -0.3):
+            if masks.share(difference.mask, returned) > 0.5:
+                continue
+            is_settled = self._is_settled(difference, last=last)
+            if (
+                not is_settled
+                and (part := difference.still_part(stamp - SETTLE_SEC))
+                and self._is_vacated(part)
+            ):
+                moving |= difference.mask & ~part.mask
+                difference, is_settled = part, True
+            touch = self._touch(difference, persons)
+            if self.openings.absorb(difference):
+                pass
+            elif not (last or self._things.sight.budget.allows(credit_sec=_CREDIT_SEC)):
+                is_settled = False
+            elif is_settled:
+                is_settled = self._explain(difference, touch)
+            elif self._may_be_swinging(difference, touch):
+                self._tried.append((difference.rect, stamp))
+                self._try_opening(difference, self._view(difference, came=True), replace(touch, end=stamp))
+            if is_settled:
+                explained |= masks.grown(difference.mask, 4) & ~hidden
+                difference.rest.since[difference.mask] = difference.still_since
+            else:
+                moving |= difference.mask
+        self.openings.settle(moving | hidden & masks.grown(moving, 3), stamp)
+        return explained
+
+    def _is_settled(self, difference: Difference, *, last: bool) -> bool:
+        still_sec = difference.now.view.stamp - difference.still_since
+        if last:
+            return difference.contact < (_MOSTLY_HIDDEN if still_sec > 0.05 else _CLEAR)
+        # The foot of a bottle comes to rest before the rest of it is let go.
+        may_be_a_part = difference.area < _SWINGING_SHARE * difference.mask.size
+        if still_sec < (_PART_SEC if may_be_a_part else SETTLE_SEC):
+            return False
+        return difference.contact < (_MOSTLY_HIDDEN if still_sec >= _LET_GO_SEC else _CLEAR)
+
+    def _is_vacated(self, difference: Difference) -> bool:
+        """The place of a known thing need not be clear of the hand that took it."""
+        if difference.contact > _MOSTLY_HIDDEN + 0.1 or difference.arrival > -0.3:
+            return False
+        occupant = self._carrying.occupant(difference)
+        return bool(occupant and occupant.portable and difference.novelty > 0.5)
+
+    def _may_be_swinging(self, difference: Difference, touch: Touch) -> bool:
+        """A door may be shut again before it has ever been still."""
+        is_large = difference.area >= 2.5 * _SWINGING_SHARE * difference.mask.size
+        if not (
+            is_large
+            and difference.novelty > 0.4
+            and touch.handler
+            and touch.certainty
+            and difference.contact < _MOSTLY_HIDDEN
+        ):
+            return False
+        is_recent = any(rect.iou(difference.rect) > 0.4 for rect, _ in self._tried)
+        return (
+            not is_recent
+            and bool(self.openings.hosts(difference))
+            and bool(masks.shrunk(difference.mask, 4).any())
+        )
+
+    def _touch(self, difference: Difference, persons: Sequence[Person]) -> Touch:
+        began, end = difference.began, difference.still_since
+        if began < self.watching_since:
+            return Touch("", end, end, 0.0)
+        occupant, place = self._carrying.occupant(difference), difference.mask
+        visited_at, handler = last_visit(
+            persons, place | masks.mask_of(occupant.rect, place.shape) if occupant else place
+        )
+        if visited_at >= began - 0.5:
+            return Touch(handler, began, end, 0.97)
+        about = [each for each in persons if each.seen_at >= began - 1.0]
+        if about:  # An arm may be missed, but seldom across the room.
+            nearest = min(about, key=lambda each: each.rect.gap(difference.rect))
+            in_reach = not nearest.has_body or nearest.rect.gap(difference.rect) < 0.4 * nearest.rect.size
+            return Touch(nearest.id, began, end, _UNSEEN_HANDLER if in_reach else 0.0)
+        # A hand takes some frames to come and go, and a cut in a recording takes none.
+        return Touch("", began, end, _UNSEEN_HANDLER if end - began > 0.25 else 0.0)
+
+    def _explain(self, difference: Difference, touch: Touch) -> bool:
+        """False if it is better left until nobody touches it."""
+        carrying, halves = self._carrying, difference.halves
+        if carrying.was_vacated(difference) if difference.arrival < 0.1 else carrying.was_filled(difference):
+            return True
+        if halves and carrying.was_vacated(halves[0]):
+            difference, halves = halves[1], None
+        if halves and _are_alike(*halves):
+            gone, come = halves
+            opinions = self._view(gone, came=False), self._view(come, came=True)
+            if (
+                max(
+                    self._thingness(half, opinion, touch, came=half is come)
+                    for half, opinion in zip(halves, opinions, strict=True)
+                )
+                > 1
+            ):
+                if self._try_opening(difference, opinions[1], touch):
+                    return True
+                thing = carrying.leave(gone, opinions[0], replace(touch, start=gone.began))
+                carrying.arrive(come, opinions[1], touch, thing)
+                return True
+        came = difference.arrival > 0
+        is_large = difference.area >= _SWINGING_SHARE * difference.mask.size
+        if not is_large and (
+            self._shape_logits(difference, touch, came=came) < -1
+            or (not touch.certainty and not carrying.occupant(difference))
+        ):
+            return True
+        opinion = self._view(difference, came=came)
+        thingness = self._thingness(difference, opinion, touch, came=came)
+        if self._try_opening(difference, opinion, touch, thingness):
+            return True
+        if thingness > 0 and abs(difference.arrival) > 0.1:
+            touch = replace(touch, certainty=touch.certainty / (1 + math.exp(-1.5 * thingness)))
+            (carrying.arrive if came else carrying.leave)(difference, opinion, touch)
+            return True
+        pushed = max(
+            self._things.at(difference.rect), key=lambda each: each.rect.iou(difference.rect), default=None
+        )
+        if pushed and touch.certainty and pushed.rect.iou(difference.rect) > 0.15:
+            pushed.disturbed = replace(touch, start=(pushed.disturbed or touch).start)
+        return True
+
+    def _try_opening(
+        self, difference: Difference, close_up: Opinion, touch: Touch, thingness: float = 0.0
+    ) -> bool:
+        """The difference alone must look like something that opens, or at least not like some other thing."""
+        vocabulary, hosts = self._things.sight.vocabulary, self.openings.hosts(difference)
+        fixtures = np.array([{"opens", "fixed"} <= traits for traits in vocabulary.traits])
+        fixtures[[vocabulary.labels.index(host.naming.label) for host in hosts]] = True
+        fit = float(close_up.labels[fixtures].max(initial=-np.inf))
+        if not touch.certainty or difference.area < _SWINGING_SHARE * difference.mask.size:
+            return False
+        is_portable = "fixed" not in vocabulary.traits[int(close_up.labels.argmax())]
+        least = -1.0 if thingness > 2 or not hosts else -3.0 if is_portable else -6.0
+        return fit > least and close_up.no_thing < -2 and self.openings.consider(difference, close_up, touch)
+
+    def _view(self, difference: Difference, *, came: bool) -> Opinion:
+        occupant = None if came else self._carrying.occupant(difference)
+        picture = difference.now if came else difference.before
+        return self._things.sight.describer.opinion(picture.view, (occupant or difference).rect)
+
+    def _shape_logits(self, difference: Difference, touch: Touch, *, came: bool) -> float:
+        """The log odds, before it is viewed, that this is a whole thing that a hand could carry."""
+        occupant = None if came else self._carrying.occupant(difference)
+        is_expected = (
+            self._carrying.awaits(difference, touch.handler) if came else bool(occupant and occupant.portable)
+        )
+        solidity = difference.area / difference.rect.area
+        return (
+            (3.0 if came else 2.0) * is_expected
+            + 4 * (abs(difference.arrival) - 0.3)
+            + 5 * (difference.novelty - 0.5)
+            + 5 * min(solidity - 0.5, 0)
+            + 40 * min(difference.sharpness - 0.1, 0)
+            - 4 * difference.contact
+        )
+
+    def _thingness(self, difference: Difference, opinion: Opinion, touch: Touch, *, came: bool) -> float:
+        """The same once it has been viewed."""
+        portable = np.array(["fixed" not in traits for traits in self._things.sight.vocabulary.traits])
+        carried = max(float(opinion.labels[portable].max(initial=-20)), opinion.other_thing)
+        rival = max(float(opinion.labels[~portable].max(initial=-20)), opinion.no_thing + 4)
+        return min(carried - rival, 3.0) + self._shape_logits(difference, touch, came=came)
+
+
+def _are_alike(gone: Difference, come: Difference) -> bool:
+    return likeness(colours_of(gone.before.view, gone.mask), colours_of(come.now.view, come.mask)) > 0.7

@@ -1,0 +1,57 @@
+"""Decides when each person's joints are read."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from ns_reasoner_ros.perception import masks
+from ns_reasoner_ros.perception.masks import Mask
+from ns_reasoner_ros.perception.recognition.pose import BodyPose, PoseReader
+from ns_reasoner_ros.perception.recognition.sight import Sight
+from ns_reasoner_ros.perception.tracking.persons import Person
+from ns_reasoner_ros.perception.view import STAMP_TOLERANCE_SEC, View
+
+_MOVING_SEC, _FIDGETING_SEC, _LOST_SEC = 0.2, 0.4, 1.2
+"""Between reads. A fall needs the first."""
+_MOVING_SHARE = 0.15
+_COST = 12
+
+
+@dataclass
+class _Reading:
+    pose: BodyPose | None = None
+    is_posed: bool = False
+    tried_at: float = -math.inf
+
+
+class Poses:
+    def __init__(self) -> None:
+        self._readings: dict[Person, _Reading] = {}
+
+    def update(self, sight: Sight, view: View, persons: Sequence[Person], stirring: Mask) -> None:
+        self._readings = {each: self._readings.get(each, _Reading()) for each in persons}
+        for person, reading in self._readings.items():
+            motion = masks.cover(person.rect, stirring)
+            is_lost = view.stamp - person.posed_at > _LOST_SEC and not reading.is_posed
+            period_sec = (
+                _LOST_SEC * (1 if person.has_body else 2.5)
+                if is_lost
+                else _MOVING_SEC
+                if motion > _MOVING_SHARE
+                else _FIDGETING_SEC
+            )
+            is_due = view.stamp - reading.tried_at >= period_sec - STAMP_TOLERANCE_SEC
+            if not is_due or (is_lost and person.seen_at < view.stamp):
+                continue
+            if not motion and person.has_body and reading.tried_at > person.since + _LOST_SEC:
+                continue
+            sight.budget.spend(_COST)
+            reading.tried_at = view.stamp
+            pose = PoseReader(sight.backend).read(view, person.rect, reading.pose)
+            # An arm sometimes passes for a body, but seldom twice.
+            is_believed = person.has_body or reading.is_posed
+            reading.pose, reading.is_posed = pose or reading.pose, pose is not None
+            if pose and is_believed:
+                person.take_pose(tuple((x, y, sure) for x, y, sure in pose.joints.tolist()), view.stamp)
+            elif is_lost:
+                person.joints = ()

@@ -1,0 +1,52 @@
+"""What a handled thing was on or in. The detector names that badly, or misses it, so it is viewed."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ns_reasoner_ros.perception import masks
+from ns_reasoner_ros.perception.rect import Rect
+from ns_reasoner_ros.perception.scene import FLOOR
+from ns_reasoner_ros.perception.tracking.relations import beneath, supports
+from ns_reasoner_ros.perception.tracking.rest import Rest
+from ns_reasoner_ros.perception.tracking.thing import Thing
+from ns_reasoner_ros.perception.tracking.things import Things
+
+_SURROUNDINGS = 3.5
+_NEARLY_AS_GOOD = 1.5
+_PLAUSIBLE = -4.0
+
+
+def find_support(things: Things, thing: Thing, rest: Rest) -> tuple[str, Thing | str]:
+    """The preposition, and a thing, FLOOR, or nothing if it cannot be told."""
+    view, vocabulary = rest.picture.view, things.sight.vocabulary
+    others = [each for each in things.resting if each is not thing]
+    if nearest := min(beneath(thing.rect, others), key=lambda each: each.rect.area, default=None):
+        things.view(nearest, rest)
+    found = list(supports(thing.rect, others))
+    if found and (found[0][1].portable or found[0][0] == "on"):
+        return found[0]
+    # In a picture, what stands on a counter also lies within the cabinet below.
+    side = _SURROUNDINGS * max(thing.rect.size, 0.1 * view.bounds.size)
+    around = Rect.around(thing.rect.centre[0], thing.rect.bottom, side, 0.7 * side).clipped(view.bounds)
+    opinion = things.sight.describer.opinion(view, around)
+    fitting = np.array(
+        ["fixed" in each and bool(each & {"surface", "container"}) for each in vocabulary.traits]
+    )
+    best = float(opinion.labels[fitting].max(initial=-np.inf))
+    surfaces = np.array([{"fixed", "surface"} <= each for each in vocabulary.traits])
+    for preposition, support in found:
+        if (
+            opinion.labels[vocabulary.labels.index(support.naming.label)]
+            > max(best, opinion.floor) - _NEARLY_AS_GOOD
+        ):
+            return preposition, support
+    if best < 0:  # A fixture that the detector has missed must be plain to be believed.
+        fitting, best = surfaces, float(opinion.labels[surfaces].max(initial=-np.inf))
+    if max(best, opinion.floor) < _PLAUSIBLE:
+        return "", ""
+    if opinion.floor > best:
+        return "on", FLOOR
+    support = things.add(view, around, float(np.median(rest.since[masks.window(around)])))
+    support.naming.viewed(replace(opinion, labels=np.where(fitting, opinion.labels - best, -20)))
+    return "on" if "surface" in support.naming.traits else "in", support

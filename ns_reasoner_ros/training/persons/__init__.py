@@ -1,0 +1,1 @@
+"""Fits the head that finds persons in a frame's patches."""

@@ -8,7 +8,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from ns_reasoner_ros.benchmarks.alterations import Alteration
 from ns_reasoner_ros.cli.bench_parts import Part, measure
+from ns_reasoner_ros.cli.bench_robustness import measure_robustness
 from ns_reasoner_ros.cli.console import results, watching
 from ns_reasoner_ros.cli.options import Config
 from ns_reasoner_ros.errors import ReasonerError
@@ -19,7 +21,8 @@ if TYPE_CHECKING:
 
 def bench(
     sources: Annotated[
-        list[str] | None, typer.Argument(help="Videos or bags. Without any, the demo's drawn clip.")
+        list[str] | None,
+        typer.Argument(help="Videos or bags; without any, the demo's clip. With --robustness, cases files."),
     ] = None,
     baseline: Annotated[
         bool,
@@ -29,9 +32,23 @@ def bench(
         list[Part] | None,
         typer.Option("--part", help="Measure this, and not perception. Repeat it."),
     ] = None,
+    robustness: Annotated[
+        bool, typer.Option("--robustness", help="Score cases on altered copies of their videos, not speed.")
+    ] = False,
+    alterations: Annotated[
+        list[Alteration] | None,
+        typer.Option("--alteration", help="With --robustness, only this alteration. Repeat it."),
+    ] = None,
     config: Config = None,
 ) -> None:
-    """Measure speed on this machine. Run nothing else meanwhile."""
+    """Measure speed on this machine, with nothing else running; or how answers stand up to worse video."""
+    if robustness:
+        if not sources or baseline or parts:
+            raise ReasonerError("--robustness takes one or more cases files, and no --baseline or --part.")
+        measure_robustness([Path(it) for it in sources], alterations or list(Alteration), config)
+        return
+    if alterations:
+        raise ReasonerError("--alteration goes with --robustness. Add that, and a cases file.")
     if baseline and not all(map(find_spec, ("torch", "torchvision", "transformers"))):
         raise ReasonerError("The baseline needs more: pip install torch torchvision transformers")
     if parts and (sources or baseline or config):

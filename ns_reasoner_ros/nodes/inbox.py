@@ -1,7 +1,8 @@
-"""The hand-over of the newest frame from the executor to the worker that parses it."""
+"""The hand-over of frames from the executor to the worker that parses them."""
 
 import struct
 import threading
+from collections import deque
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,6 +13,8 @@ from ns_reasoner_ros.sources.source import BrokenFrameError
 
 _MAX_MEGABYTES = 128
 """Deserialising copies a message several times, and no other thread runs meanwhile."""
+_BACKLOG_SEC = 1.5
+"""The networks work in bursts of up to about a second, after which the parser catches up."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,32 +42,35 @@ class Arrival:
 
 
 class Inbox:
-    """Holds one frame. A parser that keeps up gets the frames that it would get from a recording."""
+    """A short queue. A parser that keeps up on average gets the frames that it would get from a recording."""
 
     def __init__(self, period_sec: float) -> None:
         self.dropped = 0
         self._chooser = FrameChooser(period_sec)
-        self._waiting: Arrival | None = None
+        self._waiting: deque[Arrival] = deque()
         self._closed = False
         self._changed = threading.Condition()
 
     def put(self, arrival: Arrival) -> None:
-        stamp = arrival.stamp
+        stamp, waiting = arrival.stamp, self._waiting
         with self._changed:
-            if self._chooser.wants(stamp):
-                self._chooser.take(stamp)
-                self.dropped += self._waiting is not None
-                self._waiting = arrival
-                self._changed.notify()
-            elif self._waiting is not None and stamp > self._waiting.stamp:
-                self._waiting = arrival
+            if not self._chooser.wants(stamp):
+                return
+            self._chooser.take(stamp)
+            waiting.append(arrival)
+            while len(waiting) > 1 and (
+                abs(stamp - waiting[0].stamp) > _BACKLOG_SEC
+                or sum(len(each.serialized) for each in waiting) > _MAX_MEGABYTES * 10**6
+            ):
+                waiting.popleft()
+                self.dropped += 1
+            self._changed.notify()
 
     def take(self) -> Arrival | None:
         """Wait for a frame. None means that the inbox has been closed."""
         with self._changed:
-            self._changed.wait_for(lambda: self._waiting is not None or self._closed)
-            arrival, self._waiting = self._waiting, None
-            return None if self._closed else arrival
+            self._changed.wait_for(lambda: self._waiting or self._closed)
+            return None if self._closed else self._waiting.popleft()
 
     def close(self) -> None:
         with self._changed:

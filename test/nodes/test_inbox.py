@@ -23,11 +23,26 @@ def test_an_absurdly_large_message_is_never_deserialised():
         Arrival(bytes(129_000_000), Image, received=77.0).message()
 
 
-def test_a_busy_parser_gets_the_newest_frame_and_the_missed_slots_are_counted():
+def test_a_parser_that_was_busy_for_a_moment_gets_every_slot():
     inbox = Inbox(period_sec=0.1)
     for index in [*range(11), 4]:
         inbox.put(arrival(5 + index / 30))
-    assert inbox.take().stamp == pytest.approx(5 + 10 / 30)
+    assert [inbox.take().stamp for _ in range(4)] == pytest.approx([5.0, 5.1, 5.2, 5.3])
+    assert inbox.dropped == 0
+
+
+def test_a_parser_that_is_far_behind_loses_the_oldest_frames_and_they_are_counted():
+    inbox = Inbox(period_sec=0.4)
+    for index in range(121):
+        inbox.put(arrival(5 + index / 30))
+    assert inbox.take().stamp == pytest.approx(7.8)
+    assert inbox.dropped == 7
+
+
+def test_large_frames_do_not_pile_up():
+    inbox, padding = Inbox(period_sec=0.1), bytes(50_000_000)
+    for index in range(5):
+        inbox.put(Arrival(arrival(5 + index / 10).serialized + padding, Image, received=77.0))
     assert inbox.dropped == 3
 
 

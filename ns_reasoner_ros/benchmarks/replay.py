@@ -4,11 +4,11 @@ import resource
 import threading
 import time
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
-from ns_reasoner_ros.inference.backend import load_backend
+from ns_reasoner_ros.inference.backend import Backend, load_backend
 from ns_reasoner_ros.inference.engine import Device, Engine, Tensor
 from ns_reasoner_ros.perception.recognition.sight import load_sight
 from ns_reasoner_ros.perception.replay import SceneListener, replay
@@ -17,6 +17,8 @@ from ns_reasoner_ros.perception.scene_parser import SceneParser
 from ns_reasoner_ros.settings import Settings
 from ns_reasoner_ros.sources.frame import Frame
 from ns_reasoner_ros.sources.open import open_source
+
+_NETWORKS = ("detector", "appearance", "features", "pose")
 
 
 @dataclass(frozen=True)
@@ -27,9 +29,8 @@ class ReplayTimings:
     """From opening the first recording to the last fact. Loading the models is apart."""
     slowest_speed: float
     """Of any one recording, in times real time."""
-    detector_sec: float
-    appearance_sec: float
-    """On a CPU most of it passes beside the other stages."""
+    network_sec: Mapping[str, float]
+    """On a CPU, a part of it passes beside the other stages."""
     tracking_sec: float
     """The parsers' own work, apart from the networks'."""
     median_frame_ms: float
@@ -47,7 +48,7 @@ class _TimedEngine:
     def run(self, inputs: Mapping[str, Tensor]) -> Mapping[str, Tensor]:
         start, busy = time.perf_counter(), time.thread_time()
         outputs = self._engine.run(inputs)
-        self._device.download(outputs["embeddings"][0, 0])  # A GPU has not finished until it is read.
+        self._device.download(next(iter(outputs.values()))[0, 0])  # A GPU has not finished until it is read.
         self.total_sec += time.perf_counter() - start
         if threading.current_thread() is threading.main_thread():
             self.main_thread_sec += time.thread_time() - busy
@@ -56,10 +57,8 @@ class _TimedEngine:
 
 def time_replay(sources: Sequence[str], settings: Settings, listener: SceneListener) -> ReplayTimings:
     backend = load_backend(settings.inference)
-    detector, appearance = (
-        _TimedEngine(each, backend.device) for each in (backend.detector, backend.appearance)
-    )
-    timed = replace(backend, detector=detector, appearance=appearance)
+    engines = {name: _TimedEngine(getattr(backend, name), backend.device) for name in _NETWORKS}
+    timed = Backend(backend.name, backend.device, *engines.values())
     sight = load_sight(timed, settings.inference, settings.scene)
     parser = SceneParser(sight, settings.scene)
     ticks: list[tuple[float, float]] = []
@@ -81,13 +80,12 @@ def time_replay(sources: Sequence[str], settings: Settings, listener: SceneListe
         frame_times.append(np.diff([clock for _, clock in ticks]))
     every_frame = np.concatenate(frame_times)
     return ReplayTimings(
-        f"{backend.name}, {detector.precision}",
+        f"{backend.name}, {backend.detector.precision}",
         sum(lengths),
         float(every_frame.sum()),
         min(length / float(times.sum()) for length, times in zip(lengths, frame_times, strict=True)),
-        detector.total_sec,
-        appearance.total_sec,
-        time.thread_time() - busy - detector.main_thread_sec - appearance.main_thread_sec,
+        {name: engine.total_sec for name, engine in engines.items()},
+        time.thread_time() - busy - sum(engine.main_thread_sec for engine in engines.values()),
         1000 * float(np.median(every_frame)),
         1000 * float(np.percentile(every_frame, 99)),
         resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024,

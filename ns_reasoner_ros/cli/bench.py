@@ -77,15 +77,12 @@ def _bench_replay(sources: list[str], config: Path | None, *, baseline: bool) ->
     with watching("Replaying") as listener:
         timings = time_replay(sources, settings, listener)
     speed = timings.footage_sec / timings.wall_sec
-    detector, appearance, tracking = (
-        each / timings.wall_sec
-        for each in (timings.detector_sec, timings.appearance_sec, timings.tracking_sec)
-    )
+    stages = {**timings.network_sec, "tracking and actions": timings.tracking_sec}
+    shares = ", ".join(f"{name} {sec / timings.wall_sec:.0%}" for name, sec in stages.items())
     results.print(
         f"Replay ({timings.backend}): {timings.footage_sec:.1f} s of footage in {timings.wall_sec:.1f} s, "
         f"{speed:.2f} times real time (slowest recording {timings.slowest_speed:.2f})\n"
-        f"Share of the time at work, in part side by side: detector {detector:.0%}, "
-        f"appearance {appearance:.0%}, tracking and actions {tracking:.0%}\n"
+        f"Share of the time at work, in part side by side: {shares}\n"
         f"Frame to facts: median {timings.median_frame_ms:.0f} ms, "
         f"99th percentile {timings.p99_frame_ms:.0f} ms\n"
         f"Peak memory: {timings.peak_memory_mb:.0f} MB"

@@ -10,6 +10,7 @@ def models(config: Config = None) -> None:
     from ns_reasoner_ros.inference.catalog import BLAZE_POSE, DINO, MINILM, OWL_VIT, SIGLIP
     from ns_reasoner_ros.inference.store import ModelStore
     from ns_reasoner_ros.inference.words import WordEncoder
+    from ns_reasoner_ros.perception.recognition.noun_scores import NounScorer
     from ns_reasoner_ros.perception.recognition.phrase_scores import PhraseScorer
     from ns_reasoner_ros.perception.scene_parser import load_scene_parser
     from ns_reasoner_ros.settings import load_settings
@@ -22,7 +23,9 @@ def models(config: Config = None) -> None:
     with progress_bar() as progress:
         progress.add_task("Preparing the models", total=None)
         load_scene_parser(settings.inference, settings.scene)
-        PhraseScorer(settings.inference).prepare()
+        phrases = PhraseScorer(settings.inference)
+        phrases.prepare()
+        NounScorer(phrases).prepare()
         WordEncoder(settings.inference).prepare()
     notices.print("The models are ready. This folder can be copied to a robot:")
     results.print(str(store.folder))

@@ -8,9 +8,11 @@ from ns_reasoner_ros.cli.train_compare_answers import compare_answers, compare_e
 from ns_reasoner_ros.cli.train_compare_effects import compare_effects
 from ns_reasoner_ros.cli.train_effects import effects
 from ns_reasoner_ros.cli.train_parser import compare_parsers, parser
+from ns_reasoner_ros.cli.train_persons import persons
 
 training = typer.Typer(help="Make a learned part, from a seed or from your own data.", no_args_is_help=True)
 for command in (
+    persons,
     actions,
     effects,
     compare_effects,

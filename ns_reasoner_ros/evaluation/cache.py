@@ -57,7 +57,8 @@ def perception_of(settings: Settings) -> Perception:
     if found.backend == "tensorrt":
         # An engine that gave wrong numbers in FP16 was rebuilt in FP32, which only the engine knows.
         loaded = backend.load_backend(settings.inference)
-        precision = "+".join(sorted({loaded.detector.precision, loaded.appearance.precision}))
+        engines = (loaded.detector, loaded.appearance, loaded.features)
+        precision = "+".join(sorted({each.precision for each in engines}))
     code = (path for name in _PERCEIVING_CODE for path in sorted((_PACKAGE / name).rglob("*.py")))
     return Perception(
         backend=found.backend,
@@ -107,5 +108,5 @@ def _named_files(settings: Settings) -> Iterator[Path]:
         if name and name != EXTERNAL:
             yield Path(name).expanduser()
     yield from sorted(SHIPPED_DIR.glob("*.onnx"))
-    if settings.actions.trained_model:
-        yield from sorted(Path(settings.actions.trained_model).expanduser().glob("*.onnx"))
+    for folder in filter(None, (settings.scene.trained_model, settings.actions.trained_model)):
+        yield from sorted(Path(folder).expanduser().glob("*.onnx"))

@@ -15,7 +15,7 @@ from ns_reasoner_ros.perception.recognition.noun_scores import NounScorer
 from ns_reasoner_ros.perception.recognition.phrase_scores import Curve, PhraseScorer, Stream
 from ns_reasoner_ros.perception.vocabulary import with_article
 from ns_reasoner_ros.world.entity_table import LABEL, Members, Term
-from ns_reasoner_ros.world.facts import PERSON, UNNAMED, Appearance, Fact, FactKind
+from ns_reasoner_ros.world.facts import MAX_VIEWS, PERSON, UNNAMED, Appearance, Fact, FactKind
 from ns_reasoner_ros.world.world import World
 
 
@@ -55,7 +55,7 @@ _CHANGES = frozenset({"take", "put down", "hold", "carry", "open", "close"})
 _POSTURES = ("standing", "sitting", "lying")
 _POSTURE_STATES = frozenset({"sit", "lie", "sit on", "lie on"})
 _CUT_OFF = 0.02
-_STEADY_VIEWPOINTS = 3
+_STEADY_OFFSET = 0.08
 
 _ODDS_A_DEVIATION = 1.5
 _EPISODE_DEPTH = 1.0
@@ -128,7 +128,7 @@ class AppearanceGrounder:
             if looks
             and looks[0].model == SIGLIP.id
             and (entity := self._snapshot.entity(name))
-            and (entity.label == PERSON) == persons
+            and (entity.label == PERSON or len(looks) > MAX_VIEWS) == persons
         }
 
     def _may_be_missed(self, person: str, verb: str, noun: str | None) -> bool:
@@ -136,12 +136,15 @@ class AppearanceGrounder:
         has_posture = any(fact.subject == person for state in _POSTURES for fact in self._believed(state))
         if verb in _POSTURE_STATES and has_posture:
             return False
-        is_steady = all(len(each) <= _STEADY_VIEWPOINTS for each in self._snapshot.viewpoints.values())
-        if not (is_steady and self._is_sought(UNNAMED)):
+        if not self._is_sought(UNNAMED):
             return True
         tops = [each.box[1] for each in self._snapshot.sightings.get(person, ())]
         is_far = has_posture and sum(top > _CUT_OFF for top in tops) > len(tops) / 4
-        return is_far and not (noun and verb in _CHANGES and self._is_plainly_tracked(noun))
+        if verb not in _CHANGES:
+            return is_far
+        offsets = ([each.offset for each in path] for path in self._snapshot.viewpoints.values() if path)
+        has_turned = any(np.ptp(each, axis=0).max() > _STEADY_OFFSET for each in offsets)
+        return has_turned or (is_far and not (noun and self._is_plainly_tracked(noun)))
 
     def _is_plainly_tracked(self, noun: str) -> bool:
         return any(each.probabilities.max(initial=0) >= _PLAIN_THING for each in self._named(noun))

@@ -20,6 +20,9 @@ class SceneSettings(Schema):
         description=f'Empty for the built-in one, a path to your own ONNX file, or "{EXTERNAL}" to be '
         "given detections.",
     )
+    trained_model: str = Field(
+        "", description="A folder that `ns-reasoner train persons` wrote. Empty means the shipped weights."
+    )
     frame_period_sec: float = Field(
         0.1, gt=0, le=1, description="Frames closer than this are skipped. Longer loses fast motion."
     )
@@ -51,7 +54,7 @@ class SceneSettings(Schema):
         400,
         ge=100,
         description="On a CPU, the most work for the networks in a second of video. A detection costs "
-        "cpu_patches and an embedding 144. Raise it on more than 2 cores.",
+        "cpu_patches, an embedding 100 and a glance 64. Raise it on more than 2 cores.",
     )
     min_person_score: float = Field(
         0.22, gt=0, lt=1, description="Detector score for a person who has not moved. Lower finds coats too."

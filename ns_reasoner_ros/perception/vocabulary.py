@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated
 
+import numpy as np
+from numpy.typing import NDArray
 from pydantic import Field, StringConstraints, field_validator
 
 from ns_reasoner_ros.errors import ReasonerError
@@ -52,6 +54,10 @@ class Vocabulary:
     """Pictures, for the labels that are enrolled from them."""
     is_closed: bool = False
     """They are the classes of a site's own detector, whose word on them stands."""
+
+    def having(self, *traits: str) -> NDArray[np.bool_]:
+        """For each label, whether it has all of them."""
+        return np.array([each.issuperset(traits) for each in self.traits])
 
 
 def vocabulary_path(setting: str) -> Path:

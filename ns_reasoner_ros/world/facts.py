@@ -20,6 +20,8 @@ AttributeValue = str | bool | int | float
 
 PERSON = "person"
 
+MAX_VIEWS = 4
+"""The appearances of one thing. A person has a stream of them."""
 UNNAMED = "thing"
 """The label of what the vocabulary has no name for. Looking for it is noticing whatever is handled."""
 

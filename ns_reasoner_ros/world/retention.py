@@ -5,7 +5,7 @@ from bisect import bisect_left
 from dataclasses import replace
 
 from ns_reasoner_ros.world.contents import Contents, Sample, time_of
-from ns_reasoner_ros.world.facts import PRESENT
+from ns_reasoner_ros.world.facts import MAX_VIEWS, PERSON, PRESENT
 from ns_reasoner_ros.world.settings import MemorySettings
 
 logger = logging.getLogger(__name__)
@@ -91,11 +91,14 @@ def forget(contents: Contents, horizon: float) -> None:
     contents.sightings = {
         name: _in_force(items, horizon) for name, items in contents.sightings.items() if name in entities
     }
+    # A thing is named from its few views, however old they are.
+    things = {name for name, entity in entities.items() if entity.label != PERSON}
+    views = {name: it for name, it in contents.appearances.items() if name in things and len(it) <= MAX_VIEWS}
     contents.appearances = {
         name: items[bisect_left(items, horizon, key=time_of) :]
         for name, items in contents.appearances.items()
         if items[-1].time >= horizon
-    }
+    } | views
     contents.viewpoints = {name: _in_force(items, horizon) for name, items in contents.viewpoints.items()}
     contents.retracted = {name: time for name, time in contents.retracted.items() if time >= horizon}
     old_marks = sorted((time, name) for name, time in contents.marks.items() if time < horizon)

@@ -70,7 +70,7 @@ class Describer:
         self._nouns = embed_nouns([noun for group in groups for noun in group])
         self._starts = np.cumsum([0, *map(len, groups)])[:-1]
         self._uses = phrases.embed_and_keep(use_prompts(vocabulary))
-        self._can_be_held = np.array([not traits & {"fixed", "worn"} for traits in vocabulary.traits])
+        self._can_be_held = ~(vocabulary.having("fixed") | vocabulary.having("worn"))
         self._examples = {vocabulary.labels.index(label): part.appearance for label, part in enrolled.items()}
         self._openings = {
             label: np.subtract(*embed_nouns([f"open {label}", f"closed {label}"]))
@@ -102,7 +102,7 @@ class Describer:
             logits[index] = by_name + LOGIT_SCALE * (example @ vector - _SAME_PART)
         logits -= logits[:-3].max()
         other_thing, no_thing, floor = logits[-3:].tolist()
-        return Opinion(vector, logits[:-3], other_thing, max(no_thing, floor), floor)
+        return Opinion(vector, np.asarray(logits[:-3], np.float32), other_thing, max(no_thing, floor), floor)
 
     def opinion_of_held(self, view: View, rect: Rect) -> Opinion:
         """Of what someone holds. A close crop of that would be a few pixels among fingers."""
@@ -110,7 +110,7 @@ class Describer:
         logits = np.where(self._can_be_held, LOGIT_SCALE * self._uses @ vector, -LOGIT_SCALE)
         return Opinion(
             vector,
-            (_HELD_TRUST * (logits - logits.max())).astype(np.float32),
+            np.asarray(_HELD_TRUST * (logits - logits.max()), np.float32),
             -LOGIT_SCALE,
             -LOGIT_SCALE,
             -LOGIT_SCALE,

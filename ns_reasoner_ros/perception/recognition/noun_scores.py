@@ -30,6 +30,10 @@ class NounScorer:
         self._lock = threading.Lock()
         self._things: dict[Appearance, tuple[_Floats, _Floats]] = {}
 
+    def prepare(self) -> None:
+        """Embed what every question needs, into the model folder."""
+        _ = self._usual_nouns
+
     def fairness(
         self, noun: str, same: Collection[str], views: Mapping[str, Sequence[Appearance]]
     ) -> dict[str, float]:
@@ -50,7 +54,7 @@ class NounScorer:
             if len(self._things) >= _KEPT_THINGS:
                 del self._things[next(iter(self._things))]
             vector = np.mean([each.vector for each in views], axis=0)
-            self._things[views[-1]] = vector, LOGIT_SCALE * self.usual_nouns @ vector
+            self._things[views[-1]] = vector, LOGIT_SCALE * self._usual_nouns @ vector
         return self._things[views[-1]]
 
     @cached_property
@@ -68,5 +72,5 @@ class NounScorer:
         return [(group[0], each) for group in load_vocabulary().descriptions for each in group]
 
     @cached_property
-    def usual_nouns(self) -> _Floats:
+    def _usual_nouns(self) -> _Floats:
         return self._phrases.embed_and_keep([thing_prompt(noun) for _, noun in self._nouns])

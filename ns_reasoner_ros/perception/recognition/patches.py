@@ -1,7 +1,6 @@
 """DINOv2's patches of a frame: where persons are, and whether a place has really changed."""
 
 from dataclasses import dataclass
-from functools import cache
 from pathlib import Path
 
 import cv2
@@ -12,7 +11,7 @@ from onnx import numpy_helper
 from ns_reasoner_ros.inference.backend import Backend
 from ns_reasoner_ros.inference.catalog import FEATURE_PATCH, feature_grid
 from ns_reasoner_ros.inference.engine import Tensor
-from ns_reasoner_ros.inference.model_file import SHIPPED_DIR, ModelCard, read_model
+from ns_reasoner_ros.inference.model_file import ModelCard, read_model
 
 PART = "persons"
 CELLS = 3
@@ -39,8 +38,7 @@ class PersonHead:
         return np.asarray(1 / (1 + np.exp(-smooth)), np.float32)
 
 
-@cache
-def load_person_head(folder: Path = SHIPPED_DIR) -> PersonHead:
+def load_person_head(folder: Path) -> PersonHead:
     graph = read_model(folder, PART, ModelCard).graph.graph
     arrays = {each.name: numpy_helper.to_array(each) for each in graph.initializer}
     return PersonHead(arrays["weights"], arrays["bias"])

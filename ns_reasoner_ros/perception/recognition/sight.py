@@ -5,6 +5,7 @@ from pathlib import Path
 
 from ns_reasoner_ros.errors import ReasonerError
 from ns_reasoner_ros.inference.backend import Backend, has_cuda_provider
+from ns_reasoner_ros.inference.model_file import SHIPPED_DIR
 from ns_reasoner_ros.inference.onnx_engine import OnnxEngine
 from ns_reasoner_ros.inference.phrases import AppearancePhrases, DetectorPhrases
 from ns_reasoner_ros.inference.settings import InferenceSettings
@@ -33,6 +34,7 @@ class Sight:
 
 def load_sight(backend: Backend, inference: InferenceSettings, settings: SceneSettings) -> Sight:
     vocabulary = vocabulary_of(settings)
+    person_head = load_person_head(Path(settings.trained_model or SHIPPED_DIR).expanduser())
     budget = Budget(None if backend.has_gpu_profile else settings.cpu_patches_per_sec)
     enrolled = enrol(backend, vocabulary)
     detector: Looker | None = None
@@ -46,4 +48,4 @@ def load_sight(backend: Backend, inference: InferenceSettings, settings: SceneSe
         engine = OnnxEngine(path, "fp32", cuda=cuda, threads=inference.threads)
         detector = OwnDetector(path, engine, settings.labels, vocabulary)
     describer = Describer(backend, AppearancePhrases(inference), vocabulary, enrolled, budget)
-    return Sight(backend, inference, detector, describer, vocabulary, budget, load_person_head())
+    return Sight(backend, inference, detector, describer, vocabulary, budget, person_head)

@@ -22,6 +22,8 @@ from ns_reasoner_ros.perception.tracking.things import Things
 
 _SAME_THING = 0.72
 _IN_HAND_BONUS = 0.2
+_CRISP = 0.08
+_SAME_COLOURS = 0.93
 _PLACING_SEC = 0.6
 _LET_GO_SEC = 4.0
 _MAX_ABSENCES = 8
@@ -124,21 +126,41 @@ class Carrying:
         self._absences, self._unexplained = [], []
         self._vacated.clear()
 
-    def awaits(self, difference: Difference, handler: str) -> bool:
-        """Whether what has come has the colours of something in that person's hands."""
-        colours = colours_of(difference.now.view, difference.mask)
-        return any(
-            thing.condition is Condition.LOOSE
-            and thing.handler == handler
-            and thing.colours is not None
-            and likeness(thing.colours, colours) > 0.6
-            for thing in self._things.known
-        )
+    def awaited(self, difference: Difference, handler: str) -> Difference | None:
+        """The part of it that has the colours of something which that person has lately had in hand."""
+        for thing in self._things.known:
+            if thing.carrier == handler and not thing.rests and thing.colours is not None:
+                part = difference.part_showing(thing.colours)
+                if (
+                    part
+                    and 0.1 * thing.full_area < part.area < 3 * thing.full_area
+                    and part.sharpness > _CRISP
+                ):
+                    return part
+        return None
 
-    def leave(self, difference: Difference, opinion: Opinion, touch: Touch) -> Thing:
+    def shifted(self, difference: Difference) -> Thing | None:
+        """The known thing that is still about there, but not as it was."""
+        for thing in self._things.at(difference.rect):
+            place = masks.mask_of(thing.rect, difference.mask.shape)
+            if not (thing.portable and thing.naming.real > 0.5 and thing.hidden_at >= difference.began - 0.5):
+                continue
+            if masks.share(place, difference.mask) > 0.2 and difference.rect.area < 3 * thing.rect.area:
+                before, now = (
+                    colours_of(it.view, place | difference.mask) for it in (difference.before, difference.now)
+                )
+                if likeness(before, now) > _SAME_COLOURS:
+                    return thing
+        return None
+
+    def leave(
+        self, difference: Difference, opinion: Opinion, touch: Touch, known: Thing | None = None
+    ) -> Thing:
         things, rest, view = self._things, difference.rest, difference.before.view
-        thing = self.occupant(difference) or things.add(
-            view, difference.rect, float(np.median(rest.since[difference.mask]))
+        thing = (
+            known
+            or self.occupant(difference)
+            or things.add(view, difference.rect, float(np.median(rest.since[difference.mask])))
         )
         for part in [each for each in things.resting if each is not thing and each.portable]:
             if part.rect.share_in(thing.rect) > 0.7 and masks.cover(part.rect, difference.mask) > 0.5:
@@ -148,7 +170,7 @@ class Carrying:
         self._absences.append(
             _Absence(thing, outline, difference.before, difference.novelty, difference.now.view.stamp)
         )
-        thing.full_area = thing.rect.area
+        thing.full_area, thing.carrier = thing.rect.area, touch.handler
         rest.last_change = thing.rect.padded(thing.rect.size)
         thing.colours = colours_of(view, difference.mask)
         thing.naming.is_proven |= touch.certainty > 0.5

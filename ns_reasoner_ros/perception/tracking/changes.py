@@ -10,6 +10,7 @@ from ns_reasoner_ros.perception import masks
 from ns_reasoner_ros.perception.masks import Mask
 from ns_reasoner_ros.perception.recognition.describer import Opinion
 from ns_reasoner_ros.perception.rect import Rect
+from ns_reasoner_ros.perception.tracking import thingness
 from ns_reasoner_ros.perception.tracking.carrying import Carrying
 from ns_reasoner_ros.perception.tracking.colours import colours_of, likeness
 from ns_reasoner_ros.perception.tracking.differences import SETTLE_SEC, Difference
@@ -22,7 +23,8 @@ from ns_reasoner_ros.perception.tracking.things import Things
 _CLEAR, _MOSTLY_HIDDEN = 0.08, 0.5
 """Shares of an outline that run along a person."""
 _PART_SEC, _LET_GO_SEC = 1.1, 1.5
-_SWINGING_SHARE = 0.004
+_SMALL_SHARE, _SWINGING_SHARE = 0.004, 0.01
+_SHIFTED = 0.75
 _RETRY_SEC = 0.75
 _UNSEEN_HANDLER = 0.6
 _CREDIT_SEC = 2.5
@@ -75,7 +77,7 @@ class Changes:
             elif not (last or self._things.sight.budget.allows(credit_sec=_CREDIT_SEC)):
                 is_settled = False
             elif is_settled:
-                is_settled = self._explain(difference, touch)
+                self._explain(difference, touch)
             elif self._may_be_swinging(difference, touch):
                 self._tried.append((difference.rect, stamp))
                 self._try_opening(difference, self._view(difference, came=True), replace(touch, end=stamp))
@@ -92,7 +94,7 @@ class Changes:
         if last:
             return difference.contact < (_MOSTLY_HIDDEN if still_sec > 0.05 else _CLEAR)
         # The foot of a bottle comes to rest before the rest of it is let go.
-        may_be_a_part = difference.area < _SWINGING_SHARE * difference.mask.size
+        may_be_a_part = difference.area < _SMALL_SHARE * difference.mask.size
         if still_sec < (_PART_SEC if may_be_a_part else SETTLE_SEC):
             return False
         return difference.contact < (_MOSTLY_HIDDEN if still_sec >= _LET_GO_SEC else _CLEAR)
@@ -106,7 +108,7 @@ class Changes:
 
     def _may_be_swinging(self, difference: Difference, touch: Touch) -> bool:
         """A door may be shut again before it has ever been still."""
-        is_large = difference.area >= 2.5 * _SWINGING_SHARE * difference.mask.size
+        is_large = difference.area >= _SWINGING_SHARE * difference.mask.size
         if not (
             is_large
             and difference.novelty > 0.4
@@ -140,62 +142,79 @@ class Changes:
         # A hand takes some frames to come and go, and a cut in a recording takes none.
         return Touch("", began, end, _UNSEEN_HANDLER if end - began > 0.25 else 0.0)
 
-    def _explain(self, difference: Difference, touch: Touch) -> bool:
-        """False if it is better left until nobody touches it."""
-        carrying, halves = self._carrying, difference.halves
+    def _explain(self, difference: Difference, touch: Touch) -> None:
+        carrying = self._carrying
+        if awaited := carrying.awaited(difference, touch.handler):
+            opinion = self._view(awaited, came=True)
+            if max(self._by_look(opinion), -1.5) + thingness.by_shape(awaited, is_expected=True) > 0:
+                carrying.arrive(awaited, opinion, touch)
+                return
         if carrying.was_vacated(difference) if difference.arrival < 0.1 else carrying.was_filled(difference):
-            return True
+            return
+        halves = difference.halves
         if halves and carrying.was_vacated(halves[0]):
-            difference, halves = halves[1], None
-        if halves and _are_alike(*halves):
-            gone, come = halves
-            opinions = self._view(gone, came=False), self._view(come, came=True)
-            if (
-                max(
-                    self._thingness(half, opinion, touch, came=half is come)
-                    for half, opinion in zip(halves, opinions, strict=True)
-                )
-                > 1
-            ):
-                if self._try_opening(difference, opinions[1], touch):
-                    return True
-                thing = carrying.leave(gone, opinions[0], replace(touch, start=gone.began))
-                carrying.arrive(come, opinions[1], touch, thing)
-                return True
-        came = difference.arrival > 0
-        is_large = difference.area >= _SWINGING_SHARE * difference.mask.size
-        if not is_large and (
-            self._shape_logits(difference, touch, came=came) < -1
-            or (not touch.certainty and not carrying.occupant(difference))
-        ):
-            return True
+            difference = halves[1]
+        elif halves and _are_alike(*halves) and self._explain_shift(difference, *halves, touch):
+            return
+        came, shifted = difference.arrival > 0, carrying.shifted(difference)
+        occupant = carrying.occupant(difference)
+        shape = thingness.by_shape(difference, is_expected=bool(not came and occupant and occupant.portable))
+        is_large = difference.area >= _SMALL_SHARE * difference.mask.size
+        if not (is_large or shifted) and (shape < -1 or not (touch.certainty or occupant)):
+            return
         opinion = self._view(difference, came=came)
-        thingness = self._thingness(difference, opinion, touch, came=came)
-        if self._try_opening(difference, opinion, touch, thingness):
-            return True
-        if thingness > 0 and abs(difference.arrival) > 0.1:
-            touch = replace(touch, certainty=touch.certainty / (1 + math.exp(-1.5 * thingness)))
+        logits = shape + self._by_look(opinion)
+        if self._try_opening(difference, opinion, touch, is_a_thing=logits > 2):
+            return
+        if shifted and touch.handler and (came or logits <= 0):
+            touch = replace(touch, certainty=_SHIFTED * touch.certainty)
+            place = replace(difference, mask=masks.mask_of(shifted.rect, difference.mask.shape))
+            carrying.arrive(place, opinion, touch, carrying.leave(place, opinion, touch, shifted))
+        elif logits > 0 and abs(difference.arrival) > 0.1:
+            touch = replace(touch, certainty=touch.certainty / (1 + math.exp(-1.5 * logits)))
             (carrying.arrive if came else carrying.leave)(difference, opinion, touch)
-            return True
-        pushed = max(
-            self._things.at(difference.rect), key=lambda each: each.rect.iou(difference.rect), default=None
+        else:
+            self._note_push(difference, touch)
+
+    def _explain_shift(self, whole: Difference, gone: Difference, come: Difference, touch: Touch) -> bool:
+        """Whether one thing has gone from the one place to the other."""
+        before, after = self._view(gone, came=False), self._view(come, came=True)
+        odds = (
+            self._by_look(it) + thingness.by_shape(half, is_expected=True)
+            for it, half in ((before, gone), (after, come))
         )
-        if pushed and touch.certainty and pushed.rect.iou(difference.rect) > 0.15:
-            pushed.disturbed = replace(touch, start=(pushed.disturbed or touch).start)
+        if max(odds) <= 2:
+            return False
+        if not self._try_opening(whole, after, touch):
+            thing = self._carrying.leave(gone, before, replace(touch, start=gone.began))
+            self._carrying.arrive(come, after, touch, thing)
         return True
 
+    def _note_push(self, difference: Difference, touch: Touch) -> None:
+        """Furniture changes in scraps, so the detector is left to say whether it has moved."""
+        plain = (each for each in self._things.at(difference.rect) if each.naming.real > 0.7)
+        pushed = max(plain, key=lambda each: each.rect.iou(difference.rect), default=None)
+        if (
+            pushed
+            and touch.certainty
+            and pushed.rect.iou(difference.rect) > 0.1
+            and "opens" not in pushed.naming.traits
+        ):
+            pushed.disturbed = replace(touch, start=(pushed.disturbed or touch).start)
+
     def _try_opening(
-        self, difference: Difference, close_up: Opinion, touch: Touch, thingness: float = 0.0
+        self, difference: Difference, close_up: Opinion, touch: Touch, *, is_a_thing: bool = False
     ) -> bool:
         """The difference alone must look like something that opens, or at least not like some other thing."""
-        vocabulary, hosts = self._things.sight.vocabulary, self.openings.hosts(difference)
-        fixtures = np.array([{"opens", "fixed"} <= traits for traits in vocabulary.traits])
-        fixtures[[vocabulary.labels.index(host.naming.label) for host in hosts]] = True
-        fit = float(close_up.labels[fixtures].max(initial=-np.inf))
-        if not touch.certainty or difference.area < _SWINGING_SHARE * difference.mask.size:
+        if not touch.certainty or difference.area < _SMALL_SHARE * difference.mask.size:
             return False
+        vocabulary, hosts = self._things.sight.vocabulary, self.openings.hosts(difference)
+        fixtures = vocabulary.having("opens", "fixed") | np.isin(
+            vocabulary.labels, [it.naming.label for it in hosts]
+        )
+        fit = float(close_up.labels[fixtures].max(initial=-np.inf))
         is_portable = "fixed" not in vocabulary.traits[int(close_up.labels.argmax())]
-        least = -1.0 if thingness > 2 or not hosts else -3.0 if is_portable else -6.0
+        least = -1.0 if is_a_thing or not hosts else -3.0 if is_portable else -6.0
         return fit > least and close_up.no_thing < -2 and self.openings.consider(difference, close_up, touch)
 
     def _view(self, difference: Difference, *, came: bool) -> Opinion:
@@ -203,28 +222,8 @@ class Changes:
         picture = difference.now if came else difference.before
         return self._things.sight.describer.opinion(picture.view, (occupant or difference).rect)
 
-    def _shape_logits(self, difference: Difference, touch: Touch, *, came: bool) -> float:
-        """The log odds, before it is viewed, that this is a whole thing that a hand could carry."""
-        occupant = None if came else self._carrying.occupant(difference)
-        is_expected = (
-            self._carrying.awaits(difference, touch.handler) if came else bool(occupant and occupant.portable)
-        )
-        solidity = difference.area / difference.rect.area
-        return (
-            (3.0 if came else 2.0) * is_expected
-            + 4 * (abs(difference.arrival) - 0.3)
-            + 5 * (difference.novelty - 0.5)
-            + 5 * min(solidity - 0.5, 0)
-            + 40 * min(difference.sharpness - 0.1, 0)
-            - 4 * difference.contact
-        )
-
-    def _thingness(self, difference: Difference, opinion: Opinion, touch: Touch, *, came: bool) -> float:
-        """The same once it has been viewed."""
-        portable = np.array(["fixed" not in traits for traits in self._things.sight.vocabulary.traits])
-        carried = max(float(opinion.labels[portable].max(initial=-20)), opinion.other_thing)
-        rival = max(float(opinion.labels[~portable].max(initial=-20)), opinion.no_thing + 4)
-        return min(carried - rival, 3.0) + self._shape_logits(difference, touch, came=came)
+    def _by_look(self, opinion: Opinion) -> float:
+        return thingness.by_look(opinion, self._things.sight.vocabulary)
 
 
 def _are_alike(gone: Difference, come: Difference) -> bool:

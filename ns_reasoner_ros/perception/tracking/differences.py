@@ -10,6 +10,7 @@ from ns_reasoner_ros.perception import masks
 from ns_reasoner_ros.perception.masks import Mask
 from ns_reasoner_ros.perception.recognition.patches import Floats
 from ns_reasoner_ros.perception.rect import Rect
+from ns_reasoner_ros.perception.tracking.colours import showing
 from ns_reasoner_ros.perception.tracking.rest import Comparison, Picture, Rest
 
 MIN_SHARE = 0.0008
@@ -64,6 +65,21 @@ class Difference:
         part = next(masks.pieces(masks.grown(masks.shrunk(still, 1), 1), MIN_SHARE * still.size), None)
         return None if part is None else replace(self, mask=part, hidden=self.hidden | self.mask & ~part)
 
+    def part_showing(self, colours: Floats) -> "Difference | None":
+        """Where something of these colours has come, whatever else has changed around it."""
+        now, before = (showing(each.view, self.mask, colours, self._ring) for each in (self.now, self.before))
+        come = masks.bridged(masks.grown(masks.shrunk(masks.bridged(now, 1), 1), 1), 4)
+        part = next(masks.pieces(come & masks.grown(self.mask, 4), MIN_SHARE * come.size), None)
+        return (
+            None
+            if part is None or masks.share(part, now) < 1.5 * masks.share(part, before)
+            else replace(self, mask=part)
+        )
+
+    @cached_property
+    def _ring(self) -> Mask:
+        return masks.grown(self.mask, 7) & ~masks.grown(self.mask, 2) & ~self.hidden
+
     @cached_property
     def sharpness(self) -> float:
         """Of its outline, before or now. A shadow's is soft."""
@@ -102,7 +118,7 @@ class Difference:
     @cached_property
     def _oddness(self) -> tuple[Floats, Floats]:
         """For each of its pixels, before and now, the distance to the nearest colour around it."""
-        ring = masks.grown(self.mask, 7) & ~masks.grown(self.mask, 2) & ~self.hidden
+        ring = self._ring
         if not ring.any():
             return (np.zeros(self.area, np.float32),) * 2
 
@@ -135,5 +151,9 @@ def find_differences(rest: Rest, now: Picture, comparison: Comparison, hidden: M
         range(_MAX_DIFFERENCES), masks.pieces(candidates, MIN_SHARE * changed.size), strict=False
     ):
         difference = Difference(piece, rest.picture, now, rest, hidden)
-        if difference.novelty >= NOVEL and masks.shrunk(piece, 2).any():
+        # A small thing fills only a part of a patch, so a crisp outline makes up for some novelty.
+        if (
+            masks.shrunk(piece, 2).any()
+            and difference.novelty + 0.5 * max(difference.sharpness - 0.2, 0) >= NOVEL
+        ):
             yield difference

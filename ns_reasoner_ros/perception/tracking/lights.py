@@ -24,6 +24,8 @@ class Switch:
     end: float
     is_same_scene: bool
     """Its edges can still be made out. A covered lens is dark too."""
+    was_dim: bool
+    """It has brightened, and something showed before, as nothing does through a cover."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,7 +62,9 @@ class Lights:
         recent.clear()
         if _step(before, now) != (1 if on else -1):
             return None
-        return Switch(on, before.view.stamp, stamp, _is_same_scene(before.view, view))
+        return Switch(
+            on, before.view.stamp, stamp, _is_same_scene(before.view, view), on and not before.view.is_blank
+        )
 
 
 def _step(before: _Level, now: _Level) -> int:

@@ -7,7 +7,7 @@ import numpy as np
 
 from ns_reasoner_ros.perception.recognition.describer import Opinion, Vector
 from ns_reasoner_ros.perception.vocabulary import Vocabulary
-from ns_reasoner_ros.world.facts import UNNAMED, Entity
+from ns_reasoner_ros.world.facts import MAX_VIEWS, UNNAMED, Entity
 
 SAME_KIND = 0.6
 """The resemblance of two detections of one thing."""
@@ -17,7 +17,6 @@ _EVEN_ODDS_SCORE = 0.13
 _DETECTOR_WEIGHT, _ALONE_WEIGHT = 1.0, 3.0
 """Of the detector's log score: beside a view, which names things far better, and without one."""
 _LEAST_SCORE = 2e-3
-_MAX_VIEWS = 4
 _OTHER_THING_LOGITS = 3.0
 _AGREEING_LOGITS, _PLAIN_LOGITS = -1.0, -4.0
 _CONFIRMED_ODDS = 3.0
@@ -67,7 +66,7 @@ class Naming:
 
     def viewed(self, opinion: Opinion) -> bool:
         """False if it has views enough."""
-        if len(self.views) >= _MAX_VIEWS:
+        if len(self.views) >= MAX_VIEWS:
             return False
         self.views.append(opinion)
         self._decide()

@@ -118,7 +118,7 @@ class Openings:
         logits -= logits.max()
         for each in hosts:
             logits[vocabulary.labels.index(each.naming.label)] += 2 * each.naming.real / len(hosts) ** 0.5
-        opening = np.array(["opens" in traits for traits in vocabulary.traits])
+        opening = vocabulary.having("opens")
         best = int(np.where(opening, logits, -np.inf).argmax())
         label = vocabulary.labels[best]
         if not opening[best] or logits[best] < -1.5 or max(before.no_thing, now.no_thing) > 0:

@@ -16,9 +16,11 @@ _MIN_POINTS = 8
 _STILL_SHARE = 0.35
 _GLIMPSED_SHARE = 0.1
 """Someone close by may hide all other corners."""
-_UNRELATED_FRAMES = 0.5
+_SAME_FRAME = 0.7
 _MAX_DRIFT = 0.06
 """Of the picture's size. Further than this, near things no longer lie where the background says."""
+_BLOCKED_SEC = 1.0
+"""Someone who passes close by may hide the room for this long."""
 _ANCHOR_SEC = 2.0
 _FLOW_STOP = (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 10, 0.03)
 
@@ -73,6 +75,8 @@ class Steadied:
     """From the old anchor's pixels, when this frame became the new one."""
     is_lost: bool = False
     """It has nothing in common with the frame before."""
+    is_sure: bool = True
+    """False while too little shows to say where the camera points."""
 
 
 class Steadier:
@@ -82,13 +86,16 @@ class Steadier:
         self.from_first = NO_WARP
         """From the first frame's pixels to the anchor's."""
         self._reference: View | None = None
-        self._to_reference = NO_WARP
+        self._to_reference, self._followed_at = NO_WARP, 0.0
         self._corners = np.empty((0, 2), np.float32)
 
     def update(self, view: View, persons: Mask | None) -> Steadied:
         """`persons` is where they last were, in the anchor's pixels."""
         reference = self._reference
         step = NO_WARP if reference is None else self._estimate(reference, view)
+        if step is None and view.stamp - self._followed_at < _BLOCKED_SEC:
+            return Steadied(self.hold(view), is_sure=False)
+        self._followed_at = view.stamp
         if step is not None:
             self.to_frame = self._to_reference if step is NO_WARP else self._to_reference.then(step)
         has_turned = step is None or self.to_frame.reach(view.bounds) > _MAX_DRIFT * view.bounds.size
@@ -132,7 +139,7 @@ class Steadier:
                 misfits = [cv2.norm(each, new, cv2.NORM_L1) for each in (step.picture(old), old)]
                 return step if misfits[0] < misfits[1] else NO_WARP
         likeness = cv2.matchTemplate(view.gray, reference.gray, cv2.TM_CCOEFF_NORMED)[0, 0]
-        return NO_WARP if unmoved > _GLIMPSED_SHARE or likeness > _UNRELATED_FRAMES else None
+        return NO_WARP if unmoved > _GLIMPSED_SHARE or likeness > _SAME_FRAME else None
 
     def _matching(self, old: NDArray[Any], new: NDArray[Any]) -> float:
         """The share of corners that look the same where they were."""

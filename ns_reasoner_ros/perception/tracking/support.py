@@ -14,7 +14,7 @@ from ns_reasoner_ros.perception.tracking.things import Things
 
 _SURROUNDINGS = 3.5
 _NEARLY_AS_GOOD = 1.5
-_PLAUSIBLE = -4.0
+_PLAUSIBLE = -7.0
 
 
 def find_support(things: Things, thing: Thing, rest: Rest) -> tuple[str, Thing | str]:
@@ -30,20 +30,16 @@ def find_support(things: Things, thing: Thing, rest: Rest) -> tuple[str, Thing |
     side = _SURROUNDINGS * max(thing.rect.size, 0.1 * view.bounds.size)
     around = Rect.around(thing.rect.centre[0], thing.rect.bottom, side, 0.7 * side).clipped(view.bounds)
     opinion = things.sight.describer.opinion(view, around)
-    fitting = np.array(
-        ["fixed" in each and bool(each & {"surface", "container"}) for each in vocabulary.traits]
-    )
+    surfaces = vocabulary.having("fixed", "surface")
+    fitting = surfaces | vocabulary.having("fixed", "container")
     best = float(opinion.labels[fitting].max(initial=-np.inf))
-    surfaces = np.array([{"fixed", "surface"} <= each for each in vocabulary.traits])
     for preposition, support in found:
-        if (
-            opinion.labels[vocabulary.labels.index(support.naming.label)]
-            > max(best, opinion.floor) - _NEARLY_AS_GOOD
-        ):
+        shortfall = max(best, opinion.floor) - opinion.labels[vocabulary.labels.index(support.naming.label)]
+        if shortfall <= (0 if preposition == "in" and "opens" in support.naming.traits else _NEARLY_AS_GOOD):
             return preposition, support
     if best < 0:  # A fixture that the detector has missed must be plain to be believed.
         fitting, best = surfaces, float(opinion.labels[surfaces].max(initial=-np.inf))
-    if max(best, opinion.floor) < _PLAUSIBLE:
+    if max(best, opinion.floor) < max(_PLAUSIBLE, opinion.no_thing - _NEARLY_AS_GOOD):
         return "", ""
     if opinion.floor > best:
         return "on", FLOOR

@@ -1,5 +1,6 @@
 """One tracked thing."""
 
+import math
 from dataclasses import dataclass, field
 
 from ns_reasoner_ros.perception.recognition.patches import Floats
@@ -37,6 +38,10 @@ class Thing:
     support: "Thing | None" = None
     """What it was seen to be put on or in."""
     colours: Floats | None = None
+    carrier: str | None = None
+    """Who last took it."""
+    hidden_at: float = -math.inf
+    """When someone last covered some of it."""
     full_area: float = 0.0
     """Of its box when it was taken. It may be put down with a part still hidden."""
     held_at: float = 0.0

@@ -184,7 +184,9 @@ class Things:
 
     def note_cover(self, persons: Mask) -> None:
         for thing in self.resting:
-            is_hidden = thing.portable and masks.cover(thing.rect, persons) > 0.5
+            cover = masks.cover(thing.rect, persons)
+            thing.hidden_at = self._stamp if cover > 0.2 else thing.hidden_at
+            is_hidden = thing.portable and cover > 0.5
             if is_hidden != (thing.condition is Condition.HIDDEN):
                 thing.become(Condition.HIDDEN if is_hidden else Condition.AT_REST, self._stamp)
 

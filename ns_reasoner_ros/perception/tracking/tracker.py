@@ -49,7 +49,7 @@ class Tracker:
         self._picture: Picture | None = None
         self._given: Look | None = None
         self._glanced_at = self._surveyed_at = -math.inf
-        self._stirred_at = self._turned_at = -math.inf
+        self._stirred_at = self._turned_at = self._sure_at = -math.inf
         self._unsurveyed: Mask | None = None
         """What the detector has not seen as it is now. None is everything."""
         self._is_unsettled = False
@@ -117,7 +117,7 @@ class Tracker:
 
     def _switch(self, switch: Switch) -> None:
         about = [each for each in self.persons.known if each.seen_at > switch.start - 2.0]
-        certainty = 0.95 if switch.is_same_scene else 0.6 if about and not switch.on else 0.0
+        certainty = 0.95 if switch.is_same_scene else 0.6 if about or switch.was_dim else 0.0
         if certainty and switch.start > self._turned_at + 0.5:
             verb = "turn on" if switch.on else "turn off"
             handler = about[0].id if about else ""
@@ -133,13 +133,14 @@ class Tracker:
         steadied = self.steadier.update(view, self._latest and self.persons.mask(view))
         if steadied.turn is not None:
             self._turn(steadied.turn, view, is_lost=steadied.is_lost)
+        self._sure_at = view.stamp if steadied.is_sure else self._sure_at
         return steadied.view
 
     def _turn(self, warp: Warp, view: View, *, is_lost: bool) -> None:
         self._turned_at, self._is_unsettled = view.stamp, True
         self._changes.turn()
         if is_lost or self._rest is None:
-            self.things.lose_sight(self._glanced_at)
+            self.things.lose_sight(self._sure_at)
             self.persons.lose_sight()
             self._rest = self._unsurveyed = None
             return
@@ -157,6 +158,8 @@ class Tracker:
         return bool(is_wanted) and self.sight.budget.allows(credit_sec=3.0)
 
     def _is_survey_due(self, stamp: float) -> bool:
+        if self._sure_at < stamp:
+            return False
         if self._unsurveyed is None:
             return stamp - self._surveyed_at >= 1.0
         is_disturbed = any(thing.disturbed for thing in self.things.resting)
@@ -199,7 +202,7 @@ class Tracker:
             suspects = persons | masks.union((figure.mask for figure in figures), persons.shape)
             rest = self._rest = Rest(now, masks.grown(suspects, 4))
             self._is_unsettled = False
-        else:
+        elif self._sure_at == stamp:
             changed = self._compare(now, rest, comparison, masks.grown(persons, 2), last=last)
         self.things.note_cover(persons)
         if look:

@@ -117,9 +117,11 @@ class AppearanceGrounder:
         return found
 
     def _is_backdrop(self, entity_id: str, noun: str) -> bool:
-        """A view of a table shows the cups on it too."""
+        """A view of a counter shows the cups on it too, and the drawers under it."""
         entity, fixed = self._snapshot.entity(entity_id), self._nouns.is_fixed
-        return bool(entity and fixed.get(entity.label) and fixed.get(noun) is False)
+        if not (entity and fixed.get(entity.label) and noun in fixed):
+            return False
+        return not fixed[noun] or any(each.label == noun for each in self._snapshot.entities())
 
     def _looks(self, *, persons: bool) -> dict[str, Sequence[Appearance]]:
         return {
@@ -135,7 +137,7 @@ class AppearanceGrounder:
         """Changes show all that is done close to a steady camera, but not small things in a wide view."""
         has_posture = any(fact.subject == person for state in _POSTURES for fact in self._believed(state))
         if verb in _POSTURE_STATES and has_posture:
-            return False
+            return bool(noun) and self._is_on_something_unseen(person, _VERBS[verb].posture or "")
         if not self._is_sought(UNNAMED):
             return True
         tops = [each.box[1] for each in self._snapshot.sightings.get(person, ())]
@@ -145,6 +147,18 @@ class AppearanceGrounder:
         offsets = ([each.offset for each in path] for path in self._snapshot.viewpoints.values() if path)
         has_turned = any(np.ptp(each, axis=0).max() > _STEADY_OFFSET for each in offsets)
         return has_turned or (is_far and not (noun and self._is_plainly_tracked(noun)))
+
+    def _is_on_something_unseen(self, person: str, posture: str) -> bool:
+        """A chair is mostly hidden by whoever sits on it."""
+        spells, supported = (
+            sum(
+                min(fact.end or math.inf, self._snapshot.coverage.latest) - (fact.start or 0.0)
+                for fact in facts
+                if fact.subject == person
+            )
+            for facts in (self._believed(posture), self._believed(f"{posture} on"))
+        )
+        return spells > supported + _SLACK_SEC
 
     def _is_plainly_tracked(self, noun: str) -> bool:
         return any(each.probabilities.max(initial=0) >= _PLAIN_THING for each in self._named(noun))

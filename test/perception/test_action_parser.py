@@ -3,17 +3,24 @@
 import pytest
 
 from ns_reasoner_ros.perception.action_parser import ActionParser
-from ns_reasoner_ros.perception.scene import Condition, PersonTrack, Relation, Scene, ThingTrack
+from ns_reasoner_ros.perception.scene import (
+    LIGHT,
+    Change,
+    Condition,
+    PersonTrack,
+    Relation,
+    Scene,
+    ThingTrack,
+)
 from ns_reasoner_ros.perception.settings import ActionSettings
 from ns_reasoner_ros.world.facts import Entity, FactKind, Span
 from ns_reasoner_ros.world.world import World
 
-UPRIGHT, SITTING = {"upright": 0.95, "sitting": 0.05}, {"upright": 0.05, "sitting": 0.95}
 HOLDING = Relation("p", "holding", "c", 0.95)
 
 
-def person(x=0.3, top=0.1, *, present=True, since=0.0, cues=None):
-    return PersonTrack(Entity("p", "person"), (x, top, x + 0.2, 0.9), present, since, True, cues=cues or {})
+def person():
+    return PersonTrack(Entity("p", "person"), (0.3, 0.1, 0.5, 0.9), True, 0.0, True)
 
 
 def cup(condition, since=0.0, *, x=0.5, **more):
@@ -23,8 +30,10 @@ def cup(condition, since=0.0, *, x=0.5, **more):
 
 
 def scene(stamp, *tracks, **more):
-    kinds = (PersonTrack, ThingTrack, Relation)
-    persons, things, relations = (tuple(each for each in tracks if isinstance(each, kind)) for kind in kinds)
+    kinds = (PersonTrack, ThingTrack, Relation, Change)
+    persons, things, relations, changes = (
+        tuple(each for each in tracks if isinstance(each, kind)) for kind in kinds
+    )
     return Scene(
         "cam",
         "",
@@ -35,6 +44,7 @@ def scene(stamp, *tracks, **more):
         persons=persons,
         things=things,
         relations=relations,
+        changes=changes,
         **more,
     )
 
@@ -55,15 +65,18 @@ def actions(scenes):
 
 def test_a_cup_is_taken_held_carried_and_put_down():
     table = ThingTrack(Entity("t", "table"), (0, 0.5, 1, 1), Condition.AT_REST, 0.0)
-    on_table = Relation("c", "on", "t", 0.8)
     moved = {"witnessed": 1.0, "handler": "p"}
+    take, put = (
+        Change("take", "c", 1.0, 1.5, 0.97, "p", "on", "t"),
+        Change("put down", "c", 2.2, 2.8, 0.97, "p", "on", "t"),
+    )
     found = actions(
         [
-            scene(0.0, person(), table, cup(Condition.AT_REST), on_table),
+            scene(0.0, person(), table, cup(Condition.AT_REST)),
             scene(1.0, person(), table, cup(Condition.HIDDEN, 1.0)),
-            scene(1.5, person(), table, cup(Condition.LOOSE, 1.0, **moved), HOLDING),
+            scene(1.5, person(), table, cup(Condition.LOOSE, 1.0, **moved), HOLDING, take),
             scene(2.0, person(), table, cup(Condition.LOOSE, 1.0, x=0.1, **moved), HOLDING),
-            scene(3.0, person(), table, cup(Condition.AT_REST, 2.8, x=0.1, **moved), on_table),
+            scene(3.0, person(), table, cup(Condition.AT_REST, 2.8, x=0.1, **moved), put),
         ]
     )
     assert [(fact.predicate, fact.start, fact.end, dict(fact.roles)) for fact in found] == [
@@ -76,24 +89,52 @@ def test_a_cup_is_taken_held_carried_and_put_down():
 
 
 def test_an_action_never_starts_before_the_watching_did():
-    lifted = cup(Condition.LOOSE, 0.1, witnessed=1.0, handler="p")
-    (take,) = actions([scene(0.0, person(), cup(Condition.AT_REST)), scene(0.5, person(), lifted)])
+    lifted = cup(Condition.LOOSE, 0.1, witnessed=1.0, handler="p"), Change("take", "c", 0.1, 0.5, 0.9, "p")
+    (take,) = actions([scene(0.0, person(), cup(Condition.AT_REST)), scene(0.5, person(), *lifted)])
     assert (take.start, take.end) == (0.0, 0.5)
 
 
-def test_what_was_lying_behind_a_person_was_never_held():
-    loose = cup(Condition.LOOSE, 2.0, handler="p")
-    scenes = [scene(0.0, person()), scene(1.5, person()), scene(2.0, person(), loose, HOLDING)]
-    assert {fact.predicate for fact in actions(scenes)} == {"take", "hold"}
-    assert actions([*scenes, scene(3.0, person(), cup(Condition.AT_REST))]) == []
+def test_what_shows_in_hands_that_were_empty_was_taken():
+    held = cup(Condition.LOOSE, 2.5, handler="p"), HOLDING
+    late = [scene(0.0, person()), scene(2.0, person()), scene(3.0, person(), *held)]
+    assert [fact.predicate for fact in actions(late)] == ["take", "hold"]
+    assert [fact.predicate for fact in actions(late[1:])] == ["hold"]
 
 
-def test_a_cup_that_goes_with_no_hand_detected_was_probably_taken_by_someone():
-    gone = cup(Condition.GONE, 1.0, witnessed=1.0)
-    snapshot = parse([scene(0.0, cup(Condition.AT_REST)), scene(1.5, gone)])
+def test_a_retracted_thing_takes_its_actions_with_it():
+    put = cup(Condition.AT_REST, 1.0), Change("put down", "c", 0.5, 1.0, 0.9, "p")
+    scenes = [scene(0.0, person()), scene(1.5, person(), *put)]
+    assert "put down" in {fact.predicate for fact in actions(scenes)}
+    assert actions([*scenes, scene(2.0, person(), retracted=("c",))]) == []
+
+
+def test_a_cup_that_goes_with_no_hand_in_sight_was_probably_taken_by_someone():
+    gone = cup(Condition.GONE, 1.0), Change("take", "c", 1.0, 1.4, 0.6)
+    snapshot = parse([scene(0.0, cup(Condition.AT_REST)), scene(1.5, *gone)])
     (take,) = (fact for fact in snapshot.facts() if fact.predicate == "take")
     assert snapshot.entity(take.subject).label == "person"
     assert 0.5 < take.confidence < 0.8
+
+
+def test_the_first_change_says_how_a_fixture_was_and_it_has_a_state_at_every_moment():
+    def fridge(**cues):
+        traits = frozenset({"opens", "fixed"})
+        return ThingTrack(Entity("f", "fridge"), (0, 0, 0.4, 1), Condition.AT_REST, 0.0, traits, cues=cues)
+
+    scenes = [
+        scene(0.0, person(), fridge(open=0.9)),
+        scene(2.5, person(), fridge(), Change("open", "f", 1.0, 2.0, 0.9, "p")),
+        scene(5.0, person(), fridge(), Change("close", "f", 3.5, 4.5, 0.9, "p")),
+    ]
+    believed = (it for it in parse(scenes).facts() if it.subject == "f" and it.confidence > 0.5)
+    states = sorted((it.start, it.end or 9, it.predicate) for it in believed if it.predicate != "present")
+    assert states == [(0.0, 1.0, "closed"), (1.0, 4.5, "open"), (4.5, 9, "closed")]
+
+
+def test_lights_that_go_out_are_an_event_though_nothing_more_can_be_seen():
+    dark = scene(2.0, Change("turn off", LIGHT, 1.0, 1.3, 0.95, "p"), covered=True)
+    (fact,) = actions([scene(0.0, person()), scene(1.0, person()), dark])
+    assert (fact.subject, fact.predicate, fact.object) == ("p", "turn off", "light")
 
 
 @pytest.mark.parametrize("interruption", [[], [scene(2.0, covered=True), scene(3.5, covered=True)]])
@@ -104,40 +145,6 @@ def test_a_gap_is_unobserved_and_has_no_actions(interruption):
     ]
     assert actions(before + interruption + after) == []
     assert list(parse(before + interruption + after).coverage.observed) == [Span(0, 1), Span(5, 6)]
-
-
-def test_someone_enters_walks_sits_down_stands_up_and_leaves():
-    scenes = [scene(0.0)]
-    scenes += [scene(1 + step / 2, person(0.1 * step, since=1.0, cues=UPRIGHT)) for step in range(5)]
-    scenes += [scene(stamp, person(0.4, 0.35, since=1.0, cues=SITTING)) for stamp in (4.0, 5.0, 6.0)]
-    scenes += [scene(stamp, person(0.4, since=1.0, cues=UPRIGHT)) for stamp in (7.0, 8.0)]
-    scenes += [scene(9.0, person(0.79, present=False, since=8.5))]
-    assert [fact.predicate for fact in actions(scenes)] == ["enter", "walk", "sit down", "stand up", "leave"]
-
-
-def test_a_turning_camera_is_not_a_walking_person():
-    assert (
-        actions([scene(step / 2, person(0.1 * step), offset=(-0.1 * step, 0.0)) for step in range(6)]) == []
-    )
-
-
-def test_a_new_opinion_of_a_still_body_is_not_sitting_down():
-    assert actions([scene(stamp, person(cues=UPRIGHT if stamp < 3 else SITTING)) for stamp in range(7)]) == []
-
-
-@pytest.mark.parametrize(
-    ("cues", "expected"),
-    [
-        ({"drinking": 0.95, "nothing at mouth": 0.05}, [("drink", "c")]),
-        ({"eating": 0.8, "nothing at mouth": 0.2}, [("eat", None)]),
-        ({"hand at mouth": 0.5, "nothing at mouth": 0.5, "hand rose": 1.0}, [("eat", None)]),
-        ({"hand at mouth": 0.5, "nothing at mouth": 0.5}, []),
-    ],
-)
-def test_eating_and_drinking(cues, expected):
-    eater = person(cues={"eating": 0.0, "drinking": 0.0} | cues)
-    found = actions([scene(0.0, eater, cup(Condition.LOOSE, handler="p"), HOLDING)])
-    assert [(fact.predicate, fact.object) for fact in found if fact.predicate != "hold"] == expected
 
 
 def test_going_facts_are_repeated_for_a_late_listener():

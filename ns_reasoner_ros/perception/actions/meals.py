@@ -1,7 +1,5 @@
 """Eating and drinking: the joints say that a hand is at the mouth, and SigLIP says what for."""
 
-import math
-
 from ns_reasoner_ros.perception.actions.ledger import Ledger, action
 from ns_reasoner_ros.perception.actions.trail import Trail
 from ns_reasoner_ros.perception.scene import Scene, ThingTrack
@@ -20,7 +18,7 @@ _NO_JOINTS_ODDS = 0.5
 
 def note_meals(ledger: Ledger, scene: Scene, name: str, trail: Trail) -> None:
     now = trail.now
-    if "eating" not in now.cues or not any(each.skeleton for each in trail.since(-math.inf)):
+    if "eating" not in now.cues or trail.is_only_a_limb:
         return
     recent = trail.since(now.stamp - _CUE_LAG_SEC)
     hands = [(each.stamp, each.skeleton.hand_to_mouth) for each in recent if each.skeleton]
@@ -28,7 +26,7 @@ def note_meals(ledger: Ledger, scene: Scene, name: str, trail: Trail) -> None:
     if hands and not touches and hands[-1][1] > _BOTTLE_TRUNKS:
         return
     cup, food = (_held(scene, name, trait) for trait in ("drink", "food"))
-    drink = 0.95 * now.cues["drinking"] ** (2 if cup else 3)
+    drink = 0.95 * now.cues["drinking"] ** (1 if touches else 2 if cup else 3)
     odds = _HAND_ODDS if touches else _NO_JOINTS_ODDS
     nothing = now.cues["nothing at mouth"]
     eating = 1 - nothing - now.cues["drinking"]

@@ -49,6 +49,8 @@ class Postures:
         """The latest, unless the body has moved since."""
         self.on_foot: Rect | None = None
         """Their box when last their feet were plainly on the floor."""
+        self._stood: Rect | None = None
+        self._flatness = 0.0
         self._posed: Moment | None = None
         self._described: Moment | None = None
         self._held_at = self._seeming_since = -math.inf
@@ -65,6 +67,7 @@ class Postures:
         if before not in (None, seeming) and now.stamp - self._seeming_since < _HOLD_SEC[seeming]:
             return None
         self.posture, self.confidence, self._held_at = seeming, min(probability, 0.95), now.stamp
+        self._stood = now.rect if seeming is Posture.STANDING else self._stood
         legs_hang = self.skeleton and self.skeleton.shows(ANKLES) and self.skeleton.drop(HIPS, ANKLES) > 0.8
         if seeming is Posture.STANDING or (seeming is Posture.SITTING and legs_hang):
             self.on_foot = now.rect
@@ -83,7 +86,13 @@ class Postures:
         # Among bedclothes the network may draw a small standing body on a lying one.
         if weights is None or (weights[0] > _SURE * weights.sum() and now.rect.width > 1.6 * now.rect.height):
             self.skeleton, weights = None, self._by_box(now.rect)
-        return weights * _by_cues(self._described) if self._described else weights
+        if not self._described:
+            return weights
+        # Seen from the feet, the joints of someone lying pass for sitting, but no sitter's head is so low.
+        stood = self._stood or now.rect
+        is_flat = ramp((now.rect.top - stood.top) / max(stood.height, 0.01), 0.5, 0.62)
+        self._flatness = max(self._flatness * is_flat, is_flat * self._described.cues.get("lying", 0.0))
+        return weights * _by_cues(self._described) * (1, 1, 1 + 150 * self._flatness**2)
 
     def _by_box(self, rect: Rect) -> Weights:
         has_sunk = self.on_foot and rect.top > self.on_foot.top + 0.35 * self.on_foot.height

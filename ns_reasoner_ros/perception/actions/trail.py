@@ -10,6 +10,7 @@ from ns_reasoner_ros.perception.skeleton import Skeleton
 from ns_reasoner_ros.world.facts import Box
 
 _KEPT_SEC = 5.0
+_MAYBE_A_LIMB = 0.05
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,12 @@ class Trail:
     @property
     def now(self) -> Moment:
         return self._moments[-1]
+
+    @property
+    def is_only_a_limb(self) -> bool:
+        """By every recent look. The pose network may draw a whole body on an arm."""
+        cues = (each.cues["limb"] for each in self._moments if "limb" in each.cues)
+        return min(cues, default=0.0) > _MAYBE_A_LIMB
 
     def add(self, scene: Scene, person: PersonTrack) -> None:
         across, down = scene.offset

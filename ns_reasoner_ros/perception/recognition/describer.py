@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.special import expit
 
 from ns_reasoner_ros.inference.backend import Backend
 from ns_reasoner_ros.inference.catalog import appearance_side
@@ -16,9 +17,11 @@ from ns_reasoner_ros.perception.recognition.enrolment import Enrolled
 from ns_reasoner_ros.perception.recognition.prompts import (
     AT_THE_MOUTH,
     GAZE,
+    LIMBS,
     LOGIT_SCALE,
     POSTURES,
     Cues,
+    person_prompt,
     thing_prompt,
     use_prompts,
 )
@@ -65,6 +68,10 @@ class Describer:
         self.posture = Cues(POSTURES, phrases.embed_and_keep)
         self.gaze = Cues(GAZE, phrases.embed_and_keep)
         self.mouth = Cues(AT_THE_MOUTH, phrases.embed_and_keep)
+        self._limbs = phrases.embed_and_keep(LIMBS)
+        self._bodies = phrases.embed_and_keep(
+            [person_prompt(it) for ways in POSTURES.values() for it in ways]
+        )
         others = [each for each in load_vocabulary().labels if each not in vocabulary.labels] or ["wall"]
         groups = (*vocabulary.descriptions, others, _NOT_THINGS, ["floor"])
         self._nouns = embed_nouns([noun for group in groups for noun in group])
@@ -115,6 +122,10 @@ class Describer:
             -LOGIT_SCALE,
             -LOGIT_SCALE,
         )
+
+    def limb(self, vector: Vector) -> float:
+        """The probability that a person's crop shows only an arm or a hand."""
+        return float(expit(LOGIT_SCALE * ((self._limbs @ vector).max() - (self._bodies @ vector).max())))
 
     def openness(self, vector: Vector, label: str) -> float:
         """A logit. It says far more of two views of one thing than of one alone."""

@@ -16,6 +16,8 @@ from ns_reasoner_ros.inference.model_file import ModelCard, read_model
 PART = "persons"
 CELLS = 3
 """The person head speaks of this many cells along each side of a patch."""
+_SAME_THING, _THING_LOGITS = 0.55, 20.0
+"""The cosine from which two patches may be of one thing, and the weight of what is over it."""
 
 Floats = NDArray[np.float32]
 
@@ -32,9 +34,15 @@ class PersonHead:
         cells = (patches @ self.weights + self.bias).reshape(grid, grid, CELLS, CELLS)
         return np.asarray(cells.transpose(0, 2, 1, 3).reshape(grid * CELLS, grid * CELLS), np.float32)
 
-    def probabilities(self, patches: Floats, height: int, width: int) -> Floats:
-        """For each pixel of a picture of that size."""
-        smooth = cv2.resize(cv2.GaussianBlur(self.logits(patches), (3, 3), 0.6), (width, height))
+    def probabilities(
+        self, patches: Floats, height: int, width: int, of_things: Floats | None = None
+    ) -> Floats:
+        """For each pixel of a picture of that size. What is like the patches `of_things` is no person."""
+        logits = self.logits(patches)
+        if of_things is not None:
+            likeness = (patches @ of_things.T).max(axis=2, initial=_SAME_THING) - _SAME_THING
+            logits = logits - _THING_LOGITS * likeness.repeat(CELLS, 0).repeat(CELLS, 1)
+        smooth = cv2.resize(cv2.GaussianBlur(logits, (3, 3), 0.6), (width, height))
         return np.asarray(1 / (1 + np.exp(-smooth)), np.float32)
 
 

@@ -35,6 +35,7 @@ AT_THE_MOUTH: CueGroup = {
     ),
 }
 
+LIMBS = ("a photo of a hand", "a photo of an arm", "a close-up of a hand reaching for something")
 PERSON_ALONE = ("a photo of a person", "a photo of a person holding something")
 PERSON_IN_A_ROOM = (
     *(f"a photo of a person in {room}" for room in ("a kitchen", "a bedroom", "a hallway", "a workshop")),

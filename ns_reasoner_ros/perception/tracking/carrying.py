@@ -85,6 +85,13 @@ class Carrying:
         for thing in self._things.resting:
             if not thing.witnessed or difference.still_since - thing.since > _LET_GO_SEC:
                 continue
+            if difference.arrival < 0.1:  # While it was carried, a part of it was taken to be at rest.
+                if (
+                    difference.began < thing.since - 0.5
+                    and difference.rect.share_in(thing.rect.padded(8)) > 0.7
+                ):
+                    return True
+                continue
             whole = thing.rect.joined(difference.rect)
             if thing.rect.gap(difference.rect) < thing.rect.size and whole.area < 1.5 * max(
                 thing.rect.area, thing.full_area
@@ -172,7 +179,10 @@ class Carrying:
         )
         thing.full_area, thing.carrier = thing.rect.area, touch.handler
         rest.last_change = thing.rect.padded(thing.rect.size)
-        thing.colours = colours_of(view, difference.mask)
+        thing.colours, thing.patches = (
+            colours_of(view, difference.mask),
+            difference.before.patches_in(thing.rect),
+        )
         thing.naming.is_proven |= touch.certainty > 0.5
         things.give_view(thing, opinion)
         place = self._place(thing, rest) if touch.certainty > 0.5 else ("", "")

@@ -24,6 +24,7 @@ _CLEAR, _MOSTLY_HIDDEN = 0.08, 0.5
 """Shares of an outline that run along a person."""
 _PART_SEC, _LET_GO_SEC = 1.1, 1.5
 _SMALL_SHARE, _SWINGING_SHARE = 0.004, 0.01
+_IN_A_FIXTURE_SHARE = 0.015
 _SHIFTED = 0.75
 _RETRY_SEC = 0.75
 _UNSEEN_HANDLER = 0.6
@@ -149,7 +150,7 @@ class Changes:
             if max(self._by_look(opinion), -1.5) + thingness.by_shape(awaited, is_expected=True) > 0:
                 carrying.arrive(awaited, opinion, touch)
                 return
-        if carrying.was_vacated(difference) if difference.arrival < 0.1 else carrying.was_filled(difference):
+        if (difference.arrival < 0.1 and carrying.was_vacated(difference)) or carrying.was_filled(difference):
             return
         halves = difference.halves
         if halves and carrying.was_vacated(halves[0]):
@@ -164,7 +165,10 @@ class Changes:
             return
         opinion = self._view(difference, came=came)
         logits = shape + self._by_look(opinion)
-        if self._try_opening(difference, opinion, touch, is_a_thing=logits > 2):
+        is_a_thing = logits > 2 or (
+            shape > 1.5 and difference.area < _IN_A_FIXTURE_SHARE * difference.mask.size
+        )
+        if self._try_opening(difference, opinion, touch, is_a_thing=is_a_thing):
             return
         if shifted and touch.handler and (came or logits <= 0):
             touch = replace(touch, certainty=_SHIFTED * touch.certainty)
@@ -192,7 +196,8 @@ class Changes:
 
     def _note_push(self, difference: Difference, touch: Touch) -> None:
         """Furniture changes in scraps, so the detector is left to say whether it has moved."""
-        plain = (each for each in self._things.at(difference.rect) if each.naming.real > 0.7)
+        movable = (it for it in self._things.at(difference.rect) if it.portable or "seat" in it.naming.traits)
+        plain = (each for each in movable if each.naming.real > 0.7)
         pushed = max(plain, key=lambda each: each.rect.iou(difference.rect), default=None)
         if (
             pushed
@@ -214,6 +219,8 @@ class Changes:
         )
         fit = float(close_up.labels[fixtures].max(initial=-np.inf))
         is_portable = "fixed" not in vocabulary.traits[int(close_up.labels.argmax())]
+        if is_a_thing and any(_is_deep_inside(difference.rect, each.rect) for each in hosts):
+            return False
         least = -1.0 if is_a_thing or not hosts else -3.0 if is_portable else -6.0
         return fit > least and close_up.no_thing < -2 and self.openings.consider(difference, close_up, touch)
 
@@ -224,6 +231,12 @@ class Changes:
 
     def _by_look(self, opinion: Opinion) -> float:
         return thingness.by_look(opinion, self._things.sight.vocabulary)
+
+
+def _is_deep_inside(changed: Rect, fixture: Rect) -> bool:
+    """A door, a lid or a drawer spans much of its fixture one way or the other."""
+    spans = changed.width > 0.4 * fixture.width or changed.height > 0.4 * fixture.height
+    return changed.share_in(fixture) > 0.9 and not spans
 
 
 def _are_alike(gone: Difference, come: Difference) -> bool:

@@ -15,7 +15,7 @@ from ns_reasoner_ros.perception.tracking.thing import Thing, Touch
 from ns_reasoner_ros.perception.tracking.things import Things
 
 _EVEN_ODDS_LOGITS = 1.0
-"""The change in openness at which it was as likely opened as not."""
+"""The change in openness at which it was as likely opened as not. A bag changes when it is moved, too."""
 _RETURNED = 0.12
 """The share of its greatest change that may be left when it counts as being as it was."""
 _CONTENTS = 0.2
@@ -126,15 +126,22 @@ class Openings:
         alike = [each for each in hosts if each.naming.label == label]
         if not alike and (logits[best] < -0.5 or max(before.no_thing, now.no_thing) > -4):
             return False
-        if "fixed" not in vocabulary.traits[best] and min(before.labels[best], now.labels[best]) < -4:
-            return False  # It has come or gone, lid and all.
+        is_portable = "fixed" not in vocabulary.traits[best]
+        if is_portable and (difference.contact > 0.2 or min(before.labels[best], now.labels[best]) < -4):
+            return False  # It is in a hand, or has come or gone, lid and all.
         change = describer.openness(now.vector, label) - describer.openness(before.vector, label)
-        certainty = touch.certainty / (1 + math.exp(-3 * (abs(change) - _EVEN_ODDS_LOGITS)))
+        certainty = touch.certainty / (
+            1 + math.exp(-3 * (abs(change) - _EVEN_ODDS_LOGITS * (1 + is_portable)))
+        )
         if certainty < 0.5 * touch.certainty or not touch.certainty:
             return False
         thing = max(alike, key=lambda each: _fit(each.rect, difference.rect), default=None) or things.add(
             difference.before.view, rect, float(np.median(difference.rest.since[difference.mask]))
         )
+        opened = next((each for each in self._swings if each.thing is thing and each.opened), None)
+        if opened and change > 0:  # Only wider.
+            opened.region |= difference.mask
+            return True
         thing.naming.is_proven = True
         for view in (before, now):
             things.give_view(

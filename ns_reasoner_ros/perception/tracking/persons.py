@@ -106,6 +106,17 @@ class PersonTracker:
     def mask(self, view: View) -> Mask:
         return masks.union((each.mask for each in self.in_sight), view.gray.shape)
 
+    def reach_of_fading(self, view: View, figures: Sequence[Figure], doors: Sequence[Rect]) -> Mask:
+        """Around the bodies of which far less shows than just before, though they had no way out."""
+        reaches = []
+        for person in self.in_sight:
+            around = person.rect.padded(0.6 * person.rect.size)
+            shown = sum(each.area for each in figures if each.rect.gap(person.rect) == 0)
+            is_leaving = _is_at_exit(person.rect, view, doors) and not person.joints
+            if person.posed_at > person.since and shown < 0.6 * masks.area(person.mask) and not is_leaving:
+                reaches.append(masks.mask_of(around, person.mask.shape))
+        return masks.union(reaches, view.gray.shape)
+
     def turn(self, warp: Warp) -> None:
         for person in self.present:
             person.mask, person.rect = warp.mask(person.mask), warp.rect(person.rect)
@@ -198,10 +209,7 @@ class PersonTracker:
         person.mask, person.hands = np.zeros_like(person.mask), []
         if view.stamp - person.seen_at < _MISSED_SEC:
             return
-        at_exit = is_at_edge(person.rect, view.bounds, _EXIT_SHARE * view.bounds.size) or any(
-            person.rect.share_in(door) > 0.5 for door in doors
-        )
-        if at_exit or not (is_established and person.has_body):
+        if _is_at_exit(person.rect, view, doors) or not (is_established and person.has_body):
             self._leave(person)
         else:
             self._hide(person)
@@ -220,6 +228,11 @@ def last_visit(persons: Sequence[Person], place: Mask) -> tuple[float, str]:
     """When someone was last within a hand's length of a place, and who."""
     around = masks.grown(place, _REACH_PIXELS)
     return max(((float(each.visited_at[around].max()), each.id) for each in persons), default=(-np.inf, ""))
+
+
+def _is_at_exit(rect: Rect, view: View, doors: Sequence[Rect]) -> bool:
+    is_in_door = any(rect.share_in(door) > 0.5 for door in doors)
+    return is_in_door or is_at_edge(rect, view.bounds, _EXIT_SHARE * view.bounds.size)
 
 
 def _could_be_whole(figure: Figure, view: View) -> bool:

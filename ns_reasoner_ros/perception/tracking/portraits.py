@@ -51,5 +51,5 @@ class Portraits:
             person, vector = sitting.person, sitting.embedding()
             if person.has_body:
                 person.cues = describer.posture(vector) | describer.gaze(vector)
-                person.fresh_cues = person.cues | describer.mouth(vector)
+                person.fresh_cues = person.cues | describer.mouth(vector) | {"limb": describer.limb(vector)}
             yield Appearance(person.id, sitting.stamp, SIGLIP.id, vector)

@@ -17,6 +17,8 @@ from ns_reasoner_ros.sources.frame import Frame, Image
 _LARGE_SIDE = 640
 _DARK_FLOOR = 0.2
 """This share of the picture's white is added before the logarithm, or its dark parts would be all noise."""
+_NOISE_FLOOR, _NOISY_WHITE = 16.0, 70.0
+"""A sensor's noise does not dim with the picture, so a dim one is blurred more."""
 _STIRRED, _UNLIKE = 0.08, 0.12
 _OTHER_SHADE, _OTHER_COLOUR, _OTHER_EDGE = 0.55, 0.14, 0.075
 _SHAKE_ALLOWANCE = 0.35
@@ -33,8 +35,9 @@ class Tones:
 
     @classmethod
     def of(cls, small: Image, white: float) -> "Tones":
-        levels = np.log(np.arange(256, dtype=np.float32) + np.float32(_DARK_FLOOR * white + 1))
-        logs = cv2.LUT(cv2.GaussianBlur(small, (3, 3), 0), levels)
+        levels = np.log(np.arange(256, dtype=np.float32) + np.float32(max(_DARK_FLOOR * white, _NOISE_FLOOR)))
+        blur = min(max(_NOISY_WHITE / white, 0.8), 1.5)
+        logs = cv2.LUT(cv2.GaussianBlur(small, (5, 5), blur), levels)
         return cls(np.asarray(cv2.transform(logs, _SHADE_AND_COLOURS), np.float32))
 
     @cached_property
@@ -101,6 +104,11 @@ class Picture:
         spread = cv2.resize(where.view(np.uint8), large.shape[1::-1], interpolation=cv2.INTER_NEAREST)
         cv2.copyTo(large_copy(other.view), spread, large)
         return View(Frame(other.view.stamp, large), other.view.device)
+
+    def patches_in(self, rect: Rect) -> Floats:
+        """Those that lie well inside it, as rows."""
+        inner = masks.mask_of(rect.padded(-0.1 * rect.size), self.view.gray.shape).astype(np.float32)
+        return self.patches[cv2.resize(inner, self.patches.shape[:2], interpolation=cv2.INTER_AREA) > 0.6]
 
     def novelties(self, other: "Picture") -> Floats:
         """For each pixel, the distance between the two's patches."""

@@ -79,52 +79,18 @@ class Steadied:
     """False while too little shows to say where the camera points."""
 
 
-class Steadier:
-    def __init__(self) -> None:
-        self.to_frame = NO_WARP
-        """From the anchor's pixels to the latest frame's."""
-        self.from_first = NO_WARP
-        """From the first frame's pixels to the anchor's."""
-        self._reference: View | None = None
-        self._to_reference, self._followed_at = NO_WARP, 0.0
-        self._corners = np.empty((0, 2), np.float32)
+class _Reference:
+    """A frame that later ones are measured against, by its corners."""
 
-    def update(self, view: View, persons: Mask | None) -> Steadied:
-        """`persons` is where they last were, in the anchor's pixels."""
-        reference = self._reference
-        step = NO_WARP if reference is None else self._estimate(reference, view)
-        if step is None and view.stamp - self._followed_at < _BLOCKED_SEC:
-            return Steadied(self.hold(view), is_sure=False)
-        self._followed_at = view.stamp
-        if step is not None:
-            self.to_frame = self._to_reference if step is NO_WARP else self._to_reference.then(step)
-        has_turned = step is None or self.to_frame.reach(view.bounds) > _MAX_DRIFT * view.bounds.size
-        if has_turned or reference is None or view.stamp - reference.stamp > _ANCHOR_SEC:
-            clear = None if persons is None else (~self.to_frame.mask(persons)).view(np.uint8)
-            corners = cv2.goodFeaturesToTrack(view.gray, 100, 0.005, 12, mask=clear)
-            self._corners = np.array([] if corners is None else corners, np.float32).reshape(-1, 2)
-            self._reference, self._to_reference = view, NO_WARP if has_turned else self.to_frame
-        if has_turned:
-            turn, self.to_frame = self.to_frame, NO_WARP
-            self.from_first = self.from_first.then(turn)
-            return Steadied(view, turn, is_lost=step is None)
-        return Steadied(self.hold(view))
+    def __init__(self, view: View, from_anchor: Warp, persons: Mask | None) -> None:
+        self.view, self.from_anchor = view, from_anchor
+        clear = None if persons is None else (~persons).view(np.uint8)
+        corners = cv2.goodFeaturesToTrack(view.gray, 100, 0.005, 12, mask=clear)
+        self._corners = np.array([] if corners is None else corners, np.float32).reshape(-1, 2)
 
-    def start_afresh(self) -> None:
-        """The picture has changed, but not because the camera moved."""
-        self._reference, self._to_reference = None, self.to_frame
-
-    def hold(self, view: View) -> View:
-        """In the anchor's pixels, if the camera is where it last was."""
-        if self.to_frame is NO_WARP:
-            return view
-        back, image = self.to_frame.inverse(), view.frame.image
-        frame = replace(view.frame, image=back.picture(image, image.shape[1] / view.bounds.width))
-        return View(frame, view.device, back.mask(view.valid))
-
-    def _estimate(self, reference: View, view: View) -> Warp | None:
-        """From the reference's pixels to this frame's; None if the two have nothing in common."""
-        old, new = reference.relief, view.relief
+    def step_to(self, view: View) -> Warp | None:
+        """From its pixels to that frame's; None if the two have nothing in common."""
+        old, new = self.view.relief, view.relief
         unmoved = self._matching(old, new)
         if unmoved > 0.6:
             return NO_WARP
@@ -138,7 +104,7 @@ class Steadier:
                 # Against a plain wall, most corners may be on someone who has just come in.
                 misfits = [cv2.norm(each, new, cv2.NORM_L1) for each in (step.picture(old), old)]
                 return step if misfits[0] < misfits[1] else NO_WARP
-        likeness = cv2.matchTemplate(view.gray, reference.gray, cv2.TM_CCOEFF_NORMED)[0, 0]
+        likeness = cv2.matchTemplate(view.gray, self.view.gray, cv2.TM_CCOEFF_NORMED)[0, 0]
         return NO_WARP if unmoved > _GLIMPSED_SHARE or likeness > _SAME_FRAME else None
 
     def _matching(self, old: NDArray[Any], new: NDArray[Any]) -> float:
@@ -165,3 +131,50 @@ class Steadier:
         after = flow(reference, gray, corners)
         good = np.linalg.norm(flow(gray, reference, after) - corners, axis=1) < 1.0
         return corners[good], after[good]
+
+
+class Steadier:
+    def __init__(self) -> None:
+        self.to_frame = NO_WARP
+        """From the anchor's pixels to the latest frame's."""
+        self.from_first = NO_WARP
+        """From the first frame's pixels to the anchor's."""
+        self._references: list[_Reference] = []
+        """A recent one, and then the anchor, which may show more when someone has just stepped aside."""
+        self._followed_at = 0.0
+
+    def update(self, view: View, persons: Mask | None) -> Steadied:
+        """`persons` is where they last were, in the anchor's pixels."""
+        to_frame = self._locate(view) if self._references else self.to_frame
+        if to_frame is None and view.stamp - self._followed_at < _BLOCKED_SEC:
+            return Steadied(self.hold(view), is_sure=False)
+        self._followed_at, self.to_frame = view.stamp, to_frame or self.to_frame
+        turn, references = self.to_frame, self._references
+        has_turned = to_frame is None or turn.reach(view.bounds) > _MAX_DRIFT * view.bounds.size
+        if has_turned or not references or view.stamp - references[0].view.stamp > _ANCHOR_SEC:
+            recent = _Reference(
+                view, NO_WARP if has_turned else turn, None if persons is None else turn.mask(persons)
+            )
+            self._references = [recent] if has_turned else [recent, *references[-1:]]
+        if has_turned:
+            self.to_frame, self.from_first = NO_WARP, self.from_first.then(turn)
+            return Steadied(view, turn, is_lost=to_frame is None)
+        return Steadied(self.hold(view))
+
+    def start_afresh(self) -> None:
+        """The picture has changed, but not because the camera moved."""
+        self._references = []
+
+    def hold(self, view: View) -> View:
+        """In the anchor's pixels, if the camera is where it last was."""
+        if self.to_frame is NO_WARP:
+            return view
+        back, image = self.to_frame.inverse(), view.frame.image
+        frame = replace(view.frame, image=back.picture(image, image.shape[1] / view.bounds.width))
+        return View(frame, view.device, back.mask(view.valid))
+
+    def _locate(self, view: View) -> Warp | None:
+        for reference in self._references:
+            if step := reference.step_to(view):
+                return reference.from_anchor if step is NO_WARP else reference.from_anchor.then(step)
+        return None

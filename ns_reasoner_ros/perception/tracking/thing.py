@@ -38,6 +38,8 @@ class Thing:
     support: "Thing | None" = None
     """What it was seen to be put on or in."""
     colours: Floats | None = None
+    patches: Floats | None = None
+    """As it looked at rest."""
     carrier: str | None = None
     """Who last took it."""
     hidden_at: float = -math.inf

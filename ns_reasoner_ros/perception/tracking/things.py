@@ -8,12 +8,13 @@ from itertools import count
 
 import numpy as np
 
-from ns_reasoner_ros.inference.catalog import SIGLIP
+from ns_reasoner_ros.inference.catalog import FEATURE_WIDTH, SIGLIP
 from ns_reasoner_ros.perception import masks
 from ns_reasoner_ros.perception.masks import Mask
 from ns_reasoner_ros.perception.recognition.colour import colour_of
 from ns_reasoner_ros.perception.recognition.describer import Opinion, Vector
 from ns_reasoner_ros.perception.recognition.look import Detection, Look
+from ns_reasoner_ros.perception.recognition.patches import Floats
 from ns_reasoner_ros.perception.recognition.sight import Sight
 from ns_reasoner_ros.perception.rect import Rect
 from ns_reasoner_ros.perception.scene import Change, Condition
@@ -72,6 +73,13 @@ class Things:
         for thing in self.known:
             thing.is_reported = thing.is_reported or thing.naming.real >= _WORTH_A_VIEW
         return [thing for thing in self.known if thing.is_reported]
+
+    @property
+    def patches(self) -> Floats:
+        """Of the plain things that a hand could carry, which the person head may take for a part of it."""
+        plain = (it for it in self.known if it.naming.real > 0.5 and not it.naming.traits & {"fixed", "worn"})
+        none = np.empty((0, FEATURE_WIDTH), np.float32)
+        return np.concatenate([none, *(it.patches for it in plain if it.patches is not None)])
 
     def adopt(self, sight: Sight) -> None:
         self.sight = sight
@@ -157,10 +165,12 @@ class Things:
             for whole in viewed:
                 is_nested = max(part.rect.share_in(whole.rect), whole.rect.share_in(part.rect)) > 0.6
                 is_plainer = whole.naming.is_proven or whole.naming.strength > part.naming.strength
+                is_stacked = whole.witnessed and part.present_since < whole.since - 1
                 if (
                     whole is not part
                     and is_nested
                     and is_plainer
+                    and not is_stacked
                     and whole in self.known
                     and part.naming.views[0].labels[labels.index(whole.naming.label)] > -1
                 ):
@@ -211,7 +221,7 @@ class Things:
         for found in fresh:
             if found.score >= self._settings.min_thing_score and not self._is_accounted_for(found):
                 since = float(np.median(rest.since[masks.window(found.rect.padded(1))]))
-                self.add(view, found.rect, since, found.scores)
+                self.add(view, found.rect, since, found.scores).patches = rest.picture.patches_in(found.rect)
         for thing in waiting:
             if thing.rect.share_in(view.bounds) > 0.9 and masks.cover(thing.rect, busy) < 0.2:
                 self._miss(thing, drifted=drifted)

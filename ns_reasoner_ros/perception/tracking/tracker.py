@@ -7,14 +7,15 @@ import numpy as np
 
 from ns_reasoner_ros.perception import masks
 from ns_reasoner_ros.perception.masks import Mask
-from ns_reasoner_ros.perception.recognition.look import Look, look_of
+from ns_reasoner_ros.perception.recognition.look import Detection, Look, look_of
 from ns_reasoner_ros.perception.recognition.patches import input_side, patches_of
 from ns_reasoner_ros.perception.recognition.sight import Sight
+from ns_reasoner_ros.perception.rect import Rect
 from ns_reasoner_ros.perception.scene import LIGHT, Change, LabelledBox, Relation
 from ns_reasoner_ros.perception.settings import SceneSettings
 from ns_reasoner_ros.perception.tracking.changes import Changes
 from ns_reasoner_ros.perception.tracking.differences import MIN_SHARE, SETTLE_SEC, find_differences
-from ns_reasoner_ros.perception.tracking.figures import find_figures
+from ns_reasoner_ros.perception.tracking.figures import Figure, find_figures
 from ns_reasoner_ros.perception.tracking.holding import Holding
 from ns_reasoner_ros.perception.tracking.lights import Lights, Switch
 from ns_reasoner_ros.perception.tracking.persons import PersonTracker
@@ -31,6 +32,7 @@ _FEATURES_COST = 64
 _AFTERGLOW_SEC = 2.5
 """Glances go on for this long after the last movement, to see how things were left."""
 _UNSURVEYED_SHARE = 0.08
+_BENEFIT_OF_DOUBT = 0.4
 _LAST_VIEWS = 12
 
 
@@ -185,15 +187,9 @@ class Tracker:
             patches = self._picture.patches
         now = self._picture = Picture(view, tones, patches)
         look = self._wide_look(view, last=last)
-        unexplained = comparison.unlike | ~rest.known if rest and comparison else view.valid
-        figures = find_figures(
-            sight.person_head.probabilities(patches, *view.gray.shape),
-            unexplained & view.valid,
-            look.bodies if look else (),
-            trust_bodies=sight.vocabulary.is_closed,
-        )
-        stirring = rest.stirred_at > self._glanced_at if rest else ~view.valid
         doors = [thing.rect for thing in self.things.resting if thing.naming.label == "door"]
+        figures = self._figures(now, comparison, look.bodies if look else (), doors)
+        stirring = rest.stirred_at > self._glanced_at if rest else ~view.valid
         self.persons.update(view, figures, stirring, doors, steady=stamp - self._turned_at > 1.0)
         persons = self.persons.mask(view)
         self._glanced_at = stamp
@@ -214,6 +210,26 @@ class Tracker:
         self.things.drop_parts()
         self._holding.follow(self.persons.known, stamp)
         self._relate()
+
+    def _figures(
+        self, now: Picture, comparison: Comparison | None, bodies: Sequence[Detection], doors: Sequence[Rect]
+    ) -> list[Figure]:
+        head, view, rest, is_closed = (
+            self.sight.person_head,
+            now.view,
+            self._rest,
+            self.sight.vocabulary.is_closed,
+        )
+        unexplained = view.valid & (comparison.unlike | ~rest.known) if rest and comparison else view.valid
+        probabilities = head.probabilities(now.patches, *view.gray.shape, self.things.patches)
+        figures = find_figures(probabilities, unexplained, bodies, trust_bodies=is_closed)
+        reach = self.persons.reach_of_fading(view, figures, doors)
+        if comparison is None or not reach.any():
+            return figures
+        # A body on a bed looks much like bedclothes, but it is where the person went, and was not there before.
+        faint = head.probabilities(now.patches, *view.gray.shape)
+        probabilities = np.where(reach & comparison.changed, faint**_BENEFIT_OF_DOUBT, probabilities)
+        return find_figures(probabilities, unexplained, bodies, trust_bodies=is_closed)
 
     def _relate(self) -> None:
         self.relations = tuple(relate(self.persons.in_sight, self.things.known))

@@ -33,6 +33,7 @@ from ns_reasoner_ros.reasoning.values import (
 _FORWARDS, _BACKWARDS = 1, -1
 _STEP_GAP_SEC = 0.25
 _STEP_CONFIDENCE = 0.7
+_FAIR_SIGN = 0.3
 _CHANCE_PAIR = 0.1
 """The weight that a perceived world gives to a pair of events that it missed altogether."""
 
@@ -66,8 +67,15 @@ def _compared(
     return found.but(note=", and ".join(told), support=tuple(rows))
 
 
+def _granted(context: Context, anchors: Events) -> Events:
+    """ "Before holding the bag" takes that for granted, so a fair sign of it is just enough."""
+    if not (context.perceived and _FAIR_SIGN <= anchors.best < LIKELY):
+        return anchors
+    return anchors.but(p=np.where(anchors.p == anchors.best, LIKELY + 0.01, anchors.p))
+
+
 def _ordered(context: Context, events: Events, anchors: Events, tie: Tie, direction: int) -> Events:
-    own = timed(context, events)
+    own, anchors = timed(context, events), _granted(context, anchors)
     matches, lag = best_earlier(context, own, timed(context, anchors), tie, direction)
     if context.loose and tie == "object" and not matches.p.any():
         # In "shaken off the brush after it was cleaned", "it" is the brush.

@@ -21,7 +21,7 @@ _CLEARLY_NEARER = 0.8
 
 _BEST_FIT_CONFIDENCE = 0.8
 
-_TOUCHING = 0.03
+_TOUCHING = 0.08
 """Boxes this near in the picture may be parts of one piece of furniture."""
 
 _FAINTEST = 0.1

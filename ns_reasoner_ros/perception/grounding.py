@@ -34,21 +34,21 @@ class _Verb:
 
 
 _HOLDING = _Verb(1.4, by_noun=True, lasting=True)
-_SITTING = _Verb(2.4, lasting=True, posture="sitting")
+_SITTING = _Verb(2.1, lasting=True, posture="sitting")
 _VERBS = {
     **dict.fromkeys(("hold", "carry", "touch", "have", "wear"), _HOLDING),
     **dict.fromkeys(("sit", "sit on", "sit at"), _SITTING),
     **dict.fromkeys(("lie", "lie on"), _Verb(2.4, lasting=True, posture="lying")),
     "take": _Verb(1.4, by_noun=True, edge=-1, tends=-1),
     "put down": _Verb(1.5, by_noun=True, edge=1, tends=1),
-    "open": _Verb(2.7, tends=-1),
-    "close": _Verb(3.1, tends=1),
-    **dict.fromkeys(("turn on", "turn off"), _Verb(3.7)),
-    "eat": _Verb(2.7),
-    "drink": _Verb(2.7),
-    "walk through": _Verb(2.9),
+    "open": _Verb(2.3, tends=-1),
+    "close": _Verb(2.7, tends=1),
+    **dict.fromkeys(("turn on", "turn off"), _Verb(3.4)),
+    "eat": _Verb(2.4),
+    "drink": _Verb(2.4),
+    "walk through": _Verb(2.5),
 }
-_ANY_OTHER = _Verb(3.7, lasting=True)
+_ANY_OTHER = _Verb(3.4, lasting=True)
 _POSTURE_CHANGES = ("sit down", "stand up")
 _SEEN_ONLY_IN_MOTION = frozenset({"walk", "enter", "leave", "lie down", "fall", "fall on", "move", "stand"})
 _CHANGES = frozenset({"take", "put down", "hold", "carry", "open", "close"})
@@ -136,12 +136,12 @@ class AppearanceGrounder:
     def _may_be_missed(self, person: str, verb: str, noun: str | None) -> bool:
         """Changes show all that is done close to a steady camera, but not small things in a wide view."""
         has_posture = any(fact.subject == person for state in _POSTURES for fact in self._believed(state))
-        if verb in _POSTURE_STATES and has_posture:
-            return bool(noun) and self._is_on_something_unseen(person, _VERBS[verb].posture or "")
-        if not self._is_sought(UNNAMED):
-            return True
         tops = [each.box[1] for each in self._snapshot.sightings.get(person, ())]
         is_far = has_posture and sum(top > _CUT_OFF for top in tops) > len(tops) / 4
+        if verb in _POSTURE_STATES and has_posture:
+            return is_far and bool(noun) and self._is_on_something_unseen(person, _VERBS[verb].posture or "")
+        if not self._is_sought(UNNAMED):
+            return True
         if verb not in _CHANGES:
             return is_far
         offsets = ([each.offset for each in path] for path in self._snapshot.viewpoints.values() if path)

@@ -57,7 +57,7 @@ class SceneSettings(Schema):
         "cpu_patches, an embedding 100 and a glance 64. Raise it on more than 2 cores.",
     )
     min_person_score: float = Field(
-        0.22, gt=0, lt=1, description="Detector score for a person who has not moved. Lower finds coats too."
+        0.14, gt=0, lt=1, description="Detector score for a person who keeps still. Lower finds coats too."
     )
     min_thing_score: float = Field(
         0.05,

@@ -1,5 +1,7 @@
 """Eating and drinking: the joints say that a hand is at the mouth, and SigLIP says what for."""
 
+import math
+
 from ns_reasoner_ros.perception.actions.ledger import Ledger, action
 from ns_reasoner_ros.perception.actions.trail import Trail
 from ns_reasoner_ros.perception.scene import Scene, ThingTrack
@@ -7,6 +9,7 @@ from ns_reasoner_ros.perception.scene import Scene, ThingTrack
 AT_MOUTH_TRUNKS = 0.3
 """A fingertip this near the mouth is at it. Higher counts a book or a jar held before the chest."""
 
+_CUT_OFF = 0.03
 _BOTTLE_TRUNKS = 0.5
 _CUE_LAG_SEC = 1.25
 """Cues come about once a second, and a little after the frame that they describe."""
@@ -18,7 +21,10 @@ _NO_JOINTS_ODDS = 0.5
 
 def note_meals(ledger: Ledger, scene: Scene, name: str, trail: Trail) -> None:
     now = trail.now
-    if "eating" not in now.cues or trail.is_only_a_limb:
+    is_headless = now.rect.top < scene.offset[1] + _CUT_OFF and not any(
+        it.skeleton for it in trail.since(-math.inf)
+    )
+    if "eating" not in now.cues or is_headless or trail.is_only_a_limb:
         return
     recent = trail.since(now.stamp - _CUE_LAG_SEC)
     hands = [(each.stamp, each.skeleton.hand_to_mouth) for each in recent if each.skeleton]

@@ -20,7 +20,7 @@ SETTLE_SEC = 0.29
 NOVEL = 0.3
 """The distance between patches from which a place holds something else."""
 _PLAINLY_NOVEL = 0.6
-_PALETTE_SIZE = 96
+_PALETTE_SIZE, _SAMPLES = 96, 300
 _MAX_DIFFERENCES = 8
 
 
@@ -98,13 +98,13 @@ class Difference:
 
         A thing has an edge along its outline, and colours that its surroundings lack.
         """
-        oddness = (float(each.mean()) for each in self._oddness)
+        oddness = (float(each.mean()) for each in self._oddness(self.area // _SAMPLES + 1))
         return (_balance(*self._rim_edges) + _balance(*oddness)) / 2
 
     @cached_property
     def halves(self) -> "tuple[Difference, Difference] | None":
         """Where a thing was and where it is, if it has shifted by so little that the two places touch."""
-        before, now = self._oddness
+        before, now = self._oddness(1)
         parts = []
         for first, second in ((before, now), (now, before)):
             odd = np.zeros_like(self.mask)
@@ -115,17 +115,15 @@ class Difference:
             parts.append(replace(self, mask=odd))
         return parts[0], parts[1]
 
-    @cached_property
-    def _oddness(self) -> tuple[Floats, Floats]:
-        """For each of its pixels, before and now, the distance to the nearest colour around it."""
-        ring = self._ring
-        if not ring.any():
-            return (np.zeros(self.area, np.float32),) * 2
+    def _oddness(self, step: int) -> tuple[Floats, Floats]:
+        """For every so many of its pixels, before and now, the distance to the nearest colour around it."""
+        own, ring = np.flatnonzero(self.mask)[::step], np.flatnonzero(self._ring)
+        if not len(ring):
+            return (np.zeros(len(own), np.float32),) * 2
 
         def distances(picture: Picture) -> Floats:
-            planes = picture.tones.planes * np.array([0.6, 1, 1], np.float32)
-            inside, around = planes[self.mask], planes[ring]
-            palette = around[:: len(around) // _PALETTE_SIZE + 1]
+            planes, weights = picture.tones.planes.reshape(-1, 3), np.array([0.6, 1, 1], np.float32)
+            inside, palette = planes[own] * weights, planes[ring[:: len(ring) // _PALETTE_SIZE + 1]] * weights
             squares = (inside**2).sum(axis=1)[:, None] - 2 * inside @ palette.T + (palette**2).sum(axis=1)
             # Not the very nearest, since a sliver of the thing itself may lie in the ring.
             rank = len(palette) // 12

@@ -45,6 +45,8 @@ class Person:
     is_hidden: bool = False
     """Lost away from any way out, so still there for all that is known."""
     has_body: bool = False
+    is_a_limb: bool = False
+    """By their latest portrait."""
     confidence: float = 0.0
     alone_sec: float = 0.0
     """For how long they have had a figure of their own."""

@@ -11,7 +11,8 @@ from ns_reasoner_ros.perception.tracking.persons import Person
 from ns_reasoner_ros.perception.view import STAMP_TOLERANCE_SEC, View
 from ns_reasoner_ros.world.facts import Appearance
 
-_CREDIT_SEC = 2.0
+_LIMB = 0.15
+_CREDIT_SEC = 4.0
 """Embeddings may overdraw the budget by this much, so that other work cannot starve them."""
 _CPU_DELAY_SEC = 0.5
 """Tracking goes on for this much video while a crop is embedded. It is fixed so that replays agree."""
@@ -49,7 +50,8 @@ class Portraits:
         for sitting in due:
             self._waiting.remove(sitting)
             person, vector = sitting.person, sitting.embedding()
+            person.is_a_limb = (limb := describer.limb(vector)) > _LIMB
             if person.has_body:
                 person.cues = describer.posture(vector) | describer.gaze(vector)
-                person.fresh_cues = person.cues | describer.mouth(vector) | {"limb": describer.limb(vector)}
+                person.fresh_cues = person.cues | describer.mouth(vector) | {"limb": limb}
             yield Appearance(person.id, sitting.stamp, SIGLIP.id, vector)

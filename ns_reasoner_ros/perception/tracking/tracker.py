@@ -7,15 +7,13 @@ import numpy as np
 
 from ns_reasoner_ros.perception import masks
 from ns_reasoner_ros.perception.masks import Mask
-from ns_reasoner_ros.perception.recognition.look import Detection, Look, look_of
-from ns_reasoner_ros.perception.recognition.patches import input_side, patches_of
+from ns_reasoner_ros.perception.recognition.look import Look, look_of
+from ns_reasoner_ros.perception.recognition.patches import Floats, input_side, patches_of
 from ns_reasoner_ros.perception.recognition.sight import Sight
-from ns_reasoner_ros.perception.rect import Rect
 from ns_reasoner_ros.perception.scene import LIGHT, Change, LabelledBox, Relation
 from ns_reasoner_ros.perception.settings import SceneSettings
 from ns_reasoner_ros.perception.tracking.changes import Changes
 from ns_reasoner_ros.perception.tracking.differences import MIN_SHARE, SETTLE_SEC, find_differences
-from ns_reasoner_ros.perception.tracking.figures import Figure, find_figures
 from ns_reasoner_ros.perception.tracking.holding import Holding
 from ns_reasoner_ros.perception.tracking.lights import Lights, Switch
 from ns_reasoner_ros.perception.tracking.persons import PersonTracker
@@ -23,6 +21,7 @@ from ns_reasoner_ros.perception.tracking.portraits import Portraits
 from ns_reasoner_ros.perception.tracking.poses import Poses
 from ns_reasoner_ros.perception.tracking.relations import relate
 from ns_reasoner_ros.perception.tracking.rest import Comparison, Picture, Rest, Tones
+from ns_reasoner_ros.perception.tracking.spotting import Spotter
 from ns_reasoner_ros.perception.tracking.steadying import Steadier, Warp
 from ns_reasoner_ros.perception.tracking.things import Things
 from ns_reasoner_ros.perception.view import STAMP_TOLERANCE_SEC, View
@@ -32,8 +31,7 @@ _FEATURES_COST = 64
 _AFTERGLOW_SEC = 2.5
 """Glances go on for this long after the last movement, to see how things were left."""
 _UNSURVEYED_SHARE = 0.08
-_BENEFIT_OF_DOUBT = 0.4
-_LAST_VIEWS = 12
+_LAST_VIEWS = 8
 
 
 class Tracker:
@@ -46,6 +44,7 @@ class Tracker:
         self.portraits: list[Appearance] = []
         self._changes, self._holding = Changes(self.things), Holding(self.things)
         self._lights, self._portraits, self._poses = Lights(), Portraits(), Poses()
+        self._spotter = Spotter(self.things, self.persons, self._poses)
         self._rest: Rest | None = None
         self._latest: tuple[View, Tones, Comparison | None] | None = None
         self._picture: Picture | None = None
@@ -84,12 +83,10 @@ class Tracker:
         if boxes is not None and self.sight.detector is None:
             look = look_of(boxes, view.bounds, self.sight.vocabulary)
             self._given = look.moved(self.steadier.to_frame.inverse().rect)
+        self._read_poses(view)
         if self._is_glance_due(view.stamp):
             self._glance(last=False)
-        if self._rest:
-            self._poses.update(
-                self.sight, view, self.persons.in_sight, self._rest.stirred_at > view.stamp - 0.25
-            )
+            self._read_poses(view)  # Of those whom it has only now found.
         if not self.sight.vocabulary.is_closed:
             self._holding.look_at_hands(view, self.persons.in_sight)
         self._use_spare_time(view)
@@ -111,6 +108,12 @@ class Tracker:
             self.things.drop_parts()
             self._relate()
         self.portraits = list(self._portraits.develop(self.sight.describer, math.inf))
+
+    def _read_poses(self, view: View) -> None:
+        if self._rest:
+            self._poses.update(
+                self.sight, view, self.persons.in_sight, self._rest.stirred_at > view.stamp - 0.25
+            )
 
     def _begin_frame(self, stamp: float) -> None:
         self.things.begin_frame(stamp)
@@ -154,6 +157,9 @@ class Tracker:
 
     def _is_glance_due(self, stamp: float) -> bool:
         period_sec = self._settings.detect_period_sec / (1 if self.sight.budget.is_limited else 2)
+        persons = self.persons.in_sight
+        if persons and all(stamp - each.posed_at < period_sec for each in persons):
+            period_sec *= 2  # Their joints follow them meanwhile.
         if self._lights.is_switching or stamp - self._glanced_at < period_sec - STAMP_TOLERANCE_SEC:
             return False
         is_wanted = stamp - self._stirred_at < _AFTERGLOW_SEC or self._given or self._is_survey_due(stamp)
@@ -179,17 +185,12 @@ class Tracker:
         assert self._latest
         view, tones, comparison = self._latest
         sight, stamp, rest = self.sight, view.stamp, self._rest
-        if self._picture is None or self._stirred_at > self._picture.view.stamp:
-            side = input_side(sight.backend)
-            sight.budget.spend(_FEATURES_COST)
-            patches = patches_of(sight.backend, view.pixels(view.bounds, side, side))
-        else:
-            patches = self._picture.patches
-        now = self._picture = Picture(view, tones, patches)
+        now = self._picture = Picture(view, tones, self._patches(view, comparison))
         look = self._wide_look(view, last=last)
         doors = [thing.rect for thing in self.things.resting if thing.naming.label == "door"]
-        figures = self._figures(now, comparison, look.bodies if look else (), doors)
         stirring = rest.stirred_at > self._glanced_at if rest else ~view.valid
+        bodies = look.bodies if look else self._spotter.search(view, stirring)
+        figures = self._spotter.figures(now, rest, comparison, bodies, doors)
         self.persons.update(view, figures, stirring, doors, steady=stamp - self._turned_at > 1.0)
         persons = self.persons.mask(view)
         self._glanced_at = stamp
@@ -211,25 +212,17 @@ class Tracker:
         self._holding.follow(self.persons.known, stamp)
         self._relate()
 
-    def _figures(
-        self, now: Picture, comparison: Comparison | None, bodies: Sequence[Detection], doors: Sequence[Rect]
-    ) -> list[Figure]:
-        head, view, rest, is_closed = (
-            self.sight.person_head,
-            now.view,
-            self._rest,
-            self.sight.vocabulary.is_closed,
-        )
-        unexplained = view.valid & (comparison.unlike | ~rest.known) if rest and comparison else view.valid
-        probabilities = head.probabilities(now.patches, *view.gray.shape, self.things.patches)
-        figures = find_figures(probabilities, unexplained, bodies, trust_bodies=is_closed)
-        reach = self.persons.reach_of_fading(view, figures, doors)
-        if comparison is None or not reach.any():
-            return figures
-        # A body on a bed looks much like bedclothes, but it is where the person went, and was not there before.
-        faint = head.probabilities(now.patches, *view.gray.shape)
-        probabilities = np.where(reach & comparison.changed, faint**_BENEFIT_OF_DOUBT, probabilities)
-        return find_figures(probabilities, unexplained, bodies, trust_bodies=is_closed)
+    def _patches(self, view: View, comparison: Comparison | None) -> Floats:
+        """The network runs only on a picture that is new."""
+        rest, backend = self._rest, self.sight.backend
+        if self._picture and self._stirred_at <= self._picture.view.stamp:
+            return self._picture.patches
+        if rest and comparison and not (self._is_unsettled or self.persons.in_sight):
+            unlike = masks.shrunk((comparison.changed | ~rest.known) & view.valid, 1)
+            if masks.area(unlike) < MIN_SHARE * unlike.size / 2:
+                return rest.picture.patches
+        self.sight.budget.spend(_FEATURES_COST)
+        return patches_of(backend, view.pixels(view.bounds, *[input_side(backend)] * 2))
 
     def _relate(self) -> None:
         self.relations = tuple(relate(self.persons.in_sight, self.things.known))

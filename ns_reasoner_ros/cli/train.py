@@ -6,6 +6,7 @@ from ns_reasoner_ros.cli.train_actions import actions
 from ns_reasoner_ros.cli.train_answers import answers, executor
 from ns_reasoner_ros.cli.train_compare_answers import compare_answers, compare_executors
 from ns_reasoner_ros.cli.train_compare_effects import compare_effects
+from ns_reasoner_ros.cli.train_compare_teaching import compare_teaching
 from ns_reasoner_ros.cli.train_effects import effects
 from ns_reasoner_ros.cli.train_parser import compare_parsers, parser
 from ns_reasoner_ros.cli.train_persons import persons
@@ -14,6 +15,7 @@ training = typer.Typer(help="Make a learned part, from a seed or from your own d
 for command in (
     persons,
     actions,
+    compare_teaching,
     effects,
     compare_effects,
     parser,

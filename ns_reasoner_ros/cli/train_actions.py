@@ -49,15 +49,16 @@ def _teach(recordings: "list[Recording]", settings: "Settings", seed: int, outpu
     from ns_reasoner_ros.perception.settings import ActionSettings
     from ns_reasoner_ros.training.model_folder import write_folder
     from ns_reasoner_ros.training.parsers import teach
-    from ns_reasoner_ros.training.recordings import count_examples, episode_of, perceive, read_truth
+    from ns_reasoner_ros.training.recordings import count_examples, episode_of, namer_of, perceive, read_truth
 
     truths = [read_truth(recording) for recording in recordings]
+    namer = namer_of(settings)
     # The settings may already name the model that is about to be made.
     perceiver, episodes = Perceiver(settings.model_copy(update={"actions": ActionSettings()})), []
     for recording, truth in zip(recordings, truths, strict=True):
         with watching(f"Watching {recording.path}") as listener:
             scenes = perceive(perceiver, recording, listener)
-        episodes.append(episode_of(recording.name, scenes, truth))
+        episodes.append(episode_of(recording.name, scenes, truth, namer))
     counts = count_examples(episodes)
     with stages() as progress:
         write_folder(output, PARTS, teach(episodes, seed, settings.actions.max_gap_sec, progress))

@@ -121,7 +121,10 @@ class ActionParser:
 
     def _take_news(self, *, with_going: bool) -> tuple[tuple[Fact, ...], tuple[str, ...]]:
         facts, retracted = self._ledger.take_news(with_going=with_going)
-        return self._learned.merge(facts, with_going=with_going) if self._learned else facts, retracted
+        if self._learned is None:
+            return facts, retracted
+        facts, withdrawn = self._learned.merge(facts, with_going=with_going)
+        return facts, tuple(dict.fromkeys((*retracted, *withdrawn)))
 
     def _note_presence(self, scene: Scene) -> None:
         states = [(each.entity.id, PRESENT, each.present, each.since) for each in scene.persons]

@@ -24,7 +24,7 @@ _BATCH = 32
 _RECOGNISED_AFTER_SEC = 0.75
 """Until an action is this old, or half done, to say either yes or no is excused."""
 _REPORTED_FOR_SEC = 2.0
-"""The scene parser explains a change late, so an action stays the answer for this long after its end."""
+"""An action stays the answer for this long after its end, and is so again when a change of then shows."""
 _EXCUSED_FOR_SEC = 3.5
 _MAX_AGO_SEC = 8.0
 _MIN_LENGTH_SEC = 0.5
@@ -173,7 +173,9 @@ class ActionBatches(Batches):
             values[(times >= start) & (times <= end + _EXCUSED_FOR_SEC) & (values[:, 0] == 0), 1] = 0
             first = start + min(_RECOGNISED_AFTER_SEC, (end - start) / 2)
             tracked = np.maximum.accumulate(known[stream])
-            due = (times >= first) & (times <= end + _REPORTED_FOR_SEC) & tracked
+            news = example.streams.news[stream]
+            is_explained = (news >= start - _MIN_LENGTH_SEC) & (news <= end + _MIN_LENGTH_SEC)
+            due = (times >= first) & ((times <= end + _REPORTED_FOR_SEC) | is_explained) & tracked
             values[due, :2] = 1
             values[due, 2] = np.minimum(times[due] - start, _MAX_AGO_SEC)
             values[due, 3] = np.maximum(times[due] - end, 0)

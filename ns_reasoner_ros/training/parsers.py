@@ -7,7 +7,7 @@ import numpy as np
 import torch
 
 from ns_reasoner_ros.errors import ReasonerError
-from ns_reasoner_ros.inference.model_file import SHIPPED_DIR, model_bytes
+from ns_reasoner_ros.inference.model_file import SHIPPED_DIR, ModelFile, model_bytes
 from ns_reasoner_ros.perception.learned.appearance import Projection
 from ns_reasoner_ros.perception.learned.features import APPEARANCE_WIDTH
 from ns_reasoner_ros.perception.learned.model_file import (
@@ -16,6 +16,7 @@ from ns_reasoner_ros.perception.learned.model_file import (
     Part,
     read_model,
 )
+from ns_reasoner_ros.perception.learned.ticks import person_looks
 from ns_reasoner_ros.perception.scene import Scene
 from ns_reasoner_ros.perception.settings import ActionSettings
 from ns_reasoner_ros.training.episode import Episode
@@ -28,8 +29,8 @@ from ns_reasoner_ros.training.simulator.episodes import simulate
 from ns_reasoner_ros.training.simulator.script import PREDICATES, VERBS
 from ns_reasoner_ros.world.facts import FactKind
 
-SIMULATED_EPISODES = 300
-PRETRAINING_STEPS: dict[Part, int] = {"relations": 1000, "actions": 2000}
+SIMULATED_EPISODES = 500
+PRETRAINING_STEPS: dict[Part, int] = {"relations": 1000, "actions": 3000}
 TEACHING_STEPS = 300
 
 _KINDS: dict[Part, FactKind] = {"relations": FactKind.RELATION, "actions": FactKind.ACTION}
@@ -45,7 +46,7 @@ def pretrain(seed: int, progress: Progress) -> dict[str, bytes]:
         progress("Simulating", number + 1, SIMULATED_EPISODES)
     labels: dict[Part, tuple[str, ...]] = {"relations": PREDICATES, "actions": VERBS}
     cards = (_card(part, labels[part], examples, seed, None) for part in PARTS)
-    return {card.part: _train(card, examples, PRETRAINING_STEPS[card.part], {}, progress) for card in cards}
+    return {card.part: _train(card, examples, PRETRAINING_STEPS[card.part], None, progress) for card in cards}
 
 
 def teach(episodes: Sequence[Episode], seed: int, max_gap_sec: float, progress: Progress) -> dict[str, bytes]:
@@ -61,11 +62,11 @@ def teach(episodes: Sequence[Episode], seed: int, max_gap_sec: float, progress: 
     models: dict[str, bytes] = {}
     for part in PARTS:
         if labels := tuple(sorted({fact.predicate for fact in facts if fact.kind is _KINDS[part]})):
-            shipped = weights_of(read_model(SHIPPED_DIR, part).graph)
-            trunk = {name: value for name, value in shipped.items() if not name.startswith("head.")}
             card = _card(part, labels, examples, seed, projection)
             others = list(_counterexamples(examples, labels, seed)) if part == "actions" else []
-            models[part] = _train(card, examples + others, TEACHING_STEPS, trunk, progress)
+            models[part] = _train(
+                card, examples + others, TEACHING_STEPS, read_model(SHIPPED_DIR, part), progress
+            )
     return models
 
 
@@ -99,7 +100,7 @@ def _card(
 
 
 def _train(
-    card: Card, examples: Sequence[Example], steps: int, weights: dict[str, torch.Tensor], progress: Progress
+    card: Card, examples: Sequence[Example], steps: int, shipped: ModelFile[Card] | None, progress: Progress
 ) -> bytes:
     seed_torch(card.seed)
     is_relations = card.part == "relations"
@@ -111,15 +112,28 @@ def _train(
         )
     # An input that training never saw must do nothing when it appears.
     network.embed.weight.data *= torch.from_numpy(1 - batches.unused_features())
-    network.load_state_dict(weights, strict=False)
+    if shipped:
+        network.load_state_dict(_inherited(shipped, card.labels, network.state_dict()))
     fit(network, network.loss, batches, steps, lambda step: progress(f"Learning {card.part}", step, steps))
     inputs = {"features": torch.zeros(network.INPUT_SHAPE)}
     return model_bytes(to_onnx(network, inputs, network.OUTPUTS), card)
 
 
+def _inherited(
+    shipped: ModelFile[Card], labels: Sequence[str], fresh: dict[str, torch.Tensor]
+) -> dict[str, torch.Tensor]:
+    """The shipped weights, with fresh outputs for the labels that they lack."""
+    weights, known = weights_of(shipped.graph), shipped.card.labels
+    for name in ("head.weight", "head.bias"):
+        old, new = weights[name].chunk(len(known)), fresh[name].chunk(len(labels))
+        rows = (old[known.index(it)] if it in known else new[place] for place, it in enumerate(labels))
+        weights[name] = torch.cat(list(rows))
+    return weights
+
+
 def _fit_projection(episodes: Sequence[Episode]) -> Projection | None:
     """The principal axes, scaled together so that the weak ones stay weak."""
-    looks = [look for episode in episodes for scene in episode.scenes for look in scene.appearances]
+    looks = [look for episode in episodes for scene in episode.scenes for look in person_looks(scene)]
     if len(looks) < 2:
         return None
     vectors = np.array([look.vector for look in looks], np.float64)
@@ -141,6 +155,7 @@ def _stretched(episode: Episode, pace: float) -> Episode:
                 stamp=pace * scene.stamp,
                 things=tuple(replace(thing, since=pace * thing.since) for thing in scene.things),
                 appearances=tuple(replace(look, time=pace * look.time) for look in scene.appearances),
+                changes=tuple(replace(it, start=pace * it.start, end=pace * it.end) for it in scene.changes),
             )
 
     facts = [replace(it, start=pace * (it.start or 0.0), end=pace * (it.end or 0.0)) for it in episode.facts]

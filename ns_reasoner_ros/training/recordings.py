@@ -9,15 +9,20 @@ from typing import TYPE_CHECKING
 
 from ns_reasoner_ros.errors import ReasonerError
 from ns_reasoner_ros.evaluation.cases import Recording
-from ns_reasoner_ros.evaluation.deeds import main_verb, noun_covers
+from ns_reasoner_ros.evaluation.deeds import main_verb
 from ns_reasoner_ros.evaluation.labels import load_labels
 from ns_reasoner_ros.observing import Perceiver
+from ns_reasoner_ros.perception.recognition.noun_scores import NounScorer
+from ns_reasoner_ros.perception.recognition.phrase_scores import PhraseScorer
 from ns_reasoner_ros.perception.rect import Rect
-from ns_reasoner_ros.perception.scene import Condition, Scene
+from ns_reasoner_ros.perception.scene import Scene
+from ns_reasoner_ros.reasoning.glossary import noun_names
 from ns_reasoner_ros.reasoning.inflection import plain
+from ns_reasoner_ros.settings import Settings
 from ns_reasoner_ros.sources.open import open_source
 from ns_reasoner_ros.training.episode import Episode
-from ns_reasoner_ros.world.facts import PERSON, Entity, Fact, FactKind
+from ns_reasoner_ros.training.matching import Matcher, Namer, around
+from ns_reasoner_ros.world.facts import PERSON, Fact, FactKind
 from ns_reasoner_ros.world.file import load_world
 from ns_reasoner_ros.world.world import World
 
@@ -25,22 +30,16 @@ if TYPE_CHECKING:
     from ns_reasoner_ros.perception.replay import SceneListener
     from ns_reasoner_ros.sources.frame import Frame
 
-_SLACK_SEC = 1.0
-_FAIR_NAME = 0.3
-
 logger = logging.getLogger(__name__)
 
 
-def labels_path(recording: Recording) -> Path:
+def labels_path(recording: Recording) -> Path | None:
     """run.csv for run.mcap, or else run.truth.json."""
-    table = recording.truth_path.with_name(f"{recording.name}.csv")
-    for path in (table, recording.truth_path):
-        if path.is_file():
-            return path
-    raise ReasonerError(
-        f"{recording.path} has no labels. Write them in {table}, "
-        "with the columns start, end, action and object."
-    )
+    return next((path for path in (_table_path(recording), recording.truth_path) if path.is_file()), None)
+
+
+def _table_path(recording: Recording) -> Path:
+    return recording.truth_path.with_name(f"{recording.name}.csv")
 
 
 def read_truth(recording: Recording) -> World:
@@ -48,6 +47,11 @@ def read_truth(recording: Recording) -> World:
     if source.is_live:
         raise ReasonerError(f"{recording.path} is a camera, which has no labels. Record it first.")
     path = labels_path(recording)
+    if path is None:
+        raise ReasonerError(
+            f"{recording.path} has no labels. Write them in {_table_path(recording)}, "
+            "with the columns start, end, action and object."
+        )
     return load_labels(path, source.duration_sec) if path.suffix == ".csv" else load_world(path)
 
 
@@ -62,9 +66,15 @@ def perceive(perceiver: Perceiver, recording: Recording, listener: "SceneListene
     return scenes
 
 
-def episode_of(name: str, scenes: list[Scene], truth: World) -> Episode:
+def namer_of(settings: Settings) -> Namer:
+    """The text model is loaded by the first noun."""
+    scorer = NounScorer(PhraseScorer(settings.inference))
+    return lambda noun, views: scorer.fairness(noun, noun_names(noun), views)
+
+
+def episode_of(name: str, scenes: list[Scene], truth: World, namer: Namer | None = None) -> Episode:
     """What cannot be tied to a track is named in a warning."""
-    snapshot, facts = truth.snapshot(), []
+    snapshot, matcher, facts = truth.snapshot(), Matcher(scenes, namer), list[Fact]()
     for fact in snapshot.facts():
         actor, thing = snapshot.entity(fact.subject), snapshot.entity(fact.object or "")
         is_action = fact.kind is FactKind.ACTION
@@ -73,11 +83,19 @@ def episode_of(name: str, scenes: list[Scene], truth: World) -> Episode:
             continue
         word = main_verb(fact.predicate) if is_action else plain(fact.predicate)
         end = scenes[-1].stamp if fact.end is None else fact.end
-        during = [each for each in scenes if fact.start - _SLACK_SEC <= each.stamp <= end + _SLACK_SEC]
         where = f'{name}, "{word}" at {fact.start:g} s'
-        if thing and (pair := _nearest_pair(during, thing)):
+        # Two labels at once, such as a bottle in each hand, are about two things.
+        taken = {
+            it.object for it in facts if it.object and it.predicate == word and _overlaps(it, fact.start, end)
+        }
+        if thing and (pair := matcher.pair(thing.label, fact.start, end, taken)):
+            if pair[1] not in matcher.named(thing.label):
+                label = matcher.things[pair[1]].label
+                logger.warning(
+                    '%s: the %s is taken to be the "%s" that changed then', where, thing.label, label
+                )
             facts.append(replace(fact, subject=pair[0], predicate=word, object=pair[1], end=end))
-        elif is_action and (person := _main_person(during, where)):
+        elif is_action and (person := _main_person(around(scenes, fact.start, end), where)):
             if thing:
                 logger.warning("%s: no %s was detected, so it is learned with no object", where, thing.label)
             facts.append(replace(fact, subject=person, predicate=word, object=None, end=end))
@@ -96,26 +114,8 @@ def count_examples(episodes: Sequence[Episode]) -> Counter[str]:
     return Counter(fact.predicate for fact in facts)
 
 
-def _nearest_pair(scenes: Sequence[Scene], wanted: Entity) -> tuple[str, str] | None:
-    """The person and the thing of that name that were most in contact."""
-    contact: dict[tuple[str, str], float] = {}
-    for scene in scenes:
-        for thing in scene.things:
-            if not _may_be(thing.entity, wanted) or thing.condition is Condition.OUT_OF_VIEW:
-                continue
-            if thing.condition is Condition.GONE and thing.since < scenes[0].stamp:
-                continue
-            weight = 3.0 if thing.condition is Condition.LOOSE or thing.witnessed else 1.0
-            for person in (each for each in scene.persons if each.present):
-                apart = min(Rect(*thing.box).distance(Rect(*box)) for box in (person.box, *person.hands))
-                pair = person.entity.id, thing.entity.id
-                contact[pair] = contact.get(pair, 0.0) + weight / (0.05 + apart)
-    return max(contact, key=contact.__getitem__, default=None)
-
-
-def _may_be(seen: Entity, wanted: Entity) -> bool:
-    others = (label for label, chance in seen.other_labels.items() if chance >= _FAIR_NAME)
-    return any(noun_covers(wanted.label, label) for label in (seen.label, *others))
+def _overlaps(fact: Fact, start: float, end: float) -> bool:
+    return (fact.start or 0.0) < end and (fact.end or 0.0) > start
 
 
 def _main_person(scenes: Sequence[Scene], where: str) -> str | None:

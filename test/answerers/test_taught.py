@@ -216,6 +216,34 @@ def test_a_model_of_the_first_format_is_given_the_inputs_that_it_was_trained_on(
         np.testing.assert_allclose(array, frozen[name], atol=1e-4)
 
 
+def viewed(seed, time=1.0):
+    """Only the part's own view tells the two kinds apart."""
+    looks = [Appearance("p", 1.0, "looks", LOOKS[0]), Appearance("part", time, "looks", LOOKS[2 + seed % 2])]
+    return recording(0, appearances=looks, coverage=Coverage((Span(0, 20),)))[0]
+
+
+def test_it_learns_from_a_things_own_view_even_one_taken_after_the_window(tmp_path, monkeypatch):
+    monkeypatch.setattr(teaching, "FOLDS", 2)
+    monkeypatch.setattr(teaching, "MAX_STEPS", 60)
+    labelled = [(case, viewed(case.id)) for case in cases(24, window=(0, 10))]
+    model, reports = teaching.teach(examples_of(labelled, AnswerSettings()), 0, lambda *_: None)
+    teaching.write_answerer(tmp_path, model, reports, Wordings({}))
+    responder = Responder(Settings(estimates=EstimateSettings(trained_model=str(tmp_path))))
+    question = Question(SEATED, since=0, until=10)
+    assert [responder.answer(viewed(seed, 15.0), question).answer for seed in (0, 1)] == ["yes", "no"]
+    assert responder.answer(recording(0)[0], question).cause is Cause.NOT_LOOKED_FOR
+
+
+def test_a_model_of_the_first_format_does_not_take_a_things_view_for_a_persons_look():
+    senses = read_model(VERSION_1, PART, AnswersCard).card.senses
+    person, part = (Appearance(name, 1.0, "looks", LOOKS[0]) for name in ("p", "part"))
+    worlds = (recording(1, appearances=looks)[0] for looks in ([person], [person, part]))
+    without, given = (
+        tracks_of(Stretch(it.snapshot(), Question(SEATED), AnswerSettings()), senses) for it in worlds
+    )
+    np.testing.assert_array_equal(given.ticks, without.ticks)
+
+
 def test_a_count_far_over_those_taught_is_unknown(reasoner):
     taps = [Fact(f"t{it}", FactKind.ACTION, "p", "tap", "part", {}, it + 0.5, it + 1.0) for it in range(9)]
     reasoner.world, _ = recording(101, facts=taps)

@@ -18,6 +18,16 @@ def test_episodes_have_every_word_and_condition():
     assert {thing.condition for thing in things} == set(Condition)
 
 
+def test_changes_are_reported_after_they_end_and_bodies_have_joints():
+    scenes = [scene for episode in held_out_episodes(20) for scene in episode.scenes]
+    changes = [(change, scene.stamp) for scene in scenes for change in scene.changes]
+    assert {change.verb for change, _ in changes} == {"take", "put down", "move", "open", "close"}
+    assert all(change.start <= change.end <= stamp + 1e-3 for change, stamp in changes)
+    persons = [person for scene in scenes for person in scene.persons]
+    assert {(len(it.joints), it.has_body) for it in persons} == {(33, True), (0, True), (0, False)}
+    assert any(it.is_hidden for it in persons)
+
+
 def test_the_shipped_networks_parse_episodes_that_they_never_saw():
     scores = score_parser(ActionSettings(learned="both"), held_out_episodes(4))
     assert min(scores[word] for word in ("holding", "take", "put down", "walk")) > 0.5, scores

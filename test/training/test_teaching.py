@@ -11,9 +11,10 @@ from typer.testing import CliRunner
 from ns_reasoner_ros.cli import train_shared
 from ns_reasoner_ros.cli.app import app
 from ns_reasoner_ros.errors import ReasonerError
+from ns_reasoner_ros.inference.catalog import SIGLIP
 from ns_reasoner_ros.perception.action_parser import ActionParser
 from ns_reasoner_ros.perception.learned.model_file import PARTS, read_model
-from ns_reasoner_ros.perception.scene import Condition, PersonTrack, Scene, ThingTrack
+from ns_reasoner_ros.perception.scene import Change, Condition, PersonTrack, Scene, ThingTrack
 from ns_reasoner_ros.perception.settings import ActionSettings
 from ns_reasoner_ros.training import parsers, recordings
 from ns_reasoner_ros.training.episode import Episode
@@ -177,6 +178,49 @@ def test_a_label_is_tied_to_the_track_that_was_handled(caplog):
     ]
     assert "no spanner was detected" in caplog.text
     assert '"shake" at 50 s is left out: no person was detected' in caplog.text
+
+
+def tied(labels, *, namer=None, **last):
+    """The things that labels at 3 to 4 s are tied to. `last` is what the scene at 5 s reports."""
+    person = PersonTrack(Entity("p", "person"), (0.1, 0.1, 0.4, 0.9), True, 0.0, True)
+    things = tuple(
+        ThingTrack(Entity(name, label), (left, 0.4, left + 0.1, 0.5), Condition.AT_REST, 0.0)
+        for name, label, left in (
+            ("toy", "toy", 0.3),
+            ("near", "cup", 0.25),
+            ("other", "cup", 0.35),
+            ("far", "can", 0.9),
+        )
+    )
+    scenes = [
+        Scene("cam", "", time, 4, 3, frozenset(), persons=(person,), things=things) for time in range(6)
+    ]
+    scenes[-1] = replace(scenes[-1], **last)
+    facts = [Fact(str(n), FactKind.ACTION, "who", "take", noun, {}, 3, 4) for n, noun in enumerate(labels)]
+    truth = World.of([Entity("who", "person"), *(Entity(it, it) for it in set(labels))], facts)
+    return [it.object for it in recordings.episode_of("run", scenes, truth, namer).facts]
+
+
+def test_a_labels_object_is_found_under_another_default_name(caplog):
+    changes = (Change("take", "toy", 3.2, 3.6, 0.97, "p"),)
+    assert tied(["can"]) == ["far"]
+    assert tied(["can"], changes=changes) == ["toy"]
+    assert 'the can is taken to be the "toy" that changed then' in caplog.text
+    assert tied(["cup"], changes=changes) == ["near"]
+    assert tied(["coaster"], changes=changes, retracted=("toy",)) == [None]
+    view = Appearance("toy", 5.0, SIGLIP.id, np.ones(4, np.float32))
+    assert tied(["coaster"], appearances=(view,), namer=lambda _, views: dict.fromkeys(views, 0.9)) == ["toy"]
+
+
+def test_two_labels_at_once_are_tied_to_two_things():
+    assert tied(["cup", "cup"]) == ["near", "other"]
+
+
+def test_views_of_things_leave_the_axes_of_persons_looks_alone():
+    episode = film(0)
+    view = Appearance("thing0", 0.0, "encoder", LOOKS[1].astype("f4"))
+    viewed = [replace(scene, appearances=(*scene.appearances, view)) for scene in episode.scenes]
+    assert parsers._fit_projection([Episode(viewed, [])]) == parsers._fit_projection([episode])
 
 
 def test_mistakes_are_named_before_any_work(tmp_path, write_video, monkeypatch):

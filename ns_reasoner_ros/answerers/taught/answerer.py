@@ -95,10 +95,13 @@ class TaughtAnswerer:
             return "the model reads sightings, and there are none"
         if senses.room and senses.room.frame_id != stretch.context.snapshot.frame_id:
             return "the model was taught with positions in another frame"
-        looks = senses.looks
-        appearances = (seen for it in entities for seen in stretch.appearances(it))
-        if looks and looks.is_needed and not any(map(looks.can_read, appearances)):
-            return f"the model reads appearances from {looks.model}, and there are none"
+        for looks, of in ((senses.looks, stretch.appearances), (senses.views, stretch.views)):
+            if (
+                looks
+                and looks.is_needed
+                and not any(looks.can_read(seen) for it in entities for seen in of(it))
+            ):
+                return f"the model reads appearances from {looks.model}, and there are none"
         return None
 
 

@@ -20,14 +20,23 @@ from ns_reasoner_ros.reasoning.settings import AnswerSettings
 from ns_reasoner_ros.reasoning.values import Floats, NoAnswerError
 from ns_reasoner_ros.schema import Schema
 from ns_reasoner_ros.world.entity_table import LABEL, spell
-from ns_reasoner_ros.world.facts import PERSON, Appearance, Entity, FactKind, Position, Sighting, Span
+from ns_reasoner_ros.world.facts import (
+    MAX_VIEWS,
+    PERSON,
+    Appearance,
+    Entity,
+    FactKind,
+    Position,
+    Sighting,
+    Span,
+)
 from ns_reasoner_ros.world.snapshot import Snapshot
 
 MAX_OBJECTS = 12
 CLIPS, TICKS_IN_A_CLIP = 8, 6
 TICKS = CLIPS * TICKS_IN_A_CLIP
 OWN_TRAITS = 2
-"""Before its terms, an object has a 1 and its confidence."""
+"""Before its terms, an object has a 1 and its confidence. After them comes its mean view."""
 
 _BOX_WIDTH, _POSITION_WIDTH = 15, 6
 _SUBJECT, _OBJECT, _ROLE, _BEGINS = _FACT_CHANNELS = range(4)
@@ -49,6 +58,9 @@ class Looks(Schema):
     def can_read(self, appearance: Appearance) -> bool:
         return appearance.model == self.model and len(appearance.vector) == len(self.mean)
 
+    def reduced(self, vectors: Floats) -> Floats:
+        return np.asarray((vectors - self.mean) @ np.transpose(self.axes)).clip(-4, 4)
+
 
 class Room(Schema):
     """Where the taught positions lay."""
@@ -69,6 +81,13 @@ class Senses(Schema):
     has_empty_scenes: bool
     room: Room | None = None
     looks: Looks | None = None
+    """Of persons, at each tick."""
+    views: Looks | None = None
+    """Of things. They have axes of their own, which would otherwise mostly tell a thing from a person."""
+
+    @property
+    def view_width(self) -> int:
+        return len(self.views.axes) if self.views else 0
 
 
 @dataclass(frozen=True)
@@ -142,7 +161,18 @@ class Stretch:
         return [it for it in seen if it.camera == cameras[0][0]]
 
     def appearances(self, entity: Entity) -> Sequence[Appearance]:
-        return self._within(self.context.snapshot.appearances.get(entity.id, ()))
+        """Of a person, or of anything else that has a stream of them."""
+        seen = self.context.snapshot.appearances.get(entity.id, ())
+        return self._within(seen) if _is_stream(entity, seen) else ()
+
+    def views(self, entity: Entity) -> Sequence[Appearance]:
+        """Of a thing, up to the window's end. Its first may be later, as it waits for spare time."""
+        seen = self.context.snapshot.appearances.get(entity.id, ())
+        return (
+            ()
+            if _is_stream(entity, seen)
+            else seen[: max(bisect_right(seen, self.span.end, key=_time_of), 1)]
+        )
 
     def at_ticks(self, items: Sequence[_Timed], values: Floats) -> Floats:
         """Each value holds until the next."""
@@ -154,18 +184,23 @@ class Stretch:
         return items[first : bisect_right(items, self.span.end, key=_time_of)]
 
 
+def _is_stream(entity: Entity, seen: Sequence[Appearance]) -> bool:
+    return entity.label == PERSON or len(seen) > MAX_VIEWS
+
+
 def terms_of(entity: Entity) -> Iterator[str]:
     yield f"{LABEL}={entity.label.lower()}"
     yield from (f"{key}={spell(value)}".lower() for key, value in entity.attributes.items())
 
 
 def tracks_of(stretch: Stretch, senses: Senses) -> Tracks:
-    traits = np.zeros((MAX_OBJECTS, OWN_TRAITS + len(senses.terms)), np.float32)
+    traits = np.zeros((MAX_OBJECTS, OWN_TRAITS + len(senses.terms) + senses.view_width), np.float32)
     looks_width = len(senses.looks.axes) if senses.looks else 0
     seen = np.zeros((MAX_OBJECTS, TICKS, _BOX_WIDTH + _POSITION_WIDTH + looks_width))
     for place, entity in enumerate(stretch.entities):
         terms, sightings = set(terms_of(entity)), stretch.sightings(entity)
-        traits[place] = [1, entity.confidence, *(term in terms for term in senses.terms)]
+        view = _view(stretch, entity, senses.views) if senses.views else ()
+        traits[place] = [1, entity.confidence, *(term in terms for term in senses.terms), *view]
         boxes, positions, looks = np.split(seen[place], [_BOX_WIDTH, _BOX_WIDTH + _POSITION_WIDTH], axis=1)
         if sightings:
             boxes[:] = _boxes(stretch, sightings)
@@ -205,8 +240,12 @@ def _looks(stretch: Stretch, entity: Entity, looks: Looks) -> Floats:
     seen = [it for it in stretch.appearances(entity) if looks.can_read(it)]
     if not seen:
         return np.zeros((TICKS, len(looks.axes)))
-    vectors = stretch.at_ticks(seen, np.array([it.vector for it in seen]))
-    return np.asarray((vectors - looks.mean) @ np.transpose(looks.axes)).clip(-4, 4)
+    return looks.reduced(stretch.at_ticks(seen, np.array([it.vector for it in seen])))
+
+
+def _view(stretch: Stretch, entity: Entity, views: Looks) -> Floats:
+    vectors = [it.vector for it in stretch.views(entity) if views.can_read(it)]
+    return views.reduced(np.mean(vectors, axis=0)) if vectors else np.zeros(len(views.axes))
 
 
 def _facts(stretch: Stretch, predicates: Sequence[str]) -> Floats:

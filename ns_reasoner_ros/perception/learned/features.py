@@ -6,9 +6,19 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from ns_reasoner_ros.perception.learned.ticks import LOOSE_COLUMN, PERSON_COLUMNS, THING_COLUMNS, Floats, Tick
+from ns_reasoner_ros.perception.learned.changes import CHANGE_COLUMNS
+from ns_reasoner_ros.perception.learned.joints import JOINT_COLUMNS
+from ns_reasoner_ros.perception.learned.ticks import (
+    HIDDEN_COLUMN,
+    LOOSE_COLUMN,
+    PERSON_COLUMNS,
+    THING_COLUMNS,
+    Floats,
+    Tick,
+)
 
-GEOMETRY_WIDTH = 66
+GEOMETRY_WIDTH = 66 + 1 + JOINT_COLUMNS + CHANGE_COLUMNS
+"""New columns go last, since a network reads only as many as there were when it was trained."""
 APPEARANCE_WIDTH = 16
 WIDTH = GEOMETRY_WIDTH + APPEARANCE_WIDTH
 SLOTS = 8
@@ -17,6 +27,7 @@ RELATION_TICKS = 5
 ACTION_TICKS = 40
 
 _LATELY_TICKS = 14
+_NEWS_SEC = 1.5
 _FAR = 1e3
 
 
@@ -31,6 +42,8 @@ class Streams:
     """(streams, ticks), in the person's own sizes."""
     known: NDArray[np.bool_]
     """(streams, ticks): whether its thing, or for stream 0 the person, was being tracked."""
+    news: Floats
+    """(streams, ticks): the middle of a change that has just been reported, or else NaN."""
 
     def nearest(self, tick: int) -> NDArray[np.intp]:
         """The streams that get the slots at this tick."""
@@ -63,17 +76,20 @@ def streams_of(ticks: Sequence[Tick], person: str) -> Streams:
     body, things = _Boxes(rows[:, :4]), _Boxes(thing_rows[..., :4])
     hands = _Boxes(rows[:, 4:8]), _Boxes(rows[:, 8:12])
 
+    changes, news = _change_columns(ticks, person, names)
     together = body.known & things.known
     hand_gaps = [np.where(hand.known, things.gap(hand) / hand.size, _FAR) for hand in hands]
     pair = _pair_columns(body, things, np.minimum(hand_gaps[0], hand_gaps[1]))
     columns = [
         np.arange(len(names))[:, None] == 0,
         *_person_columns(body, hands),
-        *rows[:, 12:].T,
+        *rows[:, 12:HIDDEN_COLUMN].T,
         *thing_rows[..., 4:].transpose(2, 0, 1),
         handlers == person,
         (handlers != person) & (handlers != ""),
         *(column * together for column in pair),
+        *rows[:, HIDDEN_COLUMN:].T,
+        *changes.transpose(2, 0, 1),
     ]
     geometry = np.empty((len(names), len(ticks), GEOMETRY_WIDTH), np.float32)
     for number, column in zip(range(GEOMETRY_WIDTH), columns, strict=True):
@@ -83,9 +99,22 @@ def streams_of(ticks: Sequence[Tick], person: str) -> Streams:
     # In a cluttered room, what moves must not lose its slot to what merely lies behind the person.
     stirred = 0.3 * (handlers == person) + 0.5 * thing_rows[..., LOOSE_COLUMN]
     distance = np.where(together, apart / body.size - stirred, _FAR).astype(np.float32)
+    distance[things.known & ~np.isnan(news)] = -0.9  # Its handler may have gone by the time that it shows.
     known = things.known.copy()
     known[0], distance[0] = body.known, -1.0
-    return Streams(names, geometry.clip(-3, 3), distance, known)
+    return Streams(names, geometry.clip(-3, 3), distance, known, news)
+
+
+def _change_columns(ticks: Sequence[Tick], person: str, names: Sequence[str | None]) -> tuple[Floats, Floats]:
+    columns = np.zeros((len(names), len(ticks), CHANGE_COLUMNS), np.float32)
+    news = np.full(columns.shape[:2], np.nan, np.float32)
+    for number, tick in enumerate(ticks):
+        for (handler, name), heard in tick.changes.items():
+            if handler == person and name in names:
+                columns[names.index(name), number] = heard.row
+                if tick.stamp - heard.stamp < _NEWS_SEC and name == heard.change.thing:
+                    news[names.index(name), number] = (heard.change.start + heard.change.end) / 2
+    return columns, news
 
 
 class _Boxes:

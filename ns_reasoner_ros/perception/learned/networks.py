@@ -11,10 +11,15 @@ from ns_reasoner_ros.inference.model_file import SHIPPED_DIR
 from ns_reasoner_ros.inference.onnx_engine import OnnxEngine
 from ns_reasoner_ros.perception.actions.ledger import action
 from ns_reasoner_ros.perception.learned.appearance import looks_of
-from ns_reasoner_ros.perception.learned.features import ACTION_TICKS, RELATION_TICKS, Streams
+from ns_reasoner_ros.perception.learned.features import (
+    ACTION_TICKS,
+    APPEARANCE_WIDTH,
+    RELATION_TICKS,
+    Streams,
+)
 from ns_reasoner_ros.perception.learned.model_file import PARTS, Card, parts_in, read_model
 from ns_reasoner_ros.perception.learned.segments import MIN_SCORE, Opinion
-from ns_reasoner_ros.perception.learned.ticks import BODY_COLUMN, Tick
+from ns_reasoner_ros.perception.learned.ticks import BODY_COLUMN, Floats, Tick
 from ns_reasoner_ros.perception.scene import Relation
 from ns_reasoner_ros.perception.settings import ActionSettings
 
@@ -30,11 +35,13 @@ class Network:
     engine: Engine
     labels: frozenset[str]
     """Those of its labels that it answers for."""
+    width: int
+    """Of its input."""
 
     def relations(self, ticks: Sequence[Tick], person: str, streams: Streams) -> Iterator[Relation]:
         looks = looks_of(ticks, person, self.card.appearance)
         nearest, window = streams.slots(len(ticks) - 1, RELATION_TICKS, looks)
-        scores = self.engine.run({"features": window[None]})["scores"][0, : len(nearest)]
+        scores = self.engine.run({"features": self._known(window)[None]})["scores"][0, : len(nearest)]
         for slot, label in np.argwhere(scores >= _MIN_RELATION):
             thing, predicate = streams.things[nearest[slot]], self.card.labels[label]
             if thing and thing in ticks[-1].things and predicate in self.labels:
@@ -43,7 +50,7 @@ class Network:
     def opinions(self, ticks: Sequence[Tick], person: str, streams: Streams) -> Iterator[Opinion]:
         looks = looks_of(ticks, person, self.card.appearance)
         nearest, window = streams.slots(len(ticks) - 1, ACTION_TICKS, looks)
-        outputs, now = self.engine.run({"features": window}), ticks[-1].stamp
+        outputs, now = self.engine.run({"features": self._known(window)}), ticks[-1].stamp
         has_body = any(tick.persons[person][BODY_COLUMN] for tick in ticks if person in tick.persons)
         scores = outputs["scores"][: len(nearest)]  # (slots, scales, verbs)
         for slot, label in np.argwhere(scores.max(axis=1) >= MIN_SCORE):
@@ -55,6 +62,10 @@ class Network:
                 claim = action(person, verb, thing, float(scores[slot, scale, label]))
                 yield Opinion(claim, max(began, ticks[0].stamp), max(ended, ticks[0].stamp))
 
+    def _known(self, window: Floats) -> Floats:
+        """The first release's networks have no inputs for joints and changes."""
+        return np.delete(window, np.s_[self.width - APPEARANCE_WIDTH : -APPEARANCE_WIDTH], axis=-1)
+
 
 def load_networks(settings: ActionSettings) -> list[Network]:
     """Where a site's model and a shipped one share a word, the site's answers for it."""
@@ -64,6 +75,7 @@ def load_networks(settings: ActionSettings) -> list[Network]:
     networks: list[Network] = []
     for file in files:
         labels = frozenset(file.card.labels).difference(*(each.labels for each in networks))
+        width = file.graph.graph.input[0].type.tensor_type.shape.dim[-1].dim_value
         # They are so small that a second thread, or a GPU, would cost more than it saved.
-        networks.append(Network(file.card, OnnxEngine(file.path, "fp32", threads=1), labels))
+        networks.append(Network(file.card, OnnxEngine(file.path, "fp32", threads=1), labels, width))
     return networks

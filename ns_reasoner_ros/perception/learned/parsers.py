@@ -43,7 +43,9 @@ class LearnedParsers:
         """Gives the scene with learned relations in the place of the rules' own."""
         for tick in self._resampler.update(scene):
             self._ticks.append(tick)
-            self._parse(list(self._ticks))
+            self._parse(list(self._ticks), scene.stamp)
+        for name in scene.retracted:
+            self._forget(name)
         kept = (each for each in scene.relations if each.predicate not in self.predicates)
         # The rules end a hold when its thing comes to rest, and a late opinion would start another.
         resting = {each.entity.id for each in scene.things if each.condition is Condition.AT_REST}
@@ -55,18 +57,28 @@ class LearnedParsers:
         } | {it.subject: (it.object, scene.stamp) for it in reversed(relations) if it.predicate in _SUPPORTS}
         return replace(scene, relations=relations)
 
-    def merge(self, by_rules: Sequence[Fact], *, with_going: bool) -> tuple[Fact, ...]:
-        """The rules' news, less the verbs that a network answers for, and then the networks' own."""
+    def merge(
+        self, by_rules: Sequence[Fact], *, with_going: bool
+    ) -> tuple[tuple[Fact, ...], tuple[str, ...]]:
+        """The rules' news, less the verbs that a network answers for, and its own; then retractions."""
         kept = [
             replace(fact, source="learned") if fact.predicate in self.predicates else fact
             for fact in by_rules
             if fact.kind is not FactKind.ACTION or fact.predicate not in self.verbs
         ]
-        news, _ = self._ledger.take_news(with_going=False)
+        news, retracted = self._ledger.take_news(with_going=False)
         learned = {fact.id: fact for fact in (*(self._segments.going if with_going else ()), *news)}
-        return (*kept, *(replace(fact, source="learned") for fact in learned.values()))
+        return (*kept, *(replace(fact, source="learned") for fact in learned.values())), retracted
 
-    def _parse(self, ticks: list[Tick]) -> None:
+    def _forget(self, thing: str) -> None:
+        """It has turned out to be another one."""
+        for tick in self._ticks:
+            tick.things.pop(thing, None)
+        self._relations = [each for each in self._relations if each.object != thing]
+        self._supports = {name: seen for name, seen in self._supports.items() if seen[0] != thing}
+        self._segments.forget(thing)
+
+    def _parse(self, ticks: list[Tick], now: float) -> None:
         self._relations, opinions = [], list[Opinion]()
         for person in dict.fromkeys(name for tick in ticks[-_DEPARTED_TICKS:] for name in tick.persons):
             streams = streams_of(ticks, person)
@@ -74,6 +86,8 @@ class LearnedParsers:
                 self._relations += network.relations(ticks, person, streams)
             for network in self._localisers:
                 opinions += map(self._with_role, network.opinions(ticks, person, streams))
+        # The ticks that close a recording lie after its end.
+        opinions = [replace(it, start=min(it.start, now), end=min(it.end, now)) for it in opinions]
         self._segments.update(opinions, ticks[-1].stamp)
 
     def _with_role(self, opinion: Opinion) -> Opinion:

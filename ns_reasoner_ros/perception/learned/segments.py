@@ -72,6 +72,14 @@ class Segments:
             self._publish(segment, is_going=key in going)
         self._open = {key: each for key, each in self._open.items() if now - each.heard_at < _OPEN_SEC}
 
+    def forget(self, thing: str) -> None:
+        self._open = {
+            key: each
+            for key, each in self._open.items()
+            if each.claim.object != thing and (thing,) not in each.claim.roles.values()
+        }
+        self._ledger.retract_entity(thing)
+
     def close(self) -> None:
         self.update((), float("inf"))
 

@@ -2,7 +2,7 @@
 
 import logging
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -17,6 +17,7 @@ from ns_reasoner_ros.evaluation.scoring import same_answer
 from ns_reasoner_ros.language.asking import refusal_of
 from ns_reasoner_ros.reasoning.settings import AnswerSettings
 from ns_reasoner_ros.reasoning.values import NoAnswerError
+from ns_reasoner_ros.world.facts import Appearance, Entity
 from ns_reasoner_ros.world.world import World
 
 MIN_CASES = 12
@@ -24,7 +25,7 @@ MAX_CASES = 10_000
 MAX_COUNT = 50
 
 _FEW_CASES = 3
-_MAX_TERMS, _MAX_PREDICATES, _LOOK_AXES = 64, 24, 8
+_MAX_TERMS, _MAX_PREDICATES, _LOOK_AXES = 64, 48, 8
 _MAX_LOOKS_SAMPLED = 2000
 _COUNTING_WORDS = frozenset(["many", "often", "count"])
 
@@ -142,6 +143,7 @@ def naming_of(card: AnswersCard) -> Array:
         value = term.partition("=")[2]
         answers = (same_answer(it, value) for it in card.answers)
         rows.append([False, *answers, *np.isin(card.pieces, pieces_of(value))])
+    rows += [[False] * card.output_width] * card.senses.view_width
     return np.array(rows, np.float32)
 
 
@@ -157,7 +159,8 @@ def _senses(stretches: Sequence[Stretch]) -> Senses:
         has_boxes=all(any(map(it.sightings, it.entities)) for it in filled),
         has_empty_scenes=len(filled) < len(stretches),
         room=_room(filled),
-        looks=_looks(filled),
+        looks=_looks(filled, Stretch.appearances),
+        views=_looks(filled, Stretch.views),
     )
 
 
@@ -181,8 +184,10 @@ def _room(stretches: Sequence[Stretch]) -> Room | None:
     )
 
 
-def _looks(stretches: Sequence[Stretch]) -> Looks | None:
-    seen = [[each for entity in it.entities for each in it.appearances(entity)] for it in stretches]
+def _looks(
+    stretches: Sequence[Stretch], of: Callable[[Stretch, Entity], Sequence[Appearance]]
+) -> Looks | None:
+    seen = [[each for entity in it.entities for each in of(it, entity)] for it in stretches]
     models = Counter(each.model for it in seen for each in it)
     if not models:
         return None

@@ -7,10 +7,22 @@ from random import Random
 from ns_reasoner_ros.perception.rect import Rect
 from ns_reasoner_ros.training.simulator.stage import FOREVER, Actor, Pose, Prop
 
-VERBS = ("take", "put down", "walk", "sit down", "stand up", "lie down")
+VERBS = ("take", "put down", "move", "open", "close", "walk", "sit down", "stand up", "lie down")
 PREDICATES = ("holding", "touching", "sitting on", "lying on")
 
 Act = Callable[[Actor], None]
+
+_ACTS = {
+    "wait": 2,
+    "gesture": 2,
+    "walk": 1.2,
+    "handle": 3.5,
+    "touch": 1,
+    "push": 0.6,
+    "swing": 2.5,
+    "sit": 1.8,
+}
+"""How often each is chosen."""
 
 _PORTABLE = {
     "cup": "drink",
@@ -57,6 +69,9 @@ def write_play(random: Random, duration_sec: float, extra_acts: Sequence[Act] = 
             Prop(f"thing{len(props)}", label, frozenset(_PORTABLE[label].split()), [(-FOREVER, place)])
         )
 
+    for prop in props:
+        prop.is_open = random.random() < 0.4
+
     lead = _actor("person1", random, frame, stature, floor, has_body)
     actors = [lead]
     while lead.now < duration_sec:
@@ -78,7 +93,9 @@ def _furniture(random: Random, frame: Rect, stature: float, floor: float, has_bo
     if not has_body:
         table = Rect(0, random.uniform(0.0, 0.5), frame.right, 1)
         props = [Prop("thing0", "table", frozenset({"fixed", "surface"}), [(-FOREVER, table)])]
-        return props[: random.randint(0, 1)]
+        front = Rect.around(random.uniform(0.3, 0.7) * frame.right, random.uniform(0.4, 0.8), 0.5, 0.3)
+        drawer = Prop("drawer", "drawer", frozenset({"fixed", "container", "opens"}), [(-FOREVER, front)])
+        return props[: random.randint(0, 1)] + [drawer] * random.randint(0, 1)
     props = []
     for label in random.sample(list(_FURNITURE), random.randint(1, 4)):
         traits, width, height = _FURNITURE[label]
@@ -110,7 +127,8 @@ def _act(actor: Actor, props: Sequence[Prop], frame: Rect, floor: float) -> None
     within_reach = [prop for prop in props if prop.is_resting]
     portable = [prop for prop in within_reach if "fixed" not in prop.traits][:3]  # The rest are clutter.
     seats = [prop for prop in props if "seat" in prop.traits]
-    kind = random.choices(("wait", "gesture", "walk", "handle", "touch", "sit"), (3, 2, 1.2, 3.5, 1, 1.5))[0]
+    fixtures = [prop for prop in props if {"fixed", "opens"} <= prop.traits]
+    kind = random.choices(list(_ACTS), list(_ACTS.values()))[0]
     if kind == "gesture":
         actor.gesture()
     elif kind == "walk" and actor.has_body:
@@ -124,6 +142,10 @@ def _act(actor: Actor, props: Sequence[Prop], frame: Rect, floor: float) -> None
         actor.wait()
     elif kind == "touch" and within_reach and not actor.held:
         actor.touch(random.choice(within_reach))
+    elif kind == "push" and portable and not actor.held:
+        actor.push(random.choice(portable))
+    elif kind == "swing" and fixtures and not actor.held and not actor.seat:
+        actor.swing(random.choice(fixtures))
     elif kind == "sit" and actor.seat:
         actor.stand_up()
     elif kind == "sit" and seats:

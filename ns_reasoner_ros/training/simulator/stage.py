@@ -23,6 +23,16 @@ class Pose(NamedTuple):
     hand_y: float
 
 
+class Deed(NamedTuple):
+    """What changed the pixels of a place. From `at` on, they stay as they are."""
+
+    verb: str
+    actor: str
+    start: float
+    at: float
+    place: Rect
+
+
 @dataclass
 class Prop:
     id: str
@@ -30,6 +40,8 @@ class Prop:
     traits: frozenset[str]
     places: list[tuple[float, "Rect | Actor"]]
     """From each time on, where it rests or who holds it."""
+    deeds: list[Deed] = field(default_factory=list)
+    is_open: bool = False
 
     @property
     def home(self) -> Rect:
@@ -139,6 +151,7 @@ class Actor:
         self.move(self.random.uniform(0.1, 0.6))
         self.held, self._held_since = prop, self.now
         prop.places.append((self.now, self))
+        prop.deeds.append(Deed("take", self.id, start, self.now, prop.home))
         self.move(0.5, hand_y=self.pose.hand_y - 0.06 * self.stature)
         self.note(FactKind.ACTION, "take", prop, start)
         self._withdraw()
@@ -148,10 +161,22 @@ class Actor:
         start, prop = self.now - 0.6, self.held
         if prop:
             prop.places.append((self.now, place))
+            prop.deeds.append(Deed("put down", self.id, start, self.now, place))
         self._let_go()
         self.move(self.random.uniform(0.1, 0.5))
         self.note(FactKind.ACTION, "put down", prop, start)
         self._withdraw()
+
+    def push(self, prop: Prop) -> None:
+        self._reach(prop.home)
+        way = self.random.choice((-1, 1)) * self.random.uniform(0.5, 1.5) * prop.home.size
+        self._work_on(prop, "move", way)
+
+    def swing(self, prop: Prop) -> None:
+        self._reach(prop.home)
+        prop.is_open = not prop.is_open
+        way = self.random.uniform(-0.2, 0.2) * self.stature
+        self._work_on(prop, "open" if prop.is_open else "close", way)
 
     def settle_on(self, seat: Prop, posture: str) -> None:
         x = seat.home.centre[0] + self.random.uniform(-0.2, 0.2) * seat.home.width
@@ -174,6 +199,16 @@ class Actor:
         self.move(max(time - self.now, 0.1))
         self._let_go()
         self._leave_seat()
+
+    def _work_on(self, prop: Prop, verb: str, way: float) -> None:
+        start = self.now
+        self.move(self.random.uniform(0.6, 1.8), hand_x=self.pose.hand_x + way)
+        if verb == "move":
+            prop.places.append((self.now, prop.home.moved(way, 0)))
+        prop.deeds.append(Deed(verb, self.id, start, self.now, prop.home))
+        self.note(FactKind.ACTION, verb, prop, start)
+        self.note(FactKind.RELATION, "touching", prop, start)
+        self._withdraw()
 
     def _let_go(self) -> None:
         for word in ("holding", "touching") if self.held else ():

@@ -1,152 +1,105 @@
-"""A prop as the scene parser reports one: hidden by passers-by, lost in the hand, and explained late."""
+"""A prop as the scene parser reports one: what was done to it is known once the person clears its place."""
 
+from collections import deque
 from collections.abc import Sequence
 
 from ns_reasoner_ros.perception.rect import Rect
 from ns_reasoner_ros.perception.scene import Change, Condition
 from ns_reasoner_ros.training.simulator.noise import Noise, displaced
 from ns_reasoner_ros.training.simulator.person_tracks import NoisyPerson
-from ns_reasoner_ros.training.simulator.stage import Prop
+from ns_reasoner_ros.training.simulator.stage import Deed, Prop
+
+_SETTLE_SEC = 0.3
+_UNSEEN_SEC = 20.0
+_SEEN_IN_HAND = 0.8
+_FALSE_CHANGES_A_GLANCE = 0.004
+"""While someone covers its place."""
 
 
 class NoisyThing:
     def __init__(self, prop: Prop, noise: Noise, frame: Rect) -> None:
         self.prop, self._noise, self._frame = prop, noise, frame
-        random = noise.random
+        random, home = noise.random, prop.at(0.0)[0]
         self.is_portable = "fixed" not in prop.traits
-        self.is_faint = noise.happens(0.35)
-        self.confidence = random.uniform(0.3, 0.8) if self.is_faint else random.uniform(0.6, 0.98)
-        self._recall_at_rest = random.choice((0.0, 0.05, 0.5)) if self.is_faint else 0.9
-        self._recall_in_hand = random.uniform(0.1, 0.9)
-        self.condition: Condition | None = None
+        is_faint = noise.happens(0.35 if self.is_portable else 0.1)
+        self.confidence = random.uniform(0.1, 0.6) if is_faint else random.uniform(0.6, 0.99)
+        is_detected = home.share_in(frame) > 0.3 and noise.happens(0.4 if is_faint else 0.95)
+        self.condition = Condition.AT_REST if is_detected else None
         """None until it has been noticed."""
-        self.rect = self._error = Rect(0, 0, 0, 0)
-        self.since = self.witnessed = self._seen_at = self._touched_at = self._covered_at = 0.0
+        self.rect = displaced(home, noise.error(home))
+        self.since = self.witnessed = 0.0
         self.handler = ""
-        self._is_drifting = False
+        self._recall = noise.change_recall * (0.7 if is_faint else 1.0)
+        self._deeds = deque(prop.deeds)
         self._changes: list[Change] = []
-        self._settle_sec = random.uniform(0.4, 2.0)
 
-    def update(self, now: float, persons: Sequence[NoisyPerson], *, detecting: bool) -> None:
-        noise, (true, holder, moved_at) = self._noise, self.prop.at(now)
-        recall = (
-            self._recall_in_hand if holder else self._recall_at_rest * (0.4 if self._covered(persons) else 1)
-        )
-        is_found = detecting and true.share_in(self._frame) > 0.5 and noise.happens(recall)
-        if is_found:
-            self._seen_at, self._error = now, noise.error(true, 2.0 if holder else 1.0)
-            self._is_drifting = holder is not None and noise.happens(0.2)
-        seen = displaced(true, self._error)
-        if self.condition is Condition.OUT_OF_VIEW:
-            if noise.happens(0.1):
-                self._become(Condition.HIDDEN, now)
-        elif self.condition is Condition.AT_REST and noise.happens(0.3 * noise.shake):
-            self._become(noise.random.choice((Condition.HIDDEN, Condition.OUT_OF_VIEW)), now)
-        elif self.condition in (None, Condition.GONE):
-            if is_found:
-                self.rect = seen
-                self._notice(now, has_lain_there=not holder and now - moved_at > 5.0)
-        elif self.condition is Condition.LOOSE:
-            self.rect = self.rect if self._is_drifting else seen
-            self._while_loose(now, persons, holder is not None, moved_at)
-        else:
-            has_moved = holder is not None or true.iou(self.rect) < 0.2
-            self._while_resting(now, persons, seen if is_found else None, has_moved)
-        if self._covered(persons):
-            self._covered_at = now
-        self._note_contact(now, persons)
+    def update(self, now: float, persons: Sequence[NoisyPerson], *, glancing: bool) -> None:
+        if not glancing:
+            return
+        in_sight = [each for each in persons if each.present and not each.is_hidden]
+        while self._deeds and self._shows(self._deeds[0], now, in_sight):
+            deed = self._deeds.popleft()
+            if deed.place.share_in(self._frame) > 0.3 and self._noise.happens(self._recall):
+                self._report(deed, now)
+        holder = self.prop.at(now)[1]
+        if self.condition is Condition.LOOSE:
+            self._follow_hand(now, next(each for each in persons if each.actor.id == self.handler))
+        elif (
+            holder
+            and any(it.actor is holder and it.is_posed for it in in_sight)
+            and self._noise.happens(0.06)
+        ):
+            self.confidence = 0.99
+            self._become(Condition.LOOSE, max(now - 1.2, self.since), _SEEN_IN_HAND, holder.id)
+        elif self.condition in (Condition.AT_REST, Condition.HIDDEN):
+            self._note_cover(now, in_sight)
 
     def take_changes(self) -> list[Change]:
         changes, self._changes = self._changes, []
         return changes
 
-    def _notice(self, now: float, *, has_lain_there: bool) -> None:
-        """A faint thing is reported only after several looks, by when it may be known to rest."""
-        if has_lain_there and now > 1.0 and self._noise.happens(0.5):
-            self._become(Condition.AT_REST, max(now - 3.0, 0.0))
+    def _shows(self, deed: Deed, now: float, persons: Sequence[NoisyPerson]) -> bool:
+        """A person's mask is smaller than their box, so a place within the box is sometimes clear."""
+        if now < deed.at + _SETTLE_SEC:
+            return False
+        if any(deed.place.share_in(each.actor.hand(now)) > 0.3 for each in persons):
+            return self._noise.happens(0.2)
+        return all(deed.place.share_in(each.rect) < 0.5 for each in persons) or self._noise.happens(0.35)
+
+    def _report(self, deed: Deed, now: float) -> None:
+        noise, uniform = self._noise, self._noise.random.uniform
+        certainty = 0.97 if noise.happens(0.85) else 0.6
+        handler = deed.actor if certainty > 0.9 or noise.happens(0.7) else ""
+        start, end = deed.start + uniform(-0.3, 0.3), min(deed.at + uniform(0.0, 0.6), now)
+        if deed.verb == "take":
+            start = deed.at + uniform(-0.4, 0.2)
+            end = min(start + uniform(0.1, 1.0), now)
+            self._become(Condition.LOOSE if handler else Condition.GONE, start, certainty, handler)
+        elif self.is_portable:
+            start = end - 0.6 if deed.verb == "put down" else start
+            self._become(Condition.AT_REST, end, certainty, handler)
+        elif self.condition is None:
+            self._become(Condition.AT_REST, 0.0)
+        self.rect, self.confidence = displaced(deed.place, noise.error(deed.place)), 0.99
+        self._changes.append(Change(deed.verb, self.prop.id, min(start, end), end, certainty, handler))
+
+    def _follow_hand(self, now: float, person: NoisyPerson) -> None:
+        """It is not seen there, but taken to be in the nearest hand."""
+        if not person.present:
+            self._become(Condition.GONE, max(person.since, self.since))
+        elif person.is_hidden or now - self.since > _UNSEEN_SEC:
+            self._become(Condition.OUT_OF_VIEW, now, 0.0, self.handler)
         else:
-            self._become(Condition.LOOSE, now)
+            hand = min(person.hands, key=self.rect.distance, default=person.rect)
+            self.rect = Rect.around(*hand.centre, self.rect.width, self.rect.height)
 
-    def _while_loose(
-        self, now: float, persons: Sequence[NoisyPerson], is_held: bool, moved_at: float
-    ) -> None:
-        is_covered = self.is_portable and self._covered(persons)
-        still_sec = now - max(moved_at, self.since)
-        if (
-            not is_held
-            and self._seen_at >= moved_at
-            and still_sec > (self._settle_sec if is_covered else 0.3)
-        ):
-            was_moved = now - moved_at < 5.0
-            mistaken = is_covered and self.is_faint and self._noise.happens(0.3)
-            since = moved_at + self._noise.random.uniform(0, 0.8) if was_moved else self.since
-            self._become(Condition.AT_REST, min(since, now), self._certainty() * (was_moved or mistaken))
-        elif is_held and self.is_faint and still_sec > 2.0 and self._noise.happens(0.01):
-            self._become(Condition.AT_REST, now - 2.0)  # Held so still that it seems to rest.
-        elif self.rect.share_in(self._frame) < 0.3:
-            self._become(Condition.GONE, now)
-        elif now - self._seen_at > (3.0 if is_covered else 1.8):
-            self._become(Condition.GONE, self._seen_at)
+    def _note_cover(self, now: float, persons: Sequence[NoisyPerson]) -> None:
+        cover = next((each for each in persons if self.rect.share_in(each.rect) > 0.5), None)
+        if cover and self.is_portable and self._noise.happens(_FALSE_CHANGES_A_GLANCE):
+            verb = self._noise.random.choice(("take", "put down", "move"))
+            self._report(Deed(verb, cover.actor.id, now - 1.5, now - 0.7, self.rect), now)
+        elif (condition := Condition.HIDDEN if cover else Condition.AT_REST) is not self.condition:
+            self._become(condition, now)
 
-    def _while_resting(
-        self, now: float, persons: Sequence[NoisyPerson], found: Rect | None, has_moved: bool
-    ) -> None:
-        is_covered, is_hidden = self._covered(persons), self.condition is Condition.HIDDEN
-        if not is_hidden:
-            if has_moved or (is_covered and self._noise.happens(0.3)):
-                self._become(Condition.HIDDEN, now)
-        elif has_moved and found:
-            self.rect = found
-            self._become(Condition.LOOSE, self.since, self._certainty())
-        elif has_moved and now - max(self._covered_at, self.since) > 0.5 and self._noise.happens(0.4):
-            self._become(Condition.GONE, self.since, self._certainty())
-        elif not has_moved and is_covered and self.is_faint and self._noise.happens(0.03):
-            # It is lost behind the person, or confused with something on them.
-            mistake = self._noise.random.choice((Condition.GONE, Condition.LOOSE))
-            self._become(mistake, self.since, self.is_portable * self._noise.random.choice((0, 0.25, 0.75)))
-        elif not has_moved and not is_covered:
-            self._become(Condition.AT_REST, now)
-
-    def _note_contact(self, now: float, persons: Sequence[NoisyPerson]) -> None:
-        near = [each for each in persons if self.rect.gap(each.rect) < 0.25 * each.rect.size]
-        if near and self.condition is not Condition.GONE:
-            nearest = min(near, key=lambda each: self.rect.distance(each.rect))
-            self.handler, self._touched_at = nearest.actor.id, now
-        elif self.condition is Condition.AT_REST and now - self._touched_at > 1.0:
-            self.handler = ""
-
-    def _covered(self, persons: Sequence[NoisyPerson]) -> bool:
-        return any(self.rect.share_in(each.rect) > 0.25 for each in persons)
-
-    def _certainty(self) -> float:
-        return self._noise.random.choice((0.75, 0.75, 0.25, 0.0) if self.is_faint else (1.0, 1.0, 1.0, 0.75))
-
-    def _become(self, condition: Condition, since: float, witnessed: float = 0.0) -> None:
-        if witnessed:
-            came = condition is Condition.AT_REST
-            start, end = (since - 0.6, since) if came else (since, since + 0.5)
-            self._changes.append(
-                Change("put down" if came else "take", self.prop.id, start, end, witnessed, self.handler)
-            )
-        self.condition, self.since, self.witnessed = condition, since, witnessed
-
-
-class Ghost(NoisyThing):
-    """A faint detection on someone's clothes, which follows them for a few seconds."""
-
-    def __init__(self, prop: Prop, noise: Noise, frame: Rect, span: tuple[float, float]) -> None:
-        super().__init__(prop, noise, frame)
-        self.confidence = noise.random.uniform(0.15, 0.55)
-        self._span = span
-        self._spot = noise.random.uniform(0.1, 0.9), noise.random.uniform(0.1, 0.95)
-
-    def update(self, now: float, persons: Sequence[NoisyPerson], *, detecting: bool) -> None:
-        start, end = self._span
-        if persons and start <= now < end and self.condition is not Condition.GONE:
-            body, home, (across, down) = persons[0].rect, self.prop.home, self._spot
-            x, y = body.left + across * body.width, body.top + down * body.height
-            self.rect, self.handler = Rect.around(x, y, home.width, home.height), persons[0].actor.id
-            if self.condition is None:
-                self._become(Condition.LOOSE, now)
-        elif self.condition is Condition.LOOSE:
-            self._become(Condition.GONE, max(now - 2.0, self.since))
+    def _become(self, condition: Condition, since: float, witnessed: float = 0.0, handler: str = "") -> None:
+        self.condition, self.since, self.witnessed, self.handler = condition, since, witnessed, handler

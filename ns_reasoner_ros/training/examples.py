@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ns_reasoner_ros.perception.learned.appearance import Projection, looks_of
+from ns_reasoner_ros.perception.learned.changes import VERBS as CHANGE_VERBS
 from ns_reasoner_ros.perception.learned.features import (
     ACTION_TICKS,
     GEOMETRY_WIDTH,
@@ -175,6 +176,9 @@ class ActionBatches(Batches):
             tracked = np.maximum.accumulate(known[stream])
             news = example.streams.news[stream]
             is_explained = (news >= start - _MIN_LENGTH_SEC) & (news <= end + _MIN_LENGTH_SEC)
+            if self._labels[label] in CHANGE_VERBS and is_explained.any():
+                # Until its change shows, opening looks like closing and taking like touching.
+                first = max(first, times[is_explained.argmax()])
             due = (times >= first) & ((times <= end + _REPORTED_FOR_SEC) | is_explained) & tracked
             values[due, :2] = 1
             values[due, 2] = np.minimum(times[due] - start, _MAX_AGO_SEC)

@@ -156,7 +156,7 @@ def test_a_change_reaches_its_handlers_streams_with_its_times(handler, is_heard)
     alone, cup, table = streams.geometry[:, 0, -CHANGE_COLUMNS:]
     expected = is_heard * np.array([0, 0.9, 0, 0, 0, 1, 0.5, bool(handler), 1, 0])
     assert alone == pytest.approx(expected) == cup
-    assert (table[1], table[-1]) == pytest.approx((-0.9 * is_heard, is_heard))
+    assert (table[1], table[-1]) == pytest.approx((-0.9 * is_heard, float(is_heard)))
 
 
 def test_a_things_view_is_not_a_persons_look():
@@ -174,7 +174,7 @@ def test_an_opening_that_shows_late_is_dated_by_its_change():
         frozenset({"fixed", "container", "opens"}),
     )
     scenes = [replace(lifting(step / 10), things=(door,), relations=()) for step in range(100)]
-    assert "open" not in {it.predicate for it in believed(scenes)}
+    assert {"open", "close"}.isdisjoint(it.predicate for it in believed(scenes))
     scenes[75] = replace(scenes[75], changes=(Change("open", "d", 4.0, 5.0, 0.97, "p"),))
     opening = one([it for it in believed(scenes) if it.kind is ACTION], "open")
     assert (opening.object, opening.source) == ("d", "learned")

@@ -100,7 +100,7 @@ def model(tmp_path_factory, write_video):
 
 @pytest.fixture(scope="module")
 def unseen(model):
-    return [(episode, observe(episode, model)) for episode in map(film, (100, 101, 102))]
+    return [(episode, observe(episode, model)) for episode in map(film, range(100, 108))]
 
 
 @pytest.mark.parametrize("verb", TAUGHT)

@@ -29,7 +29,8 @@ class NoisyThing:
         self.rect = displaced(home, noise.error(home))
         self.since = self.witnessed = 0.0
         self.handler = ""
-        self._recall = noise.change_recall * (0.7 if is_faint else 1.0)
+        # What is too small or too like its background goes unnoticed nearly every time.
+        self._recall = 0.95 if noise.happens(noise.change_recall) else 0.15
         self._deeds = deque(prop.deeds)
         self._changes: list[Change] = []
 
@@ -51,7 +52,7 @@ class NoisyThing:
         ):
             self.confidence = 0.99
             self._become(Condition.LOOSE, max(now - 1.2, self.since), _SEEN_IN_HAND, holder.id)
-        elif self.condition in (Condition.AT_REST, Condition.HIDDEN):
+        elif self.is_portable and self.condition in (Condition.AT_REST, Condition.HIDDEN):
             self._note_cover(now, in_sight)
 
     def take_changes(self) -> list[Change]:
@@ -95,7 +96,7 @@ class NoisyThing:
 
     def _note_cover(self, now: float, persons: Sequence[NoisyPerson]) -> None:
         cover = next((each for each in persons if self.rect.share_in(each.rect) > 0.5), None)
-        if cover and self.is_portable and self._noise.happens(_FALSE_CHANGES_A_GLANCE):
+        if cover and self._noise.happens(_FALSE_CHANGES_A_GLANCE):
             verb = self._noise.random.choice(("take", "put down", "move"))
             self._report(Deed(verb, cover.actor.id, now - 1.5, now - 0.7, self.rect), now)
         elif (condition := Condition.HIDDEN if cover else Condition.AT_REST) is not self.condition:

@@ -10,6 +10,8 @@ from ns_reasoner_ros.training.simulator.person_tracks import NoisyPerson
 from ns_reasoner_ros.training.simulator.stage import Deed, Prop
 
 _SETTLE_SEC = 0.3
+_SHOWS_LATE = 0.25
+"""The share of places that a shadow or a sleeve keeps stirring for some seconds."""
 _UNSEEN_SEC = 20.0
 _SEEN_IN_HAND = 0.8
 _FALSE_CHANGES_A_GLANCE = 0.004
@@ -31,6 +33,7 @@ class NoisyThing:
         self.handler = ""
         # What is too small or too like its background goes unnoticed nearly every time.
         self._recall = 0.95 if noise.happens(noise.change_recall) else 0.15
+        self._delay_sec = random.uniform(1.0, 4.0) if noise.happens(_SHOWS_LATE) else _SETTLE_SEC
         self._deeds = deque(prop.deeds)
         self._changes: list[Change] = []
 
@@ -61,7 +64,7 @@ class NoisyThing:
 
     def _shows(self, deed: Deed, now: float, persons: Sequence[NoisyPerson]) -> bool:
         """A person's mask is smaller than their box, so a place within the box is sometimes clear."""
-        if now < deed.at + _SETTLE_SEC:
+        if now < deed.at + self._delay_sec:
             return False
         if any(deed.place.share_in(each.actor.hand(now)) > 0.3 for each in persons):
             return self._noise.happens(0.2)

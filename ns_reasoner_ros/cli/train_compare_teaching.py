@@ -1,12 +1,13 @@
 """`ns-reasoner train compare-teaching`"""
 
+from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from ns_reasoner_ros.cli.console import notices, results, watching
+from ns_reasoner_ros.cli.console import results, watching
 from ns_reasoner_ros.cli.options import Config
 from ns_reasoner_ros.cli.train_shared import Seed, check_torch, stages
 from ns_reasoner_ros.errors import ReasonerError
@@ -70,20 +71,16 @@ def _check_recordings(recordings: "Sequence[Recording]") -> None:
 def _clips(groups: "dict[Recording, list[Case]]", settings: "Settings") -> "list[Clip]":
     from ns_reasoner_ros.observing import Perceiver
     from ns_reasoner_ros.training import recordings
-    from ns_reasoner_ros.training.answers.lessons import group_cases
+    from ns_reasoner_ros.training.answers.lessons import MIN_CASES
     from ns_reasoner_ros.training.episode import Episode
     from ns_reasoner_ros.training.leave_one_out import Clip
 
     truths = {each: recordings.read_truth(each) for each in groups if recordings.labels_path(each)}
-    try:
-        lessons = {
-            id(it) for group in group_cases(it for each in groups.values() for it in each) for it in group
-        }
-    except ReasonerError as error:
-        if not truths:
-            raise
-        notices.print(f"No question is taught. {error}", style="yellow")
-        lessons = set()
+    lessons = {id(it) for it in _teachable([it for each in groups.values() for it in each])}
+    if not truths and not lessons:
+        raise ReasonerError(
+            f"There is nothing to learn. Label the recordings, or give a question {MIN_CASES} cases."
+        )
     perceiver, namer, clips = Perceiver(settings), recordings.namer_of(settings), []
     for recording, cases in groups.items():
         with watching(f"Watching {recording.path}") as listener:
@@ -94,6 +91,16 @@ def _clips(groups: "dict[Recording, list[Case]]", settings: "Settings") -> "list
         )
         clips.append(Clip(recording.name, episode, truth, cases, [it for it in cases if id(it) in lessons]))
     return clips
+
+
+def _teachable(cases: "Sequence[Case]") -> "list[Case]":
+    """The others are only scored, so they get no warning."""
+    from ns_reasoner_ros.answerers.taught.wordings import gist_of
+    from ns_reasoner_ros.training.answers.lessons import MIN_CASES, group_cases
+
+    counts = Counter(gist_of(it.question) for it in cases if it.answer)
+    common = [it for it in cases if counts[gist_of(it.question)] >= MIN_CASES]
+    return [it for group in group_cases(common) for it in group] if common else []
 
 
 def _show(findings: "Findings") -> None:

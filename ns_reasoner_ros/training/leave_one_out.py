@@ -23,6 +23,7 @@ from ns_reasoner_ros.responding import Responder
 from ns_reasoner_ros.settings import Settings
 from ns_reasoner_ros.training import parsers
 from ns_reasoner_ros.training.answers import teaching
+from ns_reasoner_ros.training.answers.comparison import with_no_floor
 from ns_reasoner_ros.training.answers.lessons import examples_of
 from ns_reasoner_ros.training.episode import Episode
 from ns_reasoner_ros.training.fitting import Progress
@@ -30,7 +31,7 @@ from ns_reasoner_ros.training.model_folder import write_folder
 from ns_reasoner_ros.world.facts import FactKind
 from ns_reasoner_ros.world.world import World
 
-UNTAUGHT, ACTIONS, ANSWERS = "no teaching", "taught actions", "taught answers"
+UNTAUGHT, ACTIONS, ANSWERS, FORCED = "no teaching", "taught actions", "taught answers", "with no floor"
 
 _BELIEVED = 0.5
 
@@ -97,12 +98,13 @@ def compare(clips: Sequence[Clip], settings: Settings, seed: int, progress: Prog
                 estimates = EstimateSettings(trained_model=str(folder))
                 responder = Responder(settings.model_copy(update={"estimates": estimates}))
             yield ANSWERS, responder, worlds[clip]
+            yield FORCED, with_no_floor(responder), worlds[clip]
 
     for clip in clips:
         with TemporaryDirectory() as folder:
             for way, responder, world in trials(clip, Path(folder), _without(clip, progress)):
                 findings.add_answers(way, responder, world, clip.cases)
-                if clip.truth and way != ANSWERS:
+                if clip.truth and way in (UNTAUGHT, ACTIONS):
                     findings.add_actions(way, world, clip.truth)
     return findings
 

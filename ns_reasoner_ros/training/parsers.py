@@ -34,6 +34,8 @@ PRETRAINING_STEPS: dict[Part, int] = {"relations": 1000, "actions": 3000}
 TEACHING_STEPS = 300
 
 _KINDS: dict[Part, FactKind] = {"relations": FactKind.RELATION, "actions": FactKind.ACTION}
+_PRETRAINING_RATE, _TEACHING_RATE = 5e-3, 2e-3
+"""Taught faster, a network forgets what a few recordings do not show, such as that a push is no hold."""
 _COUNTEREXAMPLE_EPISODES = 30
 _PACES = (0.8, 0.9, 1.0, 1.1, 1.25)
 """A site's few recordings are also played a little faster and slower."""
@@ -73,16 +75,16 @@ def teach(episodes: Sequence[Episode], seed: int, max_gap_sec: float, progress: 
 def _counterexamples(site: Sequence[Example], labels: Sequence[str], seed: int) -> Iterator[Example]:
     """Simulated everyday motion, of which a few recordings show too little to tell an action from it.
 
-    It borrows the site's looks from unlabelled times, or their absence would give it away.
+    It borrows the site's looks from unlabelled times, or their absence would give it away. Verbs that the
+    site shares with the simulator keep their examples, so that they are not unlearned.
     """
     random = np.random.default_rng(seed)
     looks = np.concatenate([each.looks[~each.is_labelled()] for each in site])
     for number in range(_COUNTEREXAMPLE_EPISODES if len(looks) else 0):
         episode = simulate(f"everyday {seed} {number}")
-        if not any(fact.predicate in labels for fact in episode.facts):
-            for example in examples_of(episode, None, ActionSettings().max_gap_sec):
-                rows = random.integers(len(looks)) + np.arange(len(example.times))
-                yield replace(example, looks=looks[rows % len(looks)], facts=[])
+        for example in examples_of(episode, None, ActionSettings().max_gap_sec):
+            rows = random.integers(len(looks)) + np.arange(len(example.times))
+            yield replace(example, looks=looks[rows % len(looks)])
 
 
 def _card(
@@ -114,7 +116,8 @@ def _train(
     network.embed.weight.data *= torch.from_numpy(1 - batches.unused_features())
     if shipped:
         network.load_state_dict(_inherited(shipped, card.labels, network.state_dict()))
-    fit(network, network.loss, batches, steps, lambda step: progress(f"Learning {card.part}", step, steps))
+    stage, rate = f"Learning {card.part}", _TEACHING_RATE if shipped else _PRETRAINING_RATE
+    fit(network, network.loss, batches, steps, lambda step: progress(stage, step, steps), rate)
     inputs = {"features": torch.zeros(network.INPUT_SHAPE)}
     return model_bytes(to_onnx(network, inputs, network.OUTPUTS), card)
 

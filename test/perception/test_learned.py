@@ -175,7 +175,7 @@ def test_an_opening_that_shows_late_is_dated_by_its_change():
     )
     scenes = [replace(lifting(step / 10), things=(door,), relations=()) for step in range(100)]
     assert {"open", "close"}.isdisjoint(it.predicate for it in believed(scenes))
-    scenes[75] = replace(scenes[75], changes=(Change("open", "d", 4.0, 5.0, 0.97, "p"),))
+    scenes[65] = replace(scenes[65], changes=(Change("open", "d", 4.0, 5.0, 0.97, "p"),))
     opening = one([it for it in believed(scenes) if it.kind is ACTION], "open")
     assert (opening.object, opening.source) == ("d", "learned")
     assert (opening.start, opening.end) == pytest.approx((4, 5), abs=1)

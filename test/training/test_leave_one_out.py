@@ -91,7 +91,7 @@ def test_each_recordings_questions_are_answered_by_what_the_others_taught(site, 
     assert [{*site} - {it.case.source for it in group} for (group,) in given] == [{name} for name in site]
     assert "taught answers" in report
     assert "taught actions" not in report
-    assert sum(figures(report, "cases")) == 2 * len(cases)
+    assert sum(figures(report, "cases")) == 3 * len(cases)
 
 
 def test_what_cannot_be_compared_is_refused(site, tmp_path):

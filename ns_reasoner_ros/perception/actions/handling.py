@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from ns_reasoner_ros.perception.actions.cast import Cast
 from ns_reasoner_ros.perception.actions.ledger import Claim, Ledger, action
 from ns_reasoner_ros.perception.scene import Change, Condition, Relation, Scene, ThingTrack
-from ns_reasoner_ros.world.facts import FactKind
+from ns_reasoner_ros.world.facts import Fact, FactKind
 
 VERBS = frozenset({"take", "put down", "move", "hold", "carry"})
 
@@ -30,6 +30,8 @@ class Handling:
         self._holds: dict[str, _Hold] = {}
         self._taken_at: dict[str, float] = {}
         self._bent_at: dict[str, float] = {}
+        self._lifts: dict[str, list[Fact]] = {}
+        """The brief holds of things that were taken out of the picture, and may be brought straight back."""
 
     def update(self, scene: Scene) -> None:
         names = {each.entity.id for each in scene.things} | {each.entity.id for each in scene.persons}
@@ -37,6 +39,7 @@ class Handling:
         self._bent_at = {name: time for name, time in self._bent_at.items() if name in names} | {
             each.entity.id: scene.stamp for each in scene.persons if each.cues.get("bending", 0.0) > 0.6
         }
+        self._lifts = {name: facts for name, facts in self._lifts.items() if name in names}
         for change in scene.changes:
             if change.verb in VERBS:
                 self._record(scene, change)
@@ -61,11 +64,13 @@ class Handling:
                 each.entity.id == name and each.condition is Condition.GONE for each in scene.things
             )
             if is_gone:
-                self._held_briefly(actor, name, certainty, change.start, change.end)
+                self._lifts[name] = self._held_briefly(actor, name, certainty, change.start, change.end)
         elif change.verb == "put down":
-            taken_at = self._taken_at.pop(name, change.start)
+            taken_at, lift = self._taken_at.pop(name, change.start), self._lifts.pop(name, [])
             if not self._let_go(name, change.end):
                 start = taken_at if change.end - taken_at < _NOTICED_WITHIN_SEC else change.start
+                for fact in lift if start == taken_at else ():
+                    ledger.retract(fact)
                 self._held_briefly(actor, name, certainty, start, change.end)
 
     def _hold(self, scene: Scene, thing: ThingTrack, holder: Relation) -> None:
@@ -101,9 +106,9 @@ class Handling:
                 self._ledger.end(claim, time)
         return hold is not None
 
-    def _held_briefly(self, actor: str, name: str, confidence: float, start: float, end: float) -> None:
-        for claim in _holding_claims(actor, name, confidence):
-            self._ledger.record(claim, start, end)
+    def _held_briefly(self, actor: str, name: str, confidence: float, start: float, end: float) -> list[Fact]:
+        facts = (self._ledger.record(it, start, end) for it in _holding_claims(actor, name, confidence))
+        return [fact for fact in facts if fact]
 
 
 def _holding_claims(person: str, thing: str, confidence: float) -> tuple[Claim, Claim]:

@@ -6,7 +6,7 @@ from ns_reasoner_ros.perception.actions.ledger import Ledger, action
 from ns_reasoner_ros.perception.actions.trail import Trail
 from ns_reasoner_ros.perception.scene import Scene, ThingTrack
 
-AT_MOUTH_TRUNKS = 0.3
+AT_MOUTH_TRUNKS = 0.35
 """A fingertip this near the mouth is at it. Higher counts a book or a jar held before the chest."""
 
 _CUT_OFF = 0.03

@@ -88,6 +88,8 @@ class Postures:
             self.skeleton, weights = None, self._by_box(now.rect)
         if not self._described:
             return weights
+        if self._posed and self._described.stamp > self._posed.stamp + 2 * _FRESH_SEC:
+            weights = np.sqrt(weights)  # The last reading before joints are lost is often a wrong one.
         # Seen from the feet, the joints of someone lying pass for sitting, but no sitter's head is so low.
         stood = self._stood or now.rect
         is_flat = ramp((now.rect.top - stood.top) / max(stood.height, 0.01), 0.5, 0.62)

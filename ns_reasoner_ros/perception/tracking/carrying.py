@@ -85,11 +85,10 @@ class Carrying:
         for thing in self._things.resting:
             if not thing.witnessed or difference.still_since - thing.since > _LET_GO_SEC:
                 continue
-            if difference.arrival < 0.1:  # While it was carried, a part of it was taken to be at rest.
-                if (
-                    difference.began < thing.since - 0.5
-                    and difference.rect.share_in(thing.rect.padded(8)) > 0.7
-                ):
+            if difference.arrival < 0.1:  # It, or a finger on it, was taken to be at rest too soon.
+                is_scrap = difference.arrival > -0.6 and difference.area < 0.4 * thing.rect.area
+                is_within = difference.rect.share_in(thing.rect.padded(8)) > 0.7
+                if is_within and (is_scrap or difference.began < thing.since - 0.5):
                     return True
                 continue
             whole = thing.rect.joined(difference.rect)

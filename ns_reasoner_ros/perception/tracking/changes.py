@@ -196,8 +196,7 @@ class Changes:
 
     def _note_push(self, difference: Difference, touch: Touch) -> None:
         """Furniture changes in scraps, so the detector is left to say whether it has moved."""
-        movable = (it for it in self._things.at(difference.rect) if it.portable or "seat" in it.naming.traits)
-        plain = (each for each in movable if each.naming.real > 0.7)
+        plain = (each for each in self._things.at(difference.rect) if each.movable and each.naming.real > 0.7)
         pushed = max(plain, key=lambda each: each.rect.iou(difference.rect), default=None)
         if (
             pushed

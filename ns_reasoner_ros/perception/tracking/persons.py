@@ -13,7 +13,7 @@ from ns_reasoner_ros.perception.masks import Mask
 from ns_reasoner_ros.perception.recognition.patches import Floats
 from ns_reasoner_ros.perception.rect import Rect
 from ns_reasoner_ros.perception.scene import Joint
-from ns_reasoner_ros.perception.skeleton import HIPS, SHOULDERS
+from ns_reasoner_ros.perception.skeleton import HIPS, SHOULDERS, Skeleton
 from ns_reasoner_ros.perception.tracking.assignment import assign
 from ns_reasoner_ros.perception.tracking.colours import colours_of, likeness
 from ns_reasoner_ros.perception.tracking.figures import Figure, is_at_edge
@@ -29,6 +29,7 @@ _TRUNK_SHARE = 0.11
 """A figure whose thickest part has this radius, as a share of the picture's size, is more than an arm."""
 _EXIT_SHARE = 0.12
 _REACH_PIXELS = 20
+_SINKING_TRUNKS, _SINKING_SEC = 0.1, 1.5
 _FINGERS = (19, 20)
 
 
@@ -55,6 +56,8 @@ class Person:
     joints: tuple[Joint, ...] = ()
     """In pixels."""
     posed_at: float = -np.inf
+    sinks_until: float = -np.inf
+    """Their shoulders have just dropped, so they are watched closely for a fall."""
     described_at: float = -np.inf
     cues: dict[str, float] = field(default_factory=dict)
     """Their latest posture and gaze."""
@@ -85,6 +88,10 @@ class Person:
         )
 
     def take_pose(self, joints: tuple[Joint, ...], stamp: float) -> None:
+        if self.joints:
+            old, new = (Skeleton(each, aspect=1.0) for each in (self.joints, joints))
+            is_sinking = new.shoulders[1] - old.shoulders[1] > _SINKING_TRUNKS * new.trunk
+            self.sinks_until = stamp + _SINKING_SEC if is_sinking else self.sinks_until
         self.joints, self.posed_at, self.has_body = joints, stamp, True
         side = 0.14 * max(self.rect.width, self.rect.height)
         fingers = (joints[index] for index in _FINGERS)

@@ -12,8 +12,8 @@ from ns_reasoner_ros.perception.rect import Rect
 from ns_reasoner_ros.perception.tracking.persons import Person
 from ns_reasoner_ros.perception.view import STAMP_TOLERANCE_SEC, View
 
-_MOVING_SEC, _FIDGETING_SEC, _LOST_SEC = 0.3, 0.6, 1.2
-"""Between reads. A fall needs the first."""
+_SINKING_SEC, _MOVING_SEC, _FIDGETING_SEC, _LOST_SEC = 0.2, 0.3, 0.6, 1.2
+"""Between reads."""
 _MOVING_SHARE = 0.15
 _COST = 12
 
@@ -49,13 +49,11 @@ class Poses:
         for person, reading in self._readings.items():
             motion = masks.cover(person.rect, stirring)
             is_lost = view.stamp - person.posed_at > _LOST_SEC and not reading.is_posed
-            period_sec = (
-                _LOST_SEC * (1 if person.has_body else 2.5)
-                if is_lost
-                else _MOVING_SEC
-                if motion > _MOVING_SHARE
-                else _FIDGETING_SEC
-            )
+            period_sec = _MOVING_SEC if motion > _MOVING_SHARE else _FIDGETING_SEC
+            if is_lost:
+                period_sec = _LOST_SEC * (1 if person.has_body else 2.5)
+            elif view.stamp < person.sinks_until or not sight.budget.is_limited:
+                period_sec = _SINKING_SEC
             is_due = view.stamp - reading.tried_at >= period_sec - STAMP_TOLERANCE_SEC
             if not is_due or (is_lost and (person.seen_at < view.stamp or person.is_a_limb)):
                 continue

@@ -19,6 +19,7 @@ from ns_reasoner_ros.perception.view import View
 _BENEFIT_OF_DOUBT = 0.4
 """The power to which a probability is raised where there is another sign of a person."""
 _PLAIN_BODY = 0.3
+_SMALLEST_SHARE = 0.015
 _MAX_STRANGERS = 3
 _SEARCH_SEC, _SEARCH_EFFORT, _STIRRING_SHARE = 2.0, 0.35, 0.003
 
@@ -54,6 +55,15 @@ class Spotter:
         probabilities = head.probabilities(now.patches, *view.gray.shape, self._things.patches)
         for outline in self._poses.outlines(view):
             probabilities = np.maximum(probabilities, outline)
+        for person in self._persons.in_sight:
+            # A body that has not stirred is where it was, however the head's opinion drifts.
+            if (
+                rest
+                and person.posed_at >= person.since
+                and masks.share(person.mask, rest.stirred_at > person.seen_at) < 0.15
+            ):
+                kept = masks.shrunk(person.mask, 1) & (rest.stirred_at <= person.seen_at)
+                probabilities = np.maximum(probabilities, np.float32(0.6) * kept)
         for body in () if is_closed else self._strangers(bodies):
             outline = self._outline(now, body)
             probabilities = np.maximum(probabilities, outline)
@@ -76,6 +86,8 @@ class Spotter:
     def _outline(self, now: Picture, body: Detection) -> Floats:
         """Empty unless joints or the head bear the detector out, since it takes coats for persons too."""
         sight, view = self._things.sight, now.view
+        if body.rect.area < _SMALLEST_SHARE * view.bounds.area:
+            return np.zeros(view.gray.shape, np.float32)
         if pose := self._poses.read(sight, view, body.rect):
             return pose.mask(view.bounds)
         faint = sight.person_head.probabilities(now.patches, *view.gray.shape) ** _BENEFIT_OF_DOUBT
@@ -85,5 +97,7 @@ class Spotter:
         """They had been taken for a part of the room, and their clothes for things."""
         rest.known &= ~person
         for thing in self._things.resting:
-            if thing.portable and not thing.naming.is_proven and masks.cover(thing.rect, person) > 0.6:
+            cover = masks.cover(thing.rect, person)
+            thing.patches = None if cover else thing.patches
+            if thing.portable and not thing.naming.is_proven and cover > 0.6:
                 self._things.retract(thing)

@@ -61,6 +61,11 @@ class Thing:
         return "fixed" not in self.naming.traits
 
     @property
+    def movable(self) -> bool:
+        """A chair is too, and a bed is not."""
+        return self.portable or self.naming.traits & {"seat", "surface"} == {"seat"}
+
+    @property
     def rests(self) -> bool:
         return self.condition in (Condition.AT_REST, Condition.HIDDEN)
 

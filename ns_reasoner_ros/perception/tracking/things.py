@@ -76,8 +76,10 @@ class Things:
 
     @property
     def patches(self) -> Floats:
-        """Of the plain things that a hand could carry, which the person head may take for a part of it."""
-        plain = (it for it in self.known if it.naming.real > 0.5 and not it.naming.traits & {"fixed", "worn"})
+        """Of the plain things that a hand could move, which the person head may take for a part of it."""
+        plain = (
+            it for it in self.known if it.naming.real > 0.5 and it.movable and "worn" not in it.naming.traits
+        )
         none = np.empty((0, FEATURE_WIDTH), np.float32)
         return np.concatenate([none, *(it.patches for it in plain if it.patches is not None)])
 
@@ -221,7 +223,11 @@ class Things:
         for found in fresh:
             if found.score >= self._settings.min_thing_score and not self._is_accounted_for(found):
                 since = float(np.median(rest.since[masks.window(found.rect.padded(1))]))
-                self.add(view, found.rect, since, found.scores).patches = rest.picture.patches_in(found.rect)
+                thing = self.add(view, found.rect, since, found.scores)
+                if masks.cover(found.rect, busy) < 0.1 and not any(
+                    it.rect.iou(found.rect) for it in look.bodies
+                ):
+                    thing.patches = rest.picture.patches_in(found.rect)
         for thing in waiting:
             if thing.rect.share_in(view.bounds) > 0.9 and masks.cover(thing.rect, busy) < 0.2:
                 self._miss(thing, drifted=drifted)

@@ -158,7 +158,9 @@ class Tracker:
     def _is_glance_due(self, stamp: float) -> bool:
         period_sec = self._settings.detect_period_sec / (1 if self.sight.budget.is_limited else 2)
         persons = self.persons.in_sight
-        if persons and all(stamp - each.posed_at < period_sec for each in persons):
+        if persons and all(
+            stamp - each.posed_at < period_sec and stamp > each.sinks_until for each in persons
+        ):
             period_sec *= 2  # Their joints follow them meanwhile.
         if self._lights.is_switching or stamp - self._glanced_at < period_sec - STAMP_TOLERANCE_SEC:
             return False

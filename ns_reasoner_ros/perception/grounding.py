@@ -117,11 +117,9 @@ class AppearanceGrounder:
         return found
 
     def _is_backdrop(self, entity_id: str, noun: str) -> bool:
-        """A view of a counter shows the cups on it too, and the drawers under it."""
+        """A view of a counter shows the cups on it and the drawers under it, so its labels say better."""
         entity, fixed = self._snapshot.entity(entity_id), self._nouns.is_fixed
-        if not (entity and fixed.get(entity.label) and noun in fixed):
-            return False
-        return not fixed[noun] or any(each.label == noun for each in self._snapshot.entities())
+        return bool(entity and fixed.get(entity.label) and noun in fixed)
 
     def _looks(self, *, persons: bool) -> dict[str, Sequence[Appearance]]:
         return {

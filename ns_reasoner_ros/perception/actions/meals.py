@@ -1,7 +1,5 @@
 """Eating and drinking: the joints say that a hand is at the mouth, and SigLIP says what for."""
 
-import math
-
 from ns_reasoner_ros.perception.actions.ledger import Ledger, action
 from ns_reasoner_ros.perception.actions.trail import Trail
 from ns_reasoner_ros.perception.scene import Scene, ThingTrack
@@ -9,7 +7,8 @@ from ns_reasoner_ros.perception.scene import Scene, ThingTrack
 AT_MOUTH_TRUNKS = 0.35
 """A fingertip this near the mouth is at it. Higher counts a book or a jar held before the chest."""
 
-_CUT_OFF = 0.03
+_FINGER_FOOD_TRUNKS = 0.22
+"""A cup or a bottle keeps the fingers further from the mouth than this."""
 _BOTTLE_TRUNKS = 0.5
 _CUE_LAG_SEC = 1.25
 """Cues come about once a second, and a little after the frame that they describe."""
@@ -21,10 +20,7 @@ _NO_JOINTS_ODDS = 0.5
 
 def note_meals(ledger: Ledger, scene: Scene, name: str, trail: Trail) -> None:
     now = trail.now
-    is_headless = now.rect.top < scene.offset[1] + _CUT_OFF and not any(
-        it.skeleton for it in trail.since(-math.inf)
-    )
-    if "eating" not in now.cues or is_headless or trail.is_only_a_limb:
+    if "eating" not in now.cues or trail.is_only_a_part:
         return
     recent = trail.since(now.stamp - _CUE_LAG_SEC)
     hands = [(each.stamp, each.skeleton.hand_to_mouth) for each in recent if each.skeleton]
@@ -37,6 +33,8 @@ def note_meals(ledger: Ledger, scene: Scene, name: str, trail: Trail) -> None:
     nothing = now.cues["nothing at mouth"]
     eating = 1 - nothing - now.cues["drinking"]
     eat = odds * eating / (odds * (1 - nothing) + nothing) * (0.95 if food else 0.85)
+    if any(gap <= _FINGER_FOOD_TRUNKS for _, gap in hands) and not cup:
+        eat, drink = max(eat, 0.7 * drink), 0.5 * drink
     for verb, confidence, thing in (("eat", eat, food), ("drink", drink, cup)):
         if confidence >= 0.3:
             claim = action(name, verb, thing.entity.id if thing else None, confidence)

@@ -21,6 +21,7 @@ class Moment:
     cues: Mapping[str, float]
     is_cut: bool
     """By the bottom of the picture."""
+    is_headless: bool
 
 
 class Trail:
@@ -32,17 +33,22 @@ class Trail:
         return self._moments[-1]
 
     @property
-    def is_only_a_limb(self) -> bool:
-        """By every recent look. The pose network may draw a whole body on an arm."""
+    def is_only_a_part(self) -> bool:
+        """No head has shown lately, or every look is of a limb, on which the pose network may draw a body."""
         cues = (each.cues["limb"] for each in self._moments if "limb" in each.cues)
-        return min(cues, default=0.0) > _MAYBE_A_LIMB
+        is_headless = any(each.is_headless for each in self._moments) and not any(
+            it.skeleton for it in self._moments
+        )
+        return is_headless or min(cues, default=0.0) > _MAYBE_A_LIMB
 
     def add(self, scene: Scene, person: PersonTrack) -> None:
         across, down = scene.offset
         joints = [(x + across, y + down, in_sight) for x, y, in_sight in person.joints]
         skeleton = Skeleton(joints, scene.width / scene.height) if joints else None
         rect = steadied(scene, person.box)
-        self._moments.append(Moment(scene.stamp, rect, skeleton, person.cues, person.box[3] > 0.98))
+        self._moments.append(
+            Moment(scene.stamp, rect, skeleton, person.cues, person.box[3] > 0.98, person.box[1] < 0.02)
+        )
         while scene.stamp - self._moments[0].stamp > _KEPT_SEC:
             self._moments.popleft()
 

@@ -49,7 +49,7 @@ class Poses:
         for person, reading in self._readings.items():
             motion = masks.cover(person.rect, stirring)
             is_lost = view.stamp - person.posed_at > _LOST_SEC and not reading.is_posed
-            period_sec = _MOVING_SEC if motion > _MOVING_SHARE else _FIDGETING_SEC
+            period_sec = _MOVING_SEC if motion > _MOVING_SHARE or person.raised_hands else _FIDGETING_SEC
             if is_lost:
                 period_sec = _LOST_SEC * (1 if person.has_body else 2.5)
             elif view.stamp < person.sinks_until or not sight.budget.is_limited:

@@ -1,4 +1,5 @@
-# What the scene parser looks for. Persons and hands are always looked for.
+# The default names and traits of things, and what the detector looks for among those that nobody has touched.
+# Persons, and whatever they handle, are found without it.
 # Give a copy of this file as `scene.vocabulary` to change it. A label is any short noun phrase.
 #
 #   fixed:    furniture and fittings; nobody is said to take or hold one

@@ -5,11 +5,14 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 COMMAND = Path(sys.executable).with_name("ns-reasoner")
 
 
-def test_most_of_the_tabletop_suite_is_right_from_pixels(shared_data, tmp_path):
-    cases = shared_data / "suites" / "tabletop" / "cases.jsonl"
+@pytest.mark.parametrize("suite", ["tabletop", "care"])
+def test_most_of_a_suite_is_right_from_pixels(shared_data, tmp_path, suite):
+    cases = shared_data / "suites" / suite / "cases.jsonl"
     answers = tmp_path / "answers.jsonl"
     result = subprocess.run(
         [COMMAND, "eval", cases, "--no-cache", "--min-right", "85", "--answers", answers],

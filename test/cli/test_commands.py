@@ -117,6 +117,9 @@ def test_the_demo_answers_through_the_real_nodes(tmp_path):
 def test_the_benchmark_reports_speed_stages_and_memory(write_video, tmp_path):
     printed = output_of("bench", write_video(tmp_path / "still.mp4", [draw(0.0)] * 15))
     assert re.search(r"0\.4 s of footage in [\d.]+ s, [\d.]+ times real time", printed)
-    shares = re.search(r"detector (\d+)%, appearance (\d+)%, tracking and actions (\d+)%", printed)
+    shares = re.search(
+        r"detector (\d+)%, appearance (\d+)%, features (\d+)%, pose (\d+)%, tracking and actions (\d+)%",
+        printed,
+    )
     assert 50 < sum(map(int, shares.groups())) <= 200
     assert re.search(r"Peak memory: \d+ MB", printed)

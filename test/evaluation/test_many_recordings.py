@@ -112,9 +112,8 @@ def test_a_second_run_perceives_only_what_the_first_did_not_finish(
 
 
 def test_results_name_the_precision_that_tensorrt_really_uses(cli, clip, perception, cases_on, monkeypatch):
-    engines = SimpleNamespace(
-        detector=SimpleNamespace(precision="fp32"), appearance=SimpleNamespace(precision="fp16")
-    )
+    rebuilt, usual = SimpleNamespace(precision="fp32"), SimpleNamespace(precision="fp16")
+    engines = SimpleNamespace(detector=usual, appearance=usual, features=rebuilt)
     monkeypatch.setattr(backend, "provenance", lambda _: backend.Provenance("tensorrt", "fp16", {}))
     monkeypatch.setattr(backend, "load_backend", lambda _: engines)
     cli("eval", cases_on("clip.mp4"), "--results", "r.json")

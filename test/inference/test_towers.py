@@ -65,7 +65,7 @@ def test_appearance_matches_transformers():
     for precision in ("fp32", "fp16"):
         ours = run(catalog.APPEARANCE_IMAGE, precision, pixels)["embeddings"][0, 0]
         assert ours @ expected.image_embeds[0].numpy() > 0.999
-    reduced = run(catalog.APPEARANCE_IMAGE, "int8", blotches(192, 192))["embeddings"][0, 0]
+    reduced = run(catalog.APPEARANCE_IMAGE, "int8", blotches(160, 160))["embeddings"][0, 0]
     assert reduced @ expected.image_embeds[0].numpy() > 0.9
     phrase = AppearancePhrases(InferenceSettings()).embed("A person, opening a box.")
     assert phrase @ expected.text_embeds[0].numpy() > 0.97

@@ -281,6 +281,9 @@ class Reader:
     def __init__(self):
         self.calls = []
 
+    def name(self, noun):
+        return {}
+
     def ground(self, verb, noun):
         self.calls.append((verb, noun))
         return [act("read", None, 10, 20, 0.7)] if verb == "read" else None

@@ -10,7 +10,15 @@ from rclpy.serialization import deserialize_message, serialize_message
 
 from ns_reasoner_ros.nodes.messages import answers, facts, scene
 from ns_reasoner_ros.nodes.messages.basics import from_time, to_time
-from ns_reasoner_ros.perception.scene import Condition, PersonTrack, Relation, Scene, ThingTrack, ZoneState
+from ns_reasoner_ros.perception.scene import (
+    Change,
+    Condition,
+    PersonTrack,
+    Relation,
+    Scene,
+    ThingTrack,
+    ZoneState,
+)
 from ns_reasoner_ros.reasoning.answer import Answer, Cause, Evidence, Question, Referent, Status, Step
 from ns_reasoner_ros.world.facts import (
     Appearance,
@@ -85,7 +93,17 @@ def test_an_update_comes_back_whole():
 @pytest.mark.parametrize("condition", Condition)
 def test_a_scene_comes_back_whole(condition):
     box = (0.1, 0.2, 0.3, 0.4)
-    person = PersonTrack(Entity("p1", "person"), box, True, ORIGIN, True, (box,), {"sitting": 0.3})
+    person = PersonTrack(
+        Entity("p1", "person"),
+        box,
+        True,
+        ORIGIN,
+        True,
+        (box,),
+        {"sitting": 0.3},
+        ((0.1, 0.2, 0.9),) * 33,
+        True,
+    )
     thing = ThingTrack(
         Entity("c1", "cup"),
         box,
@@ -116,8 +134,10 @@ def test_a_scene_comes_back_whole(condition):
             ZoneState(Entity("z1", "left bin"), True, {"c1": 0.9}, box, "on"),
             ZoneState(Entity("z2", "dock"), False),
         ),
+        changes=(Change("put down", "c1", ORIGIN, ORIGIN + 1, 0.9, "p1", "on", "t1"),),
+        retracted=("c0",),
     )
-    assert_every_field_is_set(whole, person, thing, whole.zones[0], *whole.relations)
+    assert_every_field_is_set(whole, person, thing, whole.zones[0], *whole.relations, *whole.changes)
     back = scene.from_scene(over_the_wire(scene.to_scene(whole)))
     assert replace(back, appearances=()) == replace(whole, appearances=())
     assert repr(back.appearances) == repr(whole.appearances)

@@ -169,7 +169,12 @@ class Carrying:
             or things.add(view, difference.rect, float(np.median(rest.since[difference.mask])))
         )
         for part in [each for each in things.resting if each is not thing and each.portable]:
-            if part.rect.share_in(thing.rect) > 0.7 and masks.cover(part.rect, difference.mask) > 0.5:
+            was_behind = part.present_since < thing.present_since - 1
+            if (
+                not was_behind
+                and part.rect.share_in(thing.rect) > 0.7
+                and masks.cover(part.rect, difference.mask) > 0.5
+            ):
                 part.become(Condition.GONE, touch.start)
         self._vacated.append((thing.rect.padded(4), difference.now.view.stamp))
         outline = masks.mask_of(thing.rect.padded(-0.1 * thing.rect.size), difference.mask.shape)

@@ -7,6 +7,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from ns_reasoner_ros.perception import masks
 from ns_reasoner_ros.perception.masks import Mask
 from ns_reasoner_ros.perception.rect import Rect
 from ns_reasoner_ros.perception.view import View
@@ -21,7 +22,9 @@ _MAX_DRIFT = 0.06
 """Of the picture's size. Further than this, near things no longer lie where the background says."""
 _BLOCKED_SEC = 1.0
 """Someone who passes close by may hide the room for this long."""
-_ANCHOR_SEC = 2.0
+_REFERENCE_SEC, _FOLLOWED_PIXELS = 2.0, 10
+"""Corners are lost when they are much older, or much further off."""
+_OUTLINE_PIXELS = 4
 _FLOW_STOP = (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 10, 0.03)
 
 
@@ -84,9 +87,18 @@ class _Reference:
 
     def __init__(self, view: View, from_anchor: Warp, persons: Mask | None) -> None:
         self.view, self.from_anchor = view, from_anchor
-        clear = None if persons is None else (~persons).view(np.uint8)
+        clear = None if persons is None else (~masks.grown(persons, _OUTLINE_PIXELS)).view(np.uint8)
         corners = cv2.goodFeaturesToTrack(view.gray, 100, 0.005, 12, mask=clear)
         self._corners = np.array([] if corners is None else corners, np.float32).reshape(-1, 2)
+
+    def is_outdated(self, view: View, from_anchor: Warp) -> bool:
+        shift = self.from_anchor.inverse().then(from_anchor).reach(view.bounds)
+        return view.stamp - self.view.stamp > _REFERENCE_SEC or shift > _FOLLOWED_PIXELS
+
+    def avoid(self, persons: Mask) -> None:
+        """Forget the corners on them. `persons` is in its own pixels."""
+        columns, rows = self._corners.astype(int).T
+        self._corners = self._corners[~masks.grown(persons, _OUTLINE_PIXELS)[rows, columns]]
 
     def step_to(self, view: View) -> Warp | None:
         """From its pixels to that frame's; None if the two have nothing in common."""
@@ -151,7 +163,7 @@ class Steadier:
         self._followed_at, self.to_frame = view.stamp, to_frame or self.to_frame
         turn, references = self.to_frame, self._references
         has_turned = to_frame is None or turn.reach(view.bounds) > _MAX_DRIFT * view.bounds.size
-        if has_turned or not references or view.stamp - references[0].view.stamp > _ANCHOR_SEC:
+        if has_turned or not references or references[0].is_outdated(view, turn):
             recent = _Reference(
                 view, NO_WARP if has_turned else turn, None if persons is None else turn.mask(persons)
             )
@@ -160,6 +172,12 @@ class Steadier:
             self.to_frame, self.from_first = NO_WARP, self.from_first.then(turn)
             return Steadied(view, turn, is_lost=to_frame is None)
         return Steadied(self.hold(view))
+
+    def avoid(self, stamp: float, persons: Mask) -> None:
+        """Where they have now been found in the latest frame, in the anchor's pixels."""
+        for reference in self._references:
+            if reference.view.stamp == stamp:
+                reference.avoid(self.to_frame.mask(persons))
 
     def start_afresh(self) -> None:
         """The picture has changed, but not because the camera moved."""

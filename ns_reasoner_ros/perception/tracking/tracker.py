@@ -196,6 +196,7 @@ class Tracker:
         self.persons.update(view, figures, stirring, doors, steady=stamp - self._turned_at > 1.0)
         persons = self.persons.mask(view)
         self._glanced_at = stamp
+        self.steadier.avoid(stamp, persons)
         changed = np.zeros_like(persons)
         if rest is None or comparison is None:
             suspects = persons | masks.union((figure.mask for figure in figures), persons.shape)

@@ -7,7 +7,7 @@ import pytest
 from scipy.spatial.transform import Rotation
 
 from ns_reasoner_ros.perception.action_parser import ActionParser
-from ns_reasoner_ros.perception.scene import Condition, PersonTrack, Relation, Scene, ThingTrack
+from ns_reasoner_ros.perception.scene import Change, Condition, PersonTrack, Relation, Scene, ThingTrack
 from ns_reasoner_ros.perception.settings import ActionSettings
 from ns_reasoner_ros.perception.space.locator import OPTICAL_TO_VIEWER
 from ns_reasoner_ros.perception.space.reporter import SpaceReporter
@@ -29,7 +29,7 @@ class Stage:
         self.has_depth = True
         self._camera = camera
         self._frame_id = self._pose = None
-        self._tracks = {}
+        self._tracks, self._changes = {}, []
         self._noise = np.random.default_rng(0)
         self._surveyor = Surveyor(SpaceSettings(zones=str(zones)), (camera,))
         self._actions, self._reporter = ActionParser(ActionSettings()), SpaceReporter()
@@ -51,7 +51,11 @@ class Stage:
         self._tracks[label] = track, metres
 
     def handle(self, label, across, down, metres, condition):
-        self.show(label, across, down, metres, condition, witnessed=1.0, handler=f"{self._camera}-person")
+        handler, (was, _) = f"{self._camera}-person", self._tracks.get(label, (None, None))
+        self.show(label, across, down, metres, condition, witnessed=1.0, handler=handler)
+        if was and was.condition is not condition:
+            verb = "take" if condition is Condition.LOOSE else "put down"
+            self._changes.append(Change(verb, was.entity.id, self.stamp - 0.1, self.stamp, 0.97, handler))
 
     def watch(self, seconds=1.0):
         for _ in range(round(seconds * 10)):
@@ -62,7 +66,9 @@ class Stage:
                 Scene(self._camera, self._camera, self.stamp, 640, 480, LABELS, things=things),
                 persons=tuple(each for each in tracks if isinstance(each, PersonTrack)),
                 relations=tuple(Relation(each.handler, "holding", each.entity.id, 0.9) for each in held),
+                changes=tuple(self._changes),
             )
+            self._changes = []
             geometry = Geometry(LENS, self._depth(), self._frame_id, self._pose) if self.has_depth else None
             scene = self._surveyor.update(scene, geometry)
             self.updates.append(self._reporter.update(scene, self._actions.update(scene)))

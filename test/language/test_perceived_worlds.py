@@ -275,6 +275,15 @@ def test_it_is_the_same_thing():
     assert ask("Did the person put down a cup before taking it?").answer == "no"
 
 
+def test_a_fair_sign_is_enough_only_of_what_the_question_takes_for_granted():
+    ask = saw(act("take", "cup", 2, 3), act("open", "box", 8, 9, 0.4), act("eat", None, 12, 13, 0.15))
+    granted = ask("Did the person take the cup before opening the box?")
+    assert granted.answer == "yes"
+    assert granted.confidence < 0.6
+    assert ask("Did the person open the box after taking the cup?").answer == "no"
+    assert ask("Did the person take the cup before eating?").answer == "no"
+
+
 class Reader:
     """Finds reading, and cannot tell anything else."""
 

@@ -113,6 +113,10 @@ def test_what_is_done_on_purpose_is_no_fall(start, moves, things, expected):
     assert verbs(film(start, *moves, things=things)) == expected
 
 
+def test_an_arm_that_passes_for_a_body_does_not_fall():
+    assert "fall" not in verbs(film(STANDING, (0.8, ON_FLOOR), cues_at=lambda _: {"limb": 0.6}))
+
+
 def test_someone_found_lying_has_not_been_seen_to_fall():
     reasoner = watch(film(ON_FLOOR))
     assert reasoner.ask("Is anyone lying on the floor?").answer == "yes"

@@ -1,9 +1,20 @@
 import threading
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
-from ns_reasoner_ros.world.facts import PRESENT, Entity, Fact, FactKind, LookedFor, Sighting, Span, Update
+from ns_reasoner_ros.world.facts import (
+    PRESENT,
+    Appearance,
+    Entity,
+    Fact,
+    FactKind,
+    LookedFor,
+    Sighting,
+    Span,
+    Update,
+)
 from ns_reasoner_ros.world.settings import MemorySettings
 from ns_reasoner_ros.world.world import World
 
@@ -93,6 +104,13 @@ def test_it_rolls_and_remembers_that_it_forgot():
     assert snapshot.entities() == list(PEOPLE)
     assert [sighting.time for sighting in snapshot.sightings["c"]] == [2]
     assert snapshot.coverage.forgotten_until == 20
+
+
+def test_a_things_views_last_as_long_as_it_does_and_a_persons_looks_do_not():
+    looks = tuple(Appearance(each.id, 100.0, "model", np.ones(4, np.float32)) for each in PEOPLE)
+    first = update(103, holding(102, id="still"), appearances=looks)
+    snapshot = world_after(first, update(130), settings=MemorySettings(retention_sec=10)).snapshot()
+    assert list(snapshot.appearances) == ["c"]
 
 
 def test_a_fact_that_keeps_changing_does_not_grow_the_table():

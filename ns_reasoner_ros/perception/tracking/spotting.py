@@ -1,4 +1,4 @@
-"""Finds the persons in a frame. The person head speaks first, and joints, the detector and change add to it."""
+"""Finds the persons in a frame. The head speaks first, and joints, the detector and change add to it."""
 
 from collections.abc import Sequence
 
@@ -52,7 +52,8 @@ class Spotter:
     ) -> list[Figure]:
         sight, view = self._things.sight, now.view
         head, is_closed = sight.person_head, sight.vocabulary.is_closed
-        probabilities = head.probabilities(now.patches, *view.gray.shape, self._things.patches)
+        height, width = view.gray.shape
+        probabilities = head.probabilities(now.patches, height, width, self._things.patches)
         for outline in self._poses.outlines(view):
             probabilities = np.maximum(probabilities, outline)
         for person in self._persons.in_sight:
@@ -74,7 +75,7 @@ class Spotter:
         reach = self._persons.reach_of_fading(view, figures, doors)
         if comparison is None or not reach.any():
             return figures
-        # A body on a bed looks much like bedclothes, but it is where the person went, and was not there before.
+        # A body on a bed looks much like bedclothes, but it is where they went, and was not there before.
         faint = head.probabilities(now.patches, *view.gray.shape) ** _BENEFIT_OF_DOUBT
         probabilities = np.maximum(probabilities, faint * (reach & comparison.changed))
         return find_figures(probabilities, unexplained, bodies, trust_bodies=is_closed)

@@ -45,7 +45,8 @@ def find_support(things: Things, thing: Thing, rest: Rest) -> tuple[str, Thing |
         return "on", FLOOR
     labels = np.where(fitting, opinion.labels - best, -20)
     alike = (it for it in things.at(around) if it.naming.label == vocabulary.labels[int(labels.argmax())])
-    if support := next((each for each in alike if each.naming.scores is None), None):
+    if same := next((each for each in alike if each.naming.scores is None), None):
+        support = same
         support.rect = support.home = support.rect.joined(around)  # More of the same one.
     else:
         support = things.add(view, around, float(np.median(rest.since[masks.window(around)])))

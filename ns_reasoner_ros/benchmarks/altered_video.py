@@ -25,7 +25,10 @@ _TIME_BASE = Fraction(1, 90_000)
 
 def write_altered(video: Path, alteration: Alteration, copy: Path) -> None:
     """The same video gives the same copy, so that a run can be repeated."""
-    frames = _ALTERERS[alteration](VideoSource(video, 0.0).frames(), _frame_rate(video))
+    write_frames(_ALTERERS[alteration](VideoSource(video, 0.0).frames(), _frame_rate(video)), copy)
+
+
+def write_frames(frames: Iterator[Frame], copy: Path) -> None:
     try:
         with av.open(str(copy), "w") as container:
             # Full colour resolution allows odd sizes, and with this quality the coding adds little harm.
@@ -40,7 +43,7 @@ def write_altered(video: Path, alteration: Alteration, copy: Path) -> None:
             container.mux(stream.encode(None))
     except (av.FFmpegError, OSError) as error:
         raise ReasonerError(
-            f"Cannot write a copy of {video} in {copy.parent}: {error.strerror}. Set TMPDIR to another place."
+            f"Cannot write a video in {copy.parent}: {error.strerror}. Set TMPDIR to another place."
         ) from error
 
 

@@ -32,6 +32,9 @@ def bench(
         list[Part] | None,
         typer.Option("--part", help="Measure this, and not perception. Repeat it."),
     ] = None,
+    live: Annotated[
+        bool, typer.Option("--live", help="Play the recordings into the nodes, and compare with a replay.")
+    ] = False,
     robustness: Annotated[
         bool, typer.Option("--robustness", help="Score cases on altered copies of their videos, not speed.")
     ] = False,
@@ -42,6 +45,8 @@ def bench(
     config: Config = None,
 ) -> None:
     """Measure speed on this machine, with nothing else running; or how answers stand up to worse video."""
+    if live and (baseline or parts or robustness or config):
+        raise ReasonerError("--live takes only recordings, and runs with the default settings.")
     if robustness:
         if not sources or baseline or parts:
             raise ReasonerError("--robustness takes one or more cases files, and no --baseline or --part.")
@@ -66,7 +71,22 @@ def bench(
         if not sources:
             sources = [f"{folder}/drawn.mp4"]
             write_clip(Path(sources[0]))
-        _bench_replay(sources, config, baseline=baseline)
+        if live:
+            _bench_live(sources)
+        else:
+            _bench_replay(sources, config, baseline=baseline)
+
+
+def _bench_live(sources: list[str]) -> None:
+    from ns_reasoner_ros.benchmarks.live import run_live
+
+    for run in run_live(sources):
+        live, replayed = (", ".join(verbs) or "nothing" for verbs in (run.live, run.replayed))
+        results.print(
+            f"{run.name}: {live} ({'as replayed' if live == replayed else 'but replayed ' + replayed}), "
+            f"at most {run.latest_sec:.1f} s late. Still: {run.still_cores:.2f} cores. "
+            f"Peak memory: {run.peak_memory_mb:.0f} MB"
+        )
 
 
 def _bench_replay(sources: list[str], config: Path | None, *, baseline: bool) -> None:

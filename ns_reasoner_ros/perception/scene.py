@@ -12,6 +12,9 @@ Joint = tuple[float, float, float]
 FLOOR, LIGHT = "floor", "light"
 """These stand where an id would, since neither is tracked."""
 
+FOUND_OPEN = "found open"
+"""The cue of a thing that has been opened or closed unseen."""
+
 ATTRIBUTES = frozenset({"color", "size"})
 RELATIONS = frozenset({"holding", "touching", "on", "in", "near", "sitting on", "lying on", "looking at"})
 
@@ -67,7 +70,7 @@ class ThingTrack:
     handler: str = ""
     """The person who was in contact with it then."""
     cues: Mapping[str, float] = field(default_factory=dict)
-    """Measured on this very frame: "open", by its look alone."""
+    """Measured on this very frame: "open", by its look alone, and FOUND_OPEN."""
     present_since: float = 0.0
     """When it last came into the scene, which may be long before it was found."""
 

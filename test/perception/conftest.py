@@ -30,6 +30,10 @@ class Viewer:
         self._now += duration_sec
         return self
 
+    def pause(self, duration_sec):
+        self._now += duration_sec
+        return self
+
     def ask(self, question, **window):
         return self.reasoner.ask(question, **window)
 

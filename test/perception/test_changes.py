@@ -79,3 +79,35 @@ def test_a_still_scene_runs_no_network(viewer, monkeypatch):
     scenes = [seen.scene_parser.update(Frame(6 + step / 10, still)) for step in range(100)]
     assert not runs
     assert scenes[-1].things
+
+
+def test_a_thing_that_returns_after_it_was_forgotten_is_there(viewer):
+    seen = viewer(forget_sec=2).watch(draw, 5.7).watch(lambda _: draw(5.6), 5).watch(lambda _: draw(0.0), 3)
+    assert seen.answers("is there a cup") == ["yes"]
+
+
+def test_what_goes_in_the_dark_is_gone_when_the_lights_return(viewer):
+    lit, dark, empty = draw(0.0), draw(0.0) // 4, draw(5.6)
+    seen = viewer().watch(lambda time: lit if time < 2 else dark if time < 4 else empty, 10)
+    assert seen.answers("is there a cup", "is there a box") == ["no", "yes"]
+
+
+def test_what_is_opened_and_closed_in_gaps_changes_its_state_but_is_nobodys_doing(viewer):
+    closed, opened = draw(5.6), draw(12.0)
+    seen = viewer().watch(lambda _: closed, 3).pause(100).watch(lambda _: opened, 3)
+    assert seen.answers("is the box open") == ["yes"]
+    seen.pause(100).watch(lambda _: closed, 3)
+    assert seen.answers("is the box open") == ["no"]
+    assert "yes" not in seen.answers("did anyone open the box", "did anyone close the box")
+
+
+def test_lights_are_noticed_at_two_frames_a_second(viewer):
+    seen = viewer().watch(lambda time: draw(0.0) // (4 if time >= 2 else 1), 5, fps=2)
+    assert seen.answers("did someone turn off the light") == ["yes"]
+
+
+def test_an_unnamed_table_is_not_the_floor(viewer, tmp_path):
+    (tmp_path / "few.yaml").write_text("labels: [cup, box]")
+    seen = viewer(vocabulary=str(tmp_path / "few.yaml")).watch(draw, 7)
+    assert seen.answers("did the person take the cup") == ["yes"]
+    assert seen.answers("did the person take the cup from the floor") != ["yes"]

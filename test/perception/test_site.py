@@ -73,6 +73,20 @@ def test_a_label_is_added_while_running(viewer, tmp_path):
         seen.scene_parser.set_labels([""])
 
 
+@pytest.mark.parametrize("labels", [("box", "plate"), ("cup", "box", "plate")], ids=["removed", "added"])
+def test_an_external_detectors_classes_change_while_running(viewer, labels):
+    boxes = [
+        LabelledBox("cup", 0.9, (0.19, 0.55, 0.39, 0.87)),
+        LabelledBox("box", 0.9, (0.55, 0.55, 0.9, 0.88)),
+    ]
+    seen = viewer(detector="external", labels=("cup", "box")).watch(
+        lambda _: STILL, 1.1, boxes_at=lambda _: boxes
+    )
+    seen.scene_parser.set_labels(labels)
+    seen.watch(lambda _: STILL, 0.5).watch(lambda _: STILL, 1, boxes_at=lambda _: boxes)
+    assert seen.answers("how many boxes are there") == ["1"]
+
+
 def write_detector(path, output):
     """A network that always gives this output."""
     graph = helper.make_graph(

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from ns_reasoner_ros.perception.actions.cast import Cast
 from ns_reasoner_ros.perception.actions.ledger import Claim, Ledger, action
-from ns_reasoner_ros.perception.scene import Change, Condition, Scene
+from ns_reasoner_ros.perception.scene import FOUND_OPEN, Change, Condition, Scene
 from ns_reasoner_ros.world.facts import Fact, FactKind
 
 _OPENNESS, _POWER = ("open", "closed"), ("on", "off")
@@ -36,12 +36,15 @@ class Switching:
             if thing.condition is Condition.GONE or "opens" not in thing.traits:
                 if state and (state.is_guess or thing.condition is Condition.GONE):
                     self._drop(name, retract=thing.condition is not Condition.GONE)
+            elif FOUND_OPEN in thing.cues:
+                self._begin(name, _OPENNESS, thing.cues[FOUND_OPEN], scene.stamp)
             elif state is None or (state.is_guess and "open" in thing.cues):
                 # One picture says less than a change does, and most things that open are closed.
                 chance = 0.05 + 0.85 * thing.cues["open"] ** 1.5 if "open" in thing.cues else _USUALLY_OPEN
                 self._guess(name, _OPENNESS, chance, state.since if state else thing.since)
-        for name in scene.retracted:
-            self._states.pop(name, None)
+        known = {thing.entity.id for thing in scene.things} | {it.id for it in self._cast.entities.values()}
+        if not scene.covered:
+            self._states = {name: state for name, state in self._states.items() if name in known}
         for change in scene.changes:
             if change.verb in _LEAVES:
                 self._switch(change)
@@ -63,9 +66,12 @@ class Switching:
             self._say(name, state, change.start)
         # Ajar is open, so a door is open from the start of opening to the end of closing.
         time = max(change.start if change.verb == "open" else change.end, state.since)
-        for word in state.odds:
+        self._begin(name, (begun, ended), change.certainty, time)
+
+    def _begin(self, name: str, words: tuple[str, str], chance: float, time: float) -> None:
+        for word in words:
             self._ledger.end(Claim(FactKind.STATE, name, word), time)
-        self._states[name] = _State({begun: change.certainty, ended: 1 - change.certainty}, time, False)
+        self._states[name] = _State(dict(zip(words, (chance, 1 - chance), strict=True)), time, False)
 
     def _guess(self, name: str, words: tuple[str, str], chance: float, since: float) -> _State:
         self._drop(name, retract=True)

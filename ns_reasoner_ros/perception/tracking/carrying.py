@@ -99,10 +99,13 @@ class Carrying:
                 return True
         return False
 
-    def notice_returns(self, now: Picture, rest: Rest, hidden: Mask, persons: Sequence[Person]) -> Mask:
+    def notice_returns(
+        self, now: Picture, rest: Rest, hidden: Mask, persons: Sequence[Person], watching_since: float
+    ) -> Mask:
         """What is put back where it was makes its place look as it did. Gives those places."""
         back = np.zeros_like(hidden)
-        self._absences = [each for each in self._absences[-_MAX_ABSENCES:] if not each.thing.rests]
+        away = [each for each in self._things.known if not each.rests]
+        self._absences = [each for each in self._absences[-_MAX_ABSENCES:] if each.thing in away]
         for absence in self._absences:
             thing, place = absence.thing, absence.place
             still_since = float(np.percentile(rest.stirred_at[place], 75))
@@ -119,11 +122,8 @@ class Carrying:
                 was_seen = visited_at > absence.noticed_at
                 start = max(still_since - _PLACING_SEC, absence.noticed_at - SETTLE_SEC)
                 thing.rect = thing.home or thing.rect
-                self._put_down(
-                    thing,
-                    rest,
-                    Touch(handler if was_seen else "", start, still_since, 0.97 if was_seen else 0.6),
-                )
+                certainty = 0.0 if still_since <= watching_since else 0.97 if was_seen else 0.6
+                self._put_down(thing, rest, Touch(handler if was_seen else "", start, still_since, certainty))
                 back |= masks.grown(place, 6) & ~hidden
         return back
 
@@ -178,6 +178,7 @@ class Carrying:
                 part.become(Condition.GONE, touch.start)
         self._vacated.append((thing.rect.padded(4), difference.now.view.stamp))
         outline = masks.mask_of(thing.rect.padded(-0.1 * thing.rect.size), difference.mask.shape)
+        outline = outline if outline.any() else difference.mask
         self._absences.append(
             _Absence(thing, outline, difference.before, difference.novelty, difference.now.view.stamp)
         )

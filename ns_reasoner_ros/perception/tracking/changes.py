@@ -58,8 +58,13 @@ class Changes:
         stamp = now.view.stamp
         self._tried = [each for each in self._tried if stamp - each[1] < _RETRY_SEC]
         nearby = next((each.id for each in persons if stamp - each.seen_at < 3.0), "")
-        returned = self.openings.follow(now, rest, hidden, nearby if len(persons) == 1 else "")
-        explained, moving = self._carrying.notice_returns(now, rest, hidden, persons), np.zeros_like(hidden)
+        returned = self.openings.follow(
+            now, rest, hidden, nearby if len(persons) == 1 else "", self.watching_since
+        )
+        explained, moving = (
+            self._carrying.notice_returns(now, rest, hidden, persons, self.watching_since),
+            np.zeros_like(hidden),
+        )
         returned |= explained
         for difference in sorted(differences, key=lambda each: each.arrival > -0.3):
             if masks.share(difference.mask, returned) > 0.5:
@@ -210,7 +215,7 @@ class Changes:
         self, difference: Difference, close_up: Opinion, touch: Touch, *, is_a_thing: bool = False
     ) -> bool:
         """The difference alone must look like something that opens, or at least not like some other thing."""
-        if not touch.certainty or difference.area < _SMALL_SHARE * difference.mask.size:
+        if difference.area < _SMALL_SHARE * difference.mask.size:
             return False
         vocabulary, hosts = self._things.sight.vocabulary, self.openings.hosts(difference)
         fixtures = vocabulary.having("opens", "fixed") | np.isin(
@@ -218,6 +223,8 @@ class Changes:
         )
         fit = float(close_up.labels[fixtures].max(initial=-np.inf))
         is_portable = "fixed" not in vocabulary.traits[int(close_up.labels.argmax())]
+        if not (touch.certainty or hosts):
+            return False
         if is_a_thing and any(_is_deep_inside(difference.rect, each.rect) for each in hosts):
             return False
         least = -1.0 if is_a_thing or not hosts else -3.0 if is_portable else -6.0

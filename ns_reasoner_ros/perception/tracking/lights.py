@@ -12,6 +12,8 @@ from ns_reasoner_ros.perception.view import View
 
 _SWITCH_SEC = 0.45
 """A switch is quicker than this, and a camera's own exposure slower."""
+_SLOW_SEC = 1.1
+"""The longest that frames may be set apart."""
 _MIN_STEP = math.log(1.7)
 _LASTING_SEC = 0.6
 _CELLS = (16, 12)
@@ -48,7 +50,7 @@ class Lights:
             view, np.log(cv2.resize(view.gray, _CELLS, interpolation=cv2.INTER_AREA) + np.float32(4))
         )
         recent = self._recent
-        while recent and view.stamp - recent[0].view.stamp > _SWITCH_SEC:
+        while recent and view.stamp - recent[0].view.stamp > (_SWITCH_SEC if len(recent) > 1 else _SLOW_SEC):
             recent.popleft()
         recent.append(now)
         if self._pending is None:

@@ -77,7 +77,8 @@ class Naming:
         if self.scores is not None:
             old = {label: index for index, label in enumerate(self._vocabulary.labels)}
             kept = [old.get(label, -1) for label in vocabulary.labels]
-            self.scores = np.append(self.scores, np.float32(_LEAST_SCORE))[kept]
+            scores = np.append(self.scores, np.float32(_LEAST_SCORE))[kept]
+            self.scores = scores if scores.max() > _LEAST_SCORE else None
         self._vocabulary, self.views, self._looks = vocabulary, views, 0
         self._decide()
 

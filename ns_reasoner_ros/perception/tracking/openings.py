@@ -9,6 +9,7 @@ from ns_reasoner_ros.perception import masks
 from ns_reasoner_ros.perception.masks import Mask
 from ns_reasoner_ros.perception.recognition.describer import Opinion
 from ns_reasoner_ros.perception.rect import Rect
+from ns_reasoner_ros.perception.scene import FOUND_OPEN
 from ns_reasoner_ros.perception.tracking.differences import NOVEL, Difference
 from ns_reasoner_ros.perception.tracking.rest import Comparison, Picture, Rest
 from ns_reasoner_ros.perception.tracking.thing import Thing, Touch
@@ -16,6 +17,7 @@ from ns_reasoner_ros.perception.tracking.things import Things
 
 _EVEN_ODDS_LOGITS = 1.0
 """The change in openness at which it was as likely opened as not. A bag changes when it is moved, too."""
+_FOUND_SO = 0.85
 _RETURNED = 0.12
 """The share of its greatest change that may be left when it counts as being as it was."""
 _CONTENTS = 0.2
@@ -56,7 +58,7 @@ class Openings:
             and difference.area > 0.02 * thing.rect.area
         ]
 
-    def follow(self, now: Picture, rest: Rest, hidden: Mask, handler: str) -> Mask:
+    def follow(self, now: Picture, rest: Rest, hidden: Mask, handler: str, watching_since: float) -> Mask:
         """Notice those that are back as they were. Gives their pixels, which rest as they did before."""
         explained, stamp = np.zeros_like(hidden), now.view.stamp
         for swing in list(self._swings):
@@ -70,8 +72,9 @@ class Openings:
                 swing.wide_at = stamp
             elif extent < _RETURNED * swing.widest:
                 start = max(swing.wide_at, stamp - 3.0, swing.touch.start + 0.1)
-                touch = Touch(handler or swing.touch.handler, start, stamp, swing.touch.certainty)
-                self._things.report("close" if swing.opened else "open", swing.thing, touch)
+                certainty = 0.0 if swing.wide_at < watching_since else max(swing.touch.certainty, 0.6)
+                touch = Touch(handler or swing.touch.handler, start, stamp, certainty)
+                self._report(swing.thing, touch, opened=not swing.opened)
                 self._swings.remove(swing)
                 rest.learn(
                     swing.was, masks.grown(swing.region, 4) & rest.known, hidden=hidden, changed=swing.region
@@ -130,10 +133,8 @@ class Openings:
         if is_portable and (difference.contact > 0.2 or min(before.labels[best], now.labels[best]) < -4):
             return False  # It is in a hand, or has come or gone, lid and all.
         change = describer.openness(now.vector, label) - describer.openness(before.vector, label)
-        certainty = touch.certainty / (
-            1 + math.exp(-3 * (abs(change) - _EVEN_ODDS_LOGITS * (1 + is_portable)))
-        )
-        if certainty < 0.5 * touch.certainty or not touch.certainty:
+        certainty = 1 / (1 + math.exp(-3 * (abs(change) - _EVEN_ODDS_LOGITS * (1 + is_portable))))
+        if certainty < 0.5:
             return False
         thing = max(alike, key=lambda each: _fit(each.rect, difference.rect), default=None) or things.add(
             difference.before.view, rect, float(np.median(difference.rest.since[difference.mask]))
@@ -152,13 +153,18 @@ class Openings:
                 ),
             )
         thing.cues = {}
-        touch = replace(touch, certainty=certainty)
-        things.report("open" if change > 0 else "close", thing, touch)
+        touch = replace(touch, certainty=touch.certainty * certainty)
+        self._report(thing, touch, opened=change > 0)
         self._swings = [each for each in self._swings if each.thing is not thing]
         self._swings.append(
             _Swing(thing, difference.before, difference.mask.copy(), change > 0, touch, 0, touch.end)
         )
         return True
+
+    def _report(self, thing: Thing, touch: Touch, *, opened: bool) -> None:
+        self._things.report("open" if opened else "close", thing, touch)
+        if not touch.certainty:
+            thing.cues = {FOUND_OPEN: _FOUND_SO if opened else 1 - _FOUND_SO}
 
 
 def _sweep(rect: Rect) -> Rect:

@@ -42,7 +42,7 @@ def find_support(things: Things, thing: Thing, rest: Rest) -> tuple[str, Thing |
     if max(best, opinion.floor) < max(_PLAUSIBLE, opinion.no_thing - _NEARLY_AS_GOOD):
         return "", ""
     if opinion.floor > best:
-        return "on", FLOOR
+        return ("on", FLOOR) if opinion.floor > opinion.other_thing else ("", "")
     labels = np.where(fitting, opinion.labels - best, -20)
     alike = (it for it in things.at(around) if it.naming.label == vocabulary.labels[int(labels.argmax())])
     if same := next((each for each in alike if each.naming.scores is None), None):

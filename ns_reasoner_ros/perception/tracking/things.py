@@ -22,7 +22,7 @@ from ns_reasoner_ros.perception.settings import SceneSettings
 from ns_reasoner_ros.perception.tracking.assignment import assign
 from ns_reasoner_ros.perception.tracking.clutter import is_part_of, separate_things
 from ns_reasoner_ros.perception.tracking.naming import SAME_KIND, Naming
-from ns_reasoner_ros.perception.tracking.rest import Rest
+from ns_reasoner_ros.perception.tracking.rest import Picture, Rest
 from ns_reasoner_ros.perception.tracking.steadying import Warp
 from ns_reasoner_ros.perception.tracking.thing import Thing, Touch
 from ns_reasoner_ros.perception.view import View
@@ -31,6 +31,7 @@ from ns_reasoner_ros.world.facts import Appearance
 _MAX_THINGS = 150
 _WORTH_A_VIEW = 0.3
 _CONTENTS_LOGITS = 8.0
+_STILL_THERE = 0.5
 _SHIFTED = 0.15
 """In its own sizes. The detector's boxes jitter by less."""
 
@@ -52,12 +53,14 @@ class Things:
         self.retracted: list[str] = []
 
     def begin_frame(self, stamp: float) -> None:
-        """Clear the news of the frame before, and forget what has long been away."""
+        """Clear the news of the frame before, and forget what has long been gone."""
         self._begin_frame(stamp)
         for thing in self.known:
             thing.cues = {}
         away, oldest = (Condition.GONE, Condition.OUT_OF_VIEW), stamp - self._settings.forget_sec
-        self.known = [each for each in self.known if each.condition is not away[0] or each.since > oldest]
+        self.known = [
+            each for each in self.known if each.condition is not Condition.GONE or each.since > oldest
+        ]
         while len(self.known) > _MAX_THINGS:
             self.known.remove(
                 min(self.known, key=lambda each: (each.condition not in away, each.naming.real))
@@ -194,6 +197,19 @@ class Things:
                 thing.become(Condition.OUT_OF_VIEW, since)
                 thing.rect = thing.rect.moved(1e4, 0)
 
+    def doubt_unlike(self, now: Picture, persons: Mask) -> None:
+        """The scene at rest is being learned anew, so have the detector check what looks different."""
+        for thing in self.resting:
+            there = now.patches_in(thing.rect)
+            if (
+                thing.patches is None
+                or not (len(thing.patches) and len(there))
+                or masks.cover(thing.rect, persons)
+            ):
+                continue
+            if (thing.patches @ there.T).max(axis=1).mean() < _STILL_THERE:
+                thing.misses, thing.disturbed = 1, Touch("", self._stamp, self._stamp, 0.0)
+
     def note_cover(self, persons: Mask) -> None:
         for thing in self.resting:
             cover = masks.cover(thing.rect, persons)
@@ -208,7 +224,8 @@ class Things:
         fresh = [
             found
             for found in separate_things(look.things, self.sight.vocabulary)
-            if masks.cover(found.rect, busy) < (0.6 if self._is_fixed(found) else 0.35)
+            if found.rect.share_in(view.bounds) > 0.5
+            and masks.cover(found.rect, busy) < (0.6 if self._is_fixed(found) else 0.35)
         ]
         waiting = [
             thing

@@ -62,6 +62,7 @@ class Tracker:
 
     def adopt(self, sight: Sight) -> None:
         self.things.adopt(sight)
+        self._given, self._holding = None, Holding(self.things)  # Their scores are for the old labels.
         self._unsurveyed, self._surveyed_at, self._stirred_at = None, -math.inf, self._glanced_at + 1e-3
 
     def update(self, view: View, boxes: Sequence[LabelledBox] | None, *, after_gap: bool) -> None:
@@ -245,6 +246,8 @@ class Tracker:
         if self._is_unsettled:
             self._is_unsettled = False
             rest.learn(now, clear, hidden=persons)
+            if self._turned_at < self._surveyed_at and self._unsurveyed is None:
+                self.things.doubt_unlike(now, persons)
             return np.zeros_like(persons)
         hidden = persons | ~rest.known | ~now.view.valid
         differences = list(find_differences(rest, now, comparison, hidden))

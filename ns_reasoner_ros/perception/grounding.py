@@ -6,7 +6,7 @@ says when and with what, and the verb sets how high a score it takes to be belie
 
 import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -92,7 +92,7 @@ class AppearanceGrounder:
             views = {
                 name: each
                 for name, each in self._looks(persons=False).items()
-                if not (name in told and told[name].label) and not self._is_backdrop(name, noun)
+                if not (name in told and told[name].label) and not self._is_plainly_another(name, noun)
             }
             self._names[noun] = self._nouns.fairness(noun, self._words.names(noun), views) if views else {}
         return self._names[noun]
@@ -116,10 +116,13 @@ class AppearanceGrounder:
             return None
         return found
 
-    def _is_backdrop(self, entity_id: str, noun: str) -> bool:
-        """A view of a counter shows the cups on it and the drawers under it, so its labels say better."""
+    def _is_plainly_another(self, entity_id: str, noun: str) -> bool:
+        """Its labels have already weighed that noun, with the detector's help, and found against it."""
         entity, fixed = self._snapshot.entity(entity_id), self._nouns.is_fixed
-        return bool(entity and fixed.get(entity.label) and noun in fixed)
+        if not (entity and entity.label in fixed and noun in fixed and self._is_sought(noun)):
+            return bool(entity and fixed.get(entity.label) and fixed.get(noun) is False)
+        # A view of a counter shows the cups on it too, and the drawers under it.
+        return fixed[entity.label] or noun not in (entity.label, *entity.other_labels)
 
     def _looks(self, *, persons: bool) -> dict[str, Sequence[Appearance]]:
         return {
@@ -135,7 +138,7 @@ class AppearanceGrounder:
         """Changes show all that is done close to a steady camera, but not small things in a wide view."""
         has_posture = any(fact.subject == person for state in _POSTURES for fact in self._believed(state))
         tops = [each.box[1] for each in self._snapshot.sightings.get(person, ())]
-        is_far = has_posture and sum(top > _CUT_OFF for top in tops) > len(tops) / 4
+        is_far = has_posture and sum(top > _CUT_OFF for top in tops) > len(tops) / 2
         if verb in _POSTURE_STATES and has_posture:
             return is_far and bool(noun) and self._is_on_something_unseen(person, _VERBS[verb].posture or "")
         if not self._is_sought(UNNAMED):
@@ -174,6 +177,8 @@ class AppearanceGrounder:
         thing = f" {with_article(noun)}" if noun else ""
         timing = self._scorer.score(stream, self._words.gerund(verb) + thing)
         kind = _VERBS.get(verb, _ANY_OTHER)
+        if kind.by_noun and not noun:  # Everyone looks a little as if they were taking something.
+            kind = replace(kind, even_odds=_ANY_OTHER.even_odds)
         if noun is None and verb in _POSTURE_CHANGES:
             peak, confidence = _posture_change(stream, downwards=verb == "sit down")
             peak = peak if confidence > 0.5 else int(timing.argmax())

@@ -69,7 +69,9 @@ class Changes:
         for difference in sorted(differences, key=lambda each: each.arrival > -0.3):
             if masks.share(difference.mask, returned) > 0.5:
                 continue
-            is_settled = self._is_settled(difference, last=last)
+            is_settled = self._is_settled(difference, last=last) and (
+                last or not _is_a_foot(difference, differences)
+            )
             if (
                 not is_settled
                 and (part := difference.still_part(stamp - SETTLE_SEC))
@@ -150,12 +152,16 @@ class Changes:
 
     def _explain(self, difference: Difference, touch: Touch) -> None:
         carrying = self._carrying
+        if difference.arrival > 0.1 and carrying.was_filled(difference):
+            return
         if awaited := carrying.awaited(difference, touch.handler):
             opinion = self._view(awaited, came=True)
             if max(self._by_look(opinion), -1.5) + thingness.by_shape(awaited, is_expected=True) > 0:
                 carrying.arrive(awaited, opinion, touch)
                 return
-        if (difference.arrival < 0.1 and carrying.was_vacated(difference)) or carrying.was_filled(difference):
+        if difference.arrival <= 0.1 and (
+            carrying.was_vacated(difference) or carrying.was_filled(difference)
+        ):
             return
         halves = difference.halves
         if halves and carrying.was_vacated(halves[0]):
@@ -237,6 +243,15 @@ class Changes:
 
     def _by_look(self, opinion: Opinion) -> float:
         return thingness.by_look(opinion, self._things.sight.vocabulary)
+
+
+def _is_a_foot(difference: Difference, others: Sequence[Difference]) -> bool:
+    """Of something clear or patterned, whose upper part is still being set down."""
+    rect, stamp = difference.rect, difference.now.view.stamp
+    if difference.arrival < 0.1 or stamp - difference.still_since > _LET_GO_SEC:
+        return False
+    above = Rect(rect.left, rect.top - rect.size, rect.right, rect.top)
+    return any(it.area > difference.area and masks.cover(above, it.mask) > 0.2 for it in others)
 
 
 def _is_deep_inside(changed: Rect, fixture: Rect) -> bool:

@@ -144,7 +144,11 @@ class Things:
         contents = {each.naming.label for each in within if each.portable and each.naming.real > 0.5} - {
             thing.naming.label
         }
-        labels = opinion.labels - _CONTENTS_LOGITS * np.isin(self.sight.vocabulary.labels, list(contents))
+        vocabulary, scores = self.sight.vocabulary, thing.naming.scores
+        misleading = np.isin(vocabulary.labels, list(contents))
+        if contents and scores is not None and "fixed" in vocabulary.traits[int(scores.argmax())]:
+            misleading = ~vocabulary.having("fixed")
+        labels = opinion.labels - _CONTENTS_LOGITS * misleading
         self.give_view(thing, replace(opinion, labels=(labels - labels.max()).astype(np.float32)))
 
     def unviewed(self, rest: Rest) -> list[Thing]:

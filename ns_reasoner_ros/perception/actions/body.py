@@ -74,6 +74,8 @@ class BodyActions:
     def _follow(self, scene: Scene, person: PersonTrack, body: _Body) -> None:
         name, postures = person.entity.id, body.postures
         body.trail.add(scene, person)
+        if body.trail.is_only_a_limb:
+            return
         change = postures.update(body.trail.now)
         seat = body.supports.latest.seat if body.supports.latest else None
         support = body.supports.update(scene, body.trail.now.rect, postures)

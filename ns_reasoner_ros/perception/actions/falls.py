@@ -60,7 +60,7 @@ def judge_descent(trail: Trail, change: PostureChange, *, on_furniture: bool) ->
     # With only a head left in the picture, they may as well have crouched or sat.
     rect = trail.now.rect
     is_a_scrap = trail.now.is_cut and max(rect.width, 2 * rect.height) < _LEAST_BODY_TRUNKS * trunk
-    if is_a_scrap or trail.is_only_a_part:
+    if is_a_scrap or trail.is_headless:
         probability = min(probability, _UNSEEN)
     start = max(min(start, change.left_at), moments[0].stamp) if toppled else start
     return Descent(start, min(probability, 0.95))

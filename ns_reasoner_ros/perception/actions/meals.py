@@ -20,7 +20,7 @@ _NO_JOINTS_ODDS = 0.5
 
 def note_meals(ledger: Ledger, scene: Scene, name: str, trail: Trail) -> None:
     now = trail.now
-    if "eating" not in now.cues or trail.is_only_a_part:
+    if "eating" not in now.cues or trail.is_headless:
         return
     recent = trail.since(now.stamp - _CUE_LAG_SEC)
     hands = [(each.stamp, each.skeleton.hand_to_mouth) for each in recent if each.skeleton]

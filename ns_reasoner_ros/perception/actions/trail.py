@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Mapping
 from dataclasses import dataclass
+from statistics import median_low
 
 from ns_reasoner_ros.perception.rect import Rect
 from ns_reasoner_ros.perception.scene import PersonTrack, Scene
@@ -10,7 +11,7 @@ from ns_reasoner_ros.perception.skeleton import Skeleton
 from ns_reasoner_ros.world.facts import Box
 
 _KEPT_SEC = 5.0
-_MAYBE_A_LIMB = 0.05
+_MAYBE_A_LIMB = 0.12
 
 
 @dataclass(frozen=True)
@@ -33,13 +34,14 @@ class Trail:
         return self._moments[-1]
 
     @property
-    def is_only_a_part(self) -> bool:
-        """No head has shown lately, or every look is of a limb, on which the pose network may draw a body."""
-        cues = (each.cues["limb"] for each in self._moments if "limb" in each.cues)
-        is_headless = any(each.is_headless for each in self._moments) and not any(
-            it.skeleton for it in self._moments
-        )
-        return is_headless or min(cues, default=0.0) > _MAYBE_A_LIMB
+    def is_only_a_limb(self) -> bool:
+        """By most recent looks. The pose network may draw a whole body on an arm."""
+        cues = [each.cues["limb"] for each in self._moments if "limb" in each.cues]
+        return bool(cues) and median_low(cues) > _MAYBE_A_LIMB
+
+    @property
+    def is_headless(self) -> bool:
+        return any(it.is_headless for it in self._moments) and not any(it.skeleton for it in self._moments)
 
     def add(self, scene: Scene, person: PersonTrack) -> None:
         across, down = scene.offset

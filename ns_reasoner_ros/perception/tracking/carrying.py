@@ -28,7 +28,7 @@ _PLACING_SEC = 0.6
 _LET_GO_SEC = 4.0
 _MAX_ABSENCES = 8
 _BARED_WITHIN_SEC = 0.5
-_UNEXPLAINED_SEC = 30.0
+_UNEXPLAINED_SEC, _HINDSIGHT_SEC = 30.0, 10.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,6 +56,7 @@ class Carrying:
         self._vacated: deque[tuple[Rect, float]] = deque(maxlen=8)
         self._absences: list[_Absence] = []
         self._unexplained: list[_Arrival] = []
+        self._doubtful: tuple[Difference, Touch] | None = None
 
     def occupant(self, difference: Difference) -> Thing | None:
         """The known thing whose place this is."""
@@ -129,7 +130,7 @@ class Carrying:
 
     def turn(self) -> None:
         """What was remembered of places no longer lies over the picture."""
-        self._absences, self._unexplained = [], []
+        self._absences, self._unexplained, self._doubtful = [], [], None
         self._vacated.clear()
 
     def awaited(self, difference: Difference, handler: str) -> Difference | None:
@@ -212,6 +213,7 @@ class Carrying:
 
         away = [each for each in things.known if not each.rests and each.naming.is_proven]
         thing = known or max((each for each in away if fit(each) > _SAME_THING), key=fit, default=None)
+        thing = thing or self._leave_in_hindsight(difference, opinion, touch)
         is_new = thing is None
         thing = thing or things.add(view, rect, touch.start)
         thing.rect = thing.home = rect
@@ -226,6 +228,21 @@ class Carrying:
         if is_new:
             recent = (each for each in self._unexplained if touch.end - each.touch.end < _UNEXPLAINED_SEC)
             self._unexplained = [*recent, _Arrival(thing, touch, place)]
+
+    def doubt(self, difference: Difference, touch: Touch) -> None:
+        """Something may have left that place, but it was too small to be made out."""
+        self._doubtful = difference, touch
+
+    def _leave_in_hindsight(self, arrived: Difference, opinion: Opinion, touch: Touch) -> Thing | None:
+        """What the same person then puts down came from there."""
+        if self._doubtful is None:
+            return None
+        left, taking = self._doubtful
+        is_recent = taking.handler == touch.handler and 0 < touch.end - taking.start < _HINDSIGHT_SEC
+        if not (is_recent and 0.2 < left.area / arrived.area < 5):
+            return None
+        self._doubtful = None
+        return self.leave(left, opinion, replace(taking, certainty=0.8 * taking.certainty))
 
     def _put_down(self, thing: Thing, rest: Rest, touch: Touch) -> tuple[str, str]:
         thing.become(Condition.AT_REST, touch.end, touch)

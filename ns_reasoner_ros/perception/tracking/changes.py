@@ -188,6 +188,8 @@ class Changes:
         elif logits > 0 and abs(difference.arrival) > 0.1:
             touch = replace(touch, certainty=touch.certainty / (1 + math.exp(-1.5 * logits)))
             (carrying.arrive if came else carrying.leave)(difference, opinion, touch)
+        elif shape > 0.5 and difference.arrival < -0.5 and touch.handler:
+            carrying.doubt(difference, touch)
         else:
             self._note_push(difference, touch)
 

@@ -39,7 +39,7 @@ class _Level:
 class Lights:
     def __init__(self) -> None:
         self._recent: deque[_Level] = deque()
-        self._pending: tuple[_Level, float, bool] | None = None
+        self._pending: tuple[_Level, float] | None = None
 
     @property
     def is_switching(self) -> bool:
@@ -54,16 +54,17 @@ class Lights:
             recent.popleft()
         recent.append(now)
         if self._pending is None:
-            if direction := _step(recent[0], now):
-                self._pending = recent[0], view.stamp, direction > 0
+            if _step(recent[0], now):
+                self._pending = recent[0], view.stamp
             return None
-        before, stamp, on = self._pending
+        before, stamp = self._pending
         if view.stamp - stamp < _LASTING_SEC:
             return None
         self._pending = None
         recent.clear()
-        if _step(before, now) != (1 if on else -1):
+        if not (direction := _step(before, now)):
             return None
+        on = direction > 0
         return Switch(
             on, before.view.stamp, stamp, _is_same_scene(before.view, view), on and not before.view.is_blank
         )

@@ -80,6 +80,7 @@ class Change:
     """What was done to a thing, as the pixels of its place show. It is known some frames after its end."""
 
     verb: str
+    """Or UNEXPLAINED: once with no thing, and once for each thing that lies there."""
     thing: str
     start: float
     end: float

@@ -40,6 +40,9 @@ ZONE = "zone"
 PRESENT = "present"
 """The state of being in the scene, seen or hidden. An entity with no such fact is always there."""
 
+UNEXPLAINED = "unexplained"
+"""The state of a person at whose hand a place changed, when what they did there was not made out."""
+
 OUT_OF_VIEW = "out of view"
 """The state of a thing whose place the camera has turned away from: anything may happen to it."""
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from ns_reasoner_ros.perception.actions.cast import Cast
 from ns_reasoner_ros.perception.actions.ledger import Claim, Ledger, action
 from ns_reasoner_ros.perception.scene import Change, Condition, Relation, Scene, ThingTrack
-from ns_reasoner_ros.world.facts import Fact, FactKind
+from ns_reasoner_ros.world.facts import UNEXPLAINED, Fact, FactKind
 
 VERBS = frozenset({"take", "put down", "move", "hold", "carry"})
 
@@ -43,6 +43,8 @@ class Handling:
         for change in scene.changes:
             if change.verb in VERBS:
                 self._record(scene, change)
+            elif change.verb == UNEXPLAINED:
+                self._ledger.record(_unexplained_claim(change), change.start, change.end)
         holders = {each.object: each for each in scene.relations if each.predicate == "holding"}
         self._holds = {name: hold for name, hold in self._holds.items() if name in names}
         for thing in scene.things:
@@ -109,6 +111,12 @@ class Handling:
     def _held_briefly(self, actor: str, name: str, confidence: float, start: float, end: float) -> list[Fact]:
         facts = (self._ledger.record(it, start, end) for it in _holding_claims(actor, name, confidence))
         return [fact for fact in facts if fact]
+
+
+def _unexplained_claim(change: Change) -> Claim:
+    if change.thing:
+        return Claim(FactKind.RELATION, change.handler, "touching", change.thing, change.certainty)
+    return Claim(FactKind.STATE, change.handler, UNEXPLAINED, None, change.certainty)
 
 
 def _holding_claims(person: str, thing: str, confidence: float) -> tuple[Claim, Claim]:

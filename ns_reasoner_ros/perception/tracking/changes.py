@@ -10,6 +10,7 @@ from ns_reasoner_ros.perception import masks
 from ns_reasoner_ros.perception.masks import Mask
 from ns_reasoner_ros.perception.recognition.describer import Opinion
 from ns_reasoner_ros.perception.rect import Rect
+from ns_reasoner_ros.perception.scene import Change
 from ns_reasoner_ros.perception.tracking import thingness
 from ns_reasoner_ros.perception.tracking.carrying import Carrying
 from ns_reasoner_ros.perception.tracking.colours import colours_of, likeness
@@ -19,6 +20,7 @@ from ns_reasoner_ros.perception.tracking.persons import Person, last_visit
 from ns_reasoner_ros.perception.tracking.rest import Picture, Rest
 from ns_reasoner_ros.perception.tracking.thing import Touch
 from ns_reasoner_ros.perception.tracking.things import Things
+from ns_reasoner_ros.world.facts import UNEXPLAINED
 
 _CLEAR, _MOSTLY_HIDDEN = 0.08, 0.5
 """Shares of an outline that run along a person."""
@@ -29,6 +31,7 @@ _SHIFTED = 0.75
 _RETRY_SEC = 0.75
 _UNSEEN_HANDLER = 0.6
 _CREDIT_SEC = 2.5
+_DISTURBED_SHARE = 0.15
 
 
 class Changes:
@@ -188,10 +191,27 @@ class Changes:
         elif logits > 0 and abs(difference.arrival) > 0.1:
             touch = replace(touch, certainty=touch.certainty / (1 + math.exp(-1.5 * logits)))
             (carrying.arrive if came else carrying.leave)(difference, opinion, touch)
-        elif shape > 0.5 and difference.arrival < -0.5 and touch.handler:
-            carrying.doubt(difference, touch)
         else:
-            self._note_push(difference, touch)
+            self._note_unexplained(difference, touch, shape)
+            if shape > 0.5 and difference.arrival < -0.5 and touch.handler:
+                carrying.doubt(difference, touch)
+            else:
+                self._note_push(difference, touch)
+
+    def _note_unexplained(self, difference: Difference, touch: Touch, shape: float) -> None:
+        """It counts against a "no", most of all about the things that lie there."""
+        if not (touch.handler and touch.certainty):
+            return
+        score = 0.5 / (1 + math.exp(-0.5 * shape - 1))  # Always short of being believed.
+        things = self._things.at(difference.rect)
+        there = [
+            each.id
+            for each in things
+            if each.is_reported and masks.cover(each.rect, difference.mask) > _DISTURBED_SHARE
+        ]
+        self._things.changes += [
+            Change(UNEXPLAINED, name, touch.start, touch.end, score, touch.handler) for name in ("", *there)
+        ]
 
     def _explain_shift(self, whole: Difference, gone: Difference, come: Difference, touch: Touch) -> bool:
         """Whether one thing has gone from the one place to the other."""

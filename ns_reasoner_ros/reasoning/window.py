@@ -4,11 +4,12 @@ import math
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
 from ns_reasoner_ros.reasoning.answer import Cause
 from ns_reasoner_ros.reasoning.settings import AnswerSettings
 from ns_reasoner_ros.reasoning.values import Doubt, made_total
-from ns_reasoner_ros.world.coverage import Coverage, clip_spans, merge_spans
+from ns_reasoner_ros.world.coverage import UNPLUGGED_SEC, Coverage, clip_spans, merge_spans
 from ns_reasoner_ros.world.facts import LookedFor, Span
 
 _INSTANT_SEC = 0.001
@@ -25,6 +26,14 @@ def seconds(time: float) -> str:
 def _gaps(spans: Iterable[Span], since: float, until: float) -> list[Span]:
     edges = [since, *(time for span in clip_spans(spans, since, until) for time in span), until]
     return [Span(start, end) for start, end in zip(edges[::2], edges[1::2], strict=True) if end > start]
+
+
+def _forgotten(horizon: float) -> Doubt:
+    if not horizon:
+        reason = "the clock jumped, and what happened before 0 s is in an earlier epoch; ask about the time since"
+        return Doubt(Cause.FORGOTTEN, reason)
+    remedy = "ask about a later time, or raise memory.retention_sec and memory.max_size_mb"
+    return Doubt(Cause.FORGOTTEN, f"what happened before {seconds(horizon)} is forgotten; {remedy}")
 
 
 @dataclass(frozen=True)
@@ -80,23 +89,30 @@ class Window:
         observed, forgotten = self.coverage.observed, self.coverage.forgotten_until
         if observed is None:
             return None
-        if (
-            forgotten is not None
-            and min(self.asked_end, math.inf if self.since is None else self.since) < forgotten
-        ):
-            remedy = "raise memory.retention_sec to keep more"
-            return Doubt(Cause.FORGOTTEN, f"what happened before {seconds(forgotten)} is forgotten; {remedy}")
+        if forgotten is not None and min(self.asked_end, math.inf if self.since is None else self.since) < forgotten:
+            return _forgotten(forgotten)
         if silence := self._silence():
             return silence
+        if forgotten is not None and self.since is None:
+            return _forgotten(forgotten)
         if self.since is None and observed[0].start <= self.asked_end:
             return self._stutter()
         start = self.asked_end if self.since is None else self.since
         if not clip_spans(observed, start, self.asked_end):
             return self._unwatched(Span(start, self.asked_end))
         gaps = _gaps(observed, start, min(self.end, observed[-1].end))
-        return next(
-            (self._unwatched(gap) for gap in gaps if gap.end - gap.start > self.settings.max_gap_sec), None
-        )
+        if gap := next((gap for gap in gaps if gap.end - gap.start > self.settings.max_gap_sec), None):
+            return self._unwatched(gap)
+        return self._one_camera_missed(start)
+
+    def looks_doubt(self, *, at_end: bool) -> Doubt | None:
+        """What stands in the way of denying what only persons' embeddings or old sightings would show."""
+        horizon = self.coverage.details_forgotten_until
+        if horizon is None or (self.end if at_end else min(self.start, self.end)) >= horizon:
+            return None
+        what = f"how persons looked and where things were before {seconds(horizon)} is forgotten"
+        remedy = "ask about a later time, or raise memory.detail_retention_sec and memory.max_size_mb"
+        return Doubt(Cause.FORGOTTEN, f"{what}; {remedy}")
 
     @cached_property
     def present_doubt(self) -> Doubt | None:
@@ -125,6 +141,9 @@ class Window:
             )
         if not observed:
             return ""
+        for name, camera in self.coverage.cameras.items():
+            if camera.stamp < self.end and self.coverage.is_unplugged(camera):
+                return f'camera "{name}" has seen nothing since {seconds(camera.watched_until)}'
         if forgotten is not None:
             return f"memory goes back to {seconds(forgotten)}"
         gaps = _gaps(observed, observed[0].start, self.end) if len(observed) > 1 else []
@@ -174,11 +193,28 @@ class Window:
         ends = {"the camera": self.coverage.observed[-1].end}
         if self.live and len(self.coverage.cameras) > 1:
             for name, camera in self.coverage.cameras.items():
-                ends[f'camera "{name}"'] = camera.watched_until if camera.observed else 0.0
+                if self.coverage.is_unplugged(camera):
+                    continue
+                if not camera.observed:
+                    return Doubt(Cause.NOT_WATCHING, f'camera "{name}" shows nothing usable; check its lens')
+                ends[f'camera "{name}"'] = camera.watched_until
         for name, end in ends.items():
             if self.asked_end - end > self.settings.stale_after_sec:
                 remedy = "check it and its parsers" if self.live else "ask about the time until then"
                 return Doubt(Cause.NOT_WATCHING, f"{name} has seen nothing since {seconds(end)}; {remedy}")
+        return None
+
+    def _one_camera_missed(self, start: float) -> Doubt | None:
+        """While the others watched, and before it counted as unplugged."""
+        for name, camera in self.coverage.cameras.items() if len(self.coverage.cameras) > 1 else ():
+            gaps = [Span(one.end, other.start) for one, other in pairwise(camera.observed)]
+            if camera.observed and self.end - camera.watched_until > self.settings.stale_after_sec:
+                gaps.append(Span(camera.watched_until, self.end))
+            awaited = (Span(gap.start, min(gap.end, gap.start + UNPLUGGED_SEC)) for gap in gaps)
+            for gap in clip_spans(awaited, start, self.end):
+                if gap.end - gap.start > self.settings.max_gap_sec:
+                    reason = f'camera "{name}" saw nothing from {seconds(gap.start)} to {seconds(gap.end)}'
+                    return Doubt(Cause.NOT_WATCHING, f"{reason}; ask about another time")
         return None
 
     def _stutter(self) -> Doubt | None:

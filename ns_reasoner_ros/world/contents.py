@@ -9,7 +9,7 @@ from typing import TypeVar
 from ns_reasoner_ros.world.coverage import Camera, Coverage
 from ns_reasoner_ros.world.entity_table import EntityTable
 from ns_reasoner_ros.world.fact_table import FactTable
-from ns_reasoner_ros.world.facts import TOLD, Appearance, Entity, Fact, Sighting, Told, Update, Viewpoint
+from ns_reasoner_ros.world.facts import TOLD, Appearance, Entity, Fact, Sighting, Told, Update, Viewpoint, is_long_unseen
 
 Sample = TypeVar("Sample", bound=Sighting | Appearance | Viewpoint)
 time_of = attrgetter("time")
@@ -26,8 +26,10 @@ class Contents:
         self.retracted: dict[str, float] = {}
         self.mentioned: dict[str, float] = {}
         """When a camera last spoke of each entity."""
-        self.unheard_cameras: set[str] = set()
-        """Those known only from before a restart."""
+        self.unplugged: set[str] = set()
+        """The cameras whose facts have been ended for their silence."""
+        self.details_since = 0.0
+        """What is older has been through `forget_details`."""
         self.fill((), ())
 
     def fill(self, entities: Iterable[Entity], facts: Iterable[tuple[Fact, str | None]]) -> None:
@@ -76,7 +78,6 @@ class Contents:
     def take_in(self, update: Update) -> None:
         stamp = update.stamp
         camera = self.coverage.cameras.get(update.camera, Camera(update.run, stamp))
-        self.unheard_cameras.discard(update.camera)
         if camera.run != update.run:
             self.end_facts_of(update.camera)
         self.coverage = self.coverage.extended(
@@ -88,12 +89,16 @@ class Contents:
             known = self.entities.get(item_id) or self.facts.get(item_id) or item_id in self.retracted
             return stamp >= camera.stamp or not known
 
+        # A parser goes on repeating what has been out of its view for longer than the memory goes back.
+        horizon = self.coverage.forgotten_until or 0.0
+        unseen = (fact.subject for fact in update.facts if horizon and is_long_unseen(fact, horizon))
+        forgotten = {name for name in unseen if not self.entities.get(name)}
         for entity in update.entities:
-            if is_news(entity.id):
+            if is_news(entity.id) and entity.id not in forgotten:
                 self.put_entity(entity)
                 self.mentioned[entity.id] = stamp
         for fact in update.facts:
-            if is_news(fact.id):
+            if is_news(fact.id) and not (forgotten and forgotten.intersection(fact.participants)):
                 self.put_fact(fact, update.camera)
         self.record(update.sightings, update.appearances, [update.viewpoint] if update.viewpoint else [])
         for item_id in update.retracted:
@@ -103,8 +108,8 @@ class Contents:
     def end_facts_of(self, name: str) -> None:
         """End what a camera left going, at the last moment that it watched."""
         last_moment = self.coverage.cameras[name].watched_until
-        for fact, seen_by in list(self.facts):
-            if seen_by == name and fact.start is not None and fact.end is None:
+        for fact, seen_by in self.facts.going():
+            if seen_by == name and fact.start is not None:
                 self.put_fact(replace(fact, end=max(fact.start, last_moment)), name)
 
     def drop_positions(self) -> None:

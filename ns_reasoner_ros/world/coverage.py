@@ -1,10 +1,15 @@
 """When the cameras were watching, and for what: all that gives a "no" its meaning."""
 
 import math
+from bisect import bisect_left
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
+from operator import attrgetter
 
 from ns_reasoner_ros.world.facts import LookedFor, Span
+
+UNPLUGGED_SEC = 30.0
+"""A camera that is silent while the others watch for this long is no longer waited for."""
 
 
 def merge_spans(spans: Iterable[Span]) -> tuple[Span, ...]:
@@ -15,6 +20,14 @@ def merge_spans(spans: Iterable[Span]) -> tuple[Span, ...]:
         else:
             merged.append(span)
     return tuple(merged)
+
+
+def _with_more(merged: tuple[Span, ...], new: tuple[Span, ...]) -> tuple[Span, ...]:
+    """A month holds many spans, and an update touches only the last few."""
+    if not new:
+        return merged
+    untouched = bisect_left(merged, new[0].start, key=attrgetter("end"))
+    return merged[:untouched] + merge_spans(merged[untouched:] + new)
 
 
 def clip_spans(spans: Iterable[Span], since: float, until: float) -> tuple[Span, ...]:
@@ -54,6 +67,8 @@ class Coverage:
     forgotten_until: float | None = None
     told_until: float | None = None
     """When something was last told."""
+    details_forgotten_until: float | None = None
+    """Before this, persons' embeddings are gone, and all sightings but each entity's last."""
 
     @property
     def latest(self) -> float:
@@ -62,24 +77,33 @@ class Coverage:
         told = [] if self.told_until is None else [self.told_until]
         return max((*ends, *told, *(camera.stamp for camera in self.cameras.values())), default=0.0)
 
+    def is_unplugged(self, camera: Camera) -> bool:
+        watched_sec = 0.0
+        for start, end in reversed(self.observed or ()):
+            if end <= camera.stamp or watched_sec > UNPLUGGED_SEC:
+                break
+            watched_sec += end - max(start, camera.stamp)
+        return watched_sec > UNPLUGGED_SEC
+
     def extended(self, name: str, run: str, stamp: float, span: Span | None, sought: LookedFor) -> "Coverage":
         """The coverage once camera `name` has watched `span`."""
         before = self.cameras.get(name, Camera(run, stamp))
         horizon = -math.inf if self.forgotten_until is None else self.forgotten_until
         new = clip_spans([span] if span else [], horizon, math.inf)
-        camera = Camera(run, max(stamp, before.stamp), merge_spans(before.observed + new))
+        camera = Camera(run, max(stamp, before.stamp), _with_more(before.observed, new))
         searches = {search.looked_for: search.spans for search in self.searches or ()}
         earlier = searches.get(sought, ())
         if earlier is not None:
             # A stretch of watching may have begun under another vocabulary.
             fresh = clip_spans(new, before.stamp, stamp) if before.observed else new
-            searches[sought] = merge_spans(earlier + fresh)
+            searches[sought] = _with_more(earlier, fresh)
         return Coverage(
-            merge_spans((self.observed or ()) + new),
+            _with_more(self.observed or (), new),
             {**self.cameras, name: camera},
             tuple(Search(*item) for item in searches.items()),
             self.forgotten_until,
             self.told_until,
+            self.details_forgotten_until,
         )
 
     def forgetting(self, horizon: float) -> "Coverage":
@@ -99,4 +123,5 @@ class Coverage:
             tuple(search for search in searches if search.spans != ()),
             horizon,
             self.told_until,
+            self.details_forgotten_until,
         )

@@ -104,6 +104,7 @@ def _coverage_from(record: WorldRecord) -> Coverage:
         None if record.looked_for is None else searches,
         record.forgotten_until,
         record.told_until,
+        record.details_forgotten_until,
     )
 
 
@@ -139,6 +140,8 @@ def header_content(snapshot: Snapshot) -> Content:
         "marks": snapshot.marks,
         "cameras": {name: asdict(camera) for name, camera in coverage.cameras.items()},
     }
+    if coverage.details_forgotten_until is not None:
+        content["details_forgotten_until"] = coverage.details_forgotten_until
     if coverage.searches is not None:
         content["looked_for"] = [
             {"spans": it.spans, **{key: sorted(words) for key, words in _fields(it.looked_for).items()}}

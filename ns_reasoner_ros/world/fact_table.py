@@ -82,7 +82,7 @@ class FactTable:
         self._number_of = number_of
         self._facts: list[Fact] = []
         self._rows: dict[str, int] = {}
-        self._camera_of: dict[str, str | None] = {}
+        self._seen_by: list[str | None] = []
         self._columns = _Columns(*[np.intp] * 4, *[np.float64] * 3)
         self._role_columns = _Columns(*[np.intp] * 3)
         self._by_predicate: list[NDArray[np.intp]] = []
@@ -94,13 +94,26 @@ class FactTable:
 
     def __iter__(self) -> Iterator[tuple[Fact, str | None]]:
         """Each current fact, and the camera that saw it."""
-        return ((self._facts[row], self._camera_of[fact_id]) for fact_id, row in self._rows.items())
+        return ((self._facts[row], self._seen_by[row]) for row in self._rows.values())
 
     def __len__(self) -> int:
         return len(self._rows)
 
     def get(self, fact_id: str) -> Fact | None:
         return self._facts[self._rows[fact_id]] if fact_id in self._rows else None
+
+    def going(self) -> list[tuple[Fact, str | None]]:
+        """Those with no end, at a cost that hardly grows with the history."""
+        columns = self.freeze()
+        rows = sorted(row for rows in columns.by_predicate for row in rows[columns.end[rows] == np.inf].tolist())
+        return [(self._facts[row], self._seen_by[row]) for row in rows]
+
+    def about(self, subject: str, predicate: Predicate) -> list[Fact]:
+        columns = self.freeze()
+        if predicate not in columns.predicates:
+            return []
+        rows = columns.by_predicate[columns.predicates[predicate]]
+        return [self._facts[row] for row in rows[columns.subject[rows] == self._number_of(subject)].tolist()]
 
     @property
     def mostly_retired(self) -> bool:
@@ -113,7 +126,7 @@ class FactTable:
             self.remove(fact.id)
         row = self._rows[fact.id] = len(self._facts)
         self._facts.append(fact)
-        self._camera_of[fact.id] = camera
+        self._seen_by.append(camera)
         self._columns.waiting.append(
             (
                 self._predicates.setdefault(
@@ -136,7 +149,6 @@ class FactTable:
     def remove(self, fact_id: str) -> None:
         if fact_id in self._rows:
             self._retired.append(self._rows.pop(fact_id))
-            del self._camera_of[fact_id]
 
     def freeze(self) -> FactColumns:
         predicate, subject, obj, camera, start, end, confidence = self._columns.read()

@@ -31,6 +31,9 @@ ROBOT = "robot"
 TOLD = "told"
 """The source of a fact that was told, and not seen."""
 
+UNPLUGGED = "unplugged"
+"""The source of the fact that a thing is out of view because its camera has fallen silent."""
+
 RESEND_SEC = 2.0
 """Parsers repeat their entities and going facts this often, for a listener that started late."""
 
@@ -106,12 +109,18 @@ class Fact:
     end: float | None = None
     confidence: float = 1.0
     source: str | None = None
-    """"camera", "told" or "learned"."""
+    """"camera", "told", "learned" or "unplugged"."""
 
     @property
     def participants(self) -> list[str]:
         named = [self.subject] if self.object is None else [self.subject, self.object]
         return named + [each for ids in self.roles.values() for each in ids]
+
+
+def is_long_unseen(fact: Fact, horizon: float) -> bool:
+    """Whether it says that its subject has been out of view since before `horizon`."""
+    is_going = fact.end is None and fact.start is not None and fact.source != TOLD
+    return is_going and fact.predicate == OUT_OF_VIEW and (fact.start or 0.0) < horizon
 
 
 @dataclass(frozen=True, slots=True)

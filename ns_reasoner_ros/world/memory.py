@@ -19,7 +19,7 @@ _SAVING_PERIOD_SEC = 0.5
 
 
 class Memory:
-    """With no `settings.file` it lives in RAM only. `tell`, `reset`, `save` and `close` wait for the disk."""
+    """With no named file it lives in RAM only. All that changes it here waits for the disk."""
 
     def __init__(self, settings: MemorySettings) -> None:
         self.path: Path | None = None
@@ -30,8 +30,8 @@ class Memory:
         self._closing = threading.Event()
         self._writer = threading.Thread(target=self._keep_saving, name="memory", daemon=True)
         with ExitStack() as opened:
-            if settings.file:
-                self.path = opened.enter_context(claimed(Path(settings.file)))
+            if settings.named_file:
+                self.path = opened.enter_context(claimed(Path(settings.named_file)))
                 self._file = MemoryFile(self.path, settings)
                 opened.callback(self._file.close)
                 self._file.save()

@@ -142,6 +142,7 @@ class WorldRecord(Schema):
     frame_id: str | None = None
     observed: Spans | None = None
     forgotten_until: float | None = None
+    details_forgotten_until: float | None = None
     told_until: float | None = None
     looked_for: list[SearchRecord] | None = None
     marks: dict[Text, float] = Field(default_factory=dict)

@@ -1,9 +1,13 @@
 """From the stamps of an update to the times of an epoch."""
 
+import sys
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
 
-from ns_reasoner_ros.world.facts import RESEND_SEC, Sighting, Span, Update
+from ns_reasoner_ros.world.facts import RESEND_SEC, Fact, Sighting, Span, Update
+
+_NO_ROLES: Mapping[str, tuple[str, ...]] = {}
 
 
 def seconds_from(origin: float, stamp: float) -> float:
@@ -17,12 +21,28 @@ def in_seconds(update: Update, origin: float) -> Update:
     def optional(stamp: float | None) -> float | None:
         return None if stamp is None else seconds(stamp)
 
+    def stored(fact: Fact) -> Fact:
+        """Each message brings its own copy of every word, and a month of facts would keep them all."""
+        return Fact(
+            fact.id,
+            fact.kind,
+            sys.intern(fact.subject),
+            sys.intern(fact.predicate),
+            fact.object and sys.intern(fact.object),
+            fact.roles or _NO_ROLES,
+            optional(fact.start),
+            optional(fact.end),
+            fact.confidence,
+            fact.source and sys.intern(fact.source),
+        )
+
     observed, viewpoint = update.observed, update.viewpoint
     return replace(
         update,
+        camera=sys.intern(update.camera),
         stamp=seconds(update.stamp),
         observed=Span(seconds(min(observed)), seconds(observed.end)) if observed else None,
-        facts=tuple(replace(it, start=optional(it.start), end=optional(it.end)) for it in update.facts),
+        facts=tuple(map(stored, update.facts)),
         sightings=tuple(
             Sighting(it.entity, seconds(it.time), it.camera, it.box, it.position) for it in update.sightings
         ),

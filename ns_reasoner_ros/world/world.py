@@ -6,13 +6,14 @@ import threading
 import time
 from collections import deque
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
 from ns_reasoner_ros.errors import ReasonerError
 from ns_reasoner_ros.world.contents import Contents
 from ns_reasoner_ros.world.coverage import Coverage
-from ns_reasoner_ros.world.facts import Appearance, Entity, Fact, Sighting, Told, Update, Viewpoint
+from ns_reasoner_ros.world.facts import Appearance, Entity, Fact, FactKind, Sighting, Told, Update, Viewpoint
 from ns_reasoner_ros.world.frames import FrameKeeper
 from ns_reasoner_ros.world.retention import Retention
 from ns_reasoner_ros.world.runs import Run, Runs
@@ -20,6 +21,7 @@ from ns_reasoner_ros.world.settings import MemorySettings
 from ns_reasoner_ros.world.snapshot import Snapshot
 from ns_reasoner_ros.world.stamps import in_seconds, seconds_from, within_epoch
 from ns_reasoner_ros.world.telling import Telling, adopt_description, carried_over, check_form, take_telling
+from ns_reasoner_ros.world.unplugging import end_spells_unseen, follow_cameras
 
 logger = logging.getLogger(__name__)
 
@@ -57,7 +59,7 @@ class World:
     def _configure(self, settings: MemorySettings | None) -> None:
         self._settings = settings or MemorySettings()
         self._retention = Retention(settings) if settings else None
-        self._ended: deque[Snapshot] = deque(maxlen=_UNSAVED_EPOCHS if self._settings.file else 0)
+        self._ended: deque[Snapshot] = deque(maxlen=_UNSAVED_EPOCHS if self._settings.named_file else 0)
 
     @classmethod
     def of(
@@ -102,7 +104,9 @@ class World:
                 self.time_origin = self.time_origin or 0.0
             for name in contents.coverage.cameras:
                 contents.end_facts_of(name)
-            contents.unheard_cameras = set(contents.coverage.cameras)
+            # The cameras may be others now, so those that were missing are not waited for again.
+            end_spells_unseen(contents, contents.coverage.latest)
+            contents.details_since = contents.coverage.details_forgotten_until or 0.0
             contents.mentioned = {entity.id: contents.coverage.latest for entity in contents.entities}
             if self.frame_id and any(told.position for told in contents.told.values()):
                 self._frames.pin()
@@ -137,6 +141,7 @@ class World:
                 self._contents.drop_positions()
             update = in_seconds(update, self.time_origin)
             self._contents.take_in(within_epoch(update) if self.epoch else update)
+            follow_cameras(self._contents, update.camera)
             self._changed()
 
     def tell(self, telling: Telling, now: float) -> tuple[str, ...]:
@@ -152,7 +157,7 @@ class World:
                     f'Positions are kept in "{self.frame_id}", not "{frame_id}". Transform them first.'
                 )
             leaps = self._leaps(now)
-            contents = carried_over(self._contents) if leaps else self._contents
+            contents = self._next_contents(now) if leaps else self._contents
             origin = now if leaps or self.time_origin is None else self.time_origin
             seconds = partial(seconds_from, origin)
             ids = take_telling(contents, telling, seconds(now), seconds)
@@ -205,7 +210,7 @@ class World:
         end = self._last_epoch_end = (self.time_origin or 0.0) + self._contents.coverage.latest
         self._last_epoch_runs = {name: it.run for name, it in self._contents.coverage.cameras.items()}
         if self._retention:
-            file = self._settings.file
+            file = self._settings.named_file
             logger.warning(
                 "Time jumped %s by %.1f s, so epoch %d begins, and questions are about it. %s",
                 "back" if stamp < end else "forward",
@@ -216,9 +221,19 @@ class World:
                 else "The one before is lost: set memory.file to keep earlier epochs.",
             )
         self._ended.append(self._frozen())
-        self._contents = carried_over(self._contents)
+        self._contents = self._next_contents(stamp)
         self.time_origin = self._snapshot = None
         self.epoch += 1
+
+    def _next_contents(self, stamp: float) -> Contents:
+        """After a leap forwards, what happened is still the past. A jump back plays the same time anew."""
+        old, new = self._contents, carried_over(self._contents)
+        has_past = old.coverage.forgotten_until is not None or any(
+            fact.kind is FactKind.ACTION for fact, _ in old.facts
+        )
+        if has_past and self._ahead_sec(stamp) > 0:
+            new.coverage = replace(new.coverage, forgotten_until=0.0)
+        return new
 
     def _ahead_sec(self, stamp: float) -> float:
         return seconds_from(self.time_origin or 0.0, stamp) - self._contents.coverage.latest

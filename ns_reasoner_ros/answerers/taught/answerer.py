@@ -52,6 +52,9 @@ class TaughtAnswerer:
         _check_length(stretch, lesson)
         if lack := self._lack(stretch, lesson):
             raise NoAnswerError(f"{lack}; train it on recordings like this one", Cause.NOT_LOOKED_FOR)
+        reads_details = card.senses.has_boxes or card.senses.looks
+        if reads_details and (doubt := stretch.context.window.looks_doubt(at_end=False)):
+            raise NoAnswerError(doubt.reason, doubt.cause)
         candidates = self._candidates(lesson, question.choices)
         tracks, query = tracks_of(stretch, card.senses), card.query(lesson, stretch.duration_sec)
         stretch.context.budget.check()

@@ -9,7 +9,7 @@ from ns_reasoner_ros.nodes.messages.facts import from_entity, from_fact, to_enti
 from ns_reasoner_ros.reasoning.answer import Question
 from ns_reasoner_ros.reasoning.executor import window_for
 from ns_reasoner_ros.reasoning.settings import AnswerSettings
-from ns_reasoner_ros.world.facts import PRESENT, Entity, Fact
+from ns_reasoner_ros.world.facts import PRESENT, UNPLUGGED, Entity, Fact
 from ns_reasoner_ros.world.file import world_to_json
 from ns_reasoner_ros.world.parts import present_of
 from ns_reasoner_ros.world.world import World
@@ -36,13 +36,17 @@ def to_state(world: World, now: float, settings: AnswerSettings, *, with_world: 
     facts = present.snapshot().facts()
     holding = [fact for fact in facts if fact.end is None]
     gone = _subjects_of_presence(facts) - _subjects_of_presence(holding)
+
+    def is_of_the_gone(fact: Fact) -> bool:
+        return fact.source == UNPLUGGED and fact.subject in gone
+
     return GetState.Response(
         as_of=to_time(origin + window.now),
         time_origin=to_time(origin),
         watching=window.present_doubt is None,
         frame_id=whole.frame_id or "",
         entities=[to_entity(entity) for entity in present.snapshot().entities() if entity.id not in gone],
-        facts=[to_fact(fact, origin) for fact in holding if fact.predicate != PRESENT],
+        facts=[to_fact(fact, origin) for fact in holding if fact.predicate != PRESENT and not is_of_the_gone(fact)],
         world=world_to_json(present) if with_world else "",
     )
 

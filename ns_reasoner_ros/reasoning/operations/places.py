@@ -10,7 +10,7 @@ import numpy as np
 
 from ns_reasoner_ros.reasoning.answer import Cause
 from ns_reasoner_ros.reasoning.context import Context
-from ns_reasoner_ros.reasoning.values import Doubt, Floats
+from ns_reasoner_ros.reasoning.values import Doubt, Floats, NoAnswerError
 from ns_reasoner_ros.world.facts import Pose, Position, Sighting
 
 _time_of = attrgetter("time")
@@ -37,7 +37,18 @@ def sighting_of(context: Context, number: int, *, at_end: bool) -> Sighting | No
     ]
 
 
+def require_remembered(context: Context, number: int, *, at_end: bool) -> None:
+    """Its oldest sighting that is left must not pass for where it was before that."""
+    window, sightings = context.window, context.snapshot.sightings.get(context.entity(number).id)
+    if sightings and (doubt := window.looks_doubt(at_end=at_end)):
+        asked = window.end if at_end else window.start
+        if asked < sightings[0].time <= (window.coverage.details_forgotten_until or 0.0):
+            raise NoAnswerError(doubt.reason, doubt.cause)
+
+
 def position_of(context: Context, number: int, sighting: Sighting | None) -> Position | None:
+    if sighting is None and context.snapshot.sightings.get(context.entity(number).id):
+        return None  # The entity's own position is its latest, which is later than was asked about.
     return sighting.position if sighting and sighting.position else context.entity(number).position
 
 
@@ -78,6 +89,8 @@ def _point_in_picture(context: Context, sighting: Sighting) -> Position:
 
 def places_of(context: Context, numbers: Sequence[int], *, at_end: bool, viewed: bool = True) -> Places:
     """`viewed` asks for the viewer's directions, which in a fixed frame need the camera's pose."""
+    for number in numbers:
+        require_remembered(context, number, at_end=at_end)
     sightings = {number: sighting_of(context, number, at_end=at_end) for number in numbers}
     known: dict[int, Position] = {}
     pose = _viewer_pose(context, sightings.values()) if viewed and context.snapshot.frame_id else None

@@ -8,7 +8,7 @@ from ns_reasoner_ros.reasoning.english import listed, none_of, phrase_of
 from ns_reasoner_ros.reasoning.inflection import plain
 from ns_reasoner_ros.reasoning.lexicon import BE, lexicon, main_word, role_names
 from ns_reasoner_ros.reasoning.operations.events import verb_doubt
-from ns_reasoner_ros.reasoning.operations.places import position_of, sighting_of
+from ns_reasoner_ros.reasoning.operations.places import position_of, require_remembered, sighting_of
 from ns_reasoner_ros.reasoning.operations.quantities import SECONDS
 from ns_reasoner_ros.reasoning.operations.stored_events import events_at, joined, stored
 from ns_reasoner_ros.reasoning.registry import operation
@@ -150,6 +150,7 @@ def _place_at(context: Context, things: Things, number: int, time: float) -> Wor
                 return told(
                     f"{preposition} {context.name(context.snapshot.index.numbers[entity_ids[0]])}", row
                 )
+    require_remembered(context, number, at_end=True)
     sighting = sighting_of(context, number, at_end=True)
     if position := position_of(context, number, sighting):
         return told(f"at ({' '.join(f'{metres:.2f}' for metres in position)})")

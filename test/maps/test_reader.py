@@ -122,6 +122,24 @@ def test_a_line_through_a_node_is_doubted_and_still_answers(line, reasoner_on):
     assert (answer.answer, answer.confidence < 0.8) == ("2", True)
 
 
+@pytest.mark.parametrize(
+    ("brill_y", "lines"),
+    [
+        (300, [["Aston", "Cray"], ["Brill", "Dale", "Cray"]]),
+        (302, [["Aston", "Cray"], ["Brill", "Dale", "Cray"]]),
+        (300, [["Aston", "Brill", "Cray"], ["Aston", "Cray", "Dale"]]),
+    ],
+    ids=["level", "a little off", "under another line"],
+)
+def test_no_link_is_lost_or_made_up_for_sure_where_a_line_runs_under_a_node(brill_y, lines):
+    places = {"Aston": (200, 300), "Brill": (500, brill_y), "Cray": (800, 300), "Dale": (450, 750)}
+    network = Network(places, lines)
+    links = links_in(read_diagram(draw_network(network, PLAIN), threads=1))
+    true = {"-".join(sorted(link)) for link in network.links}
+    assert all(links.get(link, 0) > 0.05 for link in true)
+    assert all(confidence < 0.95 for link, confidence in links.items() if link not in true)
+
+
 def test_a_line_that_cannot_be_followed_lowers_the_confidence():
     picture = draw_network(NETWORK, PLAIN).copy()
     x, y = (round(0.8 * it) for it in min(NETWORK.places.values(), key=lambda it: it[1]))

@@ -16,7 +16,11 @@ _IN_LINE = 1.5
 """Nearer than this to a node's centre, a line that passes under it looks like two that stop there."""
 
 _SCHEMATIC_STOPS = 3
-_GRID_DEGREES = 1.0
+_SCHEMATIC_DOUBT = 0.03
+"""On a map that runs straight through its stops on purpose, a line seldom passes under one."""
+
+_COVERED = 0.6
+"""Of a link whose ink may all be that of a longer one."""
 
 _Doubt = tuple[Stroke, tuple[int, ...], float]
 """A stroke, two discs, and how likely it is that it or one like it joins them."""
@@ -32,7 +36,20 @@ def with_overlaps_doubted(discs: Sequence[Disc], strokes: Sequence[Stroke]) -> l
             found[strokes.index(model)] = replace(model, confidence=min(model.confidence, chance))
         elif all(it.ends != ends for it in found):
             found.append(replace(model, ends=ends, path=centres[list(ends)], confidence=chance))
+    for place, stroke in enumerate(found[: len(strokes)]):
+        if any(_covers(centres, other, stroke) for other in straight):
+            found[place] = replace(stroke, confidence=min(stroke.confidence, _COVERED))
     return found
+
+
+def _are_alike(first: Stroke, second: Stroke) -> bool:
+    return bool(np.linalg.norm(first.colour - second.colour) < SAME_COLOUR)
+
+
+def _covers(centres: Array, longer: Stroke, stroke: Stroke) -> bool:
+    if len(stroke.path) > 2 or len({*longer.ends, *stroke.ends}) != 3 or not _are_alike(longer, stroke):
+        return False
+    return bool(distances_to(centres[list(stroke.ends)], longer.path).max() < longer.width / 2 + _IN_LINE)
 
 
 def _passing(centres: Array, strokes: Sequence[Stroke]) -> Iterator[_Doubt]:
@@ -46,20 +63,19 @@ def _passing(centres: Array, strokes: Sequence[Stroke]) -> Iterator[_Doubt]:
 
 
 def _stopping(centres: Array, strokes: Sequence[Stroke]) -> Iterator[_Doubt]:
-    """Two that meet end to end may be one, unless this map runs straight through its stops on purpose."""
+    """Two that meet end to end may be one, or lie over one."""
     meetings = []
     for stop, centre in enumerate(centres):
         own = [it for it in strokes if stop in it.ends]
         for first, second in combinations(own, 2):
             ends = [sum(it.ends) - stop for it in (first, second)]
-            are_alike = np.linalg.norm(first.colour - second.colour) < SAME_COLOUR
-            if are_alike and distances_to(centre[None], centres[ends])[0] < _IN_LINE:
+            if distances_to(centre[None], centres[ends])[0] < _IN_LINE:
                 meetings.append((first, second, ends, len(own) > 2))
-    if len(meetings) >= _SCHEMATIC_STOPS:
-        return
+    is_schematic = sum(_are_alike(first, second) for first, second, *_ in meetings) >= _SCHEMATIC_STOPS
     for first, second, ends, has_other_lines in meetings:
-        x, y = centres[ends[0]] - centres[ends[1]]
-        is_on_grid = abs((np.degrees(np.arctan2(y, x)) + 22.5) % 45 - 22.5) < _GRID_DEGREES
-        if has_other_lines and not is_on_grid:
+        are_alike = _are_alike(first, second)
+        # A node with no other line would be joined to nothing if this one did not stop there.
+        if has_other_lines or not are_alike:
+            yield first, tuple(ends), _SCHEMATIC_DOUBT if is_schematic else _DOUBT
+        if has_other_lines and are_alike and not is_schematic:
             yield from ((it, it.ends, 1 - _DOUBT) for it in (first, second))
-            yield first, tuple(ends), _DOUBT

@@ -1,5 +1,6 @@
 """The values that a World is made of. Times are in seconds."""
 
+import sys
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from enum import Enum
@@ -34,6 +35,9 @@ TOLD = "told"
 UNPLUGGED = "unplugged"
 """The source of the fact that a thing is out of view because its camera has fallen silent."""
 
+IMPLIED = "/implied "
+"""Is in the id of a fact that was drawn from a told one. Nobody will end it, so it ages like an action."""
+
 RESEND_SEC = 2.0
 """Parsers repeat their entities and going facts this often, for a listener that started late."""
 
@@ -45,6 +49,9 @@ PRESENT = "present"
 
 OUT_OF_VIEW = "out of view"
 """The state of a thing whose place the camera has turned away from: anything may happen to it."""
+
+MISTAKABLE = "mistakable"
+"""A moment at which the persons who share it may have been taken for one another."""
 
 
 class Span(NamedTuple):
@@ -115,6 +122,28 @@ class Fact:
     def participants(self) -> list[str]:
         named = [self.subject] if self.object is None else [self.subject, self.object]
         return named + [each for ids in self.roles.values() for each in ids]
+
+
+_NO_ROLES: Mapping[str, tuple[str, ...]] = {}
+
+
+def compact_fact(
+    fact_id: str,
+    kind: FactKind,
+    subject: str,
+    predicate: str,
+    obj: str | None,
+    roles: Mapping[str, tuple[str, ...]],
+    start: float | None,
+    end: float | None,
+    confidence: float,
+    source: str | None,
+) -> Fact:
+    """Each message and row brings its own copy of every word, and a month of facts would keep them all."""
+    words = (sys.intern(subject), sys.intern(predicate), obj and sys.intern(obj))
+    return Fact(
+        fact_id, kind, *words, roles or _NO_ROLES, start, end, confidence, source and sys.intern(source)
+    )
 
 
 def is_long_unseen(fact: Fact, horizon: float) -> bool:

@@ -19,8 +19,12 @@ from ns_reasoner_ros.perception.tracking.colours import colours_of, likeness
 from ns_reasoner_ros.perception.tracking.figures import Figure, is_at_edge
 from ns_reasoner_ros.perception.tracking.steadying import Warp
 from ns_reasoner_ros.perception.view import View
+from ns_reasoner_ros.world.facts import MISTAKABLE
 
 _SAME_CLOTHES = 0.6
+_CLEARLY_LIKER = 0.1
+"""By this much a figure must be more like one person than like another, for clothes to tell the two apart."""
+_EVEN_ODDS = 0.5
 _MISSED_SEC = 0.7
 _ESTABLISHED_SEC = 1.5
 _BODY_SHARE = 0.012
@@ -52,6 +56,10 @@ class Person:
     alone_sec: float = 0.0
     """For how long they have had a figure of their own."""
     colours: Floats | None = None
+    tangled_with: set[str] = field(default_factory=set)
+    """The ids of those with whom they have shared a figure, until each has one again."""
+    mistakable_at: float = -np.inf
+    """When they may last have been taken for another."""
     hands: list[Rect] = field(default_factory=list)
     joints: tuple[Joint, ...] = ()
     """In pixels."""
@@ -86,6 +94,10 @@ class Person:
         return (
             Rect.around(x, y, 0.7 * trunk, 0.7 * trunk) if is_upright and y < hips[1] - 0.1 * trunk else None
         )
+
+    def cues_at(self, stamp: float) -> dict[str, float]:
+        """All that the present frame shows of them."""
+        return self.fresh_cues | ({MISTAKABLE: _EVEN_ODDS} if self.mistakable_at == stamp else {})
 
     def take_pose(self, joints: tuple[Joint, ...], stamp: float) -> None:
         if self.joints:
@@ -159,6 +171,7 @@ class PersonTracker:
             if figure.is_detected or (moves and figure.score > least_score and _could_be_whole(figure, view)):
                 person = self._owner(view, figure, colours[figure], owned)
                 owned[person] = owned[person].joined(figure) if person in owned else figure
+        self._untangle(owned, colours, view.stamp)
         for person, figure in owned.items():
             self._place(person, figure, view)
             if figure in colours and all(
@@ -167,13 +180,22 @@ class PersonTracker:
                 old = colours[figure] if person.colours is None else person.colours
                 person.colours = 0.8 * old + 0.2 * colours[figure]
         for person in [each for each in self.in_sight if each not in owned]:
-            self._miss(person, view, list(owned.values()), doors)
+            self._miss(person, view, owned, doors)
         for person in self.present:
             if person.is_hidden and view.stamp - person.seen_at > self._forget_sec:
                 self._leave(person)
         self.known = [
             each for each in self.known if each.present or view.stamp - each.since < self._forget_sec
         ]
+
+    def _untangle(self, owned: dict[Person, Figure], colours: dict[Figure, Floats], stamp: float) -> None:
+        """When two who were one figure part, only their clothes say which is which."""
+        for person, figure in owned.items():
+            for other in [each for each in self.known if each.id in person.tangled_with]:
+                if other in owned or other not in self.in_sight:
+                    person.tangled_with.discard(other.id)
+                    other.tangled_with.discard(person.id)
+                    _doubt_if_alike(person, [other], colours.get(figure), stamp)
 
     def _owner(self, view: View, figure: Figure, colours: Floats, owned: dict[Person, Figure]) -> Person:
         """Someone who was here before, unless their clothes differ. Arms cannot be told apart."""
@@ -193,6 +215,10 @@ class PersonTracker:
             )
             return self.known[-1]
         person = max(free, key=lambda each: (each.present, _likeness(each, colours), each.seen_at))
+        if not is_limb:
+            _doubt_if_alike(
+                person, [each for each in free if each is not person and each.has_body], colours, view.stamp
+            )
         if not person.present:
             person.present, person.has_body, person.since = True, False, view.stamp
         person.is_hidden, person.seen_at = False, view.stamp
@@ -208,10 +234,13 @@ class PersonTracker:
         person.confidence = min(1 - (1 - person.confidence) * doubt, 0.99)
         person.hands = _hands(person, view)
 
-    def _miss(self, person: Person, view: View, figures: Sequence[Figure], doors: Sequence[Rect]) -> None:
+    def _miss(self, person: Person, view: View, owned: dict[Person, Figure], doors: Sequence[Rect]) -> None:
         is_established = person.alone_sec >= _ESTABLISHED_SEC
-        shared = next((each for each in figures if person.rect.share_in(each.rect) > 0.5), None)
-        if shared and is_established and person.has_body:  # One is in front of the other.
+        other = next((each for each in owned if person.rect.share_in(owned[each].rect) > 0.5), None)
+        if other and is_established and person.has_body:  # One is in front of the other.
+            shared = owned[other]
+            person.tangled_with.add(other.id)
+            other.tangled_with.add(person.id)
             person.rect, person.seen_at = person.rect.slid_into(shared.rect), view.stamp
             person.mask = shared.mask & masks.mask_of(person.rect, shared.mask.shape)
             return
@@ -269,6 +298,13 @@ def _hands(person: Person, view: View) -> list[Rect]:
     away = cv2.distanceTransform((~root).view(np.uint8), cv2.DIST_L2, 3) * inside
     y, x = np.unravel_index(away.argmax(), away.shape)
     return [Rect.around(float(x), float(y), *[0.16 * view.bounds.size] * 2)]
+
+
+def _doubt_if_alike(person: Person, others: Sequence[Person], colours: Floats | None, stamp: float) -> None:
+    """`colours` are those of the figure that was taken for `person`."""
+    for other in others:
+        if colours is None or _likeness(other, colours) > _likeness(person, colours) - _CLEARLY_LIKER:
+            person.mistakable_at = other.mistakable_at = stamp
 
 
 def _likeness(person: Person, colours: Floats) -> float:

@@ -8,6 +8,7 @@ from ns_reasoner_ros.reasoning.answer import Cause
 from ns_reasoner_ros.reasoning.context import Context
 from ns_reasoner_ros.reasoning.english import Phrase, phrase_of
 from ns_reasoner_ros.reasoning.glossary import is_a
+from ns_reasoner_ros.reasoning.identities import weigh_names
 from ns_reasoner_ros.reasoning.lexicon import BODY_PART
 from ns_reasoner_ros.reasoning.operations.events import objectless_doubt
 from ns_reasoner_ros.reasoning.operations.intervals import distinct
@@ -93,6 +94,7 @@ def subjects(context: Context, events: Events) -> Things:
     """Who did them."""
     if events.foreign:
         raise NoAnswerError(f"nothing here bears on whether {phrase_of(events)}", Cause.NOT_LOOKED_FOR)
+    weigh_names(context, events)
     return Things(context.spread(events.subjects, events.p), events=events.but(objects=events.subjects))
 
 

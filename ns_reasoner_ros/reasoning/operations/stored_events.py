@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from ns_reasoner_ros.reasoning.context import Context
 from ns_reasoner_ros.reasoning.glossary import is_a
+from ns_reasoner_ros.reasoning.identities import weigh_mix_ups
 from ns_reasoner_ros.reasoning.lexicon import BE, BODY_PART, THING, lexicon, role_names, verb_entry
 from ns_reasoner_ros.reasoning.values import LIKELY, Events, Floats, Ints, Things
 from ns_reasoner_ros.world.entity_table import NOBODY
@@ -99,6 +100,7 @@ def arrivals(context: Context, role: str, *, at_end: bool) -> Events:
 
 def done_by(context: Context, found: Events, subjects: Things) -> Events:
     """Weighted by their subjects or, as in "the knife cut the bread", by what they were done with."""
+    weigh_mix_ups(context, found, subjects.p)
     fit = subjects.p.take(found.subjects)
     if len(fit) and not fit.any():
         places, tools = context.role_fillers(found.rows, roles_for("with", subjects))

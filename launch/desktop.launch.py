@@ -37,7 +37,9 @@ def generate_launch_description():
             DeclareLaunchArgument("image", default_value="image", description="The camera's topic"),
             DeclareLaunchArgument("depth", default_value="depth", description="Its depth topic, if any"),
             DeclareLaunchArgument("namespace", default_value="", description="The nodes' namespace"),
-            DeclareLaunchArgument("memory", default_value="", description="A .db file to keep the memory in"),
+            DeclareLaunchArgument(
+                "memory", default_value="", description="A .db file to keep the memory in, or none"
+            ),
             OpaqueFunction(function=question_service),
             # These hold nothing that cannot be had again, so one that dies must not take the memory with it.
             *(

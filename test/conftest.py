@@ -19,6 +19,15 @@ def _graph_number():
 os.environ.update(local_dds_environment(_graph_number()))
 
 
+@pytest.fixture(scope="session", autouse=True)
+def data_home(tmp_path_factory):
+    """So that no node of a test opens the user's own memory."""
+    with pytest.MonkeyPatch.context() as patch:
+        folder = tmp_path_factory.mktemp("data_home")
+        patch.setenv("XDG_DATA_HOME", str(folder))
+        yield folder
+
+
 @pytest.fixture(scope="session")
 def shared_data():
     folder = os.environ.get("NS_REASONER_DATA")

@@ -12,7 +12,7 @@ from tempfile import TemporaryDirectory
 from ns_reasoner_ros.benchmarks.altered_video import write_frames
 from ns_reasoner_ros.errors import ReasonerError
 from ns_reasoner_ros.nodes.availability import require_ros
-from ns_reasoner_ros.nodes.children import COMMAND_LINE, running
+from ns_reasoner_ros.nodes.children import COMMAND_LINE, UP, running
 from ns_reasoner_ros.nodes.local_dds import local_dds_environment
 from ns_reasoner_ros.observing import Perceiver
 from ns_reasoner_ros.settings import Settings
@@ -75,7 +75,7 @@ def _play(name: str, clip: Path, replayed: list[str]) -> LiveRun:
 
     log, usage = clip.with_name("nodes.log"), []
     with (
-        running(log, *COMMAND_LINE, "up") as nodes,
+        running(log, *UP) as nodes,
         closing(ActionLog()) as heard,
         running(log, *COMMAND_LINE, "play", str(clip), "--wait", str(_LOADING_SEC)) as player,
     ):

@@ -1,9 +1,9 @@
-"""A day on a robot, simulated: whether the process and its memory file stop growing."""
+"""A week on a robot, simulated: how the process and its memory file grow, and what is still known."""
 
 import os
 import tempfile
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import count
 from pathlib import Path
@@ -13,9 +13,9 @@ import numpy as np
 from ns_reasoner_ros.language.asking import answer_question
 from ns_reasoner_ros.reasoning.answer import Question
 from ns_reasoner_ros.world.facts import (
+    MAX_VIEWS,
     PERSON,
     PRESENT,
-    RESEND_SEC,
     ROBOT,
     Appearance,
     Entity,
@@ -32,7 +32,6 @@ from ns_reasoner_ros.world.settings import MemorySettings
 from ns_reasoner_ros.world.snapshot import Snapshot
 from ns_reasoner_ros.world.telling import Telling
 
-_FPS = 3
 _START = 1_800_000_000.0
 _LABELS = ("cup", "box", "bottle", "book", "knife", "phone")
 _SOUGHT = LookedFor(frozenset({PERSON, *_LABELS}), frozenset({"take", "put down", "holding", PRESENT}))
@@ -40,65 +39,70 @@ _PERSONS, _THINGS = 2, 12
 _STAY_SEC = 120.0
 """How long a person stays, on average. A thing stays five times as long."""
 _HANDLING_SEC = 5.0
-_RUN_SEC = 2400
-"""The parsers restart this often."""
-_TELLING_SEC = 30
-_ASKING_SEC = 600
+_DAY_SEC = 86_400
+_BUSY_SEC = 8 * 3600
+"""Of each day. The parsers start afresh with it, and afterwards the room is empty."""
+_QUIET_PERIOD_SEC = 300
+"""An empty room changes nothing, so most of its updates are left out."""
+_TELLING_SEC = 1800
 _EMBEDDING_SIZE = 768
+_FIRST_HOUR = Question("How many times did anyone take a knife?", until=3600.0)
 
 
 @dataclass(frozen=True)
-class Hour:
-    hour: int
+class Day:
+    day: int
     process_mb: float
     file_mb: float
     facts: int
     entities: int
     longest_update_ms: float
     """In CPU time: the longest that taking in one update held up its thread."""
+    first_hour: str
+    """The answer to how often a knife was taken then."""
+    question_ms: float
 
 
-def soak_memory(hours: int = 24, listener: Callable[[Hour], None] | None = None) -> list[Hour]:
-    """Feed a memory file, at the default settings, with a busy room, the robot's actions and questions."""
-    measured, updates = [], _busy_room(np.random.default_rng(0))
+def soak_memory(days: int = 7) -> Iterator[Day]:
+    """Feed a memory file, at the default settings, with a busy room and the robot's actions."""
+    random = np.random.default_rng(0)
     with tempfile.TemporaryDirectory() as folder, Memory(MemorySettings(file=f"{folder}/soak.db")) as memory:
-        for hour in range(1, hours + 1):
-            longest_sec = max(_live_a_second(memory, updates, second) for second in range(3600))
+        for day in range(days):
+            longest_sec = max(_take_in(memory, update) for update in _a_day(random, day))
+            memory.save()
+            began = time.thread_time()
+            answer = answer_question(memory.world, _FIRST_HOUR)
+            asked = (answer.answer or answer.reason, 1000 * (time.thread_time() - began))
             sizes = (_process_bytes() / 1e6, memory.size_bytes / 1e6)
-            measured.append(Hour(hour, *sizes, *_counts(memory.world.snapshot()), 1000 * longest_sec))
-            if listener:
-                listener(measured[-1])
-    return measured
+            yield Day(day + 1, *sizes, *_counts(memory.world.snapshot()), 1000 * longest_sec, *asked)
 
 
 def _counts(snapshot: Snapshot) -> tuple[int, int]:
     return sum(map(len, snapshot.columns.by_predicate)), len(snapshot.entities())
 
 
-def _live_a_second(memory: Memory, updates: Iterator[Update], second: int) -> float:
-    """Gives the CPU time of its slowest update."""
-    longest_sec = 0.0
-    for _ in range(_FPS):
-        update, began = next(updates), time.thread_time()
-        memory.world.apply(update)
-        longest_sec = max(longest_sec, time.thread_time() - began)
-    if second % _TELLING_SEC == 0:
+def _take_in(memory: Memory, update: Update) -> float:
+    """Gives the CPU time that the update took."""
+    began = time.thread_time()
+    memory.world.apply(update)
+    taken_sec = time.thread_time() - began
+    if update.stamp % _TELLING_SEC == 0:
         deed = Fact("", FactKind.ACTION, ROBOT, "beep")
         memory.tell(Telling(facts=(deed,), marks={"cycle start": None}), update.stamp)
-    if second % _ASKING_SEC == 0:
-        answer_question(memory.world, Question("Who took a cup in the last five minutes?"))
-    return longest_sec
+    return taken_sec
 
 
 def _process_bytes() -> int:
     return int(Path("/proc/self/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE")
 
 
-def _busy_room(random: np.random.Generator) -> Iterator[Update]:
-    for run in count():
-        began = _START + run * _RUN_SEC
-        room = _Room(random, f"run{run}", began)
-        yield from (room.update(frame) for frame in range(_RUN_SEC * _FPS))
+def _a_day(random: np.random.Generator, day: int) -> Iterator[Update]:
+    began = _START + day * _DAY_SEC
+    yield from map(_Room(random, f"day{day}", began).update, range(_BUSY_SEC))
+    for second in range(_BUSY_SEC, _DAY_SEC, _QUIET_PERIOD_SEC):
+        yield Update(
+            "camera", f"night{day}", began + second, Span(began + _BUSY_SEC, began + second), _SOUGHT
+        )
 
 
 class _Room:
@@ -110,35 +114,36 @@ class _Room:
         self._there = [self._arrival(place, began) for place in range(_PERSONS + _THINGS)]
         self._holding: dict[int, Fact] = {}
 
-    def update(self, frame: int) -> Update:
-        now, random = self._began + frame / _FPS, self._random
+    def update(self, second: int) -> Update:
+        now, random = self._began + second, self._random
         entities: list[Entity] = []
         facts: list[Fact] = []
-        if frame % _FPS == 0:
-            for place, chance in enumerate(random.random(len(self._there))):
-                if chance * _STAY_SEC * (1 if place < _PERSONS else 5) < 1:
-                    facts.append(replace(self._there[place][1], end=now))
-                    self._there[place] = self._arrival(place, now)
-                    entities.append(self._there[place][0])
-                    facts.append(self._there[place][1])
-                if place < _PERSONS and random.random() * _HANDLING_SEC < 1:
-                    facts += self._handle(place, now)
-        if frame % (RESEND_SEC * _FPS) == 0:
-            entities += (entity for entity, _ in self._there)
-            facts += (*(presence for _, presence in self._there), *self._holding.values())
         persons = [entity.id for entity, _ in self._there[:_PERSONS]]
+        looks = [self._look(person, now) for person in persons]
+        for place, chance in enumerate(random.random(len(self._there)).tolist()):
+            if chance * _STAY_SEC * (1 if place < _PERSONS else 5) < 1:
+                facts.append(replace(self._there[place][1], end=now))
+                entity, presence = self._there[place] = self._arrival(place, now)
+                entities.append(entity)
+                facts.append(presence)
+                if place >= _PERSONS:
+                    looks += (self._look(entity.id, now - view / 10) for view in reversed(range(MAX_VIEWS)))
+            if place < _PERSONS and random.random() * _HANDLING_SEC < 1:
+                facts += self._handle(place, now)
+        if second == 0:  # A parser repeats these, which changes nothing.
+            entities += (entity for entity, _ in self._there)
+            facts += (presence for _, presence in self._there)
         moving = persons + [fact.object for fact in self._holding.values() if fact.object]
         sightings = (
-            Sighting(it, now, "camera", (x, 0.2, x + 0.1, 0.9))
-            for it, x in zip(moving, random.random(9).tolist(), strict=False)
+            Sighting(name, now, "camera", (x, 0.2, x + 0.1, 0.9))
+            for name, x in zip(moving, random.random(len(moving)).tolist(), strict=True)
         )
-        looks = (
-            Appearance(it, now, "model", random.random(_EMBEDDING_SIZE, np.float32))
-            for it in (persons if frame % _FPS == 0 else ())
-        )
-        viewpoint = Viewpoint("camera", now, (random.random(), 0.0)) if frame % _FPS == 0 else None
+        viewpoint = Viewpoint("camera", now, (random.random(), 0.0))
         news = (tuple(entities), tuple(facts), (), tuple(sightings), tuple(looks), viewpoint)
         return Update("camera", self._run, now, Span(self._began, now), _SOUGHT, *news)
+
+    def _look(self, entity_id: str, now: float) -> Appearance:
+        return Appearance(entity_id, now, "model", self._random.random(_EMBEDDING_SIZE, np.float32))
 
     def _arrival(self, place: int, now: float) -> tuple[Entity, Fact]:
         label = PERSON if place < _PERSONS else _LABELS[place % len(_LABELS)]

@@ -75,11 +75,11 @@ def _services() -> Iterator[str]:
 def _soak() -> Iterator[str]:
     from ns_reasoner_ros.benchmarks.soak import soak_memory
 
-    for hour in soak_memory():
+    for day in soak_memory():
         yield (
-            f"Hour {hour.hour:2}: process {hour.process_mb:.1f} MB, file {hour.file_mb:.1f} MB, "
-            f"{hour.facts:,} facts, {hour.entities:,} entities, "
-            f"longest update {hour.longest_update_ms:.0f} ms"
+            f"Day {day.day}: process {day.process_mb:.1f} MB, file {day.file_mb:.1f} MB, "
+            f"{day.facts:,} facts, {day.entities:,} entities, longest update {day.longest_update_ms:.0f} ms; "
+            f"knives taken in the first hour: {day.first_hour} ({day.question_ms:.0f} ms)"
         )
 
 

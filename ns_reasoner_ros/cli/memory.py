@@ -60,6 +60,8 @@ def erase(file: File, yes: Annotated[bool, typer.Option("--yes", help="Do not as
     if not (yes or typer.confirm(f"Erase {file}, with its {facts} facts?", err=True)):
         raise ReasonerError(f"{file} is left as it is.")
     with Memory(MemorySettings(file=str(file))) as opened:
+        for name in opened.watches:
+            opened.keep_watch(name, None)
         opened.reset()
     notices.print(f"Erased {file}")
 

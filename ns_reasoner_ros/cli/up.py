@@ -13,7 +13,11 @@ def up(
         Path | None, typer.Option(metavar="FILE", help="A ROS parameter file, such as config/jetson.yaml.")
     ] = None,
     memory: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Keep the memory in this .db file, so that it lasts.")
+        Path | None,
+        typer.Option(
+            metavar="FILE",
+            help='A .db file for the memory, or "none" for RAM only. By default, one in your data folder.',
+        ),
     ] = None,
 ) -> None:
     """Start all the nodes in one process. Remappings and parameters go after --ros-args."""

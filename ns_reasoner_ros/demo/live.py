@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ns_reasoner_ros.errors import ReasonerError
-from ns_reasoner_ros.nodes.children import COMMAND_LINE, running
+from ns_reasoner_ros.nodes.children import COMMAND_LINE, UP, running
 from ns_reasoner_ros.nodes.client import ReasonerClient
 from ns_reasoner_ros.nodes.overlay_recorder import OverlayRecorder
 from ns_reasoner_ros.reasoning.answer import Answer
@@ -35,7 +35,7 @@ def watch_and_ask(
     on_progress: Callable[[float], None],
 ) -> Viewing:
     log.write_text("")
-    with closing(OverlayRecorder()) as recorder, running(log, *COMMAND_LINE, "up", *up_args) as nodes:
+    with closing(OverlayRecorder()) as recorder, running(log, *UP, *up_args) as nodes:
 
         def watched_sec() -> float:
             return recorder.frames[-1].stamp - recorder.frames[0].stamp if recorder.frames else 0.0

@@ -3,7 +3,9 @@
 import hashlib
 import json
 import logging
+import time
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 
@@ -17,11 +19,14 @@ from ns_reasoner_ros.perception.vocabulary import vocabulary_of, vocabulary_path
 from ns_reasoner_ros.schema import Schema
 from ns_reasoner_ros.settings import Settings
 from ns_reasoner_ros.world.file import load_world, save_world
+from ns_reasoner_ros.world.privacy import make_private_folder
 from ns_reasoner_ros.world.world import World
 
 _PACKAGE = Path(__file__).parents[1]
 _PERCEIVING_CODE = ("perception", "inference", "sources", "world")
 _CHUNK_BYTES = 1 << 20
+MAX_BYTES = 1e9
+MAX_AGE_SEC = 30 * 86_400
 
 logger = logging.getLogger(__name__)
 
@@ -74,6 +79,7 @@ class WorldCache:
         self._settings = settings
         self._perception = perception
         self.folder = user_cache_path("ns_reasoner") / "worlds"
+        self._prune()
 
     def place_of(self, recording: Recording) -> Path:
         key = json.dumps([self._setup, content_hash(recording.content_files()), recording.topic])
@@ -87,10 +93,26 @@ class WorldCache:
 
     def store(self, place: Path, world: World) -> None:
         try:
-            self.folder.mkdir(parents=True, exist_ok=True)
+            make_private_folder(self.folder)
             save_world(world, place)
+            self._prune()
         except (OSError, ReasonerError) as error:
             logger.warning("Going on without the cache: %s", error)
+
+    def _prune(self) -> None:
+        """The oldest go first. Other processes may be at it too."""
+        worlds = []
+        with suppress(OSError):
+            for path in self.folder.glob("*.json"):
+                with suppress(OSError):
+                    status = path.stat()
+                    worlds.append((status.st_mtime, status.st_size, path))
+        total_bytes = 0
+        for written_at, size, path in sorted(worlds, reverse=True):
+            total_bytes += size
+            if total_bytes > MAX_BYTES or time.time() - written_at > MAX_AGE_SEC:
+                with suppress(OSError):
+                    path.unlink()
 
     @cached_property
     def _setup(self) -> list[object]:

@@ -6,7 +6,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from ns_reasoner_ros.world.settings import RAM_ONLY
+
 COMMAND_LINE = ("-m", "ns_reasoner_ros")
+UP = (*COMMAND_LINE, "up", "--memory", RAM_ONLY)
+"""What they are shown must stay out of the robot's own memory."""
 
 
 @contextmanager

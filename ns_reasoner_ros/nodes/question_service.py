@@ -6,11 +6,11 @@ from ns_reasoner_ros.nodes.answering import Answering
 from ns_reasoner_ros.nodes.intake import Intake
 from ns_reasoner_ros.nodes.managed import ERROR, OK, WARN, Health, ManagedNode
 from ns_reasoner_ros.nodes.map_service import MapService
+from ns_reasoner_ros.nodes.memory_place import open_memory
 from ns_reasoner_ros.nodes.memory_services import MemoryServices
 from ns_reasoner_ros.nodes.parameters import declare_settings
 from ns_reasoner_ros.nodes.watches import Watches
 from ns_reasoner_ros.responding import Responder
-from ns_reasoner_ros.world.memory import Memory
 
 
 class QuestionServiceNode(ManagedNode):
@@ -19,14 +19,14 @@ class QuestionServiceNode(ManagedNode):
         self._settings = settings = declare_settings(
             self, "inference", "memory", "answers", "parser", "effects", "estimates"
         )
-        self._memory = memory = Memory(settings.memory)
+        self._memory = memory = open_memory(self, settings.memory)
         changed = threading.Event()
         self._intake = Intake(self, memory.world, changed.set)
         self._answering = Answering(self, Responder(settings), memory.world, self._intake)
         self._memory_services = MemoryServices(self, memory, self._intake, settings.answers, changed.set)
         tell, threads = self._memory_services.take, settings.inference.threads
         self._maps = MapService(self, memory.world, self._intake, tell, threads)
-        self._watches = Watches(self, self._answering, self._intake, changed)
+        self._watches = Watches(self, memory, self._answering, self._intake, changed)
 
     def stop(self) -> None:
         for part in (self._watches, self._answering, self._maps, self._memory_services, self._memory):

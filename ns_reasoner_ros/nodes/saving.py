@@ -10,6 +10,7 @@ from ns_reasoner_ros.errors import ReasonerError
 from ns_reasoner_ros.nodes.results import NotStoredError
 from ns_reasoner_ros.nodes.workers import OverLimitError
 from ns_reasoner_ros.world.file import load_world, save_world
+from ns_reasoner_ros.world.privacy import make_private_folder
 from ns_reasoner_ros.world.world import World
 
 MAX_FILES = 100
@@ -27,7 +28,7 @@ class SaveFolder:
     def save(self, world: World, name: str, *, overwrite: bool) -> Path:
         path = self._path_for(name or time.strftime("world_%Y%m%d_%H%M%S"))
         try:
-            self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            make_private_folder(self._folder)
             self._check_free(path, overwrite)
         except OSError as error:
             raise NotStoredError(f"Cannot use {self._folder}: {error.strerror}. Change save_dir.") from error

@@ -1,6 +1,7 @@
 """The names and qualities of service that the nodes agree on. All names but one are relative."""
 
-from rclpy.qos import DurabilityPolicy, QoSProfile
+from rclpy.duration import Duration
+from rclpy.qos import DurabilityPolicy, LivelinessPolicy, QoSProfile
 
 IMAGE = "image"
 DEPTH = "depth"
@@ -32,6 +33,13 @@ SCENE_QOS = QoSProfile(depth=200)
 ACTIONS_QOS = QoSProfile(depth=200, durability=DurabilityPolicy.TRANSIENT_LOCAL)
 CAMERA_STATUS_QOS = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
 WATCH_QOS = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
+# DDS takes 20 s to miss a process that was killed. A subscriber that asks for this lease is told sooner.
+WATCH_LIVELINESS_QOS = QoSProfile(
+    depth=1,
+    durability=DurabilityPolicy.TRANSIENT_LOCAL,
+    liveliness=LivelinessPolicy.AUTOMATIC,
+    liveliness_lease_duration=Duration(seconds=2.5),
+)
 SPEECH_QOS = QoSProfile(depth=10)
 # The default of 10 loses requests when many call at once, and replies too: a client queues everyone's.
 SERVICE_QOS = QoSProfile(depth=100)

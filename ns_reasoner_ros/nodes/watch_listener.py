@@ -7,6 +7,12 @@ from dataclasses import dataclass
 from typing import Any
 
 from ns_reasoner_interfaces import msg
+from rclpy.node import Node
+
+try:
+    from rclpy.event_handler import SubscriptionEventCallbacks
+except ImportError:  # Humble
+    from rclpy.qos_event import SubscriptionEventCallbacks
 
 from ns_reasoner_ros.nodes import topics
 from ns_reasoner_ros.nodes.messages.answers import from_answer
@@ -14,9 +20,7 @@ from ns_reasoner_ros.nodes.private_node import PrivateNode
 from ns_reasoner_ros.reasoning.answer import Answer, Cause, Status
 
 _CHECK_SEC = 0.1
-_GONE = Answer(
-    Status.UNKNOWN, "The watch has gone with its question service; add it again.", cause=Cause.NOT_WATCHING
-)
+_GONE = Answer(Status.UNKNOWN, "The question service has stopped; start it again.", cause=Cause.NOT_WATCHING)
 
 logger = logging.getLogger(__name__)
 
@@ -27,6 +31,17 @@ class _Listening:
     on_change: Callable[[Answer], None]
     subscription: Any = None
     is_known: bool = False
+    has_lapsed: bool = False
+
+    def subscribe(self, node: Node) -> None:
+        self.has_lapsed = False
+        events = SubscriptionEventCallbacks(liveliness=self._on_liveliness)
+        self.subscription = node.create_subscription(
+            msg.Answer, self.topic, self.on_message, topics.WATCH_LIVELINESS_QOS, event_callbacks=events
+        )
+
+    def _on_liveliness(self, status: Any) -> None:
+        self.has_lapsed = not status.alive_count
 
     def on_message(self, message: msg.Answer) -> None:
         self.hear(from_answer(message))
@@ -69,13 +84,14 @@ class WatchListener:
             for each in current - wanted:
                 node.destroy_subscription(each.subscription)
             for each in wanted - current:
-                each.subscription = node.create_subscription(
-                    msg.Answer, each.topic, each.on_message, topics.WATCH_QOS
-                )
+                each.subscribe(node)
             current = wanted
             private.spin_once(_CHECK_SEC)
             for each in current:
                 # A service that was killed could not say so, and its last "no" would stand for ever.
-                if each.is_known and not node.count_publishers(each.topic):
+                if each.is_known and (each.has_lapsed or not node.count_publishers(each.topic)):
                     each.hear(_GONE)
+                    # One that only stalled does not repeat its answer, but to a new subscriber.
+                    node.destroy_subscription(each.subscription)
+                    each.subscribe(node)
         private.close()

@@ -30,7 +30,9 @@ def _gaps(spans: Iterable[Span], since: float, until: float) -> list[Span]:
 
 def _forgotten(horizon: float) -> Doubt:
     if not horizon:
-        reason = "the clock jumped, and what happened before 0 s is in an earlier epoch; ask about the time since"
+        reason = (
+            "the clock jumped, and what happened before 0 s is in an earlier epoch; ask about the time since"
+        )
         return Doubt(Cause.FORGOTTEN, reason)
     remedy = "ask about a later time, or raise memory.retention_sec and memory.max_size_mb"
     return Doubt(Cause.FORGOTTEN, f"what happened before {seconds(horizon)} is forgotten; {remedy}")
@@ -70,6 +72,9 @@ class Window:
     def end(self) -> float:
         """The moment that the present tense asks about: never later than the last frame."""
         end = min(self.asked_end, self.watched_until)
+        told_until = self.coverage.told_until
+        if told_until is not None and self._last_frame < told_until <= end:
+            return end
         return self._last_frame if 0 < end - self._last_frame <= self.settings.max_gap_sec else end
 
     @property
@@ -89,7 +94,10 @@ class Window:
         observed, forgotten = self.coverage.observed, self.coverage.forgotten_until
         if observed is None:
             return None
-        if forgotten is not None and min(self.asked_end, math.inf if self.since is None else self.since) < forgotten:
+        if (
+            forgotten is not None
+            and min(self.asked_end, math.inf if self.since is None else self.since) < forgotten
+        ):
             return _forgotten(forgotten)
         if silence := self._silence():
             return silence

@@ -33,11 +33,6 @@ from ns_reasoner_ros.world.world import World
 logger = logging.getLogger(__name__)
 
 _Samples = Sequence[Sighting | Appearance | Viewpoint]
-_FACT_RECORDS: dict[str, type[Schema]] = {
-    "actions": records.ActionRecord,
-    "relations": records.RelationRecord,
-    "states": records.StateRecord,
-}
 _SAMPLE_RECORDS: dict[str, type[Schema]] = {
     "sightings": records.SightingRecord,
     "embeddings": records.EmbeddingRecord,
@@ -131,7 +126,7 @@ def _write_facts(database: sqlite3.Connection, epoch: int, old: FactColumns, new
         fact = new.facts[row]
         if before.pop(fact.id, None) is not fact:
             section, content = fact_content(fact, cameras[new.camera[row]])
-            if _is_readable(_FACT_RECORDS[section], content):
+            if _is_readable(records.FACT_RECORDS[section], content):
                 changed.append((epoch, fact.id, section, _text(content)))
     database.executemany("DELETE FROM facts WHERE epoch = ? AND id = ?", ((epoch, it) for it in before))
     database.executemany("REPLACE INTO facts VALUES (?, ?, ?, ?)", changed)

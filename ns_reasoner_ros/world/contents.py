@@ -6,10 +6,22 @@ from dataclasses import replace
 from operator import attrgetter
 from typing import TypeVar
 
+from ns_reasoner_ros.world.claims import Slot, claim_of
 from ns_reasoner_ros.world.coverage import Camera, Coverage
 from ns_reasoner_ros.world.entity_table import EntityTable
 from ns_reasoner_ros.world.fact_table import FactTable
-from ns_reasoner_ros.world.facts import TOLD, Appearance, Entity, Fact, Sighting, Told, Update, Viewpoint, is_long_unseen
+from ns_reasoner_ros.world.facts import (
+    IMPLIED,
+    TOLD,
+    Appearance,
+    Entity,
+    Fact,
+    Sighting,
+    Told,
+    Update,
+    Viewpoint,
+    is_long_unseen,
+)
 
 Sample = TypeVar("Sample", bound=Sighting | Appearance | Viewpoint)
 time_of = attrgetter("time")
@@ -38,10 +50,17 @@ class Contents:
         self.facts = FactTable(self.entities.number)
         self.lasting_facts: set[str] = set()
         """The ids of told facts with no end."""
+        self.told_claims: dict[Slot, set[str]] = {}
+        """The ids of told facts that a camera could contradict. Some may have ended or changed since."""
         for entity in entities:
             self.entities.put(entity)
         for fact, camera in facts:
             self.put_fact(fact, camera)
+
+    def is_seen(self, entity_id: str) -> bool:
+        """Whether it came from a camera."""
+        told = self.told.get(entity_id)
+        return bool(self.coverage.cameras) and not (told and told.lasting)
 
     def put_entity(self, entity: Entity) -> None:
         told = self.told.get(entity.id)
@@ -50,7 +69,10 @@ class Contents:
     def put_fact(self, fact: Fact, camera: str | None) -> None:
         self.facts.put(fact, camera)
         if fact.source == TOLD and fact.end is None:
-            self.lasting_facts.add(fact.id)
+            if IMPLIED not in fact.id:
+                self.lasting_facts.add(fact.id)
+            if (claim := claim_of(fact, self.entities)) and self.is_seen(claim.slot.entity):
+                self.told_claims.setdefault(claim.slot, set()).add(fact.id)
         else:
             self.lasting_facts.discard(fact.id)
 

@@ -3,7 +3,6 @@
 Its rows are the pieces of a world file, as JSON, for each epoch.
 """
 
-import base64
 import json
 import os
 import sqlite3
@@ -12,8 +11,11 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
+
 from ns_reasoner_ros.errors import ReasonerError
-from ns_reasoner_ros.world.document import Content, world_from
+from ns_reasoner_ros.world.document import Content, fact_from, world_from
+from ns_reasoner_ros.world.facts import Appearance, Fact
 from ns_reasoner_ros.world.runs import Run
 from ns_reasoner_ros.world.world import World
 
@@ -30,6 +32,10 @@ CREATE TABLE samples (
     content TEXT NOT NULL, vector BLOB, UNIQUE (epoch, series, owner, time));
 CREATE TABLE runs (camera TEXT NOT NULL, run TEXT NOT NULL, heard_until REAL);
 """
+WATCHES_TABLE = """
+CREATE TABLE IF NOT EXISTS watches (
+    name TEXT PRIMARY KEY, question TEXT NOT NULL, choices TEXT NOT NULL, window_sec REAL NOT NULL)"""
+"""Only a memory that has had a watch has it."""
 
 _DAMAGE_REMEDY = "It is left as it is: restore a copy, or move it away to start a new memory."
 
@@ -42,6 +48,12 @@ class Epoch(NamedTuple):
     entities: int
     facts: int
     embeddings: int
+
+
+class StandingQuestion(NamedTuple):
+    text: str
+    choices: tuple[str, ...] = ()
+    window_sec: float = 0.0
 
 
 def is_memory(path: Path | str) -> bool:
@@ -121,6 +133,17 @@ def read_runs(path: Path) -> list[Run]:
         return [Run(*row) for row in database.execute("SELECT camera, run, heard_until FROM runs")]
 
 
+def read_watches(path: Path) -> dict[str, StandingQuestion]:
+    with reading(path) as database:
+        if not database.execute("SELECT 1 FROM sqlite_master WHERE name = 'watches'").fetchone():
+            return {}
+        rows = database.execute("SELECT name, question, choices, window_sec FROM watches ORDER BY rowid")
+        return {
+            name: StandingQuestion(text, tuple(json.loads(choices)), window_sec)
+            for name, text, choices, window_sec in rows
+        }
+
+
 def read_epoch(path: Path, epoch: int | None = None) -> World:
     """The latest by default."""
     with reading(path) as database:
@@ -129,16 +152,18 @@ def read_epoch(path: Path, epoch: int | None = None) -> World:
         if epoch not in numbers:
             raise ReasonerError(f"{path} has no epoch {epoch}. `ns-reasoner memory list {path}` shows them.")
         content = _content(database, epoch)
-    try:
-        world = world_from(content, "it")
-    except ReasonerError as error:
-        raise damaged(path, str(error).removeprefix("Correct it: ")) from error
+        try:
+            world = world_from(
+                content, "it", _facts(database, epoch, content), _looks(database, epoch, content)
+            )
+        except ReasonerError as error:
+            raise damaged(path, str(error).removeprefix("Correct it: ")) from error
     world.epoch = epoch
     return world
 
 
 def _content(database: sqlite3.Connection, epoch: int) -> Content:
-    """As in a world file, what is said of an entity that the World does not hold is left out."""
+    """All but the facts and the embeddings: a month of them would take too much RAM in this form."""
 
     def rows(table: str, columns: str) -> sqlite3.Cursor:
         return database.execute(f"SELECT {columns} FROM {table} WHERE epoch = ? ORDER BY rowid", (epoch,))
@@ -146,21 +171,39 @@ def _content(database: sqlite3.Connection, epoch: int) -> Content:
     content: Content = json.loads(rows("epochs", "content").fetchone()[0])
     entities = {name: json.loads(text) for name, text in rows("entities", "id, content")}
     content["entities"] = list(entities.values())
-    for section, text in rows("facts", "section, content"):
-        fact = json.loads(text)
-        if fact["subject"] in entities and fact.get("object", fact["subject"]) in entities:
-            roles = {role: [it for it in ids if it in entities] for role, ids in fact["roles"].items()}
-            fact["roles"] = {role: ids for role, ids in roles.items() if ids}
-            content.setdefault(section, []).append(fact)
-    samples = (
-        "SELECT series, owner, content, vector FROM samples WHERE epoch = ? ORDER BY series, owner, time"
-    )
-    for series, owner, text, vector in database.execute(samples, (epoch,)):
-        sample = json.loads(text)
-        if vector is not None:
-            sample["vector"] = base64.b64encode(vector).decode()
+    samples = """
+        SELECT series, owner, content FROM samples WHERE epoch = ? AND series != 'embeddings'
+        ORDER BY series, owner, time"""
+    for series, owner, text in database.execute(samples, (epoch,)):
         holder = (
             content["cameras"].setdefault(owner, {}) if series == "viewpoints" else entities.get(owner, {})
         )
-        holder.setdefault(series, []).append(sample)
+        holder.setdefault(series, []).append(json.loads(text))
     return content
+
+
+def _facts(database: sqlite3.Connection, epoch: int, content: Content) -> Iterator[tuple[Fact, str | None]]:
+    """As in a world file, what is said of an entity that the World does not hold is left out."""
+    held = {entity["id"] for entity in content["entities"]}
+    rows = """
+        SELECT section, content FROM facts WHERE epoch = ?
+        ORDER BY section != 'relations', section, rowid"""
+    for section, text in database.execute(rows, (epoch,)):
+        fact = json.loads(text)
+        if fact["subject"] in held and fact.get("object", fact["subject"]) in held:
+            roles = {role: [each for each in ids if each in held] for role, ids in fact["roles"].items()}
+            fact["roles"] = {role: ids for role, ids in roles.items() if ids}
+            yield fact_from(section, fact, "it")
+
+
+def _looks(database: sqlite3.Connection, epoch: int, content: Content) -> Iterator[Appearance]:
+    held = {entity["id"] for entity in content["entities"]}
+    rows = """
+        SELECT owner, time, content, vector FROM samples WHERE epoch = ? AND series = 'embeddings'
+        ORDER BY owner, time"""
+    for owner, time, text, packed in database.execute(rows, (epoch,)):
+        vector = np.frombuffer(packed, "<f4")
+        if not np.isfinite(vector).all():
+            raise ValueError(f'an embedding of "{owner}" is not finite')
+        if owner in held:
+            yield Appearance(owner, float(time), json.loads(text)["model"], vector)

@@ -1,7 +1,8 @@
 """Between a World and the content of a world file, which a memory file holds too, in pieces."""
 
-from collections.abc import Iterator
-from dataclasses import asdict
+import sys
+from collections.abc import Iterable, Iterator
+from itertools import chain
 from typing import Any
 
 from ns_reasoner_ros.schema import validate
@@ -16,8 +17,19 @@ from ns_reasoner_ros.world.facts import (
     Span,
     Told,
     Viewpoint,
+    compact_fact,
 )
-from ns_reasoner_ros.world.records import FORMAT, Spans, WorldRecord, decode_vector, encode_vector
+from ns_reasoner_ros.world.records import (
+    FACT_RECORDS,
+    FORMAT,
+    ActionRecord,
+    RelationRecord,
+    Spans,
+    StateRecord,
+    WorldRecord,
+    decode_vector,
+    encode_vector,
+)
 from ns_reasoner_ros.world.snapshot import Snapshot
 from ns_reasoner_ros.world.world import World
 
@@ -29,12 +41,23 @@ _SECTIONS = {
     FactKind.STATE: ("states", "state"),
 }
 """Each kind's list in the file, and what its predicate is called there."""
+_KINDS = {section: kind for kind, (section, _) in _SECTIONS.items()}
 
 
-def world_from(content: Content, origin: object) -> World:
-    """Blames `origin` for a mistake."""
+def world_from(
+    content: Content,
+    origin: object,
+    more_facts: Iterable[tuple[Fact, str | None]] = (),
+    more_looks: Iterable[Appearance] = (),
+) -> World:
+    """Blames `origin` for a mistake. Each of `more_facts` comes with its camera."""
     record = validate(WorldRecord, content, origin)
-    facts = list(_facts_from(record))
+    facts = [*_facts_from(record), *more_facts]
+    looks = (
+        Appearance(entity.id, look.time, look.model, decode_vector(look.vector))
+        for entity in record.entities
+        for look in entity.embeddings
+    )
     return World.of(
         (
             Entity(it.id, it.label, it.name, it.attributes, it.position, it.confidence, it.other_labels)
@@ -48,11 +71,7 @@ def world_from(content: Content, origin: object) -> World:
             for entity in record.entities
             for it in entity.sightings
         ),
-        appearances=(
-            Appearance(entity.id, it.time, it.model, decode_vector(it.vector))
-            for entity in record.entities
-            for it in entity.embeddings
-        ),
+        appearances=chain(looks, more_looks),
         viewpoints=(
             Viewpoint(name, it.time, it.offset, it.pose)
             for name, camera in record.cameras.items()
@@ -72,8 +91,20 @@ def _facts_from(record: WorldRecord) -> Iterator[tuple[Fact, str | None]]:
             fact_id = it.id or f"{section}.{place}"
             while not it.id and fact_id in taken:
                 fact_id += "+"
-            details = (it.object, it.roles, it.start, it.end, it.confidence, it.source)
-            yield Fact(fact_id, kind, it.subject, it.predicate, *details), it.camera
+            yield _fact(fact_id, kind, it)
+
+
+def fact_from(section: str, content: Content, origin: object) -> tuple[Fact, str | None]:
+    """The reverse of `fact_content`."""
+    return _fact(content["id"], _KINDS[section], validate(FACT_RECORDS[section], content, origin))
+
+
+def _fact(
+    fact_id: str, kind: FactKind, record: ActionRecord | RelationRecord | StateRecord
+) -> tuple[Fact, str | None]:
+    details = (record.object, record.roles, record.start, record.end, record.confidence, record.source)
+    fact = compact_fact(fact_id, kind, record.subject, record.predicate, *details)
+    return fact, record.camera and sys.intern(record.camera)
 
 
 def _spans_from(spans: Spans) -> tuple[Span, ...]:
@@ -138,7 +169,7 @@ def header_content(snapshot: Snapshot) -> Content:
         "forgotten_until": coverage.forgotten_until,
         "told_until": coverage.told_until,
         "marks": snapshot.marks,
-        "cameras": {name: asdict(camera) for name, camera in coverage.cameras.items()},
+        "cameras": {name: _fields(camera) for name, camera in coverage.cameras.items()},
     }
     if coverage.details_forgotten_until is not None:
         content["details_forgotten_until"] = coverage.details_forgotten_until
@@ -167,6 +198,8 @@ def sample_content(sample: Sighting | Appearance | Viewpoint) -> Content:
     return _fields(sample, "camera" if isinstance(sample, Viewpoint) else "entity")
 
 
-def _fields(value: Entity | Told | Fact | Sighting | Viewpoint | LookedFor, *omitted: str) -> Content:
+def _fields(
+    value: Entity | Told | Fact | Sighting | Viewpoint | LookedFor | Camera, *omitted: str
+) -> Content:
     fields = ((name, getattr(value, name)) for name in value.__dataclass_fields__ if name not in omitted)
     return {name: field for name, field in fields if field is not None}

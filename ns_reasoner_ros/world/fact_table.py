@@ -102,10 +102,15 @@ class FactTable:
     def get(self, fact_id: str) -> Fact | None:
         return self._facts[self._rows[fact_id]] if fact_id in self._rows else None
 
+    def camera_of(self, fact_id: str) -> str | None:
+        return self._seen_by[self._rows[fact_id]]
+
     def going(self) -> list[tuple[Fact, str | None]]:
         """Those with no end, at a cost that hardly grows with the history."""
         columns = self.freeze()
-        rows = sorted(row for rows in columns.by_predicate for row in rows[columns.end[rows] == np.inf].tolist())
+        rows = sorted(
+            row for rows in columns.by_predicate for row in rows[columns.end[rows] == np.inf].tolist()
+        )
         return [(self._facts[row], self._seen_by[row]) for row in rows]
 
     def about(self, subject: str, predicate: Predicate) -> list[Fact]:

@@ -11,6 +11,7 @@ from ns_reasoner_ros.world.database import is_memory, read_epoch
 from ns_reasoner_ros.world.document import content_of, world_from
 from ns_reasoner_ros.world.memory_file import check_replaceable, save_memory
 from ns_reasoner_ros.world.parts import present_of
+from ns_reasoner_ros.world.privacy import open_private
 from ns_reasoner_ros.world.records import WorldRecord
 from ns_reasoner_ros.world.world import World
 
@@ -51,7 +52,7 @@ def save_world(world: World, path: Path | str) -> None:
     text = world_to_json(world, embeddings=True)
     draft = path.parent / f".{secrets.token_hex(6)}.part"
     try:
-        with draft.open("w", encoding="utf-8") as file:
+        with open(draft, "w", encoding="utf-8", opener=open_private) as file:
             file.write(text + "\n")
             file.flush()
             os.fsync(file.fileno())

@@ -6,7 +6,16 @@ from dataclasses import replace
 import numpy as np
 
 from ns_reasoner_ros.world.contents import Contents, time_of
-from ns_reasoner_ros.world.facts import MAX_VIEWS, PERSON, PRESENT, Appearance, Sighting, is_long_unseen
+from ns_reasoner_ros.world.facts import (
+    IMPLIED,
+    MAX_VIEWS,
+    PERSON,
+    PRESENT,
+    Appearance,
+    Fact,
+    Sighting,
+    is_long_unseen,
+)
 
 _OLD_MARKS_KEPT = 100
 """A question about one of these is told that its time is forgotten, and not that there is no such mark."""
@@ -16,12 +25,17 @@ def forget(contents: Contents, horizon: float) -> None:
     """Drop all that was over by `horizon`, and whatever has been out of view since before it."""
     facts = list(contents.facts)
     unseen = {fact.subject for fact, _ in facts if is_long_unseen(fact, horizon)}
-    old = {
-        fact.id
-        for fact, camera in facts
-        if (fact.end < horizon if fact.end is not None else camera and not unseen.isdisjoint(fact.participants))
-        or is_long_unseen(fact, horizon)
-    }
+    # A presence that is implied goes with the told place that implied it.
+    lasting = {name + IMPLIED + PRESENT for name in contents.lasting_facts}
+
+    def is_old(fact: Fact, camera: str | None) -> bool:
+        if fact.end is not None:
+            return fact.end < horizon
+        if IMPLIED in fact.id:
+            return (fact.start or 0.0) < horizon and fact.id not in lasting
+        return is_long_unseen(fact, horizon) or bool(camera and unseen.intersection(fact.participants))
+
+    old = {fact.id for fact, camera in facts if is_old(fact, camera)}
     needed = {each for fact, _ in facts if fact.id not in old for each in fact.participants}
     presences = [fact for fact, _ in facts if fact.predicate == PRESENT]
     come_and_go = {fact.subject for fact in presences}

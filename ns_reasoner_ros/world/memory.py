@@ -2,11 +2,12 @@
 
 import logging
 import threading
+from collections.abc import Mapping
 from contextlib import ExitStack, suppress
 from pathlib import Path
 
 from ns_reasoner_ros.errors import ReasonerError
-from ns_reasoner_ros.world.database import beside
+from ns_reasoner_ros.world.database import StandingQuestion, beside
 from ns_reasoner_ros.world.facts import PERSON
 from ns_reasoner_ros.world.memory_file import MemoryFile, claimed
 from ns_reasoner_ros.world.settings import MemorySettings
@@ -68,6 +69,19 @@ class Memory:
             except ReasonerError as error:
                 raise ReasonerError(f"{error} What was told is in RAM only until then.") from error
             return ids
+
+    @property
+    def watches(self) -> Mapping[str, StandingQuestion]:
+        """Those that the file keeps, by name."""
+        return self._file.watches if self._file else {}
+
+    def keep_watch(self, name: str, question: StandingQuestion | None) -> None:
+        """None removes it. A write that fails is logged, and made again as soon as it can be."""
+        with self._lock, suppress(ReasonerError):
+            if self._file:
+                others = {key: kept for key, kept in self._file.watches.items() if key != name}
+                self._file.watches = others | {name: question} if question else others
+                self.save()
 
     def reset(self) -> None:
         """Erase all that was seen and told, and every earlier epoch."""

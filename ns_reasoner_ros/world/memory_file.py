@@ -1,10 +1,11 @@
 """Writing a memory file: one writer at a time, and never over a file that is not a sound memory."""
 
 import fcntl
+import json
 import logging
 import os
 import sqlite3
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import closing, contextmanager
 from pathlib import Path
 
@@ -14,12 +15,17 @@ from ns_reasoner_ros.world.database import (
     APPLICATION_ID,
     TABLES,
     VERSION,
+    WATCHES_TABLE,
+    StandingQuestion,
     beside,
     check_whole,
     is_memory,
     read_epoch,
     read_runs,
+    read_watches,
 )
+from ns_reasoner_ros.world.epochs import drop_epoch, forget_details_of
+from ns_reasoner_ros.world.privacy import PRIVATE_FILE, open_private
 from ns_reasoner_ros.world.runs import Run
 from ns_reasoner_ros.world.settings import MemorySettings
 from ns_reasoner_ros.world.snapshot import Snapshot
@@ -52,7 +58,7 @@ def claimed(path: Path) -> Iterator[Path]:
     # A file of its own, since closing any descriptor of the database would drop SQLite's locks.
     lock_path = beside(real, "-lock")
     with _writing(path):
-        lock = lock_path.open("a")
+        lock = open(lock_path, "a", opener=open_private)  # noqa: SIM115 (closed below)
     with lock:
         try:
             fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
@@ -88,11 +94,19 @@ def _write_runs(database: sqlite3.Connection, runs: Collection[Run]) -> None:
     database.executemany("INSERT INTO runs VALUES (?, ?, ?)", runs)
 
 
-def _create(path: Path, saved: Saved, runs: Collection[Run] = ()) -> None:
+def _write_watches(database: sqlite3.Connection, watches: Mapping[str, StandingQuestion]) -> None:
+    database.execute(WATCHES_TABLE)
+    database.execute("DELETE FROM watches")
+    rows = ((name, text, json.dumps(choices), window) for name, (text, choices, window) in watches.items())
+    database.executemany("INSERT INTO watches VALUES (?, ?, ?, ?)", rows)
+
+
+def _create(path: Path, saved: Saved, runs: Collection[Run] = (), mode: int = PRIVATE_FILE) -> None:
     """It is made aside and moved into place, so that it is whole from its first moment."""
     draft = beside(path, "-draft")
     draft.unlink(missing_ok=True)
     try:
+        draft.touch(PRIVATE_FILE)  # SQLite gives the -wal and -shm files the same mode.
         with closing(sqlite3.connect(draft)) as database:
             database.executescript(
                 "PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA auto_vacuum = FULL;"
@@ -102,8 +116,7 @@ def _create(path: Path, saved: Saved, runs: Collection[Run] = ()) -> None:
             _write_runs(database, runs)
             database.commit()
             database.execute("PRAGMA journal_mode = WAL")
-        if path.exists():
-            draft.chmod(path.stat().st_mode)
+        draft.chmod(mode)
         _sync(draft)
         _drop_log(path)
         draft.replace(path)
@@ -144,6 +157,10 @@ class MemoryFile:
         self.world = stored or World()
         self._saved = Saved.of(self.world.snapshot())
         self.world.resume(settings, read_runs(path))
+        self.watches = read_watches(path)
+        """Replace it, and the next `save` writes it."""
+        self._saved_watches = self.watches
+        self._aged_epochs: set[int] = set()
         self._to_wipe = False
         self._to_purge: set[str] = set()
 
@@ -163,6 +180,10 @@ class MemoryFile:
                 self._start_over(checkpoint)
             if checkpoint.snapshots[-1] is not self._saved.snapshot:
                 self._update(checkpoint)
+            if self.watches != self._saved_watches:
+                with self._connected() as database:
+                    _write_watches(database, self.watches)
+                self._saved_watches = self.watches
             if self._to_purge:
                 self._remove_traces()
 
@@ -176,6 +197,7 @@ class MemoryFile:
             logger.warning("%s was removed, so it is written anew, without earlier epochs.", self._path)
             self.close()
             _create(self._path, self._saved)
+            self._saved_watches = {}
         if self._database is None:
             self._database = sqlite3.connect(self._path, timeout=_READERS_WAIT_SEC, check_same_thread=False)
             self._database.executescript(
@@ -187,12 +209,14 @@ class MemoryFile:
     def _start_over(self, checkpoint: Checkpoint) -> None:
         self.close()
         # Emptying it first needs no room on the disk, and leaves nothing to those who have it open.
+        mode = PRIVATE_FILE
         if self._path.exists():
+            mode = self._path.stat().st_mode
             os.truncate(self._path, 0)
         _drop_log(self._path)
         saved = Saved.of(checkpoint.snapshots[0])
-        _create(self._path, saved, checkpoint.runs)
-        self._saved, self._to_wipe = saved, False
+        _create(self._path, saved, checkpoint.runs, mode)
+        self._saved, self._saved_watches, self._to_wipe = saved, {}, False
 
     def _update(self, checkpoint: Checkpoint) -> None:
         database, saved = self._connected(), self._saved
@@ -202,24 +226,34 @@ class MemoryFile:
                 write_changes(database, saved if saved.snapshot.epoch == snapshot.epoch else Saved(), newer)
                 saved = newer
             _write_runs(database, checkpoint.runs)
-            self._drop_old_epochs(database)
-        self._saved = saved
+            aged = self._age_epochs(database)
+        self._saved, self._aged_epochs = saved, aged
         # The file then holds everything without its log, so that a plain copy of it is enough.
         database.execute("PRAGMA wal_checkpoint(PASSIVE)").fetchall()
 
-    def _drop_old_epochs(self, database: sqlite3.Connection) -> None:
-        """An epoch's age is the length of those after it, since their stamps cannot be compared."""
+    def _age_epochs(self, database: sqlite3.Connection) -> set[int]:
+        """An epoch's age is the length of those after it, since their stamps cannot be compared.
+
+        Gives those that have lost their details.
+        """
         epochs = database.execute("SELECT epoch, length_sec FROM epochs ORDER BY epoch").fetchall()
+        settings, aged = self._settings, set(self._aged_epochs)
         age_sec = sum(length_sec for _, length_sec in epochs)
+
+        def is_full() -> bool:
+            return _used_bytes(database) > settings.max_size_mb * 1e6
+
         for epoch, length_sec in epochs[:-1]:
             age_sec -= length_sec
-            too_old = age_sec > self._settings.retention_sec
-            if not too_old and _used_bytes(database) <= self._settings.max_size_mb * 1e6:
-                return
-            for table in ("epochs", "entities", "facts", "samples"):
-                database.execute(f"DELETE FROM {table} WHERE epoch = ?", (epoch,))
-            setting = "retention_sec" if too_old else "max_size_mb"
-            logger.info("Epoch %d is past memory.%s, and is dropped from %s.", epoch, setting, self._path)
+            if epoch not in aged and (age_sec > settings.detail_retention_sec or is_full()):
+                forget_details_of(database, epoch)
+                aged.add(epoch)
+            too_old = age_sec > settings.retention_sec
+            if too_old or is_full():
+                drop_epoch(database, epoch)
+                setting = "retention_sec" if too_old else "max_size_mb"
+                logger.info("Epoch %d is past memory.%s, and is dropped from %s.", epoch, setting, self._path)
+        return aged
 
     def _remove_traces(self) -> None:
         database = self._connected()

@@ -116,6 +116,13 @@ class StateRecord(FactRecord):
     predicate: Word = Field(alias="state")
 
 
+FACT_RECORDS: dict[str, type[ActionRecord | RelationRecord | StateRecord]] = {
+    "actions": ActionRecord,
+    "relations": RelationRecord,
+    "states": StateRecord,
+}
+
+
 class ViewpointRecord(Schema):
     time: float
     offset: tuple[float, float]

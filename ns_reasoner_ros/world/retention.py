@@ -3,9 +3,11 @@
 import logging
 import math
 from bisect import bisect_left
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from ns_reasoner_ros.world.contents import Contents, time_of
+from ns_reasoner_ros.world.facts import Sighting, Viewpoint
 from ns_reasoner_ros.world.forgetting import forget, forget_details
 from ns_reasoner_ros.world.settings import MemorySettings
 
@@ -81,7 +83,8 @@ class Retention:
         if what not in self._has_warned:
             self._has_warned.add(what)
             logger.warning(
-                "The memory is at its size limit, so it %s only %.0f s. Raise memory.max_size_mb to keep more.",
+                "The memory is at its size limit, so it %s only %.0f s. "
+                "Raise memory.max_size_mb to keep more.",
                 what,
                 span_sec,
             )
@@ -94,7 +97,11 @@ def _kept_since(contents: Contents) -> float:
 def _weight(contents: Contents) -> _Weight:
     whole = len(contents.entities) * _ENTITY_BYTES + len(contents.facts) * _FACT_BYTES
     details, since = 0, contents.details_since or -math.inf
-    for samples in (*contents.sightings.values(), *contents.viewpoints.values()):
+    series: list[Sequence[Sighting | Viewpoint]] = [
+        *contents.sightings.values(),
+        *contents.viewpoints.values(),
+    ]
+    for samples in series:
         whole += len(samples) * _SAMPLE_BYTES
         details += (len(samples) - bisect_left(samples, since, key=time_of)) * _SAMPLE_BYTES
     for looks in contents.appearances.values():

@@ -4,7 +4,6 @@ from pydantic import Field
 
 from ns_reasoner_ros.schema import Schema
 
-
 AUTO, RAM_ONLY = "auto", "none"
 _DAY_SEC = 86_400.0
 

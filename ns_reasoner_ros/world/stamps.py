@@ -1,13 +1,10 @@
 """From the stamps of an update to the times of an epoch."""
 
 import sys
-from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
 
-from ns_reasoner_ros.world.facts import RESEND_SEC, Fact, Sighting, Span, Update
-
-_NO_ROLES: Mapping[str, tuple[str, ...]] = {}
+from ns_reasoner_ros.world.facts import RESEND_SEC, Fact, Sighting, Span, Update, compact_fact
 
 
 def seconds_from(origin: float, stamp: float) -> float:
@@ -22,19 +19,8 @@ def in_seconds(update: Update, origin: float) -> Update:
         return None if stamp is None else seconds(stamp)
 
     def stored(fact: Fact) -> Fact:
-        """Each message brings its own copy of every word, and a month of facts would keep them all."""
-        return Fact(
-            fact.id,
-            fact.kind,
-            sys.intern(fact.subject),
-            sys.intern(fact.predicate),
-            fact.object and sys.intern(fact.object),
-            fact.roles or _NO_ROLES,
-            optional(fact.start),
-            optional(fact.end),
-            fact.confidence,
-            fact.source and sys.intern(fact.source),
-        )
+        details = (fact.roles, optional(fact.start), optional(fact.end), fact.confidence, fact.source)
+        return compact_fact(fact.id, fact.kind, fact.subject, fact.predicate, fact.object, *details)
 
     observed, viewpoint = update.observed, update.viewpoint
     return replace(

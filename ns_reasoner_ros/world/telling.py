@@ -13,6 +13,7 @@ from ns_reasoner_ros.schema import Schema, validate
 from ns_reasoner_ros.world.contents import Contents
 from ns_reasoner_ros.world.facts import PRESENT, ROBOT, TOLD, Entity, Fact, FactKind, Position, Told
 from ns_reasoner_ros.world.records import tidy
+from ns_reasoner_ros.world.settling import dated, implied_by, settle_told
 
 MAX_ITEMS = 1000
 """In one telling."""
@@ -128,8 +129,10 @@ def take_telling(
     contents.told.update(told)
     for entity in entities:
         contents.put_entity(contents.entities.get(entity.id) or replace(entity, attributes={}))
-    for fact in facts:
-        contents.put_fact(fact, None)
+    for given, fact in zip(telling.facts, facts, strict=True):
+        is_untimed = given.start is None and fact.end is None
+        contents.put_fact(dated(contents, fact, now) if is_untimed else fact, None)
+    settle_told(contents, entities, facts, now)
     contents.marks.update(
         {tidy(name): now if at is None else seconds(at) for name, at in telling.marks.items()}
     )
@@ -195,6 +198,8 @@ def _retract(contents: Contents, names: set[str], now: float) -> None:
             contents.put_fact(replace(fact, roles={role: ids for role, ids in roles.items() if ids}), camera)
     for name in names:
         contents.retract(name, now)
+        for implied in filter(contents.facts.get, implied_by(name)):
+            contents.retract(implied, now)
         contents.marks.pop(name, None)
 
 

@@ -18,6 +18,7 @@ from ns_reasoner_ros.world.frames import FrameKeeper
 from ns_reasoner_ros.world.retention import Retention
 from ns_reasoner_ros.world.runs import Run, Runs
 from ns_reasoner_ros.world.settings import MemorySettings
+from ns_reasoner_ros.world.settling import settle_seen
 from ns_reasoner_ros.world.snapshot import Snapshot
 from ns_reasoner_ros.world.stamps import in_seconds, seconds_from, within_epoch
 from ns_reasoner_ros.world.telling import Telling, adopt_description, carried_over, check_form, take_telling
@@ -141,6 +142,7 @@ class World:
                 self._contents.drop_positions()
             update = in_seconds(update, self.time_origin)
             self._contents.take_in(within_epoch(update) if self.epoch else update)
+            settle_seen(self._contents, update)
             follow_cameras(self._contents, update.camera)
             self._changed()
 

@@ -1,4 +1,6 @@
+import os
 import shutil
+import time
 from pathlib import Path
 
 import numpy as np
@@ -90,3 +92,16 @@ def test_without_the_cache_each_source_is_perceived_once_a_run(cli, clip, percep
         assert cli("eval", cases, "--no-cache").code == 0
     assert len(perception.calls) == 2
     assert not (tmp_path / "cache").exists()
+
+
+def test_the_cache_is_private_and_bounded_in_age_and_size(perceives, monkeypatch):
+    assert perceives()
+    folder = cache.user_cache_path("ns_reasoner") / "worlds"
+    (world,) = folder.iterdir()
+    assert [path.stat().st_mode & 0o777 for path in (folder, world)] == [0o700, 0o600]
+    os.utime(world, (0, time.time() - cache.MAX_AGE_SEC - 1))
+    assert perceives()
+    monkeypatch.setattr(cache, "MAX_BYTES", 1.5 * world.stat().st_size)
+    os.utime(world, (0, time.time() - 10))
+    assert perceives(scene={"labels": ["wrench"]})
+    assert (len(list(folder.iterdir())), world.exists()) == (1, False)

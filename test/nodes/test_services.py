@@ -57,6 +57,12 @@ class Parsers:
     def take_knife(self):
         self._facts = (Fact("held", FactKind.RELATION, "p", "holding", "k", start=time.time()),)
 
+    def held_knife_briefly(self):
+        now = time.time()
+        self._facts = (
+            Fact("brief", FactKind.RELATION, "p", "holding", "k", start=now - 0.02, end=now - 0.01),
+        )
+
     def update(self):
         now = time.time()
         self._began = self._began or now
@@ -202,6 +208,17 @@ def test_a_watch_publishes_each_change_once_and_turns_unknown_when_the_camera_st
     robot.until(lambda: robot.health("question_service")["level"] == DiagnosticStatus.ERROR)
     assert float(robot.health("question_service")["staleness_sec"]) >= 3
     robot.client.unwatch("sharp")
+
+
+def test_a_watch_reports_what_was_over_before_it_was_heard_of(robot):
+    answers = robot.watch(HOLDING, name="brief")
+    with watching(robot) as parsers:
+        robot.until(lambda: answers and answers[-1].answer == "no")
+        answers.clear()
+        parsers.held_knife_briefly()
+        robot.until(lambda: len(answers) > 1)
+    assert [answer.answer for answer in answers[:2]] == ["yes", "no"]
+    robot.client.unwatch("brief")
 
 
 def test_a_watch_over_a_window_lapses_and_a_removed_one_ends_on_unknown(robot):

@@ -88,7 +88,9 @@ def nodes():
     """As real nodes declare them. The names in `topics` cover those that are opened only on demand."""
     yield from (f"name {it}" for key, it in vars(topics).items() if key.isupper() and isinstance(it, str))
     os.environ.update(local_dds_environment())
-    rclpy.init(args=["--ros-args", "--disable-stdout-logs", "--disable-external-lib-logs"])
+    rclpy.init(
+        args=["--ros-args", "-p", "memory.file:=none", "--disable-stdout-logs", "--disable-external-lib-logs"]
+    )
     for kind in (QuestionServiceNode, EffectPredictorNode, ActionParserNode, SceneParserNode):
         node = kind()
         yield from (f"{node.get_name()} {it}" for it in declared(node) if not ROS_OWN.search(it))

@@ -19,11 +19,12 @@ from ns_reasoner_ros.cli.app import app
 from ns_reasoner_ros.errors import ReasonerError
 from ns_reasoner_ros.language.asking import answer_question
 from ns_reasoner_ros.reasoning.answer import Cause, Question
-from ns_reasoner_ros.world.database import check_whole, list_epochs
+from ns_reasoner_ros.world.database import StandingQuestion, check_whole, list_epochs
 from ns_reasoner_ros.world.facts import Entity, Fact, FactKind
 from ns_reasoner_ros.world.file import load_world, save_world, world_to_json
 from ns_reasoner_ros.world.memory import Memory
 from ns_reasoner_ros.world.memory_file import MemoryFile
+from ns_reasoner_ros.world.privacy import make_private_folder
 from ns_reasoner_ros.world.settings import MemorySettings
 from ns_reasoner_ros.world.telling import Telling
 from ns_reasoner_ros.world.world import World
@@ -215,16 +216,62 @@ def test_earlier_epochs_age_out(frame):
 def test_the_size_is_bounded_over_all_epochs(frame, caplog):
     sizes = []
     with opened(max_size_mb=1) as memory:
-        for step in range(900):
-            memory.world.apply(frame(1000 + step % 450, run=str(step // 450)))
-            if step % 30 == 0:
+        for step in range(3000):
+            memory.world.apply(frame(1000 + step % 1500, run=str(step // 1500)))
+            if step % 100 == 0:
                 memory.save()
                 sizes.append(FILE.stat().st_size)
         snapshot = memory.world.snapshot()
     assert 0.5e6 < max(sizes) <= 1e6
-    assert 100 < len(snapshot.appearances["p"]) < 250
-    assert snapshot.coverage.forgotten_until > 200
+    assert 25 < len(snapshot.appearances["p"]) < 65
+    assert 500 < snapshot.coverage.forgotten_until < 1100
     assert "Raise memory.max_size_mb" in caplog.text
+
+
+def test_an_earlier_epoch_loses_its_details_first(frame):
+    with opened(detail_retention_sec=25) as memory:
+        for run, stamp in ((0, 1000), (0, 1010), (1, 1000), (1, 1030)):
+            memory.world.apply(frame(stamp, run=str(run)))
+            memory.save()
+    earlier = load_world(FILE, epoch=0).snapshot()
+    assert (earlier.appearances, earlier.coverage.details_forgotten_until) == ({}, 10)
+    assert [sighting.time for sighting in earlier.sightings["p"]] == [10]
+    assert {"take1000", "take1010"} <= {fact.id for fact in earlier.facts()}
+
+
+def test_all_that_is_written_is_private_whatever_the_umask(frame):
+    usual = os.umask(0)
+    try:
+        Path("old.json").touch(0o644)
+        with opened() as memory:
+            memory.world.apply(frame(1001))
+            memory.save()
+            for name in ("copy.db", "old.json", "new.json", "new.json"):
+                assert cli("memory", "export", FILE, "-o", name).exit_code == 0
+            modes = {path.name: path.stat().st_mode & 0o777 for path in Path().iterdir()}
+        Path("mine").mkdir(0o755)
+        make_private_folder(Path("mine/a/b"))
+    finally:
+        os.umask(usual)
+    assert {"robot.db-wal", "robot.db-shm", "copy.db", "new.json"} < modes.keys()
+    assert set(modes.values()) == {0o600}
+    assert [Path(name).stat().st_mode & 0o777 for name in ("mine", "mine/a", "mine/a/b")] == [
+        0o755,
+        0o700,
+        0o700,
+    ]
+
+
+def test_watches_outlast_a_restart_and_a_reset_but_not_an_erasure():
+    question = StandingQuestion("who has the cup", ("Ana", "Ben"), 5.0)
+    with opened() as memory:
+        for name, each in (("cup", question), ("gone", question), ("gone", None)):
+            memory.keep_watch(name, each)
+        memory.reset()
+    with opened() as memory:
+        assert memory.watches == {"cup": question}
+    assert cli("memory", "erase", FILE, "--yes").exit_code == 0
+    assert b"Ana" not in on_disk()
 
 
 @pytest.mark.parametrize("how", ["retract", "reset", "command", "age"])

@@ -46,7 +46,11 @@ def to_state(world: World, now: float, settings: AnswerSettings, *, with_world: 
         watching=window.present_doubt is None,
         frame_id=whole.frame_id or "",
         entities=[to_entity(entity) for entity in present.snapshot().entities() if entity.id not in gone],
-        facts=[to_fact(fact, origin) for fact in holding if fact.predicate != PRESENT and not is_of_the_gone(fact)],
+        facts=[
+            to_fact(fact, origin)
+            for fact in holding
+            if fact.predicate != PRESENT and not is_of_the_gone(fact)
+        ],
         world=world_to_json(present) if with_world else "",
     )
 

@@ -1,5 +1,7 @@
 """The state that a thing is in, where it is, and when it was last seen."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from ns_reasoner_ros.reasoning.answer import Cause
@@ -15,7 +17,7 @@ from ns_reasoner_ros.reasoning.registry import operation
 from ns_reasoner_ros.reasoning.values import LIKELY, Doubt, Events, NoAnswerError, Number, Things, Word, Words
 from ns_reasoner_ros.reasoning.window import seconds
 from ns_reasoner_ros.world.entity_table import NOBODY
-from ns_reasoner_ros.world.facts import OUT_OF_VIEW, PRESENT, FactKind
+from ns_reasoner_ros.world.facts import MISTAKABLE, OUT_OF_VIEW, PRESENT, TOLD, FactKind
 
 _LEAVING_SEC = 1.0
 """A relation that ended this soon before a thing was last seen still says where it was."""
@@ -103,6 +105,7 @@ def state_of(context: Context, things: Things) -> Words:
     states = {*lexicon().states, *(main_word("states", plain(word)) for word in told)} - {
         PRESENT,
         OUT_OF_VIEW,
+        MISTAKABLE,
     }
     held = {state: found for state in sorted(states) if (found := in_state(context, things, state)).likely()}
     if not held:
@@ -117,14 +120,9 @@ def _most_recent(context: Context, things: Things) -> int:
     return likely[int(context.last_seen[likely].argmax())]
 
 
-def _place_at(context: Context, things: Things, number: int, time: float) -> Words:
-    columns, about = context.columns, things.only([number])
-
-    def told(text: str, row: int | None = None) -> Words:
-        p = min(about.best, 1.0 if row is None else float(columns.confidence[row]))
-        note = "" if row is not None else f"{context.name(number)} was {text} at {seconds(time)}"
-        return Words((Word(text, p),), about, support=() if row is None else (row,), note=note)
-
+def _placings(context: Context, number: int, time: float) -> Iterator[tuple[str, int]]:
+    """Each way in which the facts say where it was, with the fact's row. The most telling is first."""
+    columns = context.columns
     reach = time if time >= context.window.end else time - _LEAVING_SEC
     for verb, preposition in _PLACINGS.items():
         own, other = (
@@ -137,7 +135,7 @@ def _place_at(context: Context, things: Things, number: int, time: float) -> Wor
         rows = rows[lasting & (context.starts(rows) <= time) & (columns.confidence[rows] >= LIKELY)]
         if len(rows := rows[context.real[other[rows]] > 0]):
             row = int(rows[context.starts(rows).argmax()])
-            return told(f"{preposition} {context.name(int(other[row]))}", row)
+            yield f"{preposition} {context.name(int(other[row]))}", row
     moves = context.all_rows(
         [n for verb in ("take", "put down", "move") for n in context.glossary.verb(verb).direct]
     )
@@ -147,9 +145,35 @@ def _place_at(context: Context, things: Things, number: int, time: float) -> Wor
         for role, entity_ids in context.fact(row).roles.items():
             if role in role_names("place") and entity_ids and context.snapshot.entity(entity_ids[0]):
                 preposition = role.removesuffix("to") or "at"
-                return told(
-                    f"{preposition} {context.name(context.snapshot.index.numbers[entity_ids[0]])}", row
-                )
+                yield f"{preposition} {context.name(context.snapshot.index.numbers[entity_ids[0]])}", row
+                return
+
+
+def _is_told_since_seen(context: Context, number: int) -> bool:
+    rows = (row for _, row in _placings(context, number, context.window.end))
+    return any(
+        context.fact(row).source == TOLD and context.columns.start[row] >= context.last_seen[number]
+        for row in rows
+    )
+
+
+def _place_at(context: Context, things: Things, number: int, time: float) -> Words:
+    columns, about = context.columns, things.only([number])
+
+    def told(text: str, row: int | None = None) -> Words:
+        p = min(about.best, 1.0 if row is None else float(columns.confidence[row]))
+        note = "" if row is not None else f"{context.name(number)} was {text} at {seconds(time)}"
+        return Words((Word(text, p),), about, support=() if row is None else (row,), note=note)
+
+    found = list(_placings(context, number, time))
+    if found:
+        text, row = found[0]
+        for other in found[1:]:
+            is_later = columns.start[other[1]] > columns.start[row]
+            # The more telling one stands, unless word of another place has come since.
+            if is_later and context.fact(other[1]).source == TOLD and context.fact(row).source != TOLD:
+                text, row = other
+        return told(text, row)
     require_remembered(context, number, at_end=True)
     sighting = sighting_of(context, number, at_end=True)
     if position := position_of(context, number, sighting):
@@ -172,6 +196,8 @@ def places(context: Context, things: Things) -> Words:
     """Where they are at the end of the window. If none is in view, the reason says where one last was."""
     in_view = np.minimum(context.presence(at_end=True), 1 - context.out_of_view(at_end=True))
     here = things.weighted(np.minimum(things.p, in_view)).likely()
+    unseen = things.weighted(np.minimum(things.p, context.out_of_view(at_end=True))).likely()
+    here += [number for number in unseen if _is_told_since_seen(context, number)]
     blind = context.window.present_doubt
     if not here or (blind and blind.total):
         number = _most_recent(context, things)

@@ -1,0 +1,37 @@
+import pytest
+
+from ns_reasoner_ros.nodes.messages.state import to_state
+from ns_reasoner_ros.reasoning.settings import AnswerSettings
+
+TAKEN = "Did anyone take the knife?"
+
+
+@pytest.fixture
+def unplugged(kitchen):
+    """A second camera has watched a bowl from 9 s to 20 s."""
+    kitchen.put("bowl", camera="back")
+    kitchen.wait(11, cameras=("front", "back"))
+    kitchen.unplug("back")
+    return kitchen
+
+
+def test_a_silent_camera_is_waited_for_and_then_set_aside(unplugged):
+    unplugged.wait(10)
+    assert 'camera "back" has seen nothing since 20 s' in unplugged.ask(TAKEN).reason.lower()
+    assert unplugged.said(TAKEN) == "not watching"
+    unplugged.wait(30)
+    assert unplugged.said(TAKEN) == unplugged.said("Is anyone holding the cup?") == "no"
+    assert 'camera "back" has seen nothing since 20 s' in unplugged.ask(TAKEN).reason
+    assert unplugged.said("Is there a bowl?") == unplugged.said("Did anyone take the bowl?") == "out of view"
+    state = to_state(unplugged.world, unplugged.now, AnswerSettings(), with_world=False)
+    assert state.watching
+    assert "bowl" not in [entity.id for entity in state.entities] + [fact.subject for fact in state.facts]
+
+
+def test_a_camera_that_returns_counts_again_but_not_for_what_it_missed(unplugged):
+    unplugged.wait(60)
+    unplugged.frame("back")
+    unplugged.wait(10, cameras=("front", "back"))
+    assert unplugged.said("Is there a bowl?") == "yes"
+    assert [unplugged.said(TAKEN, since=since) for since in (15, 82)] == ["not watching", "no"]
+    assert unplugged.said("Did anyone take the bowl?") == "out of view"

@@ -106,7 +106,7 @@ def test_an_old_gap_is_named_but_only_a_window_over_it_is_unknown():
 def test_a_window_that_rolled_out_is_forgotten():
     ask = asker(watching(0, 10, TAKE), watching(0, 100), memory=MemorySettings(retention_sec=20))
     assert ask("Did the person take the cup?", since=0, until=10).cause is Cause.FORGOTTEN
-    assert "memory goes back to 80 s" in ask("Did the person take the cup?").reason
+    assert "before 80 s is forgotten" in ask("Did the person take the cup?").reason
 
 
 @pytest.mark.parametrize(

@@ -69,10 +69,12 @@ class Kitchen:
         self.now = 0.0
         self._entities, self._going, self._watching = {}, {}, {}
 
-    def put(self, label, camera="front", left=0.1):
-        self._entities.setdefault(camera, []).append(Entity(label, label, attributes={"color": "red"}))
-        self.begin(FactKind.STATE, label, PRESENT, camera=camera)
-        self.frame(camera, sightings=(Sighting(label, self.now, camera, (left, 0.4, left + 0.1, 0.5)),))
+    def put(self, name, camera="front", left=0.1):
+        self._entities.setdefault(camera, []).append(
+            Entity(name, name.rstrip("2"), attributes={"color": "red"})
+        )
+        self.begin(FactKind.STATE, name, PRESENT, camera=camera)
+        self.frame(camera, sightings=(Sighting(name, self.now, camera, (left, 0.4, left + 0.1, 0.5)),))
 
     def begin(self, kind, subject, predicate, obj=None, camera="front"):
         fact = Fact(f"{subject} {predicate} {obj} {self.now}", kind, subject, predicate, obj, {}, self.now)
@@ -84,9 +86,12 @@ class Kitchen:
         self._going["front"] = [fact for fact in going if fact not in ended]
         self.frame(facts=tuple(replace(fact, end=self.now) for fact in ended))
 
-    def take(self, thing):
+    def take(self, thing, camera="front"):
         times = (self.now, self.now)
-        self.frame(facts=(Fact(f"take {self.now}", FactKind.ACTION, "person", "take", thing, {}, *times),))
+        self.frame(
+            camera,
+            facts=(Fact(f"take {thing} {self.now}", FactKind.ACTION, "person", "take", thing, {}, *times),),
+        )
 
     def frame(self, camera="front", facts=(), **news):
         began, last = self._watching.get(camera, (self.now, self.now))

@@ -5,6 +5,7 @@ import numpy as np
 from ns_reasoner_ros.reasoning.answer import Cause
 from ns_reasoner_ros.reasoning.context import Context
 from ns_reasoner_ros.reasoning.english import phrase_of
+from ns_reasoner_ros.reasoning.identities import sureness_of_distinct_events, sureness_of_distinct_things
 from ns_reasoner_ros.reasoning.operations.intervals import distinct, timed
 from ns_reasoner_ros.reasoning.operations.order import never
 from ns_reasoner_ros.reasoning.registry import operation
@@ -31,7 +32,7 @@ def number(context: Context, value: float) -> Number:
 @operation("the number of {0:s}")
 def count(context: Context, things: Things) -> Number:
     """How many are more likely than not."""
-    p = min(certainty(things.p[1:]), 1 - context.miss_rate)
+    p = min(certainty(things.p[1:]), 1 - context.miss_rate, sureness_of_distinct_things(context, things))
     total = len(things.likely())
     note = f"there {'is' if total == 1 else 'are'} {total} {phrase_of(things, '' if total == 1 else 's')}"
     return Number(total, p, about=things, support=things.evidence(), note=note)
@@ -41,7 +42,7 @@ def count(context: Context, things: Things) -> Number:
 def times(context: Context, events: Events) -> Number:
     """How many are more likely than not."""
     found = distinct(context, events)
-    p = min(certainty(events.p), 1 - context.miss_rate)
+    p = min(certainty(events.p), 1 - context.miss_rate, sureness_of_distinct_events(context, found))
     total = len(set(found.rows.tolist()))
     return Number(total, p, support=found.evidence(), note="" if total else never(events))
 

@@ -13,10 +13,10 @@ from ns_reasoner_ros.reasoning.operations.attributes import values_of
 from ns_reasoner_ros.reasoning.operations.events import events, is_about_the_floor, ongoing
 from ns_reasoner_ros.reasoning.operations.participants import subjects
 from ns_reasoner_ros.reasoning.operations.places import Places, places_of, sighting_of
-from ns_reasoner_ros.reasoning.operations.stored_events import joined, stored
+from ns_reasoner_ros.reasoning.operations.stored_events import arrivals, joined, stored
 from ns_reasoner_ros.reasoning.operations.things import either
 from ns_reasoner_ros.reasoning.registry import operation
-from ns_reasoner_ros.reasoning.values import Doubt, Events, Floats, Things, inheriting, made_total
+from ns_reasoner_ros.reasoning.values import LIKELY, Doubt, Events, Floats, Things, inheriting, made_total
 from ns_reasoner_ros.world.entity_table import NOBODY
 from ns_reasoner_ros.world.facts import PERSON, ZONE
 
@@ -35,6 +35,9 @@ _POSED = ("sitting on", "lying on", "standing on")
 _SUPERLATIVES = {"back": "rearmost", "middle": "most central", "large": "largest", "small": "smallest"}
 NEAR_FACTOR = 1.3
 """With no "near" facts, a thing is near another if at most this much further than its nearest neighbour."""
+
+_SINKING_SEC = 2.0
+"""A thing that is missed this soon after it was in something may have sunk out of sight there."""
 
 _BETWEEN = 1.2
 """A thing is between two others if the way through it is at most this much longer than the direct one."""
@@ -97,6 +100,8 @@ def _related(context: Context, things: Things, relation: str, anchors: Things) -
             deeper = _deeper_in(context, anchors)
             deeper = deeper.weighted(np.minimum(deeper.p, things.p[deeper.subjects]))
             facts = joined(facts, deeper).but(doubt=facts.doubt) if len(deeper.rows) else facts
+        if relation == "in" and find is ongoing and context.perceived:
+            facts = facts.but(doubt=facts.doubt or _sunk_in(context, things, anchors))
         found = subjects(context, facts).but(noun=things.noun, at_end=things.at_end, doubt=facts.doubt)
         if relation not in _DIRECTIONS or found.likely() or _placed(context, things, anchors).doubt:
             return found
@@ -121,6 +126,25 @@ def _related(context: Context, things: Things, relation: str, anchors: Things) -
             places.doubt,
         )
     return _kept(things, own, (fits * anchors.p[others]).max(axis=1), distances.min(axis=1), doubt)
+
+
+def _sunk_in(context: Context, things: Things, containers: Things) -> Doubt | None:
+    """What was last seen in one of them, or going into it, may well be there still."""
+    gone = context.real * (context.presence(at_end=True) < LIKELY)
+    if things.noun not in (None, THING):
+        gone = np.minimum(gone, context.members(context.glossary.labels(things.noun or THING)))
+    # What was there when watching broke off did not sink out of sight.
+    breaks = [span.end for span in context.snapshot.coverage.observed or ()]
+    gone[np.isin(context.last_seen, breaks)] = 0
+    inside = joined(stored(context, BE + "in", at_end=False), arrivals(context, "in", at_end=False)).likely()
+    inside = inside.take((gone[inside.subjects] >= LIKELY) & (containers.p[inside.objects] >= LIKELY))
+    inside = inside.take(context.ends(inside.rows) >= context.last_seen[inside.subjects] - _SINKING_SEC)
+    if not len(inside.rows):
+        return None
+    thing, container = (context.name(int(numbers[-1])) for numbers in (inside.subjects, inside.objects))
+    return Doubt(
+        Cause.OUT_OF_VIEW, f"{thing} went out of sight in {container}; look inside, or tell where it is"
+    )
 
 
 def _has_postures(context: Context, things: Things) -> bool:

@@ -1,7 +1,10 @@
 import pytest
 
+from ns_reasoner_ros.language.asking import answer_question
 from ns_reasoner_ros.nodes.messages.state import to_state
+from ns_reasoner_ros.reasoning.answer import Question
 from ns_reasoner_ros.reasoning.settings import AnswerSettings
+from ns_reasoner_ros.world.facts import PRESENT, FactKind
 
 TAKEN = "Did anyone take the knife?"
 
@@ -35,3 +38,34 @@ def test_a_camera_that_returns_counts_again_but_not_for_what_it_missed(unplugged
     assert unplugged.said("Is there a bowl?") == "yes"
     assert [unplugged.said(TAKEN, since=since) for since in (15, 82)] == ["not watching", "no"]
     assert unplugged.said("Did anyone take the bowl?") == "out of view"
+
+
+def test_what_two_cameras_may_both_see_is_not_counted_for_sure(kitchen):
+    kitchen.put("cup2", camera="back")
+    kitchen.take("cup")
+    kitchen.take("cup2", camera="back")
+    kitchen.wait(1, cameras=("front", "back"))
+    lenient = AnswerSettings(min_confidence=0)
+    questions = (
+        "How many cups are there?",
+        "How many times did anyone take a cup?",
+        "How many knives are there?",
+    )
+    answers = [answer_question(kitchen.world, Question(text), lenient) for text in questions]
+    assert [(answer.number, answer.confidence > 0.5) for answer in answers] == [
+        (2, False),
+        (2, False),
+        (1, True),
+    ]
+
+
+@pytest.mark.parametrize(("stays", "expected"), [(True, "out of view"), (False, "no")])
+def test_a_thing_that_sinks_out_of_sight_in_another_may_still_be_there(kitchen, stays, expected):
+    kitchen.begin(FactKind.RELATION, "knife", "in", "box")
+    kitchen.wait(3)
+    kitchen.end("knife", "in")
+    kitchen.wait(0 if stays else 5)
+    kitchen.end("knife", PRESENT)
+    kitchen.wait(5)
+    assert kitchen.said("Is the knife in the box?") == kitchen.said("Is anything in the box?") == expected
+    assert kitchen.said("Is the cup in the box?") == "no"

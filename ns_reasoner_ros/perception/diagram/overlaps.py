@@ -70,12 +70,15 @@ def _stopping(centres: Array, strokes: Sequence[Stroke]) -> Iterator[_Doubt]:
         for first, second in combinations(own, 2):
             ends = [sum(it.ends) - stop for it in (first, second)]
             if distances_to(centre[None], centres[ends])[0] < _IN_LINE:
-                meetings.append((first, second, ends, len(own) > 2))
+                meetings.append((first, second, ends, own))
     is_schematic = sum(_are_alike(first, second) for first, second, *_ in meetings) >= _SCHEMATIC_STOPS
-    for first, second, ends, has_other_lines in meetings:
-        are_alike = _are_alike(first, second)
-        # A node with no other line would be joined to nothing if this one did not stop there.
-        if has_other_lines or not are_alike:
-            yield first, tuple(ends), _SCHEMATIC_DOUBT if is_schematic else _DOUBT
-        if has_other_lines and are_alike and not is_schematic:
-            yield from ((it, it.ends, 1 - _DOUBT) for it in (first, second))
+    doubt = _SCHEMATIC_DOUBT if is_schematic else _DOUBT
+    for first, second, ends, own in meetings:
+        if not _are_alike(first, second):
+            # A colour that ends here may go on under the other.
+            ending = (one for one in (first, second) if sum(_are_alike(one, other) for other in own) == 1)
+            yield from ((stroke, tuple(ends), doubt) for stroke in ending)
+        elif len(own) > 2:  # A node with no other line would be joined to nothing if this did not stop there.
+            yield first, tuple(ends), doubt
+            if not is_schematic:
+                yield from ((stroke, stroke.ends, 1 - _DOUBT) for stroke in (first, second))

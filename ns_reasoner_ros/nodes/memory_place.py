@@ -14,15 +14,8 @@ from ns_reasoner_ros.world.settings import AUTO, RAM_ONLY, MemorySettings
 def open_memory(node: Node, settings: MemorySettings) -> Memory:
     # A replay on simulated time is not the robot's own past.
     if settings.file == AUTO and not node.get_parameter("use_sim_time").value:
-        memory = _open_default(_default_file(node), settings)
-    else:
-        memory = Memory(settings)
-    node.get_logger().info(
-        f"The memory is kept in {memory.path}"
-        if memory.path
-        else "The memory is in RAM only, and ends with this node"
-    )
-    return memory
+        return _open_default(_default_file(node), settings)
+    return Memory(settings)
 
 
 def _default_file(node: Node) -> Path:

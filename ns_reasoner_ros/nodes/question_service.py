@@ -27,6 +27,8 @@ class QuestionServiceNode(ManagedNode):
         tell, threads = self._memory_services.take, settings.inference.threads
         self._maps = MapService(self, memory.world, self._intake, tell, threads)
         self._watches = Watches(self, memory, self._answering, self._intake, changed)
+        place = f"kept in {memory.path}" if memory.path else "in RAM only, and ends with this node"
+        self.get_logger().info(f"The memory is {place}")
 
     def stop(self) -> None:
         for part in (self._watches, self._answering, self._maps, self._memory_services, self._memory):

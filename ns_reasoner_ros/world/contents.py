@@ -40,6 +40,8 @@ class Contents:
         """When a camera last spoke of each entity."""
         self.unplugged: set[str] = set()
         """The cameras whose facts have been ended for their silence."""
+        self.heard_at: dict[str, float] = {}
+        """How far the World had got when each camera last spoke, whatever that camera's own clock said."""
         self.details_since = 0.0
         """What is older has been through `forget_details`."""
         self.fill((), ())

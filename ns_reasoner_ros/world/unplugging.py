@@ -3,17 +3,20 @@
 from dataclasses import replace
 
 from ns_reasoner_ros.world.contents import Contents
+from ns_reasoner_ros.world.coverage import UNPLUGGED_SEC
 from ns_reasoner_ros.world.facts import OUT_OF_VIEW, PERSON, PRESENT, UNPLUGGED, Fact, FactKind
 
 
 def follow_cameras(contents: Contents, heard: str) -> None:
     """After each update, with the camera that it came from."""
     coverage = contents.coverage
+    contents.heard_at[heard] = latest = coverage.latest
     if heard in contents.unplugged:
         contents.unplugged.remove(heard)
         end_spells_unseen(contents, coverage.cameras[heard].stamp, heard)
     for name, camera in coverage.cameras.items():
-        if name != heard and name not in contents.unplugged and coverage.is_unplugged(camera):
+        is_silent = latest - contents.heard_at.get(name, camera.stamp) > UNPLUGGED_SEC
+        if is_silent and name not in contents.unplugged and coverage.is_unplugged(camera):
             _unplug(contents, name)
 
 

@@ -4,7 +4,7 @@ from ns_reasoner_ros.language.asking import answer_question
 from ns_reasoner_ros.nodes.messages.state import to_state
 from ns_reasoner_ros.reasoning.answer import Question
 from ns_reasoner_ros.reasoning.settings import AnswerSettings
-from ns_reasoner_ros.world.facts import PRESENT, FactKind
+from ns_reasoner_ros.world.facts import OUT_OF_VIEW, PRESENT, FactKind
 
 TAKEN = "Did anyone take the knife?"
 
@@ -69,3 +69,14 @@ def test_a_thing_that_sinks_out_of_sight_in_another_may_still_be_there(kitchen, 
     kitchen.wait(5)
     assert kitchen.said("Is the knife in the box?") == kitchen.said("Is anything in the box?") == expected
     assert kitchen.said("Is the cup in the box?") == "no"
+
+
+def test_a_camera_whose_clock_lags_is_not_taken_for_unplugged(kitchen):
+    kitchen.put("bowl", camera="back")
+    kitchen.unplug("back")
+    for _ in range(6):
+        kitchen.wait(20)
+        kitchen.now, now = 9 + kitchen.now / 100, kitchen.now
+        kitchen.frame("back")
+        kitchen.now = now
+    assert [fact for fact in kitchen.world.snapshot().facts() if fact.predicate == OUT_OF_VIEW] == []

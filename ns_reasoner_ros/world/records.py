@@ -116,6 +116,13 @@ class StateRecord(FactRecord):
     predicate: Word = Field(alias="state")
 
 
+FACT_RECORDS: dict[str, type[ActionRecord | RelationRecord | StateRecord]] = {
+    "actions": ActionRecord,
+    "relations": RelationRecord,
+    "states": StateRecord,
+}
+
+
 class ViewpointRecord(Schema):
     time: float
     offset: tuple[float, float]
@@ -142,6 +149,7 @@ class WorldRecord(Schema):
     frame_id: str | None = None
     observed: Spans | None = None
     forgotten_until: float | None = None
+    details_forgotten_until: float | None = None
     told_until: float | None = None
     looked_for: list[SearchRecord] | None = None
     marks: dict[Text, float] = Field(default_factory=dict)

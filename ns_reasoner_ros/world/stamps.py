@@ -1,9 +1,10 @@
 """From the stamps of an update to the times of an epoch."""
 
+import sys
 from dataclasses import replace
 from functools import partial
 
-from ns_reasoner_ros.world.facts import RESEND_SEC, Sighting, Span, Update
+from ns_reasoner_ros.world.facts import RESEND_SEC, Fact, Sighting, Span, Update, compact_fact
 
 
 def seconds_from(origin: float, stamp: float) -> float:
@@ -17,12 +18,17 @@ def in_seconds(update: Update, origin: float) -> Update:
     def optional(stamp: float | None) -> float | None:
         return None if stamp is None else seconds(stamp)
 
+    def stored(fact: Fact) -> Fact:
+        details = (fact.roles, optional(fact.start), optional(fact.end), fact.confidence, fact.source)
+        return compact_fact(fact.id, fact.kind, fact.subject, fact.predicate, fact.object, *details)
+
     observed, viewpoint = update.observed, update.viewpoint
     return replace(
         update,
+        camera=sys.intern(update.camera),
         stamp=seconds(update.stamp),
         observed=Span(seconds(min(observed)), seconds(observed.end)) if observed else None,
-        facts=tuple(replace(it, start=optional(it.start), end=optional(it.end)) for it in update.facts),
+        facts=tuple(map(stored, update.facts)),
         sightings=tuple(
             Sighting(it.entity, seconds(it.time), it.camera, it.box, it.position) for it in update.sightings
         ),

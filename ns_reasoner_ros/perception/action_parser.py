@@ -10,6 +10,7 @@ from ns_reasoner_ros.perception.actions.ledger import Claim, Ledger
 from ns_reasoner_ros.perception.scene import ATTRIBUTES, RELATIONS, Condition, Scene
 from ns_reasoner_ros.perception.settings import ActionSettings
 from ns_reasoner_ros.world.facts import (
+    MISTAKABLE,
     OUT_OF_VIEW,
     PRESENT,
     RESEND_SEC,
@@ -145,6 +146,10 @@ class ActionParser:
                 self._ledger.sustain(claim, scene.stamp, start=since)
             else:
                 self._ledger.end(claim, since)
+        for person in scene.persons:
+            if chance := person.cues.get(MISTAKABLE):
+                claim = Claim(FactKind.STATE, person.entity.id, MISTAKABLE, None, chance)
+                self._ledger.record(claim, scene.stamp, scene.stamp)
 
     def _note_relations(self, scene: Scene) -> None:
         for each in scene.relations:

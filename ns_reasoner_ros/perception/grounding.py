@@ -7,6 +7,7 @@ says when and with what, and the verb sets how high a score it takes to be belie
 import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -85,6 +86,7 @@ class AppearanceGrounder:
         self._scorer, self._nouns = scorer, nouns
         self._words = words
         self._names: dict[str, dict[str, float]] = {}
+        self._facts: dict[str, list[Fact]] = {}
 
     def name(self, noun: str) -> Mapping[str, float]:
         if noun not in self._names:
@@ -145,9 +147,12 @@ class AppearanceGrounder:
             return True
         if verb not in _CHANGES:
             return is_far
+        return self._has_turned or (is_far and not (noun and self._is_plainly_tracked(noun)))
+
+    @cached_property
+    def _has_turned(self) -> bool:
         offsets = ([each.offset for each in path] for path in self._snapshot.viewpoints.values() if path)
-        has_turned = any(np.ptp(each, axis=0).max() > _STEADY_OFFSET for each in offsets)
-        return has_turned or (is_far and not (noun and self._is_plainly_tracked(noun)))
+        return any(np.ptp(each, axis=0).max() > _STEADY_OFFSET for each in offsets)
 
     def _is_on_something_unseen(self, person: str, posture: str) -> bool:
         """A chair is mostly hidden by whoever sits on it."""
@@ -208,11 +213,15 @@ class AppearanceGrounder:
             yield _fact(stream, verb, first, last, confidence)
 
     def _believed(self, verb: str) -> list[Fact]:
-        columns = self._snapshot.columns
+        """Only of the time for which looks are kept, which may be an hour of a month."""
+        if verb in self._facts:
+            return self._facts[verb]
+        columns, since = self._snapshot.columns, self._snapshot.coverage.details_forgotten_until or -math.inf
         rows = (
             columns.by_predicate[number] for key, number in columns.predicates.items() if key.word == verb
         )
-        return [columns.facts[row] for each in rows for row in each[columns.confidence[each] >= 0.5]]
+        kept = (each[(columns.confidence[each] >= 0.5) & (columns.end[each] >= since)] for each in rows)
+        return self._facts.setdefault(verb, [columns.facts[row] for each in kept for row in each])
 
     def _fairness(self, entity_id: str | None, noun: str) -> float:
         """The probability that the noun is a fair name for an entity."""

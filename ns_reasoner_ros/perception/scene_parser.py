@@ -117,7 +117,7 @@ def _person_track(person: Person, view: View, to_frame: Warp) -> PersonTrack:
         person.since,
         person.has_body,
         tuple(to_frame.rect(hand).as_fractions(bounds) for hand in person.hands),
-        person.fresh_cues,
+        person.cues_at(view.stamp),
         tuple((x / bounds.width, y / bounds.height, sight) for x, y, sight in points),
         person.is_hidden,
     )

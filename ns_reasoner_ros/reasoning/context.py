@@ -16,8 +16,8 @@ from ns_reasoner_ros.reasoning.values import LIKELY, Doubt, Floats, Ints, Latitu
 from ns_reasoner_ros.reasoning.window import Window, seconds
 from ns_reasoner_ros.world.coverage import merge_spans
 from ns_reasoner_ros.world.entity_table import NOBODY, REAL, Term
-from ns_reasoner_ros.world.fact_table import Predicate
-from ns_reasoner_ros.world.facts import OUT_OF_VIEW, PERSON, PRESENT, Entity, Fact, FactKind, Span
+from ns_reasoner_ros.world.fact_table import TELLER, Predicate
+from ns_reasoner_ros.world.facts import IMPLIED, OUT_OF_VIEW, PERSON, PRESENT, Entity, Fact, FactKind, Span
 from ns_reasoner_ros.world.maps import LINE, STATION
 from ns_reasoner_ros.world.snapshot import Snapshot
 
@@ -184,6 +184,9 @@ class Context:
         """For each entity, when it was last in view, up to the end of the window."""
         end, subject = self.window.end, self.columns.subject
         there, unseen = self.state_rows(PRESENT), self.in_window(self.state_rows(OUT_OF_VIEW), at_end=True)
+        told = there[self.columns.camera[there] == self.columns.cameras.get(TELLER, -1)].tolist()
+        if implied := [row for row in told if IMPLIED in self.fact(row).id]:  # Told of, and not seen.
+            there = np.setdiff1d(there, implied)
         times = np.full(len(self.snapshot.index.by_number), end)
         if len(there):
             subjects = subject.take(there)

@@ -13,7 +13,7 @@ from ns_reasoner_ros.perception.scene import (
     ThingTrack,
 )
 from ns_reasoner_ros.perception.settings import ActionSettings
-from ns_reasoner_ros.world.facts import Entity, FactKind, Span
+from ns_reasoner_ros.world.facts import MISTAKABLE, Entity, FactKind, Span
 from ns_reasoner_ros.world.world import World
 
 HOLDING = Relation("p", "holding", "c", 0.95)
@@ -153,3 +153,11 @@ def test_going_facts_are_repeated_for_a_late_listener():
     assert (updates[1].entities, updates[1].facts) == ((), ())
     assert (updates[2].entities, updates[2].facts) == (updates[0].entities, updates[0].facts)
     assert updates[0].facts
+
+
+def test_a_moment_at_which_a_person_is_mistakable_is_recorded():
+    mixed = PersonTrack(Entity("p", "person"), (0.3, 0.1, 0.5, 0.9), True, 0.0, True, cues={MISTAKABLE: 0.5})
+    facts = parse([scene(0.0, person()), scene(0.5, mixed), scene(1.0, person())]).facts()
+    assert [(fact.start, fact.end, fact.confidence) for fact in facts if fact.predicate == MISTAKABLE] == [
+        (0.5, 0.5, 0.5)
+    ]

@@ -9,6 +9,7 @@ from ns_reasoner_ros.inference.settings import InferenceSettings
 from ns_reasoner_ros.reasoner import Reasoner
 from ns_reasoner_ros.reasoning.answer import Cause
 from ns_reasoner_ros.world.facts import Appearance, Entity, Fact, FactKind, LookedFor, Span, Update
+from ns_reasoner_ros.world.settings import MemorySettings
 from ns_reasoner_ros.world.world import World
 
 SOUGHT = LookedFor(frozenset({"person", "book", "cup", "guitar", "broom"}), frozenset({"take", "hold"}))
@@ -73,3 +74,9 @@ def test_a_tracked_take_is_not_counted_twice(reasoner, look):
 def test_what_a_thing_did_is_not_judged_by_how_persons_look(reasoner, look):
     reasoner.world = live(World(), look, range(30), entities=[Entity("b", "broom")])
     assert reasoner.ask("did the broom cover the person").cause is Cause.NOT_LOOKED_FOR
+
+
+def test_a_phrase_is_not_denied_of_a_time_whose_looks_are_forgotten(reasoner, look):
+    reasoner.world = live(World(MemorySettings(detail_retention_sec=10)), look, range(30))
+    assert reasoner.ask("did the person play the guitar").cause is Cause.FORGOTTEN
+    assert reasoner.ask("did the person play the guitar", since=21).cause is not Cause.FORGOTTEN

@@ -102,3 +102,11 @@ def test_the_later_position_holds(kitchen):
     assert positions() == ((2, 2, 2),) * 2
     see_at((3, 3, 3))
     assert positions() == ((3, 3, 3),) * 2
+
+
+def test_being_told_of_is_not_being_seen(kitchen):
+    kitchen.end("cup", PRESENT)
+    kitchen.wait(2)
+    kitchen.tell(ON_COASTER)
+    kitchen.wait(20)
+    assert kitchen.said("When was the cup last seen?") == "9 s"

@@ -17,7 +17,7 @@ _FAIR_WITHIN = 1.0
 _BEST_THING_GAIN = 0.2
 """The asker probably means something, so the thing that fits best gets the benefit of the doubt."""
 _STEEPNESS = 1.5
-_KEPT_THINGS = 4096
+_KEPT_THINGS = 16384
 
 _Floats = NDArray[np.float32]
 

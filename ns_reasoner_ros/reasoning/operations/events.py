@@ -147,7 +147,9 @@ def _find(context: Context, verb: str, subjects: Things, objects: Things, *, at_
         found = joined(
             found, grounded.weighted(np.minimum(grounded.p, subjects.p[grounded.subjects]) * ~known)
         )
-        unsought = object_doubt = None
+        # The looks vouch for what nothing else looked for, but only as far back as they are kept.
+        is_vouching = unsought or object_doubt
+        unsought, object_doubt = context.window.looks_doubt(at_end=at_end) if is_vouching else None, None
         if len(grounded.rows) or not verb_entry(verb).hides_object:
             objectless = None
     if verb == BE + PRESENT and not context.perceived:

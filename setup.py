@@ -27,7 +27,7 @@ setup(
     python_requires=">=3.10",
     packages=find_packages(include=[NAME, f"{NAME}.*"]),
     package_data={
-        NAME: ["py.typed", "config/*.*", "config/*/*.*", "models/*.onnx"],
+        NAME: ["py.typed", "config/*.*", "config/*/*.*", "models/*.*"],
         "": ["*.lark", "*.yaml", "*.html", "*.jinja", "*.lp"],
     },
     data_files=[

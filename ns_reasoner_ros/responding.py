@@ -12,6 +12,7 @@ from ns_reasoner_ros.reasoning.answer import Answer, Question
 from ns_reasoner_ros.reasoning.glossary import noun_names
 from ns_reasoner_ros.reasoning.grounding import Grounder
 from ns_reasoner_ros.reasoning.inflection import gerund
+from ns_reasoner_ros.reasoning.settings import AnswerSettings
 from ns_reasoner_ros.settings import Settings
 from ns_reasoner_ros.world.world import World
 
@@ -27,6 +28,12 @@ class Responder:
         self.settings = settings
         self._estimator = Estimator(settings.estimates, settings.answers)
         self._second_reader = SecondReader(settings.parser, settings.inference, settings.answers)
+
+    def with_answers(self, answers: AnswerSettings) -> "Responder":
+        """One with other settings for answers, which shares the text model."""
+        other = Responder(self.settings.model_copy(update={"answers": answers}))
+        other._scorers = self._scorers
+        return other
 
     def answer(self, world: World, question: Question) -> Answer:
         """From the first that takes it: an answerer that was taught it, the grammar, the learned parser."""

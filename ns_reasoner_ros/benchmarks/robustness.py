@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -24,7 +25,7 @@ def load_suite(cases_file: Path) -> Suite:
     """Its scored cases on videos. A bag would lose its depth and its poses, which is another alteration."""
     scored = [case for case in load_cases(cases_file) if case.answer is not None]
     groups = by_recording(scored, cases_file.parent)
-    suite = {recording: cases for recording, cases in groups.items() if _is_video(recording)}
+    suite = {recording: cases for recording, cases in groups.items() if is_video(recording)}
     if not suite:
         raise ReasonerError(f'No case of {cases_file} has both an "answer" and a video as its source.')
     if left_out := len(scored) - sum(map(len, suite.values())):
@@ -35,19 +36,25 @@ def load_suite(cases_file: Path) -> Suite:
 def outcomes_of(observer: Observer, suite: Suite, alteration: Alteration | None) -> Iterator[Outcome]:
     """With no alteration, on the videos themselves. Only one copy is on disk at a time."""
     for recording, cases in suite.items():
-        with TemporaryDirectory() as folder:
-            if alteration:
-                copy = Recording(Path(folder) / f"{recording.name}-{alteration.value}.mp4")
-                write_altered(recording.path, alteration, copy.path)
+        if alteration:
+            with altered_copy(recording, alteration) as copy:
                 replay = replay_cases(observer, copy, [altered_case(case, alteration) for case in cases])
-            else:
-                replay = replay_cases(observer, recording, cases)
+        else:
+            replay = replay_cases(observer, recording, cases)
         if replay.error:  # Counted as not answered, it would pass for an effect of the alteration.
             raise ReasonerError(replay.error)
         yield from replay.outcomes
 
 
-def _is_video(recording: Recording) -> bool:
+@contextmanager
+def altered_copy(recording: Recording, alteration: Alteration) -> Iterator[Recording]:
+    with TemporaryDirectory() as folder:
+        copy = Recording(Path(folder) / f"{recording.name}-{alteration.value}.mp4")
+        write_altered(recording.path, alteration, copy.path)
+        yield copy
+
+
+def is_video(recording: Recording) -> bool:
     return not is_world_file(recording.path) and isinstance(
         open_source(recording.path, topic=recording.topic), VideoSource
     )

@@ -4,6 +4,7 @@ import typer
 
 from ns_reasoner_ros.cli.train_actions import actions
 from ns_reasoner_ros.cli.train_answers import answers, executor
+from ns_reasoner_ros.cli.train_calibration import calibration
 from ns_reasoner_ros.cli.train_compare_answers import compare_answers, compare_executors
 from ns_reasoner_ros.cli.train_compare_effects import compare_effects
 from ns_reasoner_ros.cli.train_compare_teaching import compare_teaching
@@ -13,6 +14,7 @@ from ns_reasoner_ros.cli.train_persons import persons
 
 training = typer.Typer(help="Make a learned part, from a seed or from your own data.", no_args_is_help=True)
 for command in (
+    calibration,
     persons,
     actions,
     compare_teaching,

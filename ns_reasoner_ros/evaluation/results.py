@@ -15,6 +15,7 @@ from ns_reasoner_ros.evaluation.cache import Perception
 from ns_reasoner_ros.evaluation.cases import Case
 from ns_reasoner_ros.evaluation.composition import Composition, score_composition
 from ns_reasoner_ros.evaluation.files import read_text
+from ns_reasoner_ros.evaluation.reliability import Reliability, reliability_of
 from ns_reasoner_ros.evaluation.run import Blame, Outcome, Scored
 from ns_reasoner_ros.evaluation.scoring import Tally, Verdict
 from ns_reasoner_ros.reasoning.answer import Status
@@ -47,6 +48,7 @@ class Results(Schema):
     settings: Settings
     overall: Tally
     by_type: dict[str, Tally]
+    reliability: Reliability | None = None
     composition: Composition | None
     action_map: list[ActionScore]
     misses: dict[Blame, int]
@@ -81,6 +83,7 @@ class Scorebook:
             settings=settings,
             overall=Tally.of(outcome.verdict for outcome in outcomes),
             by_type={name: Tally.of(verdicts) for name, verdicts in sorted(by_type.items())},
+            reliability=reliability_of(outcomes),
             composition=score_composition(outcomes),
             action_map=score_actions([it.matches for it in scored if it.matches]),
             misses={blame: blames[blame] for blame in Blame if blames[blame]},

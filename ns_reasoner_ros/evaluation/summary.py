@@ -1,5 +1,6 @@
 """Results in words, for the terminal and the report alike."""
 
+from ns_reasoner_ros.evaluation.reliability import Reliability
 from ns_reasoner_ros.evaluation.results import UNTYPED, Flip, Results
 from ns_reasoner_ros.evaluation.scoring import Tally
 
@@ -30,6 +31,7 @@ def findings(results: Results) -> list[tuple[str, str]]:
     unscored = len(results.cases) - results.overall.right.of
     if unscored and results.by_type:
         found.append(("Not scored", f'{unscored} of {len(results.cases)} cases carry no "answer"'))
+    found += reliability_findings(results.reliability)
     if composition := results.composition:
         by_count = "".join(f"; RWR-{count} {share}" for count, share in composition.rwr_n.items())
         found += [("CA", str(composition.ca)), ("RWR", f"{composition.rwr}{by_count}")]
@@ -45,6 +47,17 @@ def findings(results: Results) -> list[tuple[str, str]]:
         models = ", ".join(f"{name} {digest}" for name, digest in perception.model_hashes.items())
         found.append(("Perceived on", f"{perception.backend}, {perception.precision} ({models})"))
     return found
+
+
+def reliability_findings(reliability: Reliability | None) -> list[tuple[str, str]]:
+    if reliability is None:
+        return []
+    names = (
+        f"Confidence {band.least:g} to {band.most:g}" if band.least else f"Confidence under {band.most:g}"
+        for band in reliability.bands
+    )
+    texts = (f"{band.right} right, at a mean of {band.mean_confidence:.2f}" for band in reliability.bands)
+    return [*zip(names, texts, strict=True), ("Brier score", f"{reliability.brier_score:.3f}")]
 
 
 def flip_line(flip: Flip) -> str:

@@ -1,12 +1,12 @@
 """Finds any action phrase, when it is asked about, in the stored look of each person.
 
 One picture shows what a person is busy with far better than what they do to it. So a phrase's score
-says when and with what, and the verb sets how high a score it takes to be believed.
+says when and with what, and it is for a calibrator to say how far to believe it.
 """
 
 import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -16,14 +16,12 @@ from ns_reasoner_ros.perception.recognition.noun_scores import NounScorer
 from ns_reasoner_ros.perception.recognition.phrase_scores import Curve, PhraseScorer, Stream
 from ns_reasoner_ros.perception.vocabulary import with_article
 from ns_reasoner_ros.world.entity_table import LABEL, Members, Term
-from ns_reasoner_ros.world.facts import MAX_VIEWS, PERSON, UNNAMED, Appearance, Fact, FactKind
+from ns_reasoner_ros.world.facts import MAX_VIEWS, PERSON, UNNAMED, Appearance, Candidate, Fact, FactKind
 from ns_reasoner_ros.world.world import World
 
 
 @dataclass(frozen=True)
 class _Verb:
-    even_odds: float
-    """The score at which it is as likely as not."""
     by_noun: bool = False
     """Judged by how much the person seems to have the thing; the whole phrase only times it."""
     lasting: bool = False
@@ -34,22 +32,17 @@ class _Verb:
     posture: str | None = None
 
 
-_HOLDING = _Verb(1.4, by_noun=True, lasting=True)
-_SITTING = _Verb(2.1, lasting=True, posture="sitting")
-_VERBS = {
-    **dict.fromkeys(("hold", "carry", "touch", "have", "wear"), _HOLDING),
-    **dict.fromkeys(("sit", "sit on", "sit at"), _SITTING),
-    **dict.fromkeys(("lie", "lie on"), _Verb(2.4, lasting=True, posture="lying")),
-    "take": _Verb(1.4, by_noun=True, edge=-1, tends=-1),
-    "put down": _Verb(1.5, by_noun=True, edge=1, tends=1),
-    "open": _Verb(2.3, tends=-1),
-    "close": _Verb(2.7, tends=1),
-    **dict.fromkeys(("turn on", "turn off"), _Verb(3.4)),
-    "eat": _Verb(2.4),
-    "drink": _Verb(2.4),
-    "walk through": _Verb(2.5),
+_EVERYDAY_VERBS = {
+    **dict.fromkeys(("hold", "carry", "touch", "have", "wear"), _Verb(by_noun=True, lasting=True)),
+    **dict.fromkeys(("sit", "sit on", "sit at"), _Verb(lasting=True, posture="sitting")),
+    **dict.fromkeys(("lie", "lie on"), _Verb(lasting=True, posture="lying")),
+    "take": _Verb(by_noun=True, edge=-1, tends=-1),
+    "put down": _Verb(by_noun=True, edge=1, tends=1),
+    "open": _Verb(tends=-1),
+    "close": _Verb(tends=1),
+    **dict.fromkeys(("turn on", "turn off", "eat", "drink", "walk through"), _Verb()),
 }
-_ANY_OTHER = _Verb(3.4, lasting=True)
+_ANY_OTHER = _Verb(lasting=True)
 _POSTURE_CHANGES = ("sit down", "stand up")
 _SEEN_ONLY_IN_MOTION = frozenset({"walk", "enter", "leave", "lie down", "fall", "fall on", "move", "stand"})
 _CHANGES = frozenset({"take", "put down", "hold", "carry", "open", "close"})
@@ -58,17 +51,15 @@ _POSTURE_STATES = frozenset({"sit", "lie", "sit on", "lie on"})
 _CUT_OFF = 0.02
 _STEADY_OFFSET = 0.08
 
-_ODDS_A_DEVIATION = 1.5
+_USUAL_PEAK = 2.0
+"""Scores are given from here, so that a calibrator's bias is that of a middling one."""
 _EPISODE_DEPTH = 1.0
 """An episode lasts while the score stays within this of its peak."""
 _PLAIN_THING = 0.97
 _LEANING = 0.5
-_MISSED_IN_HAND = 0.35
-"""Small things in the hand are often missed altogether, so a "no" about one is never sure."""
 _SLACK_SEC = 2.0
 _MAX_STEP_SEC = 4.0
 _MAX_EPISODES = 20
-_CONFIDENCE_RANGE = (0.06, 0.9)
 
 
 @dataclass(frozen=True)
@@ -99,24 +90,24 @@ class AppearanceGrounder:
             self._names[noun] = self._nouns.fairness(noun, self._words.names(noun), views) if views else {}
         return self._names[noun]
 
-    def ground(self, verb: str, noun: str | None) -> Sequence[Fact] | None:
+    def ground(self, verb: str, noun: str | None) -> Sequence[Candidate] | None:
         """Nothing where the action parser has found the like itself, since its times are better."""
         streams = self._looks(persons=True)
         if not streams or verb in _SEEN_ONLY_IN_MOTION:
             return None
         if any(noun is None or self._fairness(fact.object, noun) >= 0.5 for fact in self._believed(verb)):
             return ()
-        if verb in _VERBS or verb in _POSTURE_CHANGES:
+        if verb in _EVERYDAY_VERBS or verb in _POSTURE_CHANGES:
             streams = {name: each for name, each in streams.items() if self._may_be_missed(name, verb, noun)}
             if not streams:
-                return () if noun is None or self._is_sought(noun) else None
-        found = [
-            fact for each in streams.values() for fact in self._find(self._scorer.stream(each), verb, noun)
+                return ()
+        return [
+            found for each in streams.values() for found in self._find(self._scorer.stream(each), verb, noun)
         ]
-        # A thing that nothing looks for is easily missed here too, so only "yes" can be told.
-        if noun and not self._is_sought(noun) and all(fact.confidence < 0.5 for fact in found):
-            return None
-        return found
+
+    def can_deny(self, noun: str | None) -> bool:
+        """A thing that nothing looks for is easily missed here too."""
+        return noun is None or self._is_sought(noun) or any(p >= 0.5 for p in self.name(noun).values())
 
     def _is_plainly_another(self, entity_id: str, noun: str) -> bool:
         """Its labels have already weighed that noun, with the detector's help, and found against it."""
@@ -142,7 +133,7 @@ class AppearanceGrounder:
         tops = [each.box[1] for each in self._snapshot.sightings.get(person, ())]
         is_far = has_posture and sum(top > _CUT_OFF for top in tops) > len(tops) / 2
         if verb in _POSTURE_STATES and has_posture:
-            return is_far and bool(noun) and self._is_on_something_unseen(person, _VERBS[verb].posture or "")
+            return is_far and bool(noun) and self._is_on_something_unseen(person, _EVERYDAY_VERBS[verb].posture or "")
         if not self._is_sought(UNNAMED):
             return True
         if verb not in _CHANGES:
@@ -178,39 +169,39 @@ class AppearanceGrounder:
         names = self._words.names(noun) | {noun}
         return any(names & search.looked_for.labels for search in self._snapshot.coverage.searches or ())
 
-    def _find(self, stream: Stream, verb: str, noun: str | None) -> Iterator[Fact]:
+    def _find(self, stream: Stream, verb: str, noun: str | None) -> Iterator[Candidate]:
         thing = f" {with_article(noun)}" if noun else ""
         timing = self._scorer.score(stream, self._words.gerund(verb) + thing)
-        kind = _VERBS.get(verb, _ANY_OTHER)
-        if kind.by_noun and not noun:  # Everyone looks a little as if they were taking something.
-            kind = replace(kind, even_odds=_ANY_OTHER.even_odds)
+        kind = _EVERYDAY_VERBS.get(verb, _ANY_OTHER)
         if noun is None and verb in _POSTURE_CHANGES:
-            peak, confidence = _posture_change(stream, downwards=verb == "sit down")
-            peak = peak if confidence > 0.5 else int(timing.argmax())
-            yield _fact(stream, verb, peak, peak, confidence)
+            peak, plainness = _posture_change(stream, downwards=verb == "sit down")
+            peak = peak if plainness > 0.5 else int(timing.argmax())
+            yield Candidate(_fact(stream, verb, peak, peak), "posture", {"bias": 1, "score": 4 * plainness - 2})
             return
-        evidence = self._scorer.score_having(stream, noun) if noun and kind.by_noun else timing
+        is_having = bool(noun and kind.by_noun)
+        evidence = self._scorer.score_having(stream, noun) if noun and is_having else timing
         if kind.posture:
             evidence = evidence + 2.5 * np.minimum(stream.smooth(stream.posture(kind.posture)) - 0.7, 0)
-        detected = (
-            max((each.probabilities.max(initial=0) for each in self._named(noun)), default=0) if noun else 0.3
-        )
-        for number, (first, peak, last) in enumerate(_episodes(stream, evidence)):
-            logit = _ODDS_A_DEVIATION * (float(evidence[peak]) - kind.even_odds) + 1.2 * (detected - 0.3)
-            if (kind.edge < 0 and first == 0) or (kind.edge > 0 and last == len(evidence) - 1):
-                logit = min(logit - 1.0, -0.3 if len(evidence) == last - first + 1 else logit)
+        named = self._named(noun) if noun else []
+        found = max((float(each.probabilities.max(initial=0)) for each in named), default=0.0)
+        for first, peak, last in _episodes(stream, evidence):
+            is_cut_off = (kind.edge < 0 and first == 0) or (kind.edge > 0 and last == len(evidence) - 1)
             if kind.lasting:
                 first += int(np.argmax(evidence[first : peak + 1] >= evidence[peak] - _EPISODE_DEPTH / 2))
             else:
                 near = timing[max(first - 2, 0) : last + 3]
                 leaning = near + kind.tends * np.linspace(0, _LEANING, len(near))
                 first = last = max(first - 2, 0) + int(leaning.argmax())
-            confidence = max(1 / (1 + math.exp(-logit)), _MISSED_IN_HAND if kind.by_noun else 0.0)
-            if noun and self._is_contradicted(stream, kind, noun, peak, first):
-                confidence *= 0.25
-            if number and confidence < 0.5:
-                return
-            yield _fact(stream, verb, first, last, confidence)
+            signs = {
+                "bias": 1.0,
+                "score": float(evidence[peak]) - _USUAL_PEAK,
+                "thing found": found,
+                "cut off": float(is_cut_off),
+                "contradicted": float(bool(noun and self._is_contradicted(stream, kind, noun, peak, first))),
+            }
+            if not is_having:  # Everyone looks a little as if they were taking something.
+                signs["rare verb"] = float(kind is _ANY_OTHER or kind.by_noun)
+            yield Candidate(_fact(stream, verb, first, last), "having" if is_having else "phrase", signs)
 
     def _believed(self, verb: str) -> list[Fact]:
         """Only of the time for which looks are kept, which may be an hour of a month."""
@@ -276,10 +267,10 @@ def _posture_change(stream: Stream, *, downwards: bool) -> tuple[int, float]:
         unbroken = stream.times[step:] - stream.times[:-step] < 2 * _MAX_STEP_SEC
         middle = changes[step // 2 : step // 2 + len(unbroken)]
         np.maximum(middle, np.minimum(was[:-step], becomes[step:]) * unbroken, out=middle)
-    return int(changes.argmax()), 0.9 * float(changes.max())
+    return int(changes.argmax()), float(changes.max())
 
 
-def _fact(stream: Stream, verb: str, first: int, last: int, confidence: float) -> Fact:
+def _fact(stream: Stream, verb: str, first: int, last: int) -> Fact:
     person, start = stream.first.entity, max(float(stream.times[first]) - 0.5, 0.0)
     return Fact(
         f"{person}-{verb}-{start:.1f}",
@@ -288,6 +279,5 @@ def _fact(stream: Stream, verb: str, first: int, last: int, confidence: float) -
         verb,
         start=round(start, 3),
         end=round(float(stream.times[last]) + 1.0, 3),
-        confidence=round(float(np.clip(confidence, *_CONFIDENCE_RANGE)), 2),
         source="camera",
     )

@@ -1,6 +1,6 @@
 """What goes into the reasoner and what comes out. Times are seconds from the World's origin."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from enum import Enum
 from typing import Any
 
@@ -99,6 +99,15 @@ class Referent:
 
 
 @dataclass(frozen=True, slots=True)
+class Weighing:
+    """How a calibrator came to a probability."""
+
+    calibrator: str
+    signs: dict[str, float]
+    probability: float
+
+
+@dataclass(frozen=True, slots=True)
 class Answer:
     status: Status
     reason: str
@@ -119,6 +128,11 @@ class Answer:
     method: Method | None = None
     """None unless a network had a part in it, or something was supposed."""
     assumptions: tuple[Assumption, ...] = ()
+    leaning: str = ""
+    """The answer that was withheld for being under the floor."""
+    leaning_confidence: float = 0.0
+    weighing: Weighing | None = field(default=None, compare=False)
+    """Where one calibrator decided the confidence. For a "no", its probability is that of "yes"."""
 
     def to_dict(self) -> dict[str, Any]:
         """The documented JSON form."""

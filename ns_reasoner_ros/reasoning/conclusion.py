@@ -3,13 +3,16 @@
 from collections import Counter
 from dataclasses import replace
 
-from ns_reasoner_ros.reasoning.answer import Answer, Cause, Evidence, Referent, Status
+import numpy as np
+
+from ns_reasoner_ros.reasoning.answer import Answer, Cause, Evidence, Referent, Status, Weighing
+from ns_reasoner_ros.reasoning.calibration import log_odds
 from ns_reasoner_ros.reasoning.context import Context
 from ns_reasoner_ros.reasoning.english import capitalised, listed, none_of, phrase_of
 from ns_reasoner_ros.reasoning.inflection import plural
 from ns_reasoner_ros.reasoning.operations.order import never
 from ns_reasoner_ros.reasoning.operations.places import position_of, sighting_of
-from ns_reasoner_ros.reasoning.summary import Outcome, fact_text
+from ns_reasoner_ros.reasoning.summary import NONE_FOUND, Outcome, fact_text
 from ns_reasoner_ros.reasoning.values import (
     LIKELY,
     MAX_EVIDENCE,
@@ -36,7 +39,10 @@ def conclude(context: Context, value: Value, outcome: Outcome) -> Answer:
         raise NoAnswerError(value.note, Cause.BAD_REQUEST)
     rows = sorted(dict.fromkeys(outcome.support), key=context.columns.start.__getitem__)[-2 * MAX_EVIDENCE :]
     reason = _reason(context, value, outcome, rows)
-    confidence = min(outcome.confidence, context.sureness)
+    if value.missed and value.missed.grounds and (outcome.truth is False or outcome.text in NONE_FOUND):
+        reason = f"{reason}: {value.missed.grounds}"
+    confidence, weighing = _calibrated(context, value, outcome, rows)
+    confidence = min(confidence, context.sureness)
     if context.loose:
         reason = f"nothing fits to the letter, but {reason}"
         confidence = min(confidence, context.latitude.confidence)
@@ -50,15 +56,46 @@ def conclude(context: Context, value: Value, outcome: Outcome) -> Answer:
         truth=outcome.truth,
         number=outcome.number,
         entities=_referents(context, outcome.about, rows),
+        weighing=weighing,
     )
     return answer if answer.confidence >= context.settings.min_confidence else too_unsure(answer)
 
 
 def too_unsure(answer: Answer) -> Answer:
-    remedy = "lower answers.min_confidence to get it"
-    reason = f'"{answer.answer}" has a confidence of only {answer.confidence:.2f}; {remedy}'
-    unsure = Answer(Status.UNKNOWN, sentence(reason), cause=Cause.LOW_CONFIDENCE)
-    return replace(unsure, evidence=answer.evidence, entities=answer.entities)
+    leaning = f'it leans to "{answer.answer}", but with a confidence of only {answer.confidence:.2f}'
+    return replace(
+        answer,
+        status=Status.UNKNOWN,
+        reason=f"{sentence(leaning)} {answer.reason}",
+        cause=Cause.LOW_CONFIDENCE,
+        answer="",
+        confidence=0.0,
+        truth=None,
+        number=None,
+        leaning=answer.answer,
+        leaning_confidence=round(answer.confidence, 4),
+    )
+
+
+def _calibrated(context: Context, value: Value, outcome: Outcome, rows: list[int]) -> tuple[float, Weighing | None]:
+    """The confidence, and the one weighing that decided it, if any did."""
+    program = value.program
+    if not (context.has_cameras and program):
+        return outcome.confidence, None
+    if isinstance(value, Truth) or program.op == "order":
+        p = value.p if isinstance(value, Truth) else outcome.confidence
+        # A "no" to two actions in order does not say which of them is to blame.
+        is_pair = program.op == "order" or (program.op == "happened" and program.child().op in ("before", "after"))
+        is_single = program.op == "exists" or (program.op == "happened" and program.child().op in ("events", "ongoing"))
+        deciding = (each for each in reversed(context.weighings) if each.probability == p)
+        return outcome.confidence, next(
+            (each for each in deciding if is_single or (is_pair and each.calibrator == "order")), None
+        )
+    is_told = rows and not context.is_from_camera(np.array(rows)).any() and outcome.confidence == 1
+    if is_told:
+        return outcome.confidence, None
+    signs = {"bias": 1, "score": log_odds(outcome.confidence), "wide": context.wideness}
+    return float(context.weigh("listing", signs, most=outcome.confidence)), context.weighings[-1]
 
 
 def _reason(context: Context, value: Value, outcome: Outcome, rows: list[int]) -> str:

@@ -5,19 +5,21 @@ from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 
-from ns_reasoner_ros.reasoning.answer import SUPPOSED, Cause
+from ns_reasoner_ros.reasoning.answer import SUPPOSED, Cause, Weighing
 from ns_reasoner_ros.reasoning.budget import Budget
+from ns_reasoner_ros.reasoning.calibration import Calibrator, Signs, load_calibration
 from ns_reasoner_ros.reasoning.glossary import glossary_of, is_a
 from ns_reasoner_ros.reasoning.grounding import Grounder
 from ns_reasoner_ros.reasoning.inflection import for_several, is_plural, participle, past, with_article
 from ns_reasoner_ros.reasoning.lexicon import verb_entry
-from ns_reasoner_ros.reasoning.values import LIKELY, Doubt, Floats, Ints, Latitude, Things
+from ns_reasoner_ros.reasoning.values import LIKELY, Doubt, Floats, Ints, Latitude, Things, Value
 from ns_reasoner_ros.reasoning.window import Window, seconds
 from ns_reasoner_ros.world.coverage import merge_spans
-from ns_reasoner_ros.world.entity_table import NOBODY, REAL, Term
+from ns_reasoner_ros.world.entity_table import LABEL, NOBODY, REAL, Term
 from ns_reasoner_ros.world.fact_table import TELLER, Predicate
-from ns_reasoner_ros.world.facts import IMPLIED, OUT_OF_VIEW, PERSON, PRESENT, Entity, Fact, FactKind, Span
+from ns_reasoner_ros.world.facts import IMPLIED, OUT_OF_VIEW, PERSON, PRESENT, Candidate, Entity, Fact, FactKind, Span
 from ns_reasoner_ros.world.maps import LINE, STATION
 from ns_reasoner_ros.world.snapshot import Snapshot
 
@@ -46,6 +48,8 @@ class Context:
         self.glossary = glossary_of(snapshot.index.terms, tuple(self.columns.predicates))
         self.perceived = bool(snapshot.coverage.cameras) or snapshot.coverage.searches is not None
         self.miss_rate = self.settings.miss_rate if self.perceived else 0.0
+        self.has_cameras = bool(snapshot.coverage.cameras)
+        self.weighings: list[Weighing] = []
         self.sureness = 1.0
         """A cap on the confidence, which operations lower for what no value can carry: a misread map."""
         self._grounder = grounder
@@ -63,6 +67,46 @@ class Context:
     def fact(self, row: int) -> Fact:
         stored = len(self.snapshot.columns.start)
         return self.columns.facts[row] if row < stored else self._grounded[row - stored]
+
+    def weigh(self, calibrator: Calibrator, signs: Signs, *, least: float = 0.0, most: float = 1.0) -> Floats:
+        """Signs may be arrays. How the highest probability came about is noted."""
+        p = load_calibration(self.settings.calibration).probability(calibrator, signs).clip(least, most)
+        best = int(p.argmax())
+        shown = {name: float(np.take(value, best if np.ndim(value) else 0)) for name, value in signs.items()}
+        shown = {name: round(value, 3) for name, value in shown.items() if value}
+        self.weighings.append(Weighing(calibrator, shown, float(p.max())))
+        return p
+
+    def chance_missed(self, value: Value) -> float:
+        return max(self.miss_rate, value.missed.probability if value.missed else 0.0)
+
+    def is_from_camera(self, rows: Ints) -> NDArray[np.bool_]:
+        """As against told, written down, or found by the grounder."""
+        is_camera = np.array([*(name is not None for name in self.columns.camera_names), False])
+        return np.asarray(is_camera[self.columns.camera.take(rows)] & self.has_cameras)
+
+    def is_grounded(self, rows: Ints) -> NDArray[np.bool_]:
+        return rows >= len(self.snapshot.columns.start)
+
+    def predicates_of(self, words: frozenset[str]) -> list[int]:
+        return [number for key, number in self.columns.predicates.items() if key.word in words]
+
+    @cached_property
+    def has_persons(self) -> bool:
+        return bool(np.minimum(self.members([Term(LABEL, PERSON)]), self.ever_there).max() >= LIKELY)
+
+    @cached_property
+    def wideness(self) -> float:
+        """The share of persons' time in view in which their whole body showed, and so their hands were small."""
+        there = self.in_window(self.state_rows(PRESENT))
+        there = there[self.members([Term(LABEL, PERSON)])[self.columns.subject[there]] > 0]
+        posed = self.rows(self.predicates_of(frozenset({"standing", "sitting", "lying"})))
+        posed_sec, there_sec = map(self._seconds_in_window, (posed, there))
+        return min(posed_sec / there_sec, 1.0) if there_sec else 0.0
+
+    def _seconds_in_window(self, rows: Ints) -> float:
+        starts = np.maximum(self.starts(rows), max(self.window.start, 0.0))
+        return float((np.minimum(self.ends(rows), self.window.end) - starts).clip(0).sum())
 
     def nothing(self) -> Floats:
         return np.zeros(len(self.snapshot.index.by_number))
@@ -238,9 +282,21 @@ class Context:
         """Ask the grounder, once, and give the facts that it finds rows of their own."""
         if self._grounder is not None and (verb, noun) not in self._grounded_rows:
             with self.budget.paused():
-                facts = self._grounder.ground(verb, noun)
-                self._grounded_rows[verb, noun] = None if facts is None else self._append(facts, verb, noun)
+                candidates = self._grounder.ground(verb, noun)
+            facts = self._weighed(candidates or ())
+            is_telling = candidates is not None and (
+                self._grounder.can_deny(noun) or any(fact.confidence >= LIKELY for fact in facts)
+            )
+            self._grounded_rows[verb, noun] = self._append(facts, verb, noun) if is_telling else None
         return self._grounded_rows.get((verb, noun))
+
+    def _weighed(self, candidates: Sequence[Candidate]) -> list[Fact]:
+        """The likely ones, and each person's best."""
+        facts = [
+            replace(each.fact, confidence=float(self.weigh(each.calibrator, each.signs))) for each in candidates
+        ]
+        best = {fact.subject: fact for fact in sorted(facts, key=lambda fact: fact.confidence)}
+        return [fact for fact in facts if fact.confidence >= LIKELY or fact is best[fact.subject]]
 
     def looking_like(self, noun: str) -> Floats:
         """For each entity, the probability that `noun` names it, by its stored views alone."""

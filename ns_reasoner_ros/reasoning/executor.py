@@ -14,6 +14,7 @@ from ns_reasoner_ros.reasoning.registry import OPERATIONS, is_scope
 from ns_reasoner_ros.reasoning.settings import AnswerSettings
 from ns_reasoner_ros.reasoning.summary import outcome_of, summarise
 from ns_reasoner_ros.reasoning.values import (
+    Events,
     Latitude,
     NoAnswerError,
     Things,
@@ -80,7 +81,8 @@ class Executor:
             self.context.budget.check()
             value = operation.function(self.context, *args)
             inputs = [] if operation.weighs_doubt else [arg for arg in args if isinstance(arg, Value)]
-            self._values[program] = inheriting(value, inputs).but(program=program)
+            missed = value.missed or (args[0].missed if args and isinstance(args[0], Things | Events) else None)
+            self._values[program] = inheriting(value, inputs).but(program=program, missed=missed)
         return self._values[program]
 
     def _run_for_each(self, program: Program, candidates: Things) -> Value:

@@ -7,10 +7,13 @@ from ns_reasoner_ros.schema import Schema
 
 class AnswerSettings(Schema):
     min_confidence: float = Field(
-        0.5,
+        0.7,
         ge=0,
         le=1,
         description="Less confident answers become unknown. Raising it trades answers for trust.",
+    )
+    calibration: str = Field(
+        "", description="A folder that `ns-reasoner train calibration` wrote. Empty means the shipped fit."
     )
     timeout_sec: float = Field(2.0, gt=0, description="The time budget of a question that brings none.")
     stale_after_sec: float = Field(
@@ -28,7 +31,7 @@ class AnswerSettings(Schema):
         0.05,
         ge=0,
         lt=0.5,
-        description="How often perception misses what happened. It caps the confidence of a no.",
+        description="The least chance that perception missed something. It caps the confidence of a no.",
     )
     right_after_sec: float = Field(
         30.0, ge=0, description='The longest pause that "right after" and "right before" allow.'

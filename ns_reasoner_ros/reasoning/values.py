@@ -18,6 +18,9 @@ _Value = TypeVar("_Value", bound="Value")
 LIKELY = 0.5
 """Whatever is at least this probable is listed and counted."""
 
+UNLIKELY = 0.499
+"""The most that is granted to what nothing showed."""
+
 LOOSE_CONFIDENCE = 0.75
 """Of a reading that goes beyond the letter of the question."""
 
@@ -46,6 +49,17 @@ class Doubt:
     """False if there may only be more than was found, so that a "yes" stands."""
 
 
+@dataclass(frozen=True, slots=True)
+class Missed:
+    """The chance that a camera overlooked something which belongs in a value."""
+
+    probability: float
+    grounds: str = ""
+    """What a "no" rests on, as a clause."""
+    never_found: Doubt | None = None
+    """For a noun that nothing has ever answered to. It undoes a "no" that takes the thing for granted."""
+
+
 class NoAnswerError(Exception):
     """Ends a program early, with a status other than answered."""
 
@@ -63,6 +77,7 @@ class Value:
     """Never changed once made. It is not frozen only because that triples the cost of making one."""
 
     doubt: Doubt | None = None
+    missed: Missed | None = None
     support: tuple[int, ...] = ()
     """The rows of the facts that show it."""
     note: str = ""

@@ -4,7 +4,7 @@ import sys
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from enum import Enum
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -153,6 +153,15 @@ def is_long_unseen(fact: Fact, horizon: float) -> bool:
     """Whether it says that its subject has been out of view since before `horizon`."""
     is_going = fact.end is None and fact.start is not None and fact.source != TOLD
     return is_going and fact.predicate == OUT_OF_VIEW and (fact.start or 0.0) < horizon
+
+
+@dataclass(frozen=True, slots=True)
+class Candidate:
+    """A fact that may be so, with the signs of it in place of a confidence."""
+
+    fact: Fact
+    calibrator: Literal["having", "phrase", "posture"]
+    signs: Mapping[str, float]
 
 
 @dataclass(frozen=True, slots=True)

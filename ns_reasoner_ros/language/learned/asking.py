@@ -13,6 +13,7 @@ from ns_reasoner_ros.language.learned.settings import ParserSettings
 from ns_reasoner_ros.language.vocabulary import vocabulary_of
 from ns_reasoner_ros.reasoning.answer import Answer, Cause, Method, Question, Status
 from ns_reasoner_ros.reasoning.program import looks_like_program
+from ns_reasoner_ros.reasoning.conclusion import too_unsure
 from ns_reasoner_ros.reasoning.settings import AnswerSettings
 from ns_reasoner_ros.world.world import World
 
@@ -65,17 +66,8 @@ class SecondReader:
     def _doubted(self, answer: Answer) -> Answer:
         if answer.confidence >= self._answers.min_confidence:
             return answer
-        reason = f'It may be "{answer.answer}", but I am not sure enough what was asked; say it more plainly.'
-        return replace(
-            answer,
-            status=Status.UNKNOWN,
-            reason=reason,
-            cause=Cause.LOW_CONFIDENCE,
-            answer="",
-            truth=None,
-            number=None,
-            entities=(),
-        )
+        reason = "I am not sure enough what was asked; say it more plainly."
+        return replace(too_unsure(replace(answer, reason=reason)), entities=())
 
     @cached_property
     def _parser(self) -> "Parser":

@@ -1,5 +1,6 @@
 """Questions and answers. The core counts seconds from the World's origin, and ROS uses stamps."""
 
+import json
 from dataclasses import asdict
 
 from builtin_interfaces.msg import Time
@@ -21,7 +22,9 @@ from ns_reasoner_ros.reasoning.answer import (
     Referent,
     Status,
     Step,
+    Weighing,
 )
+from ns_reasoner_ros.world.facts import AttributeValue
 
 _STATUS_CODES = {status: getattr(msg.Answer, status.name) for status in Status}
 _STATUSES = {code: status for status, code in _STATUS_CODES.items()}
@@ -84,12 +87,23 @@ def to_answer(answer: Answer, origin: float) -> msg.Answer:
         trace=[msg.Step(program=step.program, result=step.result) for step in answer.trace],
         method=answer.method.value if answer.method else "",
         assumptions=[to_assumption(each) for each in answer.assumptions],
+        extras=basics.to_attributes(_extras(answer)),
     )
+
+
+def _extras(answer: Answer) -> dict[str, AttributeValue]:
+    extras: dict[str, AttributeValue] = {}
+    if answer.leaning:
+        extras |= {"leaning": answer.leaning, "leaning_confidence": answer.leaning_confidence}
+    if answer.weighing:
+        extras["weighing"] = json.dumps(asdict(answer.weighing))
+    return extras
 
 
 def from_answer(message: msg.Answer) -> Answer:
     origin = from_time(message.time_origin)
     number = int(message.number) if message.number.is_integer() else message.number
+    extras = basics.from_attributes(message.extras)
     return Answer(
         status=_STATUSES[message.status],
         reason=message.reason,
@@ -106,6 +120,9 @@ def from_answer(message: msg.Answer) -> Answer:
         cause=from_cause(message.cause),
         method=Method(message.method) if message.method else None,
         assumptions=tuple(map(from_assumption, message.assumptions)),
+        leaning=str(extras.get("leaning", "")),
+        leaning_confidence=float(extras.get("leaning_confidence", 0.0)),
+        weighing=Weighing(**json.loads(str(extras["weighing"]))) if "weighing" in extras else None,
     )
 
 

@@ -8,6 +8,7 @@ from ns_reasoner_ros.reasoning.lexicon import main_word
 from ns_reasoner_ros.reasoning.operations.order import never
 from ns_reasoner_ros.reasoning.registry import operation
 from ns_reasoner_ros.reasoning.values import LIKELY, Doubt, Events, Things, Truth, Word, Words, made_total
+from ns_reasoner_ros.reasoning.weighing import weigh_found
 
 
 def _doubt_of_a_yes(doubt: Doubt | None) -> Doubt | None:
@@ -18,9 +19,11 @@ def _doubt_of_a_yes(doubt: Doubt | None) -> Doubt | None:
 def exists(context: Context, things: Things) -> Truth:
     """Whether there is any."""
     if things.best >= LIKELY:
-        return Truth(things.best, things, support=things.evidence(), doubt=_doubt_of_a_yes(things.doubt))
+        p = weigh_found(context, things)
+        return Truth(p, things, support=things.evidence(), doubt=_doubt_of_a_yes(things.doubt))
     note = things.note or none_of(things)
-    return Truth(max(things.best, context.miss_rate), note=note, support=things.support, doubt=things.doubt)
+    p = max(things.best, context.chance_missed(things))
+    return Truth(p, note=note, support=things.support, doubt=things.doubt)
 
 
 @operation("{0}", weighs_doubt=True)
@@ -30,7 +33,8 @@ def happened(context: Context, events: Events) -> Truth:
         return Truth(events.best, support=events.evidence(1), doubt=_doubt_of_a_yes(events.doubt))
     note = never(events)
     support = events.support or events.evidence(1)
-    return Truth(max(events.best, context.miss_rate), note=note, support=support, doubt=events.doubt)
+    p = max(events.best, context.chance_missed(events))
+    return Truth(p, note=note, support=support, doubt=events.doubt)
 
 
 @operation("every {0} is {1:a}")

@@ -3,8 +3,10 @@
 from typing import Literal
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ns_reasoner_ros.reasoning.answer import Cause
+from ns_reasoner_ros.reasoning.calibration import log_odds
 from ns_reasoner_ros.reasoning.context import Context, ranges
 from ns_reasoner_ros.reasoning.english import phrase_of
 from ns_reasoner_ros.reasoning.operations.intervals import (
@@ -21,8 +23,11 @@ from ns_reasoner_ros.reasoning.operations.stored_events import stored, united
 from ns_reasoner_ros.reasoning.registry import operation
 from ns_reasoner_ros.reasoning.values import (
     LIKELY,
+    UNLIKELY,
     Events,
     Floats,
+    Ints,
+    Missed,
     NoAnswerError,
     Truth,
     Word,
@@ -33,29 +38,19 @@ from ns_reasoner_ros.reasoning.values import (
 _FORWARDS, _BACKWARDS = 1, -1
 _STEP_GAP_SEC = 0.25
 _STEP_CONFIDENCE = 0.7
-_FAIR_SIGN = 0.3
-_CHANCE_PAIR = 0.1
-"""The weight that a perceived world gives to a pair of events that it missed altogether."""
+_PLAINLY_APART_SEC = 10.0
 
 
 def never(events: Events) -> str:
     return events.note or phrase_of(events, "never")
 
 
-def _jointly(one: Floats, other: Floats) -> Floats:
-    """The product, except that two facts that each get a "yes" do not get a "no" together."""
-    product = one * other
-    barely = LIKELY + (product - LIKELY**2) / 10
-    return np.where(np.minimum(one, other) >= LIKELY, np.maximum(product, barely), product)
-
-
 def _compared(
     context: Context, events: Events, anchors: Events, matches: Matches, lag: Floats | None
 ) -> Events:
     """The events that have a match, and if none is likely, the reason."""
-    found = events.but(partners=(*events.partners, matches.rows), lag=lag).weighted(
-        _jointly(events.p, matches.p)
-    )
+    found = events.but(partners=(*events.partners, matches.rows), lag=lag).weighted(np.minimum(events.p, matches.p))
+    found = found.but(missed=_missed_pair(events, anchors))
     if anchors.best < LIKELY:
         return found.but(note=never(anchors), baseless=True)
     if events.best < LIKELY:
@@ -67,15 +62,59 @@ def _compared(
     return found.but(note=", and ".join(told), support=tuple(rows))
 
 
-def _granted(context: Context, anchors: Events) -> Events:
-    """ "Before holding the bag" takes that for granted, so a fair sign of it is just enough."""
-    if not (context.perceived and _FAIR_SIGN <= anchors.best < LIKELY):
-        return anchors
-    return anchors.but(p=np.where(anchors.p == anchors.best, LIKELY + 0.01, anchors.p))
+def _missed_pair(events: Events, anchors: Events) -> Missed | None:
+    """It takes all that is lacking or, if nothing is, one more of either."""
+    lacking = [each.missed for each in (events, anchors) if each.missed and each.best < LIKELY]
+    if lacking:
+        return min(lacking, key=lambda missed: missed.probability)
+    return max(filter(None, (events.missed, anchors.missed)), key=lambda each: each.probability, default=None)
+
+
+def _chance_of_order(context: Context, rows: Ints, partners: Ints, weakest: Floats, sense: int) -> Floats:
+    """That they happened in the order in which they were seen or, with a `sense` of -1, in the other."""
+    apart_sec = np.minimum(np.abs(context.starts(rows) - context.starts(partners)), _PLAINLY_APART_SEC)
+    by_looks = np.add(context.is_grounded(rows), context.is_grounded(partners), dtype=np.float64)
+    signs = {
+        "bias": 1,
+        "apart": np.log1p(apart_sec),
+        "by looks": by_looks,
+        "weakest": log_odds(weakest),
+    }
+    bounds = {"least": LIKELY} if sense > 0 else {"most": UNLIKELY}
+    return context.weigh("order", {name: np.multiply(sense, value) for name, value in signs.items()}, **bounds)
+
+
+def _is_estimated(context: Context, rows: Ints) -> NDArray[np.bool_]:
+    return context.is_from_camera(rows) | context.is_grounded(rows)
+
+
+def _with_doubtful_times(
+    context: Context, found: Events, events: Events, anchors: Events, direction: int
+) -> Events:
+    """A camera may have two actions the wrong way round. To ask their order is a hint that both happened."""
+    if found.best >= LIKELY:
+        rows, partners = found.rows, found.partners[-1]
+        which = np.flatnonzero(_is_estimated(context, rows) | _is_estimated(context, partners))
+        p = found.p.copy()
+        if len(which):
+            p[which] = np.minimum(p[which], _chance_of_order(context, rows[which], partners[which], p[which], 1))
+        return found.but(p=p)
+    sides = (events, anchors)
+    if not all(len(each.rows) for each in sides):
+        return found
+    row, partner = (each.rows[[each.p.argmax()]] for each in sides)
+    is_open = all(each.best >= LIKELY or context.is_grounded(each.rows).any() for each in sides)
+    if not is_open or row == partner or not _is_estimated(context, np.concatenate([row, partner])).any():
+        return found
+    if direction * (context.starts(row) - context.starts(partner)) >= 0:
+        # Tied to the same thing, likely ones in the right order may still be no pair.
+        return found if min(events.best, anchors.best) >= LIKELY else found.but(missed=Missed(UNLIKELY))
+    chance = _chance_of_order(context, row, partner, np.array([min(events.best, anchors.best)]), -1).item()
+    return found.but(p=np.minimum(found.p, chance), missed=Missed(chance))
 
 
 def _ordered(context: Context, events: Events, anchors: Events, tie: Tie, direction: int) -> Events:
-    own, anchors = timed(context, events), _granted(context, anchors)
+    own = timed(context, events)
     matches, lag = best_earlier(context, own, timed(context, anchors), tie, direction)
     if context.loose and tie == "object" and not matches.p.any():
         # In "shaken off the brush after it was cleaned", "it" is the brush.
@@ -88,7 +127,8 @@ def _ordered(context: Context, events: Events, anchors: Events, tie: Tie, direct
         # What was used "before the mixing was over" may be what the mixing was done with.
         is_anchor = np.isin(own.rows, anchors.likely().rows)
         matches, lag = Matches(is_anchor.astype(np.float64), own.rows), np.zeros(len(lag))
-    return _compared(context, own, anchors, matches, lag)
+    found = _compared(context, own, anchors, matches, lag)
+    return _with_doubtful_times(context, found, own, timed(context, anchors), direction) if context.has_cameras else found
 
 
 @operation("{0:*} before {1}")
@@ -251,25 +291,31 @@ def order(context: Context, events: Events, anchors: Events, tie: Tie = "none") 
         if not seen and context.perceived and not each.doubt:
             raise NoAnswerError(f"there is no sign that {phrase_of(each)}", Cause.LOW_CONFIDENCE)
         each.require(seen, never(each))
-    earlier, later = before(context, events, anchors, tie), after(context, events, anchors, tie)
-    if not earlier.best and not later.best:
+    own, marks = timed(context, events), timed(context, anchors)
+    pairs = [best_earlier(context, own, marks, tie, direction)[0] for direction in (_BACKWARDS, _FORWARDS)]
+    earlier, later = (float((own.p * each.p).max()) for each in pairs)
+    if not earlier and not later:
         raise NoAnswerError.ambiguous("the two began at the same time")
-    is_before = earlier.best > later.best
-    if earlier.best == later.best:
+    is_before = earlier > later
+    if earlier == later:
         # Both orders happened, so the first occasions decide.
-        own, theirs = (context.starts(it.rows[it.p == it.best]).min() for it in (events, anchors))
-        is_before = bool(own <= theirs)
-    won = earlier if is_before else later
-    chance = _CHANCE_PAIR if context.perceived or won.best < LIKELY else 0.0
-    p = (won.best + chance) / (earlier.best + later.best + 2 * chance)
-    support = tuple(sorted(won.evidence(1), key=context.columns.start.__getitem__))
-    weakest, note = float(context.columns.confidence[list(support)].min()), ""
-    if weakest < LIKELY:
+        first, theirs = (context.starts(each.rows[each.p == each.best]).min() for each in (own, marks))
+        is_before = bool(first <= theirs)
+    won = pairs[not is_before]
+    best = len(own.p) - 1 - int((own.p * won.p)[::-1].argmax())
+    rows, weakest = np.array([own.rows[best], won.rows[best]]), min(own.p[best], won.p[best])
+    p = max(earlier, later) / (earlier + later)
+    if _is_estimated(context, rows).any():
+        chance = _chance_of_order(context, rows[:1], rows[1:], np.array([weakest]), 1).item()
+        p = min(p, chance) if min(earlier, later) >= LIKELY**2 else chance
+    elif weakest < LIKELY:
         # With next to no sign of one of them, its time is anyone's guess.
         p = 0.5 + (p - 0.5) * weakest / LIKELY
+    support, note = tuple(sorted(rows.tolist(), key=context.columns.start.__getitem__)), ""
+    if weakest < LIKELY:
         told = ", and ".join(map(context.tell, support))
         note = f"this is a guess, made because the question grants that both happened: {told}"
-    return Words((Word("before" if is_before else "after", p),), support=support, note=note)
+    return Words((Word("before" if is_before else "after", float(p)),), support=support, note=note)
 
 
 @operation(
@@ -301,5 +347,5 @@ def every_time(
     row = int(marks.rows[~met][0])
     note = f"it did not happen {when} {context.tell(row)}"
     return Truth(
-        max(context.miss_rate, 1 - float(marks.p[~met].max())), note=note, support=(row,), doubt=doubt
+        max(context.chance_missed(events), 1 - float(marks.p[~met].max())), note=note, support=(row,), doubt=doubt
     )

@@ -32,7 +32,7 @@ def number(context: Context, value: float) -> Number:
 @operation("the number of {0:s}")
 def count(context: Context, things: Things) -> Number:
     """How many are more likely than not."""
-    p = min(certainty(things.p[1:]), 1 - context.miss_rate, sureness_of_distinct_things(context, things))
+    p = min(certainty(things.p[1:]), 1 - context.chance_missed(things), sureness_of_distinct_things(context, things))
     total = len(things.likely())
     note = f"there {'is' if total == 1 else 'are'} {total} {phrase_of(things, '' if total == 1 else 's')}"
     return Number(total, p, about=things, support=things.evidence(), note=note)
@@ -42,7 +42,7 @@ def count(context: Context, things: Things) -> Number:
 def times(context: Context, events: Events) -> Number:
     """How many are more likely than not."""
     found = distinct(context, events)
-    p = min(certainty(events.p), 1 - context.miss_rate, sureness_of_distinct_events(context, found))
+    p = min(certainty(events.p), 1 - context.chance_missed(events), sureness_of_distinct_events(context, found))
     total = len(set(found.rows.tolist()))
     return Number(total, p, support=found.evidence(), note="" if total else never(events))
 
@@ -66,7 +66,7 @@ def _occasions(context: Context, events: Events) -> Events:
 def duration(context: Context, events: Events) -> Number:
     """The seconds in which any of them was going on, up to the end of the window."""
     if not len(events.likely().rows):
-        return Number(0, min(1 - events.best, 1 - context.miss_rate), SECONDS, note=never(events))
+        return Number(0, min(1 - events.best, 1 - context.chance_missed(events)), SECONDS, note=never(events))
     found = _occasions(context, events)
     by_start = found.rows[np.argsort(context.starts(found.rows), kind="stable")]
     reach = np.maximum.accumulate(np.minimum(context.ends(by_start), context.window.end))
@@ -81,13 +81,13 @@ def all_along(context: Context, events: Events) -> Truth:
     """Whether one or another of them was going on from the start of the window to its end."""
     found, window = events.likely(), context.window
     if not len(found.rows):
-        return Truth(events.best, note=never(events))
+        return Truth(max(events.best, context.chance_missed(events)), note=never(events))
     by_start = found.rows[np.argsort(context.starts(found.rows), kind="stable")]
     reach = np.maximum.accumulate(np.concatenate([[max(window.start, 0.0)], context.ends(by_start)]))
     gaps = np.concatenate([context.starts(by_start), [window.end]]) - reach
     # Perception takes a moment to notice a thing, and may lose it for another.
     slack = context.settings.max_gap_sec if context.perceived else 0.0
-    sure = min(float(found.p.min()), 1 - context.miss_rate)
+    sure = min(float(found.p.min()), 1 - context.chance_missed(events))
     p = sure if gaps.max() <= slack else 1 - sure
     return Truth(p, support=found.evidence(), doubt=made_total(events.doubt))
 

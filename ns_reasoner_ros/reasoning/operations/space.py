@@ -99,10 +99,12 @@ def _related(context: Context, things: Things, relation: str, anchors: Things) -
         if relation == "in" and find is ongoing and things.noun != THING:
             deeper = _deeper_in(context, anchors)
             deeper = deeper.weighted(np.minimum(deeper.p, things.p[deeper.subjects]))
-            facts = joined(facts, deeper).but(doubt=facts.doubt) if len(deeper.rows) else facts
+            facts = joined(facts, deeper).but(doubt=facts.doubt, missed=facts.missed) if len(deeper.rows) else facts
         if relation == "in" and find is ongoing and context.perceived:
             facts = facts.but(doubt=facts.doubt or _sunk_in(context, things, anchors))
-        found = subjects(context, facts).but(noun=things.noun, at_end=things.at_end, doubt=facts.doubt)
+        found = subjects(context, facts).but(
+            noun=things.noun, at_end=things.at_end, doubt=facts.doubt, missed=facts.missed
+        )
         if relation not in _DIRECTIONS or found.likely() or _placed(context, things, anchors).doubt:
             return found
     own = _possible(things := _solid(context, things))

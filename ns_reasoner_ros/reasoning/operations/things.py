@@ -12,6 +12,7 @@ from ns_reasoner_ros.reasoning.operations.places import sighting_of
 from ns_reasoner_ros.reasoning.operations.stored_events import parts
 from ns_reasoner_ros.reasoning.registry import operation
 from ns_reasoner_ros.reasoning.values import LIKELY, LOOSE_CONFIDENCE, Doubt, Floats, Things, made_total
+from ns_reasoner_ros.reasoning.weighing import never_found
 from ns_reasoner_ros.reasoning.window import LateSearchDoubt
 from ns_reasoner_ros.world.entity_table import LABEL, NAME, NOBODY, Term
 from ns_reasoner_ros.world.facts import PERSON, ROBOT, Box, FactKind
@@ -116,7 +117,13 @@ def things(context: Context, noun: str) -> Things:
         for other in entry.never:
             possible[_called(context, other) > 0] = 0
         p[fillers] = np.maximum(p, possible)[fillers]
-    return Things(np.minimum(p, context.ever_there), noun, doubt=doubt or context.window.past_doubt)
+    is_unfound = context.has_cameras and main != THING and p.max() < LIKELY
+    return Things(
+        np.minimum(p, context.ever_there),
+        noun,
+        doubt=doubt or context.window.past_doubt,
+        missed=never_found(context, noun, float(p.max())) if is_unfound else None,
+    )
 
 
 @operation(lambda style: "people" if style == "s" else PERSON)
@@ -180,7 +187,7 @@ def the(context: Context, things: Things) -> Things:
     """The one that is meant. The answer is ambiguous if it depends on which of several that is."""
     likely = things.likely()
     if len(likely) < 2:
-        return things
+        return things.but(doubt=things.doubt or (things.missed.never_found if things.missed else None))
     if things.remoteness is not None:
         best, second = sorted(likely, key=things.remoteness.__getitem__)[:2]
         if things.remoteness[best] < _CLEARLY_NEARER * things.remoteness[second]:

@@ -80,6 +80,8 @@ def in_state(context: Context, things: Things, state: str) -> Things:
     if context.perceived and (unknown := things.weighted(things.p * (p + ruled_out == 0)).likely()):
         reason = f"it was not made out whether {context.name(unknown[0])} is {state}"
         result = result.but(doubt=verb_doubt(context, BE + state) or Doubt(Cause.LOW_CONFIDENCE, reason))
+    elif things.missed:
+        result = result.but(doubt=things.missed.never_found)
     if result.best < LIKELY and (shown := against.take(things.p[against.subjects] >= LIKELY).evidence(1)):
         return result.but(support=shown, note=context.tell(shown[0]))
     return result

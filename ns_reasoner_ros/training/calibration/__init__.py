@@ -1,0 +1,1 @@
+"""Fitting the calibrators that give answers their confidence."""

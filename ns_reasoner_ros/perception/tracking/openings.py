@@ -136,7 +136,7 @@ class Openings:
             return False  # It is in a hand, or has come or gone, lid and all.
         change = describer.openness(now.vector, label) - describer.openness(before.vector, label)
         certainty = 1 / (1 + math.exp(-3 * (abs(change) - _EVEN_ODDS_LOGITS * (1 + is_portable))))
-        is_moving = touch.end > difference.still_since
+        is_moving = touch.end >= difference.now.view.stamp
         if certainty < (_PLAINLY_SWINGING if is_moving else 0.5):
             return False
         thing = max(alike, key=lambda each: _fit(each.rect, difference.rect), default=None) or things.add(

@@ -17,8 +17,8 @@ from ns_reasoner_ros.perception.tracking.things import Things
 
 _EVEN_ODDS_LOGITS = 1.0
 """The change in openness at which it was as likely opened as not. A bag changes when it is moved, too."""
-_PLAINLY_SWINGING = 0.7
-"""A swing takes in every change around it, so a doubtful one waits until the place is still."""
+_PLAINLY_SWUNG = 0.7
+"""A swing takes in every change around it, so a doubtful one would hide a take or a put-down there."""
 _FOUND_SO = 0.85
 _RETURNED = 0.12
 """The share of its greatest change that may be left when it counts as being as it was."""
@@ -136,8 +136,8 @@ class Openings:
             return False  # It is in a hand, or has come or gone, lid and all.
         change = describer.openness(now.vector, label) - describer.openness(before.vector, label)
         certainty = 1 / (1 + math.exp(-3 * (abs(change) - _EVEN_ODDS_LOGITS * (1 + is_portable))))
-        is_moving = touch.end >= difference.now.view.stamp
-        if certainty < (_PLAINLY_SWINGING if is_moving else 0.5):
+        may_be_a_thing = "fixed" not in vocabulary.traits[int(close_up.labels.argmax())]
+        if certainty < (_PLAINLY_SWUNG if may_be_a_thing else 0.5):
             return False
         thing = max(alike, key=lambda each: _fit(each.rect, difference.rect), default=None) or things.add(
             difference.before.view, rect, float(np.median(difference.rest.since[difference.mask]))

@@ -15,7 +15,9 @@ if TYPE_CHECKING:
 
 
 def calibration(
-    cases: Annotated[list[Path], typer.Argument(help="Cases files, with answers, about your own recordings.")],
+    cases: Annotated[
+        list[Path], typer.Argument(help="Cases files, with answers, about your own recordings.")
+    ],
     output: Annotated[
         Path, typer.Option("--output", "-o", metavar="FOLDER", help="Where to write the calibration.")
     ] = Path("calibration"),
@@ -23,7 +25,9 @@ def calibration(
         list[Path] | None,
         typer.Option(metavar="CASES", help="Fit on altered copies of this file's videos too. Repeat it."),
     ] = None,
-    fresh: Annotated[bool, typer.Option("--fresh", help="Start from nothing, not from the fit in use.")] = False,
+    fresh: Annotated[
+        bool, typer.Option("--fresh", help="Start from nothing, not from the fit in use.")
+    ] = False,
     config: Config = None,
     force: Force = False,
 ) -> None:

@@ -36,7 +36,9 @@ def reliability_of(outcomes: Sequence[Outcome]) -> Reliability | None:
         if own := [claim for claim in claims if bisect_right(_EDGES[1:-1], claim[0]) == number]:
             confidences, hits = zip(*own, strict=True)
             right = Share(count=sum(hits), of=len(own))
-            bands.append(Band(least=least, most=most, mean_confidence=round(fmean(confidences), 4), right=right))
+            bands.append(
+                Band(least=least, most=most, mean_confidence=round(fmean(confidences), 4), right=right)
+            )
     brier_score = fmean((confidence - is_right) ** 2 for confidence, is_right in claims)
     return Reliability(bands=bands, brier_score=round(brier_score, 4))
 

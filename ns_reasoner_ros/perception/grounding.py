@@ -133,7 +133,11 @@ class AppearanceGrounder:
         tops = [each.box[1] for each in self._snapshot.sightings.get(person, ())]
         is_far = has_posture and sum(top > _CUT_OFF for top in tops) > len(tops) / 2
         if verb in _POSTURE_STATES and has_posture:
-            return is_far and bool(noun) and self._is_on_something_unseen(person, _EVERYDAY_VERBS[verb].posture or "")
+            return (
+                is_far
+                and bool(noun)
+                and self._is_on_something_unseen(person, _EVERYDAY_VERBS[verb].posture or "")
+            )
         if not self._is_sought(UNNAMED):
             return True
         if verb not in _CHANGES:
@@ -176,7 +180,9 @@ class AppearanceGrounder:
         if noun is None and verb in _POSTURE_CHANGES:
             peak, plainness = _posture_change(stream, downwards=verb == "sit down")
             peak = peak if plainness > 0.5 else int(timing.argmax())
-            yield Candidate(_fact(stream, verb, peak, peak), "posture", {"bias": 1, "score": 4 * plainness - 2})
+            yield Candidate(
+                _fact(stream, verb, peak, peak), "posture", {"bias": 1, "score": 4 * plainness - 2}
+            )
             return
         is_having = bool(noun and kind.by_noun)
         evidence = self._scorer.score_having(stream, noun) if noun and is_having else timing

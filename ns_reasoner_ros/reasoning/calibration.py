@@ -46,6 +46,6 @@ def load_calibration(folder: str) -> Calibration:
     path = Path(folder).expanduser() / FILE_NAME if folder else SHIPPED
     if not path.is_file():
         raise ReasonerError(
-            f"There is no {path}. Set answers.calibration to a folder that `ns-reasoner train calibration` wrote."
+            f"There is no {path}. Set answers.calibration to a folder that `train calibration` wrote."
         )
     return validate(Calibration, read_yaml(path), path)

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from ns_reasoner_ros.reasoning.answer import Answer, Cause, Evidence, Referent, Status, Weighing
-from ns_reasoner_ros.reasoning.calibration import log_odds
+from ns_reasoner_ros.reasoning.calibration import Signs, log_odds
 from ns_reasoner_ros.reasoning.context import Context
 from ns_reasoner_ros.reasoning.english import capitalised, listed, none_of, phrase_of
 from ns_reasoner_ros.reasoning.inflection import plural
@@ -31,10 +31,12 @@ def sentence(clause: str) -> str:
 
 
 def conclude(context: Context, value: Value, outcome: Outcome) -> Answer:
-    """Raises `NoAnswerError` where a doubt undoes the outcome."""
+    """Raises `NoAnswerError` where the question rests on something that did not happen."""
     doubt = value.doubt
     if doubt and (doubt.total or not outcome.found):
-        raise NoAnswerError(doubt.reason, doubt.cause)
+        is_weighed = isinstance(value, Truth) and doubt.cause is Cause.LOW_CONFIDENCE
+        weighing = _calibrated(context, value, outcome, [])[1] if is_weighed else None
+        return Answer(Status.UNKNOWN, sentence(doubt.reason), cause=doubt.cause, weighing=weighing)
     if value.baseless and not outcome.found and not isinstance(value, Truth):
         raise NoAnswerError(value.note, Cause.BAD_REQUEST)
     rows = sorted(dict.fromkeys(outcome.support), key=context.columns.start.__getitem__)[-2 * MAX_EVIDENCE :]
@@ -77,7 +79,9 @@ def too_unsure(answer: Answer) -> Answer:
     )
 
 
-def _calibrated(context: Context, value: Value, outcome: Outcome, rows: list[int]) -> tuple[float, Weighing | None]:
+def _calibrated(
+    context: Context, value: Value, outcome: Outcome, rows: list[int]
+) -> tuple[float, Weighing | None]:
     """The confidence, and the one weighing that decided it, if any did."""
     program = value.program
     if not (context.has_cameras and program):
@@ -85,8 +89,12 @@ def _calibrated(context: Context, value: Value, outcome: Outcome, rows: list[int
     if isinstance(value, Truth) or program.op == "order":
         p = value.p if isinstance(value, Truth) else outcome.confidence
         # A "no" to two actions in order does not say which of them is to blame.
-        is_pair = program.op == "order" or (program.op == "happened" and program.child().op in ("before", "after"))
-        is_single = program.op == "exists" or (program.op == "happened" and program.child().op in ("events", "ongoing"))
+        is_pair = program.op == "order" or (
+            program.op == "happened" and program.child().op in ("before", "after")
+        )
+        is_single = program.op == "exists" or (
+            program.op == "happened" and program.child().op in ("events", "ongoing")
+        )
         deciding = (each for each in reversed(context.weighings) if each.probability == p)
         return outcome.confidence, next(
             (each for each in deciding if is_single or (is_pair and each.calibrator == "order")), None
@@ -94,7 +102,7 @@ def _calibrated(context: Context, value: Value, outcome: Outcome, rows: list[int
     is_told = rows and not context.is_from_camera(np.array(rows)).any() and outcome.confidence == 1
     if is_told:
         return outcome.confidence, None
-    signs = {"bias": 1, "score": log_odds(outcome.confidence), "wide": context.wideness}
+    signs: Signs = {"bias": 1, "score": log_odds(outcome.confidence), "wide": context.wideness}
     return float(context.weigh("listing", signs, most=outcome.confidence)), context.weighings[-1]
 
 

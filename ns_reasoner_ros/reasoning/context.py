@@ -19,7 +19,18 @@ from ns_reasoner_ros.reasoning.window import Window, seconds
 from ns_reasoner_ros.world.coverage import merge_spans
 from ns_reasoner_ros.world.entity_table import LABEL, NOBODY, REAL, Term
 from ns_reasoner_ros.world.fact_table import TELLER, Predicate
-from ns_reasoner_ros.world.facts import IMPLIED, OUT_OF_VIEW, PERSON, PRESENT, Candidate, Entity, Fact, FactKind, Span
+from ns_reasoner_ros.world.facts import (
+    IMPLIED,
+    OUT_OF_VIEW,
+    PERSON,
+    POSTURES,
+    PRESENT,
+    Candidate,
+    Entity,
+    Fact,
+    FactKind,
+    Span,
+)
 from ns_reasoner_ros.world.maps import LINE, STATION
 from ns_reasoner_ros.world.snapshot import Snapshot
 
@@ -97,10 +108,10 @@ class Context:
 
     @cached_property
     def wideness(self) -> float:
-        """The share of persons' time in view in which their whole body showed, and so their hands were small."""
+        """The share of persons' time in view with the whole body showing, and so their hands small."""
         there = self.in_window(self.state_rows(PRESENT))
         there = there[self.members([Term(LABEL, PERSON)])[self.columns.subject[there]] > 0]
-        posed = self.rows(self.predicates_of(frozenset({"standing", "sitting", "lying"})))
+        posed = self.rows(self.predicates_of(POSTURES))
         posed_sec, there_sec = map(self._seconds_in_window, (posed, there))
         return min(posed_sec / there_sec, 1.0) if there_sec else 0.0
 
@@ -293,7 +304,8 @@ class Context:
     def _weighed(self, candidates: Sequence[Candidate]) -> list[Fact]:
         """The likely ones, and each person's best."""
         facts = [
-            replace(each.fact, confidence=float(self.weigh(each.calibrator, each.signs))) for each in candidates
+            replace(each.fact, confidence=float(self.weigh(each.calibrator, each.signs)))
+            for each in candidates
         ]
         best = {fact.subject: fact for fact in sorted(facts, key=lambda fact: fact.confidence)}
         return [fact for fact in facts if fact.confidence >= LIKELY or fact is best[fact.subject]]

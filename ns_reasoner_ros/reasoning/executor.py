@@ -81,7 +81,9 @@ class Executor:
             self.context.budget.check()
             value = operation.function(self.context, *args)
             inputs = [] if operation.weighs_doubt else [arg for arg in args if isinstance(arg, Value)]
-            missed = value.missed or (args[0].missed if args and isinstance(args[0], Things | Events) else None)
+            missed = value.missed or (
+                args[0].missed if args and isinstance(args[0], Things | Events) else None
+            )
             self._values[program] = inheriting(value, inputs).but(program=program, missed=missed)
         return self._values[program]
 

@@ -8,7 +8,7 @@ from ns_reasoner_ros.world.facts import Candidate
 
 class Grounder(Protocol):
     def ground(self, verb: str, noun: str | None) -> Sequence[Candidate] | None:
-        """When persons may have done `verb` (a base form, such as "lie on") to a `noun`; None if it cannot tell.
+        """When persons may have done `verb` (a base form: "lie on") to a `noun`; None if it cannot tell.
 
         The facts are actions with no object, since the noun is already accounted for.
         """

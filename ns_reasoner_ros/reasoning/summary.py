@@ -81,7 +81,9 @@ def _are_persons(step: Program) -> bool:
 
 def _nothing(context: Context, value: Value, best: float) -> Outcome:
     asks_who = value.program and isinstance(value, Things) and _are_persons(value.program)
-    return Outcome(NONE_FOUND[bool(asks_who)], 1 - max(best, context.chance_missed(value)), False, value.support)
+    return Outcome(
+        NONE_FOUND[bool(asks_who)], 1 - max(best, context.chance_missed(value)), False, value.support
+    )
 
 
 def _spell_number(number: Number) -> str:

@@ -47,6 +47,8 @@ ZONE = "zone"
 PRESENT = "present"
 """The state of being in the scene, seen or hidden. An entity with no such fact is always there."""
 
+POSTURES = frozenset({"standing", "sitting", "lying"})
+
 UNEXPLAINED = "unexplained"
 """The state of a person at whose hand a place changed, when what they did there was not made out."""
 

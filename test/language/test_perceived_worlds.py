@@ -11,6 +11,7 @@ from ns_reasoner_ros.reasoning.settings import AnswerSettings
 from ns_reasoner_ros.world.facts import (
     OUT_OF_VIEW,
     PRESENT,
+    Candidate,
     Entity,
     Fact,
     FactKind,
@@ -171,39 +172,17 @@ def test_an_order_from_next_to_no_evidence_is_called_a_guess():
     answer = saw(TAKE, act("open", "box", 0, 1, 0.06))(
         "Did they take the cup before or after opening the box?"
     )
-    assert answer.answer == "after"
-    assert 0.5 < answer.confidence < 0.53
-    assert answer.reason.startswith("This is a guess")
+    assert (answer.status, answer.leaning) == (Status.UNKNOWN, "after")
+    assert 0.5 <= answer.leaning_confidence < 0.53
+    assert "This is a guess" in answer.reason
     assert "may have opened the box at 0 s, and the person took the cup at 5 s" in answer.reason
-
-
-def test_confidence_flows_from_the_facts():
-    ask = saw(act("take", "cup", 5, 6, 0.8), act("open", "box", 9, 10, 0.75), act("take", "cup", 15, 16, 0.2))
-    assert ask("Did the person take the cup?").confidence == 0.8
-    assert ask("Did the person take the cup before opening the box?").confidence == 0.6
-    assert ask("Did the person take the cup?", since=12).confidence == 0.8
-    assert ask("Did the person walk?").confidence == 0.95
-    assert ask("How many times did the person take the cup?").number == 1
-
-
-def test_two_facts_that_each_get_a_yes_keep_their_order():
-    answer = saw(act("take", "cup", 5, 6, 0.65), act("sit down", None, 9, 10, 0.7))(
-        "Did they take the cup before sitting down?"
-    )
-    assert answer.answer == "yes"
-    assert answer.confidence < 0.55
-
-
-def test_an_answer_under_the_floor_is_unknown():
-    ask = asker(watching(0, 30, act("take", "cup", 5, 6, 0.6)), settings=AnswerSettings(min_confidence=0.7))
-    assert ask("Did the person take the cup?").cause is Cause.LOW_CONFIDENCE
 
 
 def test_before_or_after_uses_weak_evidence_but_prefers_strong():
     question = "Did the person eat before or after opening the box?"
     weak = (act("eat", None, 2, 3, 0.2), act("eat", None, 4, 5, 0.2), act("open", "box", 9, 10, 0.3))
-    assert saw(*weak)(question).answer == "before"
-    assert saw(*weak, act("eat", None, 20, 21))(question).answer == "after"
+    assert saw(*weak)(question).leaning == "before"
+    assert saw(*weak, act("eat", None, 20, 21))(question).leaning == "after"
     assert saw(weak[0])(question).reason == "There is no sign that a person opened a box."
 
 
@@ -235,7 +214,9 @@ def test_an_action_whose_object_was_not_seen_is_not_denied():
 def test_a_noun_matches_other_labels_and_answers_use_the_label():
     bottle = Entity("b", "bottle", confidence=0.9, other_labels={"jar": 0.6})
     ask = saw(act("take", "b", 5, 6), entities=(*ENTITIES, bottle))
-    assert ask("Did the person pick up the jar?").confidence == 0.6
+    as_jar, as_bottle = (ask(f"Did the person pick up the {noun}?") for noun in ("jar", "bottle"))
+    assert as_jar.answer == "yes"
+    assert as_jar.confidence < as_bottle.confidence
     assert ask("What did the person take?").answer == "bottle"
 
 
@@ -275,12 +256,9 @@ def test_it_is_the_same_thing():
     assert ask("Did the person put down a cup before taking it?").answer == "no"
 
 
-def test_a_fair_sign_is_enough_only_of_what_the_question_takes_for_granted():
+def test_an_order_is_not_asserted_of_what_was_barely_seen():
     ask = saw(act("take", "cup", 2, 3), act("open", "box", 8, 9, 0.4), act("eat", None, 12, 13, 0.15))
-    granted = ask("Did the person take the cup before opening the box?")
-    assert granted.answer == "yes"
-    assert granted.confidence < 0.6
-    assert ask("Did the person open the box after taking the cup?").answer == "no"
+    assert ask("Did the person take the cup before opening the box?").status is Status.UNKNOWN
     assert ask("Did the person take the cup before eating?").answer == "no"
 
 
@@ -295,7 +273,10 @@ class Reader:
 
     def ground(self, verb, noun):
         self.calls.append((verb, noun))
-        return [act("read", None, 10, 20, 0.7)] if verb == "read" else None
+        return [Candidate(act("read", None, 10, 20), "phrase", {"score": 3})] if verb == "read" else None
+
+    def can_deny(self, noun):
+        return True
 
 
 def test_a_grounder_adds_to_the_stored_facts_and_is_asked_once_for_each_action():

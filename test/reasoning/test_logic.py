@@ -6,11 +6,13 @@ from hypothesis import strategies as st
 
 from ns_reasoner_ros.language.asking import answer_question
 from ns_reasoner_ros.reasoning.answer import Question
+from ns_reasoner_ros.reasoning.settings import AnswerSettings
 from ns_reasoner_ros.world.facts import Entity, Fact, FactKind
 from ns_reasoner_ros.world.world import World
 
 ENTITIES = [Entity("p", "person"), Entity("q", "person"), Entity("c", "cup"), Entity("d", "cup")]
 A, B = (f'events("{verb}", things("person"), things("cup"))' for verb in ("wash", "dry"))
+ANY_CONFIDENCE = AnswerSettings(min_confidence=0)
 
 quick = settings(derandomize=True, deadline=None, max_examples=120)
 rows = st.tuples(
@@ -31,7 +33,7 @@ windows = st.lists(st.integers(0, 20), min_size=2, max_size=2).map(sorted)
 
 
 def run(facts, program, window=(None, None)):
-    return answer_question(World.of(ENTITIES, facts), Question(program, *window))
+    return answer_question(World.of(ENTITIES, facts), Question(program, *window), ANY_CONFIDENCE)
 
 
 def probability(facts, program, window=(None, None)):

@@ -11,9 +11,9 @@ from ns_reasoner_ros.inference.settings import InferenceSettings
 from ns_reasoner_ros.language.asking import refusal_of
 from ns_reasoner_ros.language.learned.settings import ParserSettings
 from ns_reasoner_ros.language.vocabulary import vocabulary_of
-from ns_reasoner_ros.reasoning.answer import Answer, Cause, Method, Question, Status
-from ns_reasoner_ros.reasoning.program import looks_like_program
+from ns_reasoner_ros.reasoning.answer import Answer, Method, Question, Status
 from ns_reasoner_ros.reasoning.conclusion import too_unsure
+from ns_reasoner_ros.reasoning.program import looks_like_program
 from ns_reasoner_ros.reasoning.settings import AnswerSettings
 from ns_reasoner_ros.world.world import World
 

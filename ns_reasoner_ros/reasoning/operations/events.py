@@ -23,8 +23,9 @@ from ns_reasoner_ros.reasoning.operations.stored_events import (
 )
 from ns_reasoner_ros.reasoning.operations.things import anything, lasting_doubt
 from ns_reasoner_ros.reasoning.registry import operation
-from ns_reasoner_ros.reasoning.values import LIKELY, UNLIKELY, Doubt, Events, Missed, Things, made_total
-from ns_reasoner_ros.reasoning.weighing import unearned_doubt, weigh_missed, weigh_seen
+from ns_reasoner_ros.reasoning.search import Search
+from ns_reasoner_ros.reasoning.values import LIKELY, Doubt, Events, Things, made_total
+from ns_reasoner_ros.reasoning.weighing import weigh_events
 from ns_reasoner_ros.world.entity_table import LABEL, NOBODY, Term
 from ns_reasoner_ros.world.facts import PERSON, PRESENT, ROBOT, UNNAMED, FactKind
 
@@ -143,17 +144,12 @@ def _find(context: Context, verb: str, subjects: Things, objects: Things, *, at_
         unsought = None if len(found.rows) else search.vagueness()
     elif verb in verb_entry(verb).back:
         found = put_back(context, found)
-    missed, unearned = None, None
+    grounded = _grounded(context, verb, subjects, objects, at_end=at_end)
     if context.has_cameras:
-        missed = weigh_missed(context, verb, found, objects, at_end=at_end)
-        found = weigh_seen(context, verb, found)
-        if found.best < LIKELY:
-            asked = anything(context) if is_about_the_floor(context, verb, subjects, objects) else objects
-            unearned = unearned_doubt(context, verb, subjects, asked, at_end=at_end)
-    if grounded := _grounded(context, verb, subjects, objects, at_end=at_end):
-        if len(grounded.rows) and found.best < LIKELY:
-            missed = Missed(min(grounded.best, UNLIKELY), "that is judged by how they looked")
-            unearned = None
+        asked = anything(context) if is_about_the_floor(context, verb, subjects, objects) else objects
+        found = weigh_events(context, Search(verb, subjects, asked, at_end), found, grounded)
+    missed, unearned = (found.missed, found.doubt) if context.has_cameras else (None, None)
+    if grounded:
         known = best_overlapping(context, grounded, found.likely(), "none", _SAME_ACTION_SEC).p > 0
         found = joined(
             found, grounded.weighted(np.minimum(grounded.p, subjects.p[grounded.subjects]) * ~known)

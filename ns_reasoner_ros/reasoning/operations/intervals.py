@@ -40,7 +40,9 @@ def timed(context: Context, events: Events) -> Events:
     """Those with a start, since what always held is neither before nor after anything."""
     has_start = context.starts(events.rows) > -np.inf
     return (
-        events if has_start.all() else events.take(has_start).but(doubt=events.doubt, missed=events.missed, program=events.program)
+        events
+        if has_start.all()
+        else events.take(has_start).but(doubt=events.doubt, missed=events.missed, program=events.program)
     )
 
 

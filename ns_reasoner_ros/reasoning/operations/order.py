@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ns_reasoner_ros.reasoning.answer import Cause
-from ns_reasoner_ros.reasoning.calibration import log_odds
+from ns_reasoner_ros.reasoning.calibration import Signs, log_odds
 from ns_reasoner_ros.reasoning.context import Context, ranges
 from ns_reasoner_ros.reasoning.english import phrase_of
 from ns_reasoner_ros.reasoning.operations.intervals import (
@@ -45,11 +45,22 @@ def never(events: Events) -> str:
     return events.note or phrase_of(events, "never")
 
 
+def _jointly(context: Context, one: Floats, other: Floats) -> Floats:
+    """A camera's errors go together. Stated odds multiply, but two "yes" do not make a "no"."""
+    if context.has_cameras:
+        return np.minimum(one, other)
+    product = one * other
+    barely = LIKELY + (product - LIKELY**2) / 10
+    return np.where(np.minimum(one, other) >= LIKELY, np.maximum(product, barely), product)
+
+
 def _compared(
     context: Context, events: Events, anchors: Events, matches: Matches, lag: Floats | None
 ) -> Events:
     """The events that have a match, and if none is likely, the reason."""
-    found = events.but(partners=(*events.partners, matches.rows), lag=lag).weighted(np.minimum(events.p, matches.p))
+    found = events.but(partners=(*events.partners, matches.rows), lag=lag).weighted(
+        _jointly(context, events.p, matches.p)
+    )
     found = found.but(missed=_missed_pair(events, anchors))
     if anchors.best < LIKELY:
         return found.but(note=never(anchors), baseless=True)
@@ -74,14 +85,16 @@ def _chance_of_order(context: Context, rows: Ints, partners: Ints, weakest: Floa
     """That they happened in the order in which they were seen or, with a `sense` of -1, in the other."""
     apart_sec = np.minimum(np.abs(context.starts(rows) - context.starts(partners)), _PLAINLY_APART_SEC)
     by_looks = np.add(context.is_grounded(rows), context.is_grounded(partners), dtype=np.float64)
-    signs = {
+    signs: Signs = {
         "bias": 1,
         "apart": np.log1p(apart_sec),
         "by looks": by_looks,
         "weakest": log_odds(weakest),
     }
     bounds = {"least": LIKELY} if sense > 0 else {"most": UNLIKELY}
-    return context.weigh("order", {name: np.multiply(sense, value) for name, value in signs.items()}, **bounds)
+    return context.weigh(
+        "order", {name: np.multiply(sense, value) for name, value in signs.items()}, **bounds
+    )
 
 
 def _is_estimated(context: Context, rows: Ints) -> NDArray[np.bool_]:
@@ -97,7 +110,9 @@ def _with_doubtful_times(
         which = np.flatnonzero(_is_estimated(context, rows) | _is_estimated(context, partners))
         p = found.p.copy()
         if len(which):
-            p[which] = np.minimum(p[which], _chance_of_order(context, rows[which], partners[which], p[which], 1))
+            p[which] = np.minimum(
+                p[which], _chance_of_order(context, rows[which], partners[which], p[which], 1)
+            )
         return found.but(p=p)
     sides = (events, anchors)
     if not all(len(each.rows) for each in sides):
@@ -128,7 +143,11 @@ def _ordered(context: Context, events: Events, anchors: Events, tie: Tie, direct
         is_anchor = np.isin(own.rows, anchors.likely().rows)
         matches, lag = Matches(is_anchor.astype(np.float64), own.rows), np.zeros(len(lag))
     found = _compared(context, own, anchors, matches, lag)
-    return _with_doubtful_times(context, found, own, timed(context, anchors), direction) if context.has_cameras else found
+    return (
+        _with_doubtful_times(context, found, own, timed(context, anchors), direction)
+        if context.has_cameras
+        else found
+    )
 
 
 @operation("{0:*} before {1}")
@@ -308,7 +327,7 @@ def order(context: Context, events: Events, anchors: Events, tie: Tie = "none") 
     if _is_estimated(context, rows).any():
         chance = _chance_of_order(context, rows[:1], rows[1:], np.array([weakest]), 1).item()
         p = min(p, chance) if min(earlier, later) >= LIKELY**2 else chance
-    elif weakest < LIKELY:
+    if weakest < LIKELY and not context.is_grounded(rows)[int(won.p[best] < own.p[best])]:
         # With next to no sign of one of them, its time is anyone's guess.
         p = 0.5 + (p - 0.5) * weakest / LIKELY
     support, note = tuple(sorted(rows.tolist(), key=context.columns.start.__getitem__)), ""
@@ -347,5 +366,8 @@ def every_time(
     row = int(marks.rows[~met][0])
     note = f"it did not happen {when} {context.tell(row)}"
     return Truth(
-        max(context.chance_missed(events), 1 - float(marks.p[~met].max())), note=note, support=(row,), doubt=doubt
+        max(context.chance_missed(events), 1 - float(marks.p[~met].max())),
+        note=note,
+        support=(row,),
+        doubt=doubt,
     )

@@ -32,7 +32,11 @@ def number(context: Context, value: float) -> Number:
 @operation("the number of {0:s}")
 def count(context: Context, things: Things) -> Number:
     """How many are more likely than not."""
-    p = min(certainty(things.p[1:]), 1 - context.chance_missed(things), sureness_of_distinct_things(context, things))
+    p = min(
+        certainty(things.p[1:]),
+        1 - context.chance_missed(things),
+        sureness_of_distinct_things(context, things),
+    )
     total = len(things.likely())
     note = f"there {'is' if total == 1 else 'are'} {total} {phrase_of(things, '' if total == 1 else 's')}"
     return Number(total, p, about=things, support=things.evidence(), note=note)
@@ -42,7 +46,9 @@ def count(context: Context, things: Things) -> Number:
 def times(context: Context, events: Events) -> Number:
     """How many are more likely than not."""
     found = distinct(context, events)
-    p = min(certainty(events.p), 1 - context.chance_missed(events), sureness_of_distinct_events(context, found))
+    p = min(
+        certainty(events.p), 1 - context.chance_missed(events), sureness_of_distinct_events(context, found)
+    )
     total = len(set(found.rows.tolist()))
     return Number(total, p, support=found.evidence(), note="" if total else never(events))
 

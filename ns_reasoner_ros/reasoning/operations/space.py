@@ -99,7 +99,11 @@ def _related(context: Context, things: Things, relation: str, anchors: Things) -
         if relation == "in" and find is ongoing and things.noun != THING:
             deeper = _deeper_in(context, anchors)
             deeper = deeper.weighted(np.minimum(deeper.p, things.p[deeper.subjects]))
-            facts = joined(facts, deeper).but(doubt=facts.doubt, missed=facts.missed) if len(deeper.rows) else facts
+            facts = (
+                joined(facts, deeper).but(doubt=facts.doubt, missed=facts.missed)
+                if len(deeper.rows)
+                else facts
+            )
         if relation == "in" and find is ongoing and context.perceived:
             facts = facts.but(doubt=facts.doubt or _sunk_in(context, things, anchors))
         found = subjects(context, facts).but(

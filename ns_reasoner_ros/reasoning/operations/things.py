@@ -11,6 +11,7 @@ from ns_reasoner_ros.reasoning.lexicon import BODY_PART, ROOM, THING, lexicon, m
 from ns_reasoner_ros.reasoning.operations.places import sighting_of
 from ns_reasoner_ros.reasoning.operations.stored_events import parts
 from ns_reasoner_ros.reasoning.registry import operation
+from ns_reasoner_ros.reasoning.search import FAINTEST
 from ns_reasoner_ros.reasoning.values import LIKELY, LOOSE_CONFIDENCE, Doubt, Floats, Things, made_total
 from ns_reasoner_ros.reasoning.weighing import never_found
 from ns_reasoner_ros.reasoning.window import LateSearchDoubt
@@ -24,9 +25,6 @@ _BEST_FIT_CONFIDENCE = 0.8
 
 _TOUCHING = 0.08
 """Boxes this near in the picture may be parts of one piece of furniture."""
-
-_FAINTEST = 0.1
-"""Every thing looks a little like every noun."""
 
 BY_ID = "#"
 
@@ -102,7 +100,7 @@ def things(context: Context, noun: str) -> Things:
     else:
         p = _answering_to(context, noun)
         by_look = context.looking_like(noun) if _has_a_look(noun) else context.nothing()
-        p = np.maximum(p, by_look * (by_look >= _FAINTEST))
+        p = np.maximum(p, by_look * (by_look >= FAINTEST))
         remedy = "add the label to the vocabulary"
         if (noun != ROBOT or not p.any()) and by_look.max() < LIKELY:
             doubt = context.window.unsought(noun, lambda sought: covers_noun(sought.labels, noun), remedy)

@@ -10,7 +10,7 @@ import yaml
 
 from ns_reasoner_ros.evaluation.cases import Case
 from ns_reasoner_ros.evaluation.run import Outcome
-from ns_reasoner_ros.evaluation.scoring import Verdict, judge
+from ns_reasoner_ros.evaluation.scoring import judge, same_answer
 from ns_reasoner_ros.reasoning.calibration import FILE_NAME, Calibration
 from ns_reasoner_ros.responding import Responder
 from ns_reasoner_ros.training.calibration.regression import Example, fit
@@ -46,20 +46,26 @@ def learn(
     return fitted, examples
 
 
-def left_out(responder: Responder, lesson: Lesson, examples: Sequence[Example], earlier: Calibration) -> list[Outcome]:
+def left_out(
+    responder: Responder, lesson: Lesson, examples: Sequence[Example], earlier: Calibration
+) -> list[Outcome]:
     others = [each for each in examples if each.recording != lesson.recording]
     with _using(responder, fit(others, earlier)) as unaware:
         answers = [unaware.answer(lesson.world, case.to_question()) for case in lesson.cases]
-    return [Outcome(case, answer, judge(answer, case.answer)) for case, answer in zip(lesson.cases, answers, strict=True)]
+    return [
+        Outcome(case, answer, judge(answer, case.answer))
+        for case, answer in zip(lesson.cases, answers, strict=True)
+    ]
 
 
 def _examples_of(responder: Responder, lesson: Lesson) -> Iterator[Example]:
     for case in lesson.cases:
         answer = responder.answer(lesson.world, case.to_question())
-        verdict = judge(answer, case.answer)
-        if answer.weighing and verdict in (Verdict.RIGHT, Verdict.WRONG):
-            was_so = (verdict is Verdict.RIGHT) != (answer.answer == "no")
-            yield Example(lesson.recording, answer.weighing, was_so, _WEIGHT_OF_A_COPY if lesson.is_altered else 1.0)
+        if answer.weighing and case.answer is not None:
+            # A withheld "no" teaches as much as one that was given.
+            claim = "yes" if answer.answer in ("", "no") else answer.answer
+            weight = _WEIGHT_OF_A_COPY if lesson.is_altered else 1.0
+            yield Example(lesson.recording, answer.weighing, same_answer(claim, case.answer), weight)
 
 
 @contextmanager

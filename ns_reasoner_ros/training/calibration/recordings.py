@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from ns_reasoner_ros.benchmarks.alterations import Alteration, altered_case
 from ns_reasoner_ros.benchmarks.robustness import altered_copy, is_video
 from ns_reasoner_ros.errors import ReasonerError
+from ns_reasoner_ros.evaluation.cache import content_hash
 from ns_reasoner_ros.evaluation.cases import by_recording, load_cases
 from ns_reasoner_ros.evaluation.observer import Observer
 from ns_reasoner_ros.training.calibration.lessons import Lesson
@@ -26,11 +27,13 @@ def lessons_of(
             raise ReasonerError(f'No case of {path} has an "answer". Add the right ones.')
         work += [(path, *each) for each in by_recording(labelled, path.parent).items()]
     lessons: dict[Path, list[Lesson]] = {}
-    numbers: dict[Path, int] = {}
+    numbers: dict[str, int] = {}
     for done, (path, recording, cases) in enumerate(work):
         progress("Perceiving", done, len(work))
-        number = numbers.setdefault(recording.path.resolve(), len(numbers))
-        lessons.setdefault(path, []).append(Lesson(number, observer.world_of(recording), cases))
+        world = observer.world_of(recording)
+        # Two files may hold one clip under two names, and it must be left out as one.
+        number = numbers.setdefault(content_hash(recording.content_files()), len(numbers))
+        lessons.setdefault(path, []).append(Lesson(number, world, cases))
         for alteration in Alteration if path in altered and is_video(recording) else ():
             with altered_copy(recording, alteration) as copy:
                 changed = [altered_case(case, alteration) for case in cases]

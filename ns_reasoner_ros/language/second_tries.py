@@ -65,7 +65,9 @@ def other_tries(
 
 def settles(first: Answer, second: Answer, latitude: Latitude) -> bool:
     """A "yes" or a "no" grants nothing, so it never stands in for "I cannot tell"."""
-    if latitude is Latitude.LOOSER and (second.number is not None or "," in second.answer):
+    said = second.answer or second.leaning
+    if latitude is Latitude.LOOSER and (second.number is not None or said[:1].isdigit() or "," in said):
         return False  # Only that one thing fits makes so loose a reading likely.
-    is_found = second.status is Status.ANSWERED and bool(second.entities) and second.answer not in NONE_FOUND
-    return is_found and (second.truth is None or first.cause is Cause.BAD_REQUEST)
+    is_found = bool(said and second.entities) and said not in NONE_FOUND
+    is_a_truth = second.truth is not None or said in ("yes", "no")
+    return is_found and (not is_a_truth or first.cause is Cause.BAD_REQUEST)

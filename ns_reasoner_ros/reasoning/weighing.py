@@ -16,7 +16,7 @@ from ns_reasoner_ros.world.facts import PERSON, UNEXPLAINED
 
 def weigh_events(context: Context, search: Search, found: Events, by_looks: Events | None) -> Events:
     """With the chance of a miss, and a doubt if a "no" is not earned. `by_looks` is the grounder's."""
-    if found.best >= LIKELY:
+    if max(found.best, by_looks.best if by_looks else 0.0) >= LIKELY:
         one_more = context.weigh("missed", _signs_of_the_view(context, search), most=UNLIKELY)
         return _believed(context, search, found).but(missed=Missed(float(one_more)), doubt=None)
     is_judged_by_looks = bool(by_looks and len(by_looks.rows))
@@ -76,7 +76,8 @@ def _signs_of_the_view(context: Context, search: Search) -> dict[str, float]:
 def _signs_of_a_miss(context: Context, search: Search, found: Events) -> dict[str, float]:
     signs, objects, scores = {"faint": _faintness(found.best)}, search.objects, context.columns.confidence
     if not search.kind.is_by_hand:
-        return signs
+        # "Nothing is on the table" is only as sure as that everything there was found.
+        return signs | {"unfound": float(search.kind is Kind.STATE and search.subjects.noun == THING)}
     is_named = not objects.p[NOBODY] and objects.noun != THING
     unfound = 1 - objects.best if is_named else 1.0
     # Signs that are never believed score under one half.

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 import pytest
-from test_perceived_worlds import ENTITIES, SOUGHT, TAKE, act, asker, relation, saw, state, watching
+from camera_worlds import ENTITIES, SOUGHT, TAKE, act, asker, relation, saw, state, watching
 
 from ns_reasoner_ros.errors import ReasonerError
 from ns_reasoner_ros.reasoning.answer import Cause, Status

@@ -4,62 +4,18 @@ from dataclasses import replace
 from types import SimpleNamespace
 
 import pytest
+from camera_worlds import ENTITIES, SOUGHT, TAKE, act, asker, relation, saw, state, watching
 
-from ns_reasoner_ros.language.asking import answer_question
-from ns_reasoner_ros.reasoning.answer import Cause, Question, Status
-from ns_reasoner_ros.reasoning.settings import AnswerSettings
+from ns_reasoner_ros.reasoning.answer import Cause, Status
 from ns_reasoner_ros.world.facts import (
     OUT_OF_VIEW,
     PRESENT,
     Candidate,
     Entity,
-    Fact,
-    FactKind,
-    LookedFor,
     Sighting,
-    Span,
-    Update,
     Viewpoint,
 )
 from ns_reasoner_ros.world.settings import MemorySettings
-from ns_reasoner_ros.world.world import World
-
-SOUGHT = LookedFor(
-    frozenset({"person", "cup", "box", "bottle", "jar", "bed", "book", "table", "sandwich"}),
-    frozenset({"take", "put down", "hold", "open", "closed", "drink", "eat", "sit down", "walk"})
-    | {"holding", "sitting on", "on"},
-)
-ENTITIES = tuple(Entity(label, label) for label in ("person", "cup", "box", "bed", "table"))
-
-
-def act(verb, obj, start, end, p=0.9, kind=FactKind.ACTION, subject="person", **roles):
-    return Fact(f"{subject} {verb} {obj} {start}", kind, subject, verb, obj, roles, start, end, p)
-
-
-def relation(predicate, obj, start, end=None, **more):
-    return act(predicate, obj, start, end, kind=FactKind.RELATION, **more)
-
-
-def state(subject, word, start, end=None):
-    return act(word, None, start, end, 1.0, FactKind.STATE, subject)
-
-
-def watching(start, end, *facts, camera="front", entities=ENTITIES, **more):
-    return Update(camera, "run", end, Span(start, end), SOUGHT, entities, facts, **more)
-
-
-def asker(*updates, memory=None, grounder=None, settings=None):
-    world = World(memory, time_origin=0.0)
-    for update in updates:
-        world.apply(update)
-    return lambda text, **options: answer_question(world, Question(text, **options), settings, grounder)
-
-
-def saw(*facts, **more):
-    return asker(watching(0, 30, *facts, **more))
-
-
-TAKE = act("take", "cup", 5, 6)
 
 
 @pytest.mark.parametrize(

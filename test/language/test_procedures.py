@@ -85,7 +85,7 @@ def test_what_a_question_takes_for_granted_is_found_loosely_and_says_so(text, ex
 )
 def test_a_last_try_is_less_sure_still(text, expected):
     answer = answer_question(WORLD, Question(text))
-    assert (answer.answer, answer.confidence) == (expected, 0.6)
+    assert (answer.leaning, answer.leaning_confidence) == (expected, 0.6)
 
 
 @pytest.mark.parametrize(

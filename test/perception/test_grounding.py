@@ -7,7 +7,7 @@ from ns_reasoner_ros.inference.catalog import SIGLIP
 from ns_reasoner_ros.inference.phrases import AppearancePhrases
 from ns_reasoner_ros.inference.settings import InferenceSettings
 from ns_reasoner_ros.reasoner import Reasoner
-from ns_reasoner_ros.reasoning.answer import Cause
+from ns_reasoner_ros.reasoning.answer import Cause, Status
 from ns_reasoner_ros.world.facts import Appearance, Entity, Fact, FactKind, LookedFor, Span, Update
 from ns_reasoner_ros.world.settings import MemorySettings
 from ns_reasoner_ros.world.world import World
@@ -55,7 +55,10 @@ def test_it_follows_a_world_that_goes_on(reasoner, look):
 
 def test_what_nothing_looks_for_is_never_denied(reasoner, look):
     reasoner.world = live(World(), look, range(30))
-    assert reasoner.ask("did the person take the umbrella").cause is Cause.NOT_LOOKED_FOR
+    answer = reasoner.ask("did the person take the umbrella")
+    assert answer.status is Status.UNKNOWN
+    assert answer.leaning != "no"
+    assert reasoner.ask("did the person throw the umbrella").cause is Cause.NOT_LOOKED_FOR
 
 
 def test_embeddings_of_another_model_are_not_read(reasoner, look):

@@ -8,6 +8,7 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
+from ns_reasoner_ros.perception.rect import Rect
 from ns_reasoner_ros.perception.scene import Condition, PersonTrack, Scene, ThingTrack, ZoneState
 from ns_reasoner_ros.perception.space.locator import camera_pose
 from ns_reasoner_ros.perception.space.zones import Cuboid, Zone
@@ -111,9 +112,17 @@ def _candidates(zone: Zone, scene: Scene) -> Iterator[PersonTrack | ThingTrack]:
     """Not the furniture that a zone lies on, nor the bin that "left bin" outlines."""
     yield from (person for person in scene.persons if person.present)
     for thing in scene.things:
-        is_the_place = "fixed" in thing.traits or f" {zone.name}".endswith(f" {thing.entity.label}")
+        is_beneath = "fixed" in thing.traits and (zone.relation == "on" or _lies_on(zone, thing.box))
+        is_the_place = is_beneath or f" {zone.name}".endswith(f" {thing.entity.label}")
         if thing.condition is not Condition.GONE and not is_the_place:
             yield thing
+
+
+def _lies_on(zone: Zone, box: Box) -> bool:
+    if not zone.polygon:
+        return False
+    bounds = Rect(*np.min(zone.polygon, 0), *np.max(zone.polygon, 0))
+    return bounds.share_in(Rect(*box)) > 0.5
 
 
 def _in_picture(geometry: Geometry, cube_to_optical: Floats) -> bool:

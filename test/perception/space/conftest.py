@@ -40,9 +40,9 @@ class Stage:
         body[:3, :3], body[:3, 3] = Rotation.from_euler("ZY", (yaw, pitch), degrees=True).as_matrix(), at
         self._frame_id, self._pose = frame_id, body @ OPTICAL_TO_VIEWER
 
-    def show(self, label, across, down, metres, condition=Condition.AT_REST, **more):
+    def show(self, label, across, down, metres, condition=Condition.AT_REST, half=0.05, **more):
         """Its centre in the picture, and its depth."""
-        box = (across - 0.05, down - 0.05, across + 0.05, down + 0.05)
+        box = (across - half, down - half, across + half, down + half)
         entity = Entity(f"{self._camera}-{label}", label)
         if label == "person":
             track = PersonTrack(entity, box, True, self.stamp, True)

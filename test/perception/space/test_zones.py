@@ -29,13 +29,20 @@ def stage_with(new_stage, tmp_path):
     return create
 
 
+def test_furniture_stands_in_a_zone_that_is_larger_than_itself(stage_with):
+    stage = stage_with(POLYGONS)
+    stage.show("table", 0.25, 0.5, 2.0, traits=frozenset({"fixed"}))
+    stage.watch()
+    assert stage.says("is the table in the left bin") == "yes"
+
+
 @pytest.mark.parametrize("zones", [POLYGONS, BOXES], ids=["polygons", "boxes"])
 def test_a_cup_is_moved_from_one_bin_to_the_other(stage_with, zones):
     stage = stage_with(zones)
     stage.has_depth = zones is BOXES
     stage.show("person", 0.5, 0.2, 3.0)
     stage.show("bin", 0.2, 0.6, 2.0)
-    stage.show("table", 0.3, 0.6, 2.0, traits=frozenset({"fixed"}))
+    stage.show("table", 0.3, 0.45, 2.6, half=0.27, traits=frozenset({"fixed"}))
     stage.show("cup", 0.75, 0.5, 2.0)
     stage.watch()
     assert stage.says("is the cup in the right bin") == "yes"

@@ -62,6 +62,25 @@ def write_video():
 
 
 @pytest.fixture(scope="session")
+def encode():
+    """encode(RGB images, encoder) gives each packet with its picture's number. Every eighth is a key frame."""
+    import av
+
+    def encode(images, encoder, b_frames=0):
+        context = av.CodecContext.create(encoder, "w")
+        context.height, context.width = images[0].shape[:2]
+        context.pix_fmt, context.time_base = "yuv420p", Fraction(1, 10)
+        settings = f"keyint=8:min-keyint=8:scenecut=0:open-gop=0:b-adapt=0:bframes={b_frames}"
+        context.options = {f"{encoder[3:]}-params": settings + ":log-level=none" * (encoder == "libx265")}
+        frames = [av.VideoFrame.from_ndarray(image, format="rgb24") for image in images]
+        for number, frame in enumerate(frames):
+            frame.pts = number
+        return [(packet.pts, bytes(packet)) for frame in [*frames, None] for packet in context.encode(frame)]
+
+    return encode
+
+
+@pytest.fixture(scope="session")
 def write_bag():
     """write_bag(path, {topic: [(stamp, picture)]}, storage="mcap") gives the path.
 
@@ -114,9 +133,9 @@ class Recorded:
     """Messages as a bag holds them, and `bag(path, [(time of receipt, topic, message)])` to write them."""
 
     def __init__(self):
-        from rosbags.typesys import Stores, get_typestore
+        from ns_reasoner_ros.sources.definitions import humble_types
 
-        self._store = get_typestore(Stores.ROS2_HUMBLE)
+        self._store = humble_types()
 
     def _make(self, name, *fields):
         return self._store.types[name.replace("/", "/msg/")](*fields)
@@ -149,12 +168,63 @@ class Recorded:
         stamped = self._make("geometry_msgs/TransformStamped", self._header(stamp, parent), child, transform)
         return self._make("tf2_msgs/TFMessage", [stamped])
 
-    def bag(self, path, rows):
+    def packet(self, kind, stamp, text, data):
+        """Of video."""
+        import numpy as np
+
+        header, data = self._header(stamp, "eye"), np.frombuffer(data, np.uint8)
+        if kind == "CompressedVideo":
+            return self._make("foxglove_msgs/CompressedVideo", header.stamp, "eye", data, text)
+        if kind == "FFMPEGPacket":
+            return self._make(
+                "ffmpeg_image_transport_msgs/FFMPEGPacket", header, 0, 0, text, 0, 0, False, data
+            )
+        return self._make("sensor_msgs/CompressedImage", header, text, data)
+
+    def detections(self, stamp, class_id, centre, size):
+        import numpy as np
+
+        make, header = self._make, self._header(stamp, "eye")
+        nowhere = make(
+            "geometry_msgs/Pose",
+            make("geometry_msgs/Point", 0, 0, 0),
+            make("geometry_msgs/Quaternion", 0, 0, 0, 1),
+        )
+        pose = make("geometry_msgs/PoseWithCovariance", nowhere, np.zeros(36))
+        result = make(
+            "vision_msgs/ObjectHypothesisWithPose", make("vision_msgs/ObjectHypothesis", class_id, 0.9), pose
+        )
+        box = make(
+            "vision_msgs/BoundingBox2D",
+            make("vision_msgs/Pose2D", make("vision_msgs/Point2D", *centre), 0),
+            *size,
+        )
+        return make(
+            "vision_msgs/Detection2DArray",
+            header,
+            [make("vision_msgs/Detection2D", header, [result], box, "")],
+        )
+
+    def split_bag(self, path, rows, rows_each, storage="mcap"):
+        """Gives its parts."""
+        path.mkdir()
+        parts = []
+        for index, first in enumerate(range(0, len(rows), rows_each)):
+            whole = self.bag(path.with_name(f"part{index}"), rows[first : first + rows_each], storage)
+            (file,) = whole.glob("part*")
+            parts.append(file.rename(path / f"run_{index}{file.suffix}"))
+        listing = "".join(f"    - {part.name}\n" for part in parts)
+        (path / "metadata.yaml").write_text(
+            f"rosbag2_bagfile_information:\n  relative_file_paths:\n{listing}"
+        )
+        return parts
+
+    def bag(self, path, rows, storage="mcap", *, in_order=True):
         from rosbags import rosbag2
 
-        with rosbag2.Writer(path, version=9, storage_plugin=rosbag2.StoragePlugin.MCAP) as writer:
+        with rosbag2.Writer(path, version=9, storage_plugin=rosbag2.StoragePlugin[storage.upper()]) as writer:
             connections = {}
-            for received, topic, message in sorted(rows, key=lambda row: row[0]):
+            for received, topic, message in sorted(rows, key=lambda row: row[0]) if in_order else rows:
                 kind = message.__msgtype__
                 if topic not in connections:
                     connections[topic] = writer.add_connection(topic, kind, typestore=self._store)

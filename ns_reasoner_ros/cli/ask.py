@@ -21,7 +21,8 @@ Source = Annotated[
     typer.Option(
         "--from",
         metavar="SOURCE",
-        help="A video, bag, camera, picture, world file or memory. Without it, the running nodes are asked.",
+        help="A video, bag, camera, picture, folder of pictures, world file or memory. "
+        "Without it, the running nodes are asked.",
     ),
 ]
 Namespace = Annotated[str, typer.Option(help="Of the running nodes.")]

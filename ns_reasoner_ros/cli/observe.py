@@ -11,7 +11,9 @@ from ns_reasoner_ros.cli.options import Config, Topics
 
 
 def observe(
-    source: Annotated[str, typer.Argument(help="A video, bag, picture or camera (0, /dev/video2).")],
+    source: Annotated[
+        str, typer.Argument(help="A video, bag, picture, folder of pictures or camera (0, /dev/video2).")
+    ],
     output: Annotated[
         Path, typer.Option("--output", "-o", metavar="FILE", help="A world file (.json) or a memory (.db).")
     ],

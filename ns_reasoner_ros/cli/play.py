@@ -5,14 +5,20 @@ from typing import Annotated
 import typer
 
 from ns_reasoner_ros.errors import ReasonerError
+from ns_reasoner_ros.sources.open import FOLDER_RATE_HZ, open_source
 
 
 def play(
     context: typer.Context,
-    source: Annotated[str, typer.Argument(help="A video, a bag, a camera (0, /dev/video0) or a picture.")],
+    source: Annotated[
+        str, typer.Argument(help="A video, a bag, a camera (0, /dev/video0), a picture or a folder of them.")
+    ],
     topic: Annotated[str | None, typer.Option(help="The camera to take from a bag that has several.")] = None,
     to: Annotated[str, typer.Option(help="The topic to publish on.")] = "image",
     rate: Annotated[float, typer.Option(help="The speed: 2 is twice as fast as it was recorded.")] = 1.0,
+    folder_rate: Annotated[
+        float, typer.Option(min=0.001, help="Pictures a second, for a folder of numbered ones.")
+    ] = FOLDER_RATE_HZ,
     loop: Annotated[bool, typer.Option("--loop", help="Start again at the end, until Ctrl-C.")] = False,
     wait: Annotated[float, typer.Option(min=0, help="Seconds to wait for a subscriber first.")] = 15.0,
     pace: Annotated[float, typer.Option(hidden=True, help="For the demo: see PlayerNode.")] = 0.0,
@@ -23,11 +29,10 @@ def play(
     from rich.progress import Progress
 
     from ns_reasoner_ros.nodes.availability import require_ros
-    from ns_reasoner_ros.sources.open import open_source
 
     if not rate > 0:
         raise ReasonerError(f"Cannot play at --rate {rate:g}. Give a number above 0.")
-    opened = open_source(source, topic=topic)
+    opened = open_source(source, topic=topic, folder_rate_hz=folder_rate)
     require_ros()
     from ns_reasoner_ros.nodes.player import PlayerNode
     from ns_reasoner_ros.nodes.process import ros_context
@@ -37,6 +42,8 @@ def play(
     with ros_context(context.args) as stopping:
         player = PlayerNode(to, stopping, 0.0 if opened.is_live else pace)
         try:
+            if opened.topic:
+                player.announce(next(opened.frames()))
             if not player.wait_for_subscriber(wait) and not stopping.is_set:
                 typer.echo(f"Nothing subscribes to {player.topic} yet. Playing all the same.", err=True)
             with Progress(console=console, transient=True, disable=not console.is_terminal) as progress:
@@ -46,5 +53,7 @@ def play(
                     progress.update(task, completed=position_sec)
         finally:
             player.destroy_node()
+    for loss in opened.losses:
+        typer.echo(f"Not all of {opened.name} could be played: {loss.reason}.", err=True)
     skipped = f", and skipped {opened.broken_frames} broken" if opened.broken_frames else ""
     typer.echo(f"Published {published} frames on {player.topic}{skipped}.")

@@ -11,11 +11,13 @@ from ns_reasoner_ros.cli.train_compare_teaching import compare_teaching
 from ns_reasoner_ros.cli.train_effects import effects
 from ns_reasoner_ros.cli.train_parser import compare_parsers, parser
 from ns_reasoner_ros.cli.train_persons import persons
+from ns_reasoner_ros.cli.train_upright import upright
 
 training = typer.Typer(help="Make a learned part, from a seed or from your own data.", no_args_is_help=True)
 for command in (
     calibration,
     persons,
+    upright,
     actions,
     compare_teaching,
     effects,

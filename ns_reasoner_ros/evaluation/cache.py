@@ -82,7 +82,9 @@ class WorldCache:
         self._prune()
 
     def place_of(self, recording: Recording) -> Path:
-        key = json.dumps([self._setup, content_hash(recording.content_files()), recording.topic])
+        files = recording.content_files()
+        names = [file.name for file in files] if recording.path.is_dir() else []  # They give the times.
+        key = json.dumps([self._setup, content_hash(files), names, recording.topic])
         return self.folder / f"{hashlib.sha256(key.encode()).hexdigest()[:32]}.json"
 
     def load(self, place: Path) -> World | None:
@@ -130,5 +132,7 @@ def _named_files(settings: Settings) -> Iterator[Path]:
         if name and name != EXTERNAL:
             yield Path(name).expanduser()
     yield from sorted(SHIPPED_DIR.glob("*.onnx"))
-    for folder in filter(None, (settings.scene.trained_model, settings.actions.trained_model)):
+    for folder in filter(
+        None, (settings.scene.trained_model, settings.scene.upright_model, settings.actions.trained_model)
+    ):
         yield from sorted(Path(folder).expanduser().glob("*.onnx"))

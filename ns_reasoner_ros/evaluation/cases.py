@@ -13,6 +13,7 @@ from ns_reasoner_ros.errors import ReasonerError
 from ns_reasoner_ros.evaluation.files import read_text
 from ns_reasoner_ros.reasoning.answer import Question
 from ns_reasoner_ros.schema import Schema, validate
+from ns_reasoner_ros.sources.open import pictures_in
 
 TRUTH_SUFFIX = ".truth.json"
 _BAG_FILES = (".mcap", ".db3", ".zstd", ".bag", ".yaml")
@@ -85,7 +86,8 @@ class Recording:
     def content_files(self) -> list[Path]:
         if not self._whole.is_dir():
             return [self._whole]
-        return sorted(path for path in self._whole.glob("*") if path.suffix in _BAG_FILES)
+        bag_files = (path for path in self._whole.glob("*") if path.suffix in _BAG_FILES)
+        return pictures_in(self._whole) or sorted(bag_files)
 
     @property
     def _whole(self) -> Path:

@@ -2,7 +2,7 @@
 
 import logging
 import traceback
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import Enum
 from typing import TYPE_CHECKING
 
@@ -12,6 +12,7 @@ from ns_reasoner_ros.evaluation.cache import Perception
 from ns_reasoner_ros.evaluation.cases import Case, Recording
 from ns_reasoner_ros.evaluation.observer import Observer, SetupError
 from ns_reasoner_ros.evaluation.scoring import Verdict, judge
+from ns_reasoner_ros.perception.settings import SceneSettings
 from ns_reasoner_ros.reasoning.answer import Answer, Cause, Status
 from ns_reasoner_ros.responding import Responder
 from ns_reasoner_ros.world.file import is_world_file, load_world
@@ -62,6 +63,8 @@ class Replay:
     """Why the recording, or its true world, could not be read."""
     perception: Perception | None = None
     """None for a stored world."""
+    scene: SceneSettings = field(default_factory=SceneSettings)
+    """They say which way up its frames are, and when."""
 
     def scored(self) -> "Scored":
         matches = match_actions(self.world, self.truth) if self.world and self.truth else None
@@ -103,7 +106,7 @@ def replay_cases(
             recording, cases, f"{recording.path} could not be replayed ({error!r}). Check that it plays."
         )
     perception = None if is_world_file(recording.path) else observer.perception
-    return Replay(recording, outcomes, world, truth, perception=perception)
+    return Replay(recording, outcomes, world, truth, perception=perception, scene=observer.settings.scene)
 
 
 def _outcome(responder: Responder, case: Case, world: World, truth: World | None) -> Outcome:

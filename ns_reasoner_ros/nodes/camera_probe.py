@@ -9,10 +9,10 @@ from rclpy.qos import ReliabilityPolicy
 
 from ns_reasoner_ros.errors import ReasonerError
 from ns_reasoner_ros.nodes import topics
-from ns_reasoner_ros.nodes.camera import IMAGE_TYPES, CameraListener
-from ns_reasoner_ros.nodes.inbox import Arrival
+from ns_reasoner_ros.nodes.arrival import Arrival
+from ns_reasoner_ros.nodes.camera import CameraListener
 from ns_reasoner_ros.nodes.private_node import PrivateNode
-from ns_reasoner_ros.sources.decoder import decode_image
+from ns_reasoner_ros.sources.decoder import IMAGE_TYPES
 from ns_reasoner_ros.sources.source import BrokenFrameError
 
 _ENOUGH_FRAMES = 6
@@ -77,7 +77,7 @@ def _sample(arrivals: list[Arrival]) -> Sample:
     first, last = arrivals[0], arrivals[-1]
     size = why_broken = None
     try:
-        height, width, _ = decode_image(last.message()).shape
+        height, width, _ = last.decode()[1].shape
         size = width, height
     except BrokenFrameError as error:
         why_broken = str(error)

@@ -17,7 +17,7 @@ class CameraReport:
         """None until the models have loaded."""
         self.arrived, self.parsed, self.broken = Meter(), Meter(), Meter()
         self.why_broken = ""
-        self.is_covered = False
+        self.is_covered = self.is_sideways = False
 
     def status(self, stamp: float) -> CameraStatus:
         state = CameraStatus.WATCHING if self.parsed.count else CameraStatus.WAITING
@@ -62,6 +62,8 @@ class CameraReport:
             return level, "Frames arrive but none is parsed; check their stamps, and any external detector"
         if self.is_covered:
             return WARN, "The picture is blank; check the lens and the light"
+        if self.is_sideways:
+            return WARN, "People are sideways or upside down in the picture; set scene.rotation_deg"
         return OK, "Watching"
 
     def _lately(self, meter: Meter) -> bool:

@@ -3,35 +3,37 @@
 from importlib.util import find_spec
 
 from rclpy.node import Node
-from rclpy.qos import DurabilityPolicy, QoSProfile, qos_profile_sensor_data
+from rclpy.qos import DurabilityPolicy, qos_profile_sensor_data
 from sensor_msgs.msg import CameraInfo
 
 from ns_reasoner_ros.nodes import topics
+from ns_reasoner_ros.nodes.arrival import Arrival
 from ns_reasoner_ros.nodes.camera import CameraListener, remapped_or
-from ns_reasoner_ros.nodes.inbox import Arrival
 from ns_reasoner_ros.sources.rig import Rig, info_topic
-
-_LATCHED = QoSProfile(depth=100, durability=DurabilityPolicy.TRANSIENT_LOCAL)
 
 
 class DepthListener:
-    def __init__(self, node: Node, camera_topic: str, fixed_frame: str) -> None:
+    def __init__(self, node: Node, camera_topic: str, fixed_frame: str, *, needs_up: bool) -> None:
+        """`needs_up` asks for transforms even without depth."""
         self.rig = Rig(camera_topic, fixed_frame)
         self._node = node
         self._camera_topic = camera_topic
         self._depths = CameraListener(node, self._on_depth, topics.DEPTH, "compressedDepth")
         self._has_heard_depth = False
+        self._needs_up = needs_up
+        if needs_up:
+            self._listen_to_transforms()
 
     def follow_publishers(self) -> None:
         self._depths.follow_publishers()
 
     def _on_depth(self, arrival: Arrival) -> None:
-        # Only now, because /tf is busy and a camera without depth has no use for it.
         if not self._has_heard_depth:
             self._has_heard_depth = True
             self._listen_to_calibration()
-            self._listen_to_transforms()
-        self.rig.add_depth(arrival.stamp, arrival.message)
+            if not self._needs_up:  # Only now, because /tf is busy.
+                self._listen_to_transforms()
+        self.rig.add_depth(arrival.header_stamp, arrival.received, arrival.message)
 
     def _listen_to_calibration(self) -> None:
         for name, image_topic, callback in (
@@ -43,11 +45,11 @@ class DepthListener:
             # Some drivers publish it once, latched, which only a transient-local subscriber hears.
             offers = self._node.get_publishers_info_by_topic(topic)
             if any(each.qos_profile.durability == DurabilityPolicy.TRANSIENT_LOCAL for each in offers):
-                self._node.create_subscription(CameraInfo, topic, callback, _LATCHED)
+                self._node.create_subscription(CameraInfo, topic, callback, topics.LATCHED_QOS)
 
     def _listen_to_transforms(self) -> None:
         if find_spec("tf2_msgs") is None:
-            self._node.get_logger().info("tf2_msgs is not installed, so there is no fixed frame")
+            self._node.get_logger().info("tf2_msgs is not installed, so no transforms are heard")
             return
         from tf2_msgs.msg import TFMessage
 
@@ -55,5 +57,5 @@ class DepthListener:
         add = self.rig.transforms.add
         self._node.create_subscription(TFMessage, "/tf", lambda moving: add(moving, is_static=False), 100)
         self._node.create_subscription(
-            TFMessage, "/tf_static", lambda fixed: add(fixed, is_static=True), _LATCHED
+            TFMessage, "/tf_static", lambda fixed: add(fixed, is_static=True), topics.LATCHED_QOS
         )

@@ -1,8 +1,5 @@
 """Hearing another node's detector in place of our own."""
 
-from collections.abc import Sequence
-from typing import Any
-
 from rclpy.node import Node
 from rclpy.qos import qos_profile_sensor_data
 from vision_msgs.msg import Detection2DArray
@@ -10,11 +7,8 @@ from vision_msgs.msg import Detection2DArray
 from ns_reasoner_ros.nodes import topics
 from ns_reasoner_ros.nodes.managed import steady_timer
 from ns_reasoner_ros.nodes.messages.basics import from_time
-from ns_reasoner_ros.nodes.messages.detections import from_detections
-from ns_reasoner_ros.nodes.pairing import MAX_DELAY_SEC, PairingInbox
-from ns_reasoner_ros.perception.scene import LabelledBox
-from ns_reasoner_ros.perception.vocabulary import BODY_PARTS
-from ns_reasoner_ros.sources.frame import Image
+from ns_reasoner_ros.nodes.pairing import PairingInbox
+from ns_reasoner_ros.sources.detections import MAX_DELAY_SEC
 
 _REMINDER_SEC = 30.0
 
@@ -26,18 +20,6 @@ class ExternalDetector:
         self._topic = node.resolve_topic_name(topics.EXTERNAL_DETECTIONS)
         node.create_subscription(Detection2DArray, self._topic, self._on_detections, qos_profile_sensor_data)
         steady_timer(node, 1.0, self._check)
-
-    def boxes(self, message: Any, image: Image, classes: Sequence[str]) -> list[LabelledBox]:
-        height, width = image.shape[:2]
-        boxes = from_detections(message, width, height, classes)
-        known = {label.strip().lower() for label in (*classes, *BODY_PARTS)}
-        if strangers := sorted({box.label for box in boxes if box.label.strip().lower() not in known}):
-            self._log.warning(
-                f"Ignoring detections of {', '.join(strangers)}. List the detector's classes, in order, "
-                "in scene.labels.",
-                throttle_duration_sec=_REMINDER_SEC,
-            )
-        return boxes
 
     def _on_detections(self, message: Detection2DArray) -> None:
         self._inbox.put_detections(from_time(message.header.stamp), message)

@@ -33,7 +33,7 @@ class Displays:
         if self._detections and self._detections.get_subscription_count():
             from ns_reasoner_ros.nodes.messages.detections import to_detections
 
-            self._detections.publish(to_detections(scene, header))
+            self._detections.publish(to_detections(scene, header, frame.turns))
         if frame.geometry and self._markers.get_subscription_count():
             self._markers.publish(to_markers(scene, frame.geometry.lens, self._zones))
         if self._overlays.get_subscription_count():

@@ -7,13 +7,15 @@ from dataclasses import replace
 from typing import Any
 
 from ns_reasoner_interfaces.srv import ReadMap
+from std_msgs.msg import Header
 
 from ns_reasoner_ros.errors import ReasonerError
 from ns_reasoner_ros.nodes import topics
+from ns_reasoner_ros.nodes.arrival import Arrival
 from ns_reasoner_ros.nodes.camera import CameraListener
-from ns_reasoner_ros.nodes.inbox import Arrival
 from ns_reasoner_ros.nodes.intake import Intake
 from ns_reasoner_ros.nodes.managed import ManagedNode, steady_timer
+from ns_reasoner_ros.nodes.messages.basics import to_time
 from ns_reasoner_ros.nodes.messages.facts import to_entity, to_fact
 from ns_reasoner_ros.nodes.results import serve
 from ns_reasoner_ros.nodes.workers import Workers
@@ -49,7 +51,8 @@ class MapService:
         given = [it for it in (request.image, request.compressed_image) if len(it.data)]
         if len(given) > 1:
             raise ReasonerError("Give image or compressed_image, not both.")
-        return await self._workers.run(self._read, request, given[0] if given else await self._newest_frame())
+        arrival = None if given else await self._newest_frame()
+        return await self._workers.run(self._read, request, arrival or given[0])
 
     async def _newest_frame(self) -> Any:
         """It listens only for as long as it takes, so that frames do not otherwise flow to this node."""
@@ -62,7 +65,7 @@ class MapService:
             arrival = arrivals.get(timeout=_FRAME_WAIT_SEC)
             while not arrivals.empty():
                 arrival = arrivals.get()
-            return arrival.message()
+            return arrival
 
         try:
             return await self._workers.run(wait)
@@ -74,14 +77,17 @@ class MapService:
             self._node.destroy_timer(timer)
             listener.close()
 
-    def _read(self, request: ReadMap.Request, message: Any) -> ReadMap.Response:
+    def _read(self, request: ReadMap.Request, picture: Any) -> ReadMap.Response:
         from ns_reasoner_ros.perception.diagram.drawing import draw_diagram, encoded
         from ns_reasoner_ros.perception.diagram.reader import require_diagram
         from ns_reasoner_ros.perception.diagram.telling import telling_of
-        from ns_reasoner_ros.sources.decoder import decode_image
+        from ns_reasoner_ros.sources.decoder import decode_image, frame_id_of, stamp_of
 
         try:
-            diagram = require_diagram(decode_image(message), threads=self._threads)
+            message, image = (
+                picture.decode() if isinstance(picture, Arrival) else (picture, decode_image(picture))
+            )
+            diagram = require_diagram(image, threads=self._threads)
         except BrokenFrameError as error:
             raise ReasonerError(f"The image cannot be used: {error}. Send another.") from error
         name = request.name or MAP
@@ -94,7 +100,8 @@ class MapService:
             confidence=float(diagram.confidence),
         )
         if request.with_drawing:
-            response.drawing.header, response.drawing.format = message.header, "jpeg"
+            response.drawing.header = Header(stamp=to_time(stamp_of(message)), frame_id=frame_id_of(message))
+            response.drawing.format = "jpeg"
             response.drawing.data.frombytes(encoded(draw_diagram(diagram), "JPEG"))
         return response
 

@@ -5,13 +5,11 @@ from collections import deque
 from dataclasses import replace
 from typing import Any
 
-from ns_reasoner_ros.nodes.inbox import Arrival
+from ns_reasoner_ros.nodes.arrival import Arrival
 from ns_reasoner_ros.sources.chooser import FrameChooser
-
-MAX_DELAY_SEC = 2.0
+from ns_reasoner_ros.sources.detections import MAX_DELAY_SEC, SAME_STAMP_SEC
 
 _KEPT = 64
-_SAME_STAMP_SEC = 1e-4
 
 
 class PairingInbox:
@@ -49,18 +47,17 @@ class PairingInbox:
                 self._early.append((stamp, detections))
 
     def _pair(self, stamp: float, detections: Any) -> bool:
-        found = next(
-            (n for n, it in enumerate(self._frames) if abs(it.stamp - stamp) < _SAME_STAMP_SEC), None
-        )
+        stamps = (frame.header_stamp for frame in self._frames)
+        found = next((index for index, own in enumerate(stamps) if abs(own - stamp) < SAME_STAMP_SEC), None)
         if found is None:
             return False
         self.unanswered = 0
         *earlier, paired = (self._frames.popleft() for _ in range(found + 1))
-        if self._answered.wants(stamp):
-            self._answered.take(stamp)
+        if self._answered.wants(paired.stamp):
+            self._answered.take(paired.stamp)
             # The frames between two detections carry the motion, but a parser that is behind skips them.
             due = [frame for frame in earlier if self._is_due(frame)]
-            self._between.take(stamp)
+            self._between.take(paired.stamp)
             if self._ready:
                 self.dropped += len(self._ready) + len(due)
                 due = []

@@ -13,11 +13,12 @@ from sensor_msgs.msg import Image
 from ns_reasoner_ros.errors import ReasonerError
 from ns_reasoner_ros.nodes import topics
 from ns_reasoner_ros.nodes.messages.basics import from_time, to_image
+from ns_reasoner_ros.nodes.rig_publisher import RigPublisher, frame_id_of
 from ns_reasoner_ros.nodes.stopping import CHECK_SEC, Stopping
 from ns_reasoner_ros.sources.frame import Frame
 from ns_reasoner_ros.sources.source import Source
 
-_STEP_OVER_JUMP_SEC = 0.1
+_BETWEEN_PASSES_SEC = 0.1
 # A subscriber may match first and choose its reliability a moment later, as the scene parser does.
 _SETTLE_SEC = 0.4
 _PARSER_PATIENCE_SEC = 20.0
@@ -36,10 +37,15 @@ class PlayerNode(Node):
                 f"'{topic}' is not a ROS topic name. Give one such as camera/image."
             ) from error
         self.topic: str = self._images.topic_name
+        self._rig = RigPublisher(self, self.topic)
         self._pace_sec = pace_sec
         self._parsed: float | None = None
         if pace_sec:
             self.create_subscription(Scene, topics.SCENE, self._on_scene, topics.SCENE_QOS)
+
+    def announce(self, frame: Frame) -> None:
+        """Before playing, with the first frame, so that subscribers find all of its topics in time."""
+        self._rig.announce(frame)
 
     def wait_for_subscriber(self, timeout_sec: float) -> bool:
         deadline = time.monotonic() + timeout_sec
@@ -57,9 +63,10 @@ class PlayerNode(Node):
             steady_start, stamp_start = start = start or (time.monotonic(), time.time())
             due_sec = elapsed_sec / rate
             stamp = frame.stamp if source.is_live else stamp_start + due_sec
-            message = to_image(frame.image, stamp, "camera")
+            message = to_image(frame.image, stamp, frame_id_of(frame))
             if self._stopping.wait(0 if source.is_live else steady_start + due_sec - time.monotonic()):
                 return
+            self._rig.publish(frame, stamp)
             self._images.publish(message)
             self._wait_for_parser(stamp)
             yield position_sec
@@ -93,9 +100,9 @@ def _timeline(source: Source, loop: bool) -> Iterator[tuple[float, float, Frame]
         previous: float | None = None
         for frame in source.frames():
             if previous is not None:
-                position_sec += frame.stamp - previous if frame.stamp > previous else _STEP_OVER_JUMP_SEC
+                position_sec += frame.stamp - previous
             previous = frame.stamp
             yield pass_start_sec + position_sec, position_sec, frame
         if not loop:
             return
-        pass_start_sec += position_sec + _STEP_OVER_JUMP_SEC
+        pass_start_sec += position_sec + _BETWEEN_PASSES_SEC

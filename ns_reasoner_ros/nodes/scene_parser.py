@@ -2,6 +2,7 @@
 
 import secrets
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from importlib.util import find_spec
 
 from ns_reasoner_interfaces.msg import CameraStatus, Scene
@@ -9,23 +10,28 @@ from ns_reasoner_interfaces.msg import CameraStatus, Scene
 from ns_reasoner_ros.errors import ReasonerError
 from ns_reasoner_ros.inference.backend import choose_backend
 from ns_reasoner_ros.nodes import topics
+from ns_reasoner_ros.nodes.arrival import Arrival
 from ns_reasoner_ros.nodes.camera import CameraListener
 from ns_reasoner_ros.nodes.camera_report import CameraReport
 from ns_reasoner_ros.nodes.depth import DepthListener
 from ns_reasoner_ros.nodes.displays import Displays
-from ns_reasoner_ros.nodes.inbox import Arrival, Inbox
+from ns_reasoner_ros.nodes.inbox import Inbox
 from ns_reasoner_ros.nodes.labels import LABELS, LiveLabels
 from ns_reasoner_ros.nodes.managed import Health, ManagedNode, clock_sec, steady_timer
 from ns_reasoner_ros.nodes.messages.basics import to_time
 from ns_reasoner_ros.nodes.messages.scene import to_scene
 from ns_reasoner_ros.nodes.pairing import PairingInbox
 from ns_reasoner_ros.nodes.parameters import declare_settings
+from ns_reasoner_ros.perception.given_boxes import GivenBoxes
 from ns_reasoner_ros.perception.scene_parser import SceneParser, load_scene_parser
 from ns_reasoner_ros.perception.settings import EXTERNAL
 from ns_reasoner_ros.perception.space.surveyor import Surveyor
-from ns_reasoner_ros.sources.decoder import decode_image
+from ns_reasoner_ros.sources.bit_depth import BitDepth
+from ns_reasoner_ros.sources.clock import Clock
+from ns_reasoner_ros.sources.decoder import frame_id_of
 from ns_reasoner_ros.sources.frame import Frame
 from ns_reasoner_ros.sources.source import BrokenFrameError
+from ns_reasoner_ros.sources.upright import Upright
 
 _CHECK_PERIOD_SEC = 0.1
 _STATUS_PERIOD_SEC = 1.0
@@ -43,7 +49,14 @@ class SceneParserNode(ManagedNode):
         about_camera = "This camera's name in the memory. Empty means the image topic's."
         self._camera = self.fixed_parameter("camera", "", about_camera) or self._listener.topic
         self._surveyor = Surveyor(self._settings.space, (self._camera, self._listener.topic))
-        self._depth = DepthListener(self, self._listener.topic, self._settings.space.fixed_frame)
+        scene, topic = self._settings.scene, self._listener.topic
+        self._upright = Upright(scene.rotation_deg, up_from_tf=scene.find_up)
+        self._depth = DepthListener(
+            self, topic, self._settings.space.fixed_frame, needs_up=self._upright.follows_tf
+        )
+        self._frame_clock: Clock[Arrival] = Clock(topic, is_live=True)
+        self._bit_depth, self._given_boxes = BitDepth(), GivenBoxes()
+        self._previous = b""
 
         self._scenes = self.create_publisher(Scene, topics.SCENE, topics.SCENE_QOS)
         self._displays = Displays(self, self._surveyor.zones)
@@ -94,9 +107,15 @@ class SceneParserNode(ManagedNode):
             self._listener.follow_publishers()
 
     def _on_frame(self, arrival: Arrival) -> None:
-        if self.is_active:
-            self._report.arrived.note()
-            self._inbox.put(arrival)
+        if not self.is_active:
+            return
+        self._report.arrived.note()
+        # A driver that has hung may go on sending its last picture, which shows nothing of the present.
+        if arrival.header_stamp and arrival.serialized == self._previous and not arrival.video:
+            return
+        self._previous = arrival.serialized
+        for timed, each in self._frame_clock.update(arrival.header_stamp, arrival.received, arrival):
+            self._inbox.put(replace(each, time=timed.time))
 
     def _publish_status(self) -> None:
         self._statuses.publish(self._report.status(clock_sec(self)))
@@ -121,22 +140,20 @@ class SceneParserNode(ManagedNode):
                 )
 
     def _parse(self, parser: SceneParser, arrival: Arrival) -> None:
-        picture = arrival.message()
-        image = decode_image(picture)
-        frame = Frame(
-            arrival.stamp, image, self._depth.rig.geometry_at(arrival.stamp, wait_sec=_DEPTH_WAIT_SEC)
-        )
-        boxes = None
-        if arrival.detections is not None:
-            boxes = self._external.boxes(arrival.detections, image, self._labels.in_use)
-        scene = parser.update(frame, boxes)
+        picture, image = arrival.decode(self._bit_depth)
+        rig, stamp, frame_id = self._depth.rig, arrival.stamp, frame_id_of(picture)
+        geometry = rig.geometry_at(stamp, arrival.received, wait_sec=_DEPTH_WAIT_SEC)
+        links = rig.transforms.links_above(frame_id, stamp)
+        frame = self._upright.update(Frame(stamp, image, geometry, links, detections=arrival.detections))
+        scene = parser.update(frame, self._given_boxes.of(frame, self._labels.in_use))
         if scene is None:
             return
         scene = self._surveyor.update(scene, frame.geometry)
         message = to_scene(scene)
-        message.header.frame_id = picture.header.frame_id
+        message.header.frame_id = frame_id
         message.received = to_time(arrival.received)
         self._scenes.publish(message)
         self._report.is_covered = scene.covered
+        self._report.is_sideways = scene.sideways
         self._report.parsed.note(clock_sec(self) - arrival.received)
         self._displays.show(frame, scene, message.header)

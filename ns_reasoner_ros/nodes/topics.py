@@ -45,3 +45,4 @@ SPEECH_QOS = QoSProfile(depth=10)
 SERVICE_QOS = QoSProfile(depth=100)
 # A reliable publisher suits reliable and best-effort subscribers alike.
 IMAGE_QOS = QoSProfile(depth=5)
+LATCHED_QOS = QoSProfile(depth=100, durability=DurabilityPolicy.TRANSIENT_LOCAL)

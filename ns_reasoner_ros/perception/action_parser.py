@@ -87,7 +87,17 @@ class ActionParser:
                 self._switching.update(scene)
             facts, retracted = self._take_news(with_going=False)
             cast = tuple(self._cast.entities.values())
-            return Update(scene.camera, self._run, scene.stamp, None, looked_for, cast, facts, retracted)
+            return Update(
+                scene.camera,
+                self._run,
+                scene.stamp,
+                None,
+                looked_for,
+                cast,
+                facts,
+                retracted,
+                sideways=scene.sideways,
+            )
 
         if self._watching_since is None:
             self._watching_since = self._ledger.watching_since = scene.stamp
@@ -118,6 +128,7 @@ class ActionParser:
             self._sighting_news(scene),
             scene.appearances,
             self._viewpoint_news(scene),
+            sideways=scene.sideways,
         )
 
     def _take_news(self, *, with_going: bool) -> tuple[tuple[Fact, ...], tuple[str, ...]]:

@@ -2,7 +2,6 @@
 
 import heapq
 import logging
-import math
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -12,6 +11,7 @@ from typing import NamedTuple
 
 from ns_reasoner_ros.errors import ReasonerError
 from ns_reasoner_ros.perception.action_parser import ActionParser
+from ns_reasoner_ros.perception.given_boxes import GivenBoxes
 from ns_reasoner_ros.perception.scene import Scene
 from ns_reasoner_ros.perception.scene_parser import SceneParser
 from ns_reasoner_ros.perception.settings import EXTERNAL, ActionSettings, SceneSettings
@@ -22,6 +22,7 @@ from ns_reasoner_ros.perception.space.zones import load_zones
 from ns_reasoner_ros.sources.frame import Frame
 from ns_reasoner_ros.sources.open import open_source
 from ns_reasoner_ros.sources.source import Source
+from ns_reasoner_ros.sources.upright import Upright
 from ns_reasoner_ros.world.world import World
 
 CAMERA_SEC = 10.0
@@ -43,6 +44,25 @@ class Feed(NamedTuple):
     surveyor: Surveyor
 
 
+def open_recording(
+    source: str | Path, topic: str | None, scene: SceneSettings, space: SpaceSettings
+) -> Source:
+    opened = open_source(
+        source,
+        topic=topic,
+        period_sec=scene.frame_period_sec,
+        fixed_frame=space.fixed_frame,
+        folder_rate_hz=scene.folder_rate_hz,
+        with_detections=scene.detector == EXTERNAL,
+    )
+    if scene.detector == EXTERNAL and opened.topic is None:
+        raise ReasonerError(
+            f'scene.detector is "{EXTERNAL}", but {source} is not a bag, so it has no detections. Give a bag '
+            "that has them, or clear that setting."
+        )
+    return opened
+
+
 def open_feeds(
     source: str | Path,
     topics: Sequence[str],
@@ -51,15 +71,7 @@ def open_feeds(
     parser_for: Callable[[str, str], SceneParser],
 ) -> list[Feed]:
     """`parser_for` takes a camera's name and the start of its ids. It is called once all input is checked."""
-    if scene.detector == EXTERNAL:
-        raise ReasonerError(
-            f'scene.detector is "{EXTERNAL}", which only the running nodes can hear. Play the recording to '
-            "them, or clear that setting."
-        )
-    opened = (
-        open_source(source, topic=topic, period_sec=scene.frame_period_sec, fixed_frame=space.fixed_frame)
-        for topic in topics or (None,)
-    )
+    opened = (open_recording(source, topic, scene, space) for topic in topics or (None,))
     sources = {each.topic or "camera": each for each in opened}
     if len(sources) == 1:
         ((name, only),) = sources.items()
@@ -105,6 +117,7 @@ def replay_feeds(
     source = feeds[0].source
     if source.is_live and until is None:
         until = CAMERA_SEC
+    cameras = [(_upright(feed.scene_parser.settings), GivenBoxes()) for feed in feeds]
     origin = None
     latest: dict[int, Frame] = {}
 
@@ -116,34 +129,34 @@ def replay_feeds(
             if listener:
                 listener(latest[index], scene, until or source.duration_sec)
 
-    for _, _, index, stamped in heapq.merge(*(_ordered(feed.source, n) for n, feed in enumerate(feeds))):
+    for _, index, stamped in heapq.merge(*(_ordered(feed.source, n) for n, feed in enumerate(feeds))):
         origin = stamped.stamp if origin is None else origin
         # Rounding makes a video and a bag of the same frames give exactly the same World.
         frame = replace(stamped, stamp=round(stamped.stamp - origin, 4))
         if until is not None and frame.stamp > until:
             break
-        latest[index] = frame
-        take_in(index, feeds[index].scene_parser.update(frame))
+        parser, (upright, given) = feeds[index].scene_parser, cameras[index]
+        frame = latest[index] = upright.update(frame)
+        take_in(index, parser.update(frame, given.of(frame, parser.settings.labels)))
     for index in latest:
         take_in(index, feeds[index].scene_parser.finish())
     for feed in feeds:
         if feed.source.broken_frames:
             logger.warning("Skipped %d broken frames of %s", feed.source.broken_frames, feed.source.name)
-    if world.epoch:
-        logger.warning(
-            "Time jumps backwards in %s: questions are about what follows the last jump", source.name
-        )
     world.time_origin = (origin or 0.0) + (world.time_origin or 0.0)
+    for loss in dict.fromkeys(loss for feed in feeds for loss in feed.source.losses):
+        logger.warning("Not all of %s could be used: %s.", source.name, loss.reason)
+        world.note_lapse(*loss)
     return world
 
 
-def _ordered(source: Source, index: int) -> Iterator[tuple[int, float, int, Frame]]:
-    """Keyed so that every camera finishes a stretch of time before any follows a jump backwards."""
-    jumps, previous = 0, -math.inf
+def _upright(settings: SceneSettings) -> Upright:
+    return Upright(settings.rotation_deg, up_from_tf=settings.find_up)
+
+
+def _ordered(source: Source, index: int) -> Iterator[tuple[float, int, Frame]]:
     for frame in source.frames() if source.is_live else _read_ahead(source.frames()):
-        jumps += frame.stamp < previous
-        previous = frame.stamp
-        yield jumps, frame.stamp, index, frame
+        yield frame.stamp, index, frame
 
 
 def _read_ahead(frames: Iterator[Frame]) -> Iterator[Frame]:

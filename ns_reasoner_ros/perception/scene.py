@@ -139,3 +139,5 @@ class Scene:
     changes: tuple[Change, ...] = ()
     retracted: tuple[str, ...] = ()
     """Things that have turned out to be another one."""
+    sideways: bool = False
+    """The camera is plainly on its side or upside down."""

@@ -10,6 +10,7 @@ from ns_reasoner_ros.inference.settings import InferenceSettings
 from ns_reasoner_ros.perception.recognition.sight import Sight, load_sight
 from ns_reasoner_ros.perception.scene import FLOOR, LIGHT, LabelledBox, PersonTrack, Scene, ThingTrack
 from ns_reasoner_ros.perception.settings import SceneSettings
+from ns_reasoner_ros.perception.sideways import Sideways, UprightHead
 from ns_reasoner_ros.perception.tracking.persons import Person
 from ns_reasoner_ros.perception.tracking.steadying import Warp
 from ns_reasoner_ros.perception.tracking.thing import Thing
@@ -34,8 +35,9 @@ def load_scene_parser(
 class SceneParser:
     def __init__(self, sight: Sight, settings: SceneSettings, camera: str = "camera", run: str = "") -> None:
         """`run` starts every id, so that two cameras, or two starts of one, never share an id."""
-        self._sight, self._settings = sight, settings
+        self._sight, self.settings = sight, settings
         self._camera, self._first_run = camera, run
+        self._upright_head = UprightHead(settings.upright_model)
         self._thread_pools = ThreadpoolController()
         self.reset()
 
@@ -47,14 +49,15 @@ class SceneParser:
     def _start(self, run: str) -> None:
         self._run = run
         self._previous: View | None = None
-        self._tracker = Tracker(self._sight, self._settings, f"{run}-" if run else "")
+        self._tracker = Tracker(self._sight, self.settings, f"{run}-" if run else "")
+        self._sideways = Sideways(self._upright_head)
         self._sight.budget.reset()
 
     def set_labels(self, labels: Sequence[str]) -> None:
         """Change `scene.labels`. What is already tracked is named again."""
-        settings = self._settings.model_copy(update={"labels": tuple(labels)})
+        settings = self.settings.model_copy(update={"labels": tuple(labels)})
         self._sight = load_sight(self._sight.backend, self._sight.inference, settings)
-        self._settings = settings
+        self.settings = settings
         self._tracker.adopt(self._sight)
 
     def update(self, frame: Frame, boxes: Sequence[LabelledBox] | None = None) -> Scene | None:
@@ -65,16 +68,18 @@ class SceneParser:
         view, previous = View(frame, self._sight.backend.device), self._previous
         if previous and 0 <= previous.stamp - view.stamp < JUMP_BACK_SEC:
             return None
-        if previous and (view.stamp < previous.stamp or view.bounds != previous.bounds):
+        if previous and (view.stamp < previous.stamp or _shape(view) != _shape(previous)):
             self._restarts += 1
             self._start(f"{self._first_run}r{self._restarts}")
         previous, self._previous = self._previous, view
         after_gap = bool(
-            previous and (previous.is_blank or view.stamp - previous.stamp > self._settings.max_gap_sec)
+            previous and (previous.is_blank or view.stamp - previous.stamp > self.settings.max_gap_sec)
         )
         # NumPy's matrices are small here, and its spinning threads would take a core from the networks.
         with self._thread_pools.limit(limits=1, user_api="blas"):
             self._tracker.update(view, boxes, after_gap=after_gap)
+            if self.settings.find_up and not view.is_blank:
+                self._sideways.update(self._sight.backend, view, self._tracker.persons.in_sight)
         return self._scene(view)
 
     def finish(self) -> Scene | None:
@@ -91,7 +96,7 @@ class SceneParser:
         labels = frozenset((PERSON, UNNAMED, FLOOR, LIGHT, *self._sight.vocabulary.labels))
         head = (self._camera, self._run, view.stamp, width, height, labels)
         if view.is_blank:
-            return Scene(*head, covered=True, changes=tuple(things.changes))
+            return Scene(*head, covered=True, sideways=self._sideways.is_plain, changes=tuple(things.changes))
         bounds, to_frame = view.bounds, tracker.steadier.to_frame
         x, y = tracker.steadier.from_first.then(to_frame).inverse().point(*bounds.centre)
         return Scene(
@@ -103,7 +108,12 @@ class SceneParser:
             appearances=(*tracker.portraits, *things.take_appearances()),
             changes=tuple(things.changes),
             retracted=tuple(things.retracted),
+            sideways=self._sideways.is_plain,
         )
+
+
+def _shape(view: View) -> tuple[object, int]:
+    return view.bounds, view.frame.turns
 
 
 def _person_track(person: Person, view: View, to_frame: Warp) -> PersonTrack:

@@ -5,6 +5,7 @@ from typing import Literal
 from pydantic import Field
 
 from ns_reasoner_ros.schema import Schema
+from ns_reasoner_ros.sources.open import FOLDER_RATE_HZ
 
 EXTERNAL = "external"
 
@@ -22,6 +23,23 @@ class SceneSettings(Schema):
     )
     trained_model: str = Field(
         "", description="A folder that `ns-reasoner train persons` wrote. Empty means the shipped weights."
+    )
+    rotation_deg: Literal[0, 90, 180, 270] = Field(
+        0, description="How far to turn each picture clockwise, so that it is upright. It goes before tf."
+    )
+    find_up: bool = Field(
+        True,
+        description='Take "up" from tf, and give no answer while people are plainly sideways. Turn it off '
+        "for a camera that looks straight down.",
+    )
+    upright_model: str = Field(
+        "", description="A folder that `ns-reasoner train upright` wrote. Empty means the shipped weights."
+    )
+    folder_rate_hz: float = Field(
+        FOLDER_RATE_HZ,
+        gt=0,
+        le=1000,
+        description="The rate at which a folder's numbered pictures were taken.",
     )
     frame_period_sec: float = Field(
         0.1, gt=0, le=1, description="Frames closer than this are skipped. Longer loses fast motion."

@@ -99,6 +99,8 @@ class Window:
             and min(self.asked_end, math.inf if self.since is None else self.since) < forgotten
         ):
             return _forgotten(forgotten)
+        if flaw := self._sideways(self.since) or self._lapse(self.start):
+            return flaw
         if silence := self._silence():
             return silence
         if forgotten is not None and self.since is None:
@@ -129,6 +131,8 @@ class Window:
             return None
         if forgotten is not None and self.asked_end < forgotten:
             return made_total(self.past_doubt)
+        if flaw := self._sideways(self.asked_end) or self._lapse(self.asked_end):
+            return made_total(flaw)
         if silence := self._silence():
             some_camera_sees = observed and self.asked_end - self.end <= self.settings.stale_after_sec
             return silence if some_camera_sees or self._is_only_told else made_total(silence)
@@ -152,6 +156,8 @@ class Window:
         for name, camera in self.coverage.cameras.items():
             if camera.stamp < self.end and self.coverage.is_unplugged(camera):
                 return f'camera "{name}" has seen nothing since {seconds(camera.watched_until)}'
+            if camera.sideways_until is not None:
+                return f"the picture was sideways until {seconds(camera.sideways_until)}"
         if forgotten is not None:
             return f"memory goes back to {seconds(forgotten)}"
         gaps = _gaps(observed, observed[0].start, self.end) if len(observed) > 1 else []
@@ -188,6 +194,30 @@ class Window:
     def _is_only_told(self) -> bool:
         coverage = self.coverage
         return coverage.told_until is not None and not coverage.cameras and not coverage.observed
+
+    def _sideways(self, since: float | None) -> Doubt | None:
+        """Total, as someone who stands would seem to lie. Once put right, it is like an old gap."""
+        for name, camera in self.coverage.cameras.items():
+            until = camera.sideways_until
+            if until is None or self.coverage.is_unplugged(camera):
+                continue
+            if camera.is_sideways or (self.asked_end if since is None else since) <= until:
+                which = f'camera "{name}"' if len(self.coverage.cameras) > 1 else "the camera"
+                fault = "people are sideways or upside down in the picture"
+                remedy = (
+                    f"turn {which} upright with scene.rotation_deg"
+                    if camera.is_sideways
+                    else "ask about a later time"
+                )
+                return Doubt(Cause.NOT_WATCHING, f"{fault}; {remedy}", total=True)
+        return None
+
+    def _lapse(self, since: float) -> Doubt | None:
+        until = math.inf if self.until is None else self.until
+        for start, end, reason in self.coverage.lapses:
+            if start < until and since < end:
+                return Doubt(Cause.NOT_WATCHING, reason)
+        return None
 
     def _silence(self) -> Doubt | None:
         """A camera that had stopped watching by the end of the window."""

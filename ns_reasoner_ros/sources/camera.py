@@ -35,8 +35,10 @@ class CameraSource(Source):
                 )
             # With a deeper queue a slow reader would get old pictures under new stamps.
             capture.set(cv2.CAP_PROP_BUFFERSIZE, 1)
+            # On the steady clock, so that setting the time of day does not cut the recording in two.
+            ahead_sec = time.time() - time.monotonic()
             while capture.grab():
-                yield time.time(), partial(_retrieve, capture)
+                yield Undecoded(time.monotonic() + ahead_sec, partial(_retrieve, capture))
             raise ReasonerError(f"{self.name} stopped sending frames. Check its cable.")
         finally:
             capture.release()

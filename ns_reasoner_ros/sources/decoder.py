@@ -7,10 +7,19 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from ns_reasoner_ros.sources.bit_depth import BitDepth
 from ns_reasoner_ros.sources.frame import Image
 from ns_reasoner_ros.sources.geometry import Depth
 from ns_reasoner_ros.sources.limits import check_size, unpack
 from ns_reasoner_ros.sources.source import BrokenFrameError
+from ns_reasoner_ros.sources.stride import true_step
+
+IMAGE_TYPES = (
+    "sensor_msgs/msg/Image",
+    "sensor_msgs/msg/CompressedImage",
+    "foxglove_msgs/msg/CompressedVideo",
+    "ffmpeg_image_transport_msgs/msg/FFMPEGPacket",
+)
 
 
 class _Layout(NamedTuple):
@@ -56,26 +65,30 @@ _DEPTH_HEADER = struct.Struct("<iff")
 """What compressedDepth puts before its PNG: a format code, and the two terms that undo its quantising."""
 
 
-def stamp_of(message: Any, received_sec: float) -> float:
-    """The header stamp, or the time of receipt where a driver left that at zero."""
-    stamp = message.header.stamp
-    return float(stamp.sec + stamp.nanosec * 1e-9) or received_sec
+def stamp_of(message: Any) -> float:
+    stamp = message.header.stamp if hasattr(message, "header") else message.timestamp
+    return float(stamp.sec + stamp.nanosec * 1e-9)
+
+
+def frame_id_of(message: Any) -> str:
+    """Foxglove's messages have no header."""
+    return str(getattr(message, "header", message).frame_id).lstrip("/") if message else ""
 
 
 def is_depth(message: Any) -> bool:
     return any(word in _encoding_of(message) for word in _DEPTH_WORDS)
 
 
-def decode_image(message: Any) -> Image:
+def decode_image(message: Any, bit_depth: BitDepth | None = None) -> Image:
     """Turn a sensor_msgs Image or CompressedImage into RGB, or raise BrokenFrameError."""
-    encoding = _encoding_of(message)
+    encoding, bit_depth = _encoding_of(message), bit_depth or BitDepth()
     if is_depth(message):
         raise BrokenFrameError(f"'{encoding}' is depth, not a camera picture")
     data = np.frombuffer(message.data, np.uint8)
     try:
         if hasattr(message, "format"):
-            return _decode_compressed(data, encoding)
-        return _decode_raw(data, encoding, message)
+            return _decode_compressed(data, encoding, bit_depth)
+        return _decode_raw(data, encoding, message, bit_depth)
     except cv2.error as error:
         raise BrokenFrameError(f"its data is not a valid '{encoding}' picture") from error
 
@@ -120,18 +133,21 @@ def _rows(data: NDArray[np.uint8], message: Any, rows: int, step: int, pixel_byt
     """The bytes of each row, without its padding."""
     row_bytes = message.width * pixel_bytes
     step = step or row_bytes
-    if not row_bytes or not rows or step < row_bytes or data.size < rows * step:
-        picture = f"{message.width}x{message.height} {_encoding_of(message)} picture"
-        raise BrokenFrameError(f"{data.size} bytes in rows of {step} do not make a {picture}")
-    check_size(message.width, message.height)
-    return data[: rows * step].reshape(rows, step)[:, :row_bytes]
+    if row_bytes and rows and step >= row_bytes and data.size >= rows * step:
+        check_size(message.width, message.height)
+        stride = true_step(data, rows, step, pixel_bytes)
+        # Spare rows may lie between the planes as well as after them.
+        if stride and not (_encoding_of(message) in _PLANAR and data.size >= (rows + 1) * stride):
+            return data[: rows * stride].reshape(rows, stride)[:, :row_bytes]
+    picture = f"{message.width}x{message.height} {_encoding_of(message)} picture"
+    raise BrokenFrameError(f"{data.size} bytes in rows of {step} do not make a {picture}")
 
 
 def _encoding_of(message: Any) -> str:
     return str(message.format if hasattr(message, "format") else message.encoding).strip().lower()
 
 
-def _decode_raw(data: NDArray[np.uint8], encoding: str, message: Any) -> Image:
+def _decode_raw(data: NDArray[np.uint8], encoding: str, message: Any, bit_depth: BitDepth) -> Image:
     layout = _LAYOUTS.get(encoding)
     if layout is None:
         raise BrokenFrameError(f"the encoding '{encoding}' is not one such as rgb8, mono8, yuv422 or nv12")
@@ -142,16 +158,18 @@ def _decode_raw(data: NDArray[np.uint8], encoding: str, message: Any) -> Image:
             step = step * 2 // 3
     pixels = _rows(data, message, rows, step, layout.channels * layout.channel_bytes)
     if layout.channel_bytes == 2:
-        high_byte = 0 if message.is_bigendian else 1
-        pixels = pixels[:, high_byte::2]
+        pixels = bit_depth.narrowed(
+            np.ascontiguousarray(pixels).view(">u2" if message.is_bigendian else "<u2")
+        )
     return _to_rgb(pixels.reshape(rows, width, layout.channels), layout.to_rgb)
 
 
-def _decode_compressed(data: NDArray[np.uint8], encoding: str) -> Image:
+def _decode_compressed(data: NDArray[np.uint8], encoding: str, bit_depth: BitDepth) -> Image:
     """`encoding` is free text: "jpg", or image_transport's "rgb8; jpeg compressed bgr8"."""
-    pixels = unpack(data, cv2.IMREAD_ANYCOLOR | cv2.IMREAD_IGNORE_ORIENTATION)
-    if pixels is None:
+    pixels = unpack(data, cv2.IMREAD_ANYCOLOR | cv2.IMREAD_ANYDEPTH | cv2.IMREAD_IGNORE_ORIENTATION)
+    if pixels is None or pixels.dtype not in (np.uint8, np.uint16):
         raise BrokenFrameError(f"its {data.size} bytes of '{encoding}' are not a whole JPEG or PNG")
+    pixels = bit_depth.narrowed(pixels)
     if pixels.ndim == 2:
         pattern = encoding.removeprefix("bayer_")[:4]
         return _to_rgb(pixels, _BAYER.get(pattern, cv2.COLOR_GRAY2RGB))

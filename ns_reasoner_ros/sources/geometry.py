@@ -1,6 +1,6 @@
 """What turns a place in a picture into metres: the lens, the depth and the camera's pose."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import cv2
@@ -24,10 +24,12 @@ class Lens:
     centre: tuple[float, float]
     distortion: tuple[float, ...] = ()
     is_fisheye: bool = False
+    turns: int = 0
+    """Places are in the picture as turned clockwise by this many quarters. The optical frame stays."""
 
     def rays(self, places: ArrayLike) -> Floats:
         """N x 2 places in the picture as N x 3 points at a depth of 1 in the optical frame."""
-        flat = (np.asarray(places, np.float64) - self.centre) / self.focal
+        flat = (turned_places(places, -self.turns) - self.centre) / self.focal
         if self.distortion and len(flat):
             undistort: Any = cv2.fisheye.undistortPoints if self.is_fisheye else cv2.undistortPoints
             flat = undistort(flat[:, None], np.eye(3), np.array(self.distortion))[:, 0]
@@ -42,7 +44,15 @@ class Lens:
             flat = project(np.ascontiguousarray(points)[:, None], *at_rest, np.array(self.distortion))[0][
                 :, 0
             ]
-        return np.asarray(flat * self.focal + self.centre, np.float64)
+        return turned_places(flat * self.focal + self.centre, self.turns)
+
+    @property
+    def to_viewer(self) -> Floats:
+        """4 x 4, from the optical frame to REP 103's for the upright picture: x away, y left and z up."""
+        right, down = np.eye(4)[:2]
+        for _ in range(self.turns):
+            right, down = -down, right
+        return np.array([(0, 0, 1, 0), -right, -down, (0, 0, 0, 1)], np.float64)
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -54,6 +64,19 @@ class Geometry:
     """The fixed frame, if transforms give one."""
     pose: Floats | None = None
     """4 x 4, from the optical frame to the fixed one. None if that is not known at this moment."""
+
+    def turned(self, turns: int) -> "Geometry":
+        """For the picture as turned clockwise by this many quarters."""
+        depth = None if self.depth is None else np.rot90(self.depth, -turns)
+        return replace(self, lens=replace(self.lens, turns=turns), depth=depth)
+
+
+def turned_places(places: ArrayLike, turns: int) -> Floats:
+    """N x 2 fractions of a picture, once that is turned clockwise by this many quarters."""
+    turned = np.asarray(places, np.float64)
+    for _ in range(turns % 4):
+        turned = np.column_stack([1 - turned[:, 1], turned[:, 0]])
+    return turned
 
 
 def lens_of(info: Any, *, rectified: bool) -> Lens | None:

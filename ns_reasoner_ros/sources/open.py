@@ -6,18 +6,26 @@ from pathlib import Path
 from ns_reasoner_ros.errors import ReasonerError
 from ns_reasoner_ros.sources.source import Source
 
+FOLDER_RATE_HZ = 10.0
+
 _BAG_SUFFIXES = (".bag", ".mcap", ".db3", ".zstd")
 _PICTURE_SUFFIXES = (".jpg", ".jpeg", ".png", ".bmp", ".webp", ".tif", ".tiff", ".ppm", ".pgm")
 
 
 def open_source(
-    source: str | Path, *, topic: str | None = None, period_sec: float = 0.0, fixed_frame: str = ""
+    source: str | Path,
+    *,
+    topic: str | None = None,
+    period_sec: float = 0.0,
+    fixed_frame: str = "",
+    folder_rate_hz: float = FOLDER_RATE_HZ,
+    with_detections: bool = False,
 ) -> Source:
-    """Open a video, a bag, a camera (an index or a device) or a picture.
+    """Open a video, a bag, a camera (an index or a device), a picture or a folder of numbered ones.
 
     `topic` picks one camera of a bag that has several, and other sources ignore it. With `period_sec`,
     only the frames that a FrameChooser wants are decoded and given. `fixed_frame` is the frame
-    that a bag's transforms are followed to.
+    that a bag's transforms are followed to, and `with_detections` asks for its Detection2DArrays.
     """
     # Each kind imports its own library, so that a question on a stored world pays for none of them.
     path = Path(source).expanduser()
@@ -31,10 +39,14 @@ def open_source(
     _check_readable(path)
     if path.name == "metadata.yaml":
         path = path.parent
+    if path.is_dir() and (pictures := pictures_in(path)):
+        from ns_reasoner_ros.sources.folder import FolderSource
+
+        return FolderSource(path, pictures, period_sec, folder_rate_hz)
     if path.is_dir() or path.suffix in _BAG_SUFFIXES:
         from ns_reasoner_ros.sources.bag import BagSource
 
-        return BagSource(path, topic, period_sec, fixed_frame)
+        return BagSource(path, topic, period_sec, fixed_frame, with_detections=with_detections)
     if is_picture(path):
         from ns_reasoner_ros.sources.picture import PictureSource
 
@@ -46,6 +58,12 @@ def open_source(
 
 def is_picture(source: str | Path) -> bool:
     return Path(source).suffix.lower() in _PICTURE_SUFFIXES
+
+
+def pictures_in(folder: Path) -> list[Path]:
+    """None of those that lie in a bag's folder."""
+    files = sorted(each for each in folder.iterdir() if not each.name.startswith("."))
+    return [] if any(each.suffix in _BAG_SUFFIXES for each in files) else list(filter(is_picture, files))
 
 
 def _check_readable(path: Path) -> None:

@@ -1,6 +1,7 @@
 """Gathers a camera's depth, calibration and transforms, and gives their state at a picture's stamp."""
 
 import logging
+import re
 import threading
 from collections import deque
 from collections.abc import Callable
@@ -15,7 +16,7 @@ MAX_SKEW_SEC = 0.1
 """Depth from further than this from a picture is not used for it."""
 
 _SAME_MOMENT_SEC = 0.02
-_KEPT_DEPTHS = 64
+_KEPT_DEPTHS = 128
 _DEPTH_SIDE = 240
 """Depth is thinned to between this many pixels and twice as many, along its longer side."""
 _GRACE_SEC = 2.0
@@ -26,7 +27,7 @@ logger = logging.getLogger(__name__)
 
 def base_topic(image_topic: str) -> str:
     """Without image_transport's ending."""
-    return image_topic.removesuffix("/compressedDepth").removesuffix("/compressed")
+    return re.sub(r"/(compressedDepth|compressed|ffmpeg|foxglove)$", "", image_topic)
 
 
 def info_topic(image_topic: str) -> str:
@@ -44,7 +45,9 @@ class Rig:
         self._fixed_frame = fixed_frame.lstrip("/")
         self._lens: Lens | None = None
         self._depth_lens: Lens | None = None
-        self._depths: deque[tuple[float, Callable[[], Any]]] = deque(maxlen=_KEPT_DEPTHS)
+        self._depths: deque[tuple[float | None, float, Callable[[], Any]]] = deque(maxlen=_KEPT_DEPTHS)
+        """Each one's stamp, unless the stamps stand still, and its time of receipt."""
+        self._depth_stamp = 0.0
         self._depth_came = threading.Condition()
         self._first_depth_at: float | None = None
         self._warned: set[str] = set()
@@ -55,20 +58,27 @@ class Rig:
     def add_depth_info(self, info: Any) -> None:
         self._depth_lens = lens_of(info, rectified=False)
 
-    def add_depth(self, stamp: float, message: Callable[[], Any]) -> None:
+    def add_depth(self, stamp: float, received: float, message: Callable[[], Any]) -> None:
         """`message` gives the depth image, and is called only if that is used."""
         with self._depth_came:
-            self._depths.append((stamp, message))
+            is_frozen = not stamp or stamp == self._depth_stamp
+            self._depth_stamp = stamp
+            self._depths.append((None if is_frozen else stamp, received, message))
             self._depth_came.notify()
 
-    def geometry_at(self, stamp: float, *, wait_sec: float = 0.0) -> Geometry | None:
+    def geometry_at(self, stamp: float, received: float, *, wait_sec: float = 0.0) -> Geometry | None:
         """None for a camera without depth or calibration. It waits only while depth is coming in."""
+
+        def lead_sec(depth: tuple[float | None, float, Any]) -> float:
+            return depth[1] - received if depth[0] is None else depth[0] - stamp
+
         with self._depth_came:
             if not self._depths:
                 return None
-            if abs(stamp - self._depths[-1][0]) < _GRACE_SEC:
-                self._depth_came.wait_for(lambda: self._depths[-1][0] >= stamp - _SAME_MOMENT_SEC, wait_sec)
-            depth_stamp, message = min(reversed(self._depths), key=lambda each: abs(each[0] - stamp))
+            if abs(lead_sec(self._depths[-1])) < _GRACE_SEC:
+                self._depth_came.wait_for(lambda: lead_sec(self._depths[-1]) >= -_SAME_MOMENT_SEC, wait_sec)
+            nearest = min(reversed(self._depths), key=lambda each: abs(lead_sec(each)))
+        skew_sec, message = abs(lead_sec(nearest)), nearest[2]
         if self._first_depth_at is None or stamp < self._first_depth_at:
             self._first_depth_at = stamp
         lens = self._lens
@@ -76,9 +86,9 @@ class Rig:
             self._warn(stamp, "it has no calibrated CameraInfo", "Calibrate it, and publish `camera_info`")
             return None
         depth = None
-        if abs(depth_stamp - stamp) <= MAX_SKEW_SEC:
+        if skew_sec <= MAX_SKEW_SEC:
             depth = self._aligned(message, lens, stamp)
-        elif abs(depth_stamp - stamp) > _GRACE_SEC:
+        elif skew_sec > _GRACE_SEC:
             self._warn(
                 stamp, "no depth has a stamp near the picture's", "Check the depth camera and its clock"
             )

@@ -2,17 +2,29 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
-from typing import TYPE_CHECKING
+from typing import Any, NamedTuple
 
 from ns_reasoner_ros.errors import ReasonerError
 from ns_reasoner_ros.sources.chooser import FrameChooser
 from ns_reasoner_ros.sources.frame import Frame, Image
 
-if TYPE_CHECKING:
-    from ns_reasoner_ros.sources.geometry import Geometry
 
-Undecoded = tuple[float, Callable[[], Image]]
-"""A stamp, and the costly step that gives its picture or raises BrokenFrameError."""
+class Undecoded(NamedTuple):
+    stamp: float
+    decode: Callable[[], Image]
+    """The costly step. It may raise BrokenFrameError."""
+    place: Callable[[Frame], Frame] | None = None
+    """Adds the frame's depth and transforms."""
+    detections: Any = None
+
+
+class Loss(NamedTuple):
+    """A stretch that was recorded but cannot be used."""
+
+    start: float
+    end: float
+    reason: str
+    """With the remedy."""
 
 
 class BrokenFrameError(ReasonerError):
@@ -28,36 +40,36 @@ class Source(ABC):
 
     def __init__(self, name: str, period_sec: float) -> None:
         self.name = name
+        self.losses: list[Loss] = []
+        """Known once `frames` has come to the end."""
         self._period_sec = period_sec
+        self._problem = "it is empty"
 
     def frames(self) -> Iterator[Frame]:
         """The chosen frames in order. Each call starts a recording from its beginning."""
         self.broken_frames = 0
-        chooser = FrameChooser(self._period_sec)
+        chooser, with_detections = FrameChooser(self._period_sec), FrameChooser(self._period_sec)
         found_any = False
-        problem = "it is empty"
-        for item in self._read():
-            try:
-                if isinstance(item, BrokenFrameError):
-                    raise item
-                stamp, decode = item
-                if not chooser.wants(stamp):
-                    continue
-                image = decode()
-            except BrokenFrameError as error:
-                self.broken_frames += 1
-                problem = str(error)
+        for stamp, decode, place, detections in self._read():
+            choosers = [chooser] if detections is None else [with_detections, chooser]
+            if not any(each.wants(stamp) for each in choosers):
                 continue
-            chooser.take(stamp)
+            try:
+                frame = Frame(stamp, decode(), detections=detections)
+            except BrokenFrameError as error:
+                self._skip(error)
+                continue
+            for each in choosers:
+                each.take(stamp)
             found_any = True
-            yield Frame(stamp, image, self._geometry_at(stamp))
+            yield place(frame) if place else frame
         if not found_any:
-            raise ReasonerError(f"{self.name} has no usable frame: {problem}. Record or copy it again.")
+            raise ReasonerError(f"{self.name} has no usable frame: {self._problem}. Record or copy it again.")
 
-    def _geometry_at(self, stamp: float) -> "Geometry | None":
-        """For the frame that `_read` has just given."""
-        return None
+    def _skip(self, error: BrokenFrameError) -> None:
+        self.broken_frames += 1
+        self._problem = str(error)
 
     @abstractmethod
-    def _read(self) -> Iterator[Undecoded | BrokenFrameError]:
-        """Every frame, or an error in the place of one whose stamp cannot even be read."""
+    def _read(self) -> Iterator[Undecoded]:
+        """Every frame whose time is known. The others go to `_skip`."""

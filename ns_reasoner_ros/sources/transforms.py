@@ -4,6 +4,7 @@ import math
 import threading
 from bisect import bisect_left, insort
 from dataclasses import dataclass, field
+from itertools import pairwise
 from operator import attrgetter
 from typing import Any, NamedTuple
 
@@ -24,8 +25,15 @@ class _Sample(NamedTuple):
     rotation: tuple[float, ...]
 
 
+class Link(NamedTuple):
+    parent: str
+    child: str
+    matrix: Floats
+    """4 x 4, from the child's frame to the parent's."""
+
+
 @dataclass
-class _Link:
+class _History:
     parent: str
     is_static: bool
     samples: list[_Sample] = field(default_factory=list)
@@ -55,7 +63,7 @@ class TransformTree:
     """Safe to fill on one thread and read on another."""
 
     def __init__(self) -> None:
-        self._links: dict[str, _Link] = {}
+        self._links: dict[str, _History] = {}
         self._lock = threading.Lock()
 
     def add(self, message: Any, *, is_static: bool) -> None:
@@ -70,13 +78,24 @@ class TransformTree:
                     continue
                 link = self._links.get(child)
                 if link is None or (link.parent, link.is_static) != (parent, is_static):
-                    link = self._links[child] = _Link(parent, is_static)
+                    link = self._links[child] = _History(parent, is_static)
                 link.add(sample)
 
     def ancestors(self, frame: str) -> list[str]:
         """From its parent up to the root."""
         with self._lock:
             return self._chain(frame)[1:]
+
+    def links_above(self, frame: str, stamp: float) -> tuple[Link, ...]:
+        """From this frame towards the root, as far as they are known then."""
+        links = []
+        with self._lock:
+            for child, parent in pairwise(self._chain(frame)):
+                matrix = self._links[child].at(stamp)
+                if matrix is None:
+                    break
+                links.append(Link(parent, child, matrix))
+        return tuple(links)
 
     def lookup(self, target: str, source: str, stamp: float) -> Floats | None:
         """The 4 x 4 transform of points from `source` to `target`, or None if it is not known then."""

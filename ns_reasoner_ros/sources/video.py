@@ -11,6 +11,7 @@ from av.container import InputContainer
 
 from ns_reasoner_ros.errors import ReasonerError
 from ns_reasoner_ros.sources.frame import Image
+from ns_reasoner_ros.sources.packets import rgb_of
 from ns_reasoner_ros.sources.source import BrokenFrameError, Source, Undecoded
 
 _ASSUMED_FPS = 30
@@ -44,7 +45,7 @@ class VideoSource(Source):
             raise ReasonerError(f"{self._path} holds no video. Give a video, a bag, a camera or a picture.")
         return container
 
-    def _read(self) -> Iterator[Undecoded | BrokenFrameError]:
+    def _read(self) -> Iterator[Undecoded]:
         with self._open() as container:
             stream = container.streams.video[0]
             frame_sec = 1 / float(stream.guessed_rate or _ASSUMED_FPS)
@@ -54,20 +55,17 @@ class VideoSource(Source):
                 try:
                     frames = stream.decode(packet)
                 except av.FFmpegError as error:
-                    yield BrokenFrameError(f"it does not decode ({error.strerror})")
+                    self._skip(BrokenFrameError(f"it does not decode ({error.strerror})"))
                     continue
                 for frame in frames:
                     # Bare streams have no times, and AVI's are in the order of decoding.
                     time = frame.time if frame.pts is not None and frame.time > time else time + frame_sec
                     first_time = time if first_time is None else first_time
-                    yield time - first_time, partial(_upright_rgb, frame)
+                    yield Undecoded(time - first_time, partial(_upright_rgb, frame))
 
 
 def _upright_rgb(frame: av.VideoFrame) -> Image:
-    if frame.is_corrupt:
-        raise BrokenFrameError("its pictures are damaged")
-    image = frame.to_ndarray(format="rgb24")
-    return np.ascontiguousarray(np.rot90(image, round(frame.rotation / 90)), np.uint8)
+    return np.ascontiguousarray(np.rot90(rgb_of(frame), round(frame.rotation / 90)), np.uint8)
 
 
 def _packets(container: InputContainer, *streams: av.VideoStream) -> Iterator["av.Packet[Any]"]:

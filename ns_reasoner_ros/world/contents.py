@@ -105,7 +105,7 @@ class Contents:
         if camera.run != update.run:
             self.end_facts_of(update.camera)
         self.coverage = self.coverage.extended(
-            update.camera, update.run, stamp, update.observed, update.looked_for
+            update.camera, update.run, stamp, update.observed, update.looked_for, sideways=update.sideways
         )
 
         def is_news(item_id: str) -> bool:

@@ -5,6 +5,7 @@ from bisect import bisect_left
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from operator import attrgetter
+from typing import NamedTuple
 
 from ns_reasoner_ros.world.facts import LookedFor, Span
 
@@ -43,6 +44,12 @@ class Camera:
     run: str
     stamp: float
     observed: tuple[Span, ...] = ()
+    sideways_until: float | None = None
+    """The last moment at which it was on its side or upside down."""
+
+    @property
+    def is_sideways(self) -> bool:
+        return self.sideways_until is not None and self.sideways_until >= self.stamp
 
     @property
     def watched_until(self) -> float:
@@ -57,6 +64,15 @@ class Search:
     spans: tuple[Span, ...] | None = None
 
 
+class Lapse(NamedTuple):
+    """A stretch of a recording that could not be read. Unlike a gap, it leaves every "no" about it open."""
+
+    start: float
+    end: float
+    reason: str
+    """With the remedy."""
+
+
 @dataclass(frozen=True, slots=True)
 class Coverage:
     observed: tuple[Span, ...] | None = None
@@ -69,6 +85,7 @@ class Coverage:
     """When something was last told."""
     details_forgotten_until: float | None = None
     """Before this, persons' embeddings are gone, and all sightings but each entity's last."""
+    lapses: tuple[Lapse, ...] = ()
 
     @property
     def latest(self) -> float:
@@ -85,12 +102,24 @@ class Coverage:
             watched_sec += end - max(start, camera.stamp)
         return watched_sec > UNPLUGGED_SEC
 
-    def extended(self, name: str, run: str, stamp: float, span: Span | None, sought: LookedFor) -> "Coverage":
+    def extended(
+        self,
+        name: str,
+        run: str,
+        stamp: float,
+        span: Span | None,
+        sought: LookedFor,
+        *,
+        sideways: bool = False,
+    ) -> "Coverage":
         """The coverage once camera `name` has watched `span`."""
         before = self.cameras.get(name, Camera(run, stamp))
         horizon = -math.inf if self.forgotten_until is None else self.forgotten_until
         new = clip_spans([span] if span else [], horizon, math.inf)
-        camera = Camera(run, max(stamp, before.stamp), _with_more(before.observed, new))
+        latest = max(stamp, before.stamp)
+        is_withdrawn = before.is_sideways and before.run == run
+        sideways_until = latest if sideways else None if is_withdrawn else before.sideways_until
+        camera = Camera(run, latest, _with_more(before.observed, new), sideways_until)
         searches = {search.looked_for: search.spans for search in self.searches or ()}
         earlier = searches.get(sought, ())
         if earlier is not None:
@@ -104,6 +133,7 @@ class Coverage:
             self.forgotten_until,
             self.told_until,
             self.details_forgotten_until,
+            self.lapses,
         )
 
     def forgetting(self, horizon: float) -> "Coverage":
@@ -124,4 +154,5 @@ class Coverage:
             horizon,
             self.told_until,
             self.details_forgotten_until,
+            tuple(lapse for lapse in self.lapses if lapse.end >= horizon),
         )

@@ -6,7 +6,7 @@ from itertools import chain
 from typing import Any
 
 from ns_reasoner_ros.schema import validate
-from ns_reasoner_ros.world.coverage import Camera, Coverage, Search, merge_spans
+from ns_reasoner_ros.world.coverage import Camera, Coverage, Lapse, Search, merge_spans
 from ns_reasoner_ros.world.facts import (
     Appearance,
     Entity,
@@ -114,7 +114,10 @@ def _spans_from(spans: Spans) -> tuple[Span, ...]:
 def _coverage_from(record: WorldRecord) -> Coverage:
     cameras = {
         name: Camera(
-            it.run, it.stamp or max((end for _, end in it.observed), default=0.0), _spans_from(it.observed)
+            it.run,
+            it.stamp or max((end for _, end in it.observed), default=0.0),
+            _spans_from(it.observed),
+            it.sideways_until,
         )
         for name, it in record.cameras.items()
         if it.observed or it.stamp is not None
@@ -136,6 +139,7 @@ def _coverage_from(record: WorldRecord) -> Coverage:
         record.forgotten_until,
         record.told_until,
         record.details_forgotten_until,
+        tuple(Lapse(*lapse) for lapse in record.lapses),
     )
 
 
@@ -173,6 +177,8 @@ def header_content(snapshot: Snapshot) -> Content:
     }
     if coverage.details_forgotten_until is not None:
         content["details_forgotten_until"] = coverage.details_forgotten_until
+    if coverage.lapses:
+        content["lapses"] = coverage.lapses
     if coverage.searches is not None:
         content["looked_for"] = [
             {"spans": it.spans, **{key: sorted(words) for key, words in _fields(it.looked_for).items()}}

@@ -229,3 +229,5 @@ class Update:
     viewpoint: Viewpoint | None = None
     frame_id: str | None = None
     """The fixed frame of its positions. With none they are from the camera: x away, y left, z up."""
+    sideways: bool = False
+    """The camera has plainly been on its side or upside down, for all of this run so far."""

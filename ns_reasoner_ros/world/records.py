@@ -133,6 +133,7 @@ class CameraRecord(Schema):
     run: str = ""
     stamp: float | None = None
     observed: Spans = Field(default_factory=list)
+    sideways_until: float | None = None
     viewpoints: list[ViewpointRecord] = Field(default_factory=list)
 
 
@@ -151,6 +152,7 @@ class WorldRecord(Schema):
     forgotten_until: float | None = None
     details_forgotten_until: float | None = None
     told_until: float | None = None
+    lapses: list[tuple[float, float, Text]] = Field(default_factory=list)
     looked_for: list[SearchRecord] | None = None
     marks: dict[Text, float] = Field(default_factory=dict)
     cameras: dict[str, CameraRecord] = Field(default_factory=dict)

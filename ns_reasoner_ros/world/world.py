@@ -12,8 +12,19 @@ from typing import NamedTuple
 
 from ns_reasoner_ros.errors import ReasonerError
 from ns_reasoner_ros.world.contents import Contents
-from ns_reasoner_ros.world.coverage import Coverage
-from ns_reasoner_ros.world.facts import Appearance, Entity, Fact, FactKind, Sighting, Told, Update, Viewpoint
+from ns_reasoner_ros.world.coverage import Coverage, Lapse
+from ns_reasoner_ros.world.facts import (
+    PERSON,
+    RESEND_SEC,
+    Appearance,
+    Entity,
+    Fact,
+    FactKind,
+    Sighting,
+    Told,
+    Update,
+    Viewpoint,
+)
 from ns_reasoner_ros.world.frames import FrameKeeper
 from ns_reasoner_ros.world.retention import Retention
 from ns_reasoner_ros.world.runs import Run, Runs
@@ -146,6 +157,14 @@ class World:
             follow_cameras(self._contents, update.camera)
             self._changed()
 
+    def note_lapse(self, start: float, end: float, reason: str) -> None:
+        """Its times are stamps."""
+        with self._lock:
+            seconds, coverage = partial(seconds_from, self.time_origin or 0.0), self._contents.coverage
+            lapse = Lapse(seconds(start), seconds(end), reason)
+            self._contents.coverage = replace(coverage, lapses=(*coverage.lapses, lapse))
+            self._snapshot = None
+
     def tell(self, telling: Telling, now: float) -> tuple[str, ...]:
         """Take all of it or none, and return its facts' ids. `now` is a stamp."""
         if not math.isfinite(now):
@@ -159,7 +178,7 @@ class World:
                     f'Positions are kept in "{self.frame_id}", not "{frame_id}". Transform them first.'
                 )
             leaps = self._leaps(now)
-            contents = self._next_contents(now) if leaps else self._contents
+            contents = self._next_contents() if leaps else self._contents
             origin = now if leaps or self.time_origin is None else self.time_origin
             seconds = partial(seconds_from, origin)
             ids = take_telling(contents, telling, seconds(now), seconds)
@@ -223,17 +242,14 @@ class World:
                 else "The one before is lost: set memory.file to keep earlier epochs.",
             )
         self._ended.append(self._frozen())
-        self._contents = self._next_contents(stamp)
+        self._contents = self._next_contents()
         self.time_origin = self._snapshot = None
         self.epoch += 1
 
-    def _next_contents(self, stamp: float) -> Contents:
-        """After a leap forwards, what happened is still the past. A jump back plays the same time anew."""
+    def _next_contents(self) -> Contents:
+        """Whichever way the clock has jumped, what happened before is still the past."""
         old, new = self._contents, carried_over(self._contents)
-        has_past = old.coverage.forgotten_until is not None or any(
-            fact.kind is FactKind.ACTION for fact, _ in old.facts
-        )
-        if has_past and self._ahead_sec(stamp) > 0:
+        if _has_past(old):
             new.coverage = replace(new.coverage, forgotten_until=0.0)
         return new
 
@@ -268,3 +284,16 @@ class World:
         began = seconds(update.observed.start) if update.observed else None
         repeated = any(span.start == began for span in camera.observed)
         return lateness > self._settings.max_lateness_sec and not repeated
+
+
+def _has_past(contents: Contents) -> bool:
+    """An empty room has none: it will be seen again as it was. Nor has a glimpse under one bad stamp."""
+    coverage = contents.coverage
+    if coverage.forgotten_until is not None or any(
+        fact.kind is FactKind.ACTION for fact, _ in contents.facts
+    ):
+        return True
+    has_watched = any(end - start > RESEND_SEC for start, end in coverage.observed or ())
+    return has_watched and any(
+        each.label == PERSON and contents.is_seen(each.id) for each in contents.entities
+    )

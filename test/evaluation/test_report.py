@@ -12,6 +12,7 @@ import pytest
 
 from ns_reasoner_ros.evaluation.cases import Recording
 from ns_reasoner_ros.evaluation.report.stills import take_stills
+from ns_reasoner_ros.perception.settings import SceneSettings
 
 MARKUP = '"><marquee>{{ 7 * 7 }}</marquee></details> & <!--'
 SIGHTING = {"time": 1.5, "box": [0.25, 0.25, 0.75, 0.75]}
@@ -107,9 +108,11 @@ def test_takes_a_source_with_questions(cli, write_world):
     assert (missing.code, Path("gone.html").exists()) == (1, False)
 
 
-def test_stills_of_a_bag_count_from_the_origin_of_its_last_epoch(tmp_path, write_bag):
+def test_stills_of_a_bag_count_on_across_a_jump(tmp_path, recorded):
     red, green, blue = (np.full((8, 8, 3), colour, np.uint8) for colour in np.eye(3) * 200)
-    frames = [(100, red), (101, red), (105, red), (100, green), (101, blue)]
-    bag = write_bag(tmp_path / "bag", {"/camera": frames})
-    stills = take_stills(Recording(bag), 100, [0.2, 0.8, 9])
-    assert [colour_of(stills[time].data_url) for time in (0.2, 0.8, 9)] == ["green", "blue", "blue"]
+    frames = [(100, red), (101, red), (102, red), (50, green), (51, blue), (52, blue)]
+    rows = [
+        (7 + n, "/camera", recorded.image(stamp, "eye", image)) for n, (stamp, image) in enumerate(frames)
+    ]
+    stills = take_stills(Recording(recorded.bag(tmp_path / "bag", rows)), 100, [0.2, 3.2, 9], SceneSettings())
+    assert [colour_of(stills[time].data_url) for time in (0.2, 3.2, 9)] == ["red", "green", "blue"]

@@ -91,6 +91,46 @@ def test_a_zero_stamp_becomes_the_time_of_receipt(robot):
     assert started <= from_time(scene.header.stamp) <= time.time()
 
 
+def test_frozen_stamps_give_way_to_the_times_of_receipt(robot):
+    stamp, count = time.time(), itertools.count()
+
+    def frozen():
+        return to_image(np.roll(PICTURE, next(count) % 2, axis=1), stamp, "frozen")
+
+    robot.film(
+        frozen, lambda: any(from_time(each.header.stamp) > stamp + 2 for each in robot.scenes_of("frozen"))
+    )
+    assert "stand still" in robot.processes[-1].output
+
+
+def test_one_bad_stamp_starts_no_new_run(robot):
+    def spiked():
+        scenes = robot.scenes_of("spiked")
+        shift_sec = shifts.pop() if scenes and shifts else 0
+        return picture(
+            Image,
+            "mended again" if scenes and not (shifts or shift_sec) else "spiked",
+            time.time() + shift_sec,
+        )
+
+    shifts = [-40, 0, 0, 5]
+    robot.film(spiked, lambda: robot.scenes_of("mended again"))
+    assert robot.scenes_of("spiked")[0].run == robot.scenes_of("mended again")[0].run
+
+
+def test_h264_is_heard_from_the_middle_of_its_stream(robot, encode):
+    packets = itertools.islice(itertools.cycle(encode([PICTURE] * 8, "libx264")), 3, None)
+    broken_before = robot.statuses[-1].broken
+
+    def packet():
+        header = Header(stamp=to_time(time.time()), frame_id="video")
+        return CompressedImage(header=header, format="h264", data=next(packets)[1])
+
+    options = {"message_type": CompressedImage, "topic": "image/compressed"}
+    scene, *_ = robot.film(packet, lambda: robot.scenes_of("video"), **options)
+    assert (scene.width, scene.covered, robot.statuses[-1].broken) == (640, False, broken_before)
+
+
 def test_the_overlay_is_drawn_for_a_subscriber(robot):
     overlays = robot.graph.collect(Image, topics.OVERLAY, 1)
     robot.film(lambda: picture(Image, "drawn", time.time()), lambda: overlays)

@@ -4,6 +4,7 @@ import cv2
 import numpy as np
 import pytest
 
+from ns_reasoner_ros.sources.bit_depth import BitDepth
 from ns_reasoner_ros.sources.decoder import decode_image
 from ns_reasoner_ros.sources.source import BrokenFrameError
 
@@ -83,6 +84,36 @@ def assert_shows(image, expected):
 def test_every_encoding_gives_the_picture(encoding, padding, big_endian):
     image = decode_image(raw(encoding, padding=padding, big_endian=big_endian))
     assert_shows(image, np.dstack([GRAY] * 3) if "mono" in encoding else PICTURE)
+
+
+@pytest.mark.parametrize("bits", [10, 12, 14, 16])
+def test_a_sensor_may_fill_only_the_low_bits(bits):
+    deep = GRAY.astype("<u2") << (bits - 8)
+    for message in (raw("mono16", data=deep.tobytes()), compressed("mono16; png compressed", deep)):
+        assert_shows(decode_image(message), np.dstack([GRAY] * 3))
+
+
+def test_a_scene_that_grows_dark_is_not_brightened():
+    bit_depth = BitDepth()
+    messages = [raw("mono16", data=np.full(GRAY.shape, level, "<u2").tobytes()) for level in (4000, 800)]
+    assert [decode_image(each, bit_depth).max() for each in messages] == [250, 50]
+
+
+TEXTURE = cv2.resize(np.random.default_rng(0).integers(0, 256, (6, 12, 3), np.uint8), (100, 60))
+
+
+@pytest.mark.parametrize(("below", "beside"), [(0, 28), (4, 28), (0, 1), (4, 0), (60, 0)])
+def test_padding_that_step_leaves_out_is_found(below, beside):
+    data = np.pad(TEXTURE, ((0, below), (0, beside), (0, 0))).tobytes()
+    np.testing.assert_array_equal(
+        decode_image(raw("rgb8", width=100, height=60, step=300, data=data)), TEXTURE
+    )
+
+
+def test_surplus_data_that_makes_no_picture_is_broken():
+    data = np.pad(TEXTURE, ((0, 0), (0, 28), (0, 0))).tobytes() + bytes(7)
+    with pytest.raises(BrokenFrameError, match="23047 bytes in rows of 300 do not make a 100x60 rgb8"):
+        decode_image(raw("rgb8", width=100, height=60, step=300, data=data))
 
 
 def test_nv12_whose_step_counts_the_chroma():

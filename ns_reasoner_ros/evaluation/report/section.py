@@ -65,7 +65,7 @@ def section_of(replay: Replay) -> Section:
         for it in outcomes
     ]
     times = list(dict.fromkeys(figure.time for card in cards for figure in card.figures))[:_MAX_STILLS]
-    stills = take_stills(replay.recording, snapshot.time_origin or 0.0, times) if times else {}
+    stills = take_stills(replay.recording, snapshot.time_origin or 0.0, times, replay.scene) if times else {}
     other_facts = axis.lanes("perceived", told(snapshot, actions=False))
     return Section(title, None, axis, _action_lanes(axis, snapshot, truth), other_facts, cards, stills)
 

@@ -9,8 +9,10 @@ from dataclasses import dataclass
 import cv2
 
 from ns_reasoner_ros.evaluation.cases import Recording
+from ns_reasoner_ros.perception.settings import SceneSettings
 from ns_reasoner_ros.sources.frame import Image
 from ns_reasoner_ros.sources.open import open_source
+from ns_reasoner_ros.sources.upright import Upright
 from ns_reasoner_ros.world.facts import PRESENT, Box, Fact
 from ns_reasoner_ros.world.snapshot import Snapshot
 
@@ -66,15 +68,20 @@ def marks_at(snapshot: Snapshot, time: float, involved: list[str]) -> list[Mark]
     return marks
 
 
-def take_stills(recording: Recording, origin: float, times: Iterable[float]) -> dict[float, Still]:
+def take_stills(
+    recording: Recording, origin: float, times: Iterable[float], scene: SceneSettings
+) -> dict[float, Still]:
     """The nearest frame to each time, in seconds from the stamp `origin`. One pass, one frame in memory."""
-    wanted = sorted(set(times), reverse=True)
-    waiting, stills = list(wanted), {}
+    waiting, stills = sorted(set(times), reverse=True), {}
     previous: tuple[float, Image] | None = None
-    for frame in open_source(recording.path, topic=recording.topic, period_sec=_FRAME_PERIOD_SEC).frames():
+    source = open_source(
+        recording.path,
+        topic=recording.topic,
+        period_sec=_FRAME_PERIOD_SEC,
+        folder_rate_hz=scene.folder_rate_hz,
+    )
+    for frame in map(Upright(scene.rotation_deg, up_from_tf=scene.find_up).update, source.frames()):
         now = frame.stamp - origin
-        if previous and now < previous[0]:  # The world is about what follows the last jump back.
-            waiting, previous = list(wanted), None
         while waiting and waiting[-1] <= now:
             time = waiting.pop()
             stills[time] = _still(

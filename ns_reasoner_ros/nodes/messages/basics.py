@@ -14,6 +14,7 @@ from ns_reasoner_ros.world.facts import AttributeValue, Box, Position
 
 _NANOSECONDS = 1_000_000_000
 _LATEST_SEC = 2**31 - 1
+_SIDEWAYS = "sideways"
 _NUMBER_TYPES = {msg.Attribute.BOOL: bool, msg.Attribute.INTEGER: int, msg.Attribute.REAL: float}
 
 
@@ -85,6 +86,14 @@ def from_attributes(attributes: Iterable[msg.Attribute]) -> dict[str, AttributeV
         item.name: _NUMBER_TYPES[item.type](item.number) if item.type in _NUMBER_TYPES else item.text
         for item in attributes
     }
+
+
+def sideways_extras(is_sideways: bool) -> list[msg.Attribute]:
+    return to_attributes({_SIDEWAYS: True} if is_sideways else {})
+
+
+def read_sideways(message: Any) -> bool:
+    return any(each.name == _SIDEWAYS for each in message.extras)
 
 
 def to_image(image: Image, stamp: float, frame_id: str) -> ImageMessage:

@@ -8,7 +8,7 @@ from ns_reasoner_interfaces import msg
 from std_msgs.msg import Header
 
 from ns_reasoner_ros.nodes.messages import basics
-from ns_reasoner_ros.nodes.messages.basics import from_time, to_time
+from ns_reasoner_ros.nodes.messages.basics import from_time, read_sideways, sideways_extras, to_time
 from ns_reasoner_ros.world.facts import (
     Appearance,
     Entity,
@@ -149,6 +149,7 @@ def to_update(update: Update) -> msg.Update:
         retracted=list(update.retracted),
         sightings=[_to_sighting(sighting) for sighting in update.sightings],
         appearances=[to_appearance(look) for look in update.appearances],
+        extras=sideways_extras(update.sideways),
     )
     if update.observed is not None:
         message.has_observed = True
@@ -174,4 +175,5 @@ def from_update(message: msg.Update) -> Update:
         appearances=tuple(map(from_appearance, message.appearances)),
         viewpoint=from_viewpoint(message.viewpoint) if message.has_viewpoint else None,
         frame_id=message.header.frame_id or None,
+        sideways=read_sideways(message),
     )

@@ -12,7 +12,6 @@ from visualization_msgs.msg import Marker, MarkerArray
 
 from ns_reasoner_ros.nodes.messages.basics import to_time
 from ns_reasoner_ros.perception.scene import Condition, Scene
-from ns_reasoner_ros.perception.space.locator import OPTICAL_TO_VIEWER
 from ns_reasoner_ros.perception.space.zones import Zone
 from ns_reasoner_ros.sources.geometry import Lens
 from ns_reasoner_ros.world.facts import Position
@@ -37,7 +36,7 @@ _LIFETIME_SEC = 3
 def to_markers(scene: Scene, lens: Lens, zones: Sequence[Zone]) -> MarkerArray:
     """With no fixed frame they are in the optical one, since that is a frame which a viewer can name."""
     header = Header(stamp=to_time(scene.stamp), frame_id=scene.frame_id or lens.frame_id)
-    turn = Rotation.identity() if scene.frame_id else Rotation.from_matrix(OPTICAL_TO_VIEWER[:3, :3].T)
+    turn = Rotation.identity() if scene.frame_id else Rotation.from_matrix(lens.to_viewer[:3, :3].T)
     markers = [Marker(header=header, action=Marker.DELETEALL)]
 
     def add(

@@ -4,7 +4,16 @@ from ns_reasoner_interfaces import msg
 from std_msgs.msg import Header
 
 from ns_reasoner_ros.nodes.messages import facts
-from ns_reasoner_ros.nodes.messages.basics import from_box, from_scores, from_time, to_box, to_scores, to_time
+from ns_reasoner_ros.nodes.messages.basics import (
+    from_box,
+    from_scores,
+    from_time,
+    read_sideways,
+    sideways_extras,
+    to_box,
+    to_scores,
+    to_time,
+)
 from ns_reasoner_ros.perception.scene import (
     Change,
     Condition,
@@ -38,6 +47,7 @@ def to_scene(scene: Scene) -> msg.Scene:
         zones=[_to_zone(zone) for zone in scene.zones],
         changes=[_to_change(change) for change in scene.changes],
         retracted=list(scene.retracted),
+        extras=sideways_extras(scene.sideways),
     )
 
 
@@ -61,6 +71,7 @@ def from_scene(message: msg.Scene) -> Scene:
         zones=tuple(map(_from_zone, message.zones)),
         changes=tuple(map(_from_change, message.changes)),
         retracted=tuple(message.retracted),
+        sideways=read_sideways(message),
     )
 
 

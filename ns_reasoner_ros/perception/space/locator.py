@@ -13,9 +13,6 @@ from ns_reasoner_ros.perception.space.surface import surface_point
 from ns_reasoner_ros.sources.geometry import Floats, Geometry, moved
 from ns_reasoner_ros.world.facts import Box, Pose, Position
 
-OPTICAL_TO_VIEWER = np.array([[0, 0, 1, 0], [-1, 0, 0, 0], [0, -1, 0, 0], [0, 0, 0, 1]], np.float64)
-"""From x right, y down and z away to REP 103: x away, y left and z up."""
-
 _STEADYING_FRAMES = 7
 _NOISY_BEYOND_M = 2.0
 _STALE_SEC = 0.5
@@ -26,7 +23,7 @@ _Track = TypeVar("_Track", PersonTrack, ThingTrack)
 
 def camera_pose(geometry: Geometry) -> Floats | None:
     """From the optical frame to the frame of positions."""
-    return geometry.pose if geometry.frame_id else OPTICAL_TO_VIEWER
+    return geometry.pose if geometry.frame_id else geometry.lens.to_viewer
 
 
 @dataclass

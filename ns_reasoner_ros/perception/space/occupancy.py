@@ -119,7 +119,7 @@ def _candidates(zone: Zone, scene: Scene) -> Iterator[PersonTrack | ThingTrack]:
 def _in_picture(geometry: Geometry, cube_to_optical: Floats) -> bool:
     """Whether most of a box is."""
     points = moved(_PROBES, cube_to_optical)
-    (left, top, _), (right, bottom, _) = geometry.lens.rays([(0, 0), (1, 1)])
+    (left, top, _), (right, bottom, _) = np.sort(geometry.lens.rays([(0, 0), (1, 1)]), axis=0)
     x, y, z = points.T
     return bool(np.mean((left * z < x) & (x < right * z) & (top * z < y) & (y < bottom * z)) > 0.5)
 

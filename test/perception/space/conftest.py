@@ -9,7 +9,6 @@ from scipy.spatial.transform import Rotation
 from ns_reasoner_ros.perception.action_parser import ActionParser
 from ns_reasoner_ros.perception.scene import Change, Condition, PersonTrack, Relation, Scene, ThingTrack
 from ns_reasoner_ros.perception.settings import ActionSettings
-from ns_reasoner_ros.perception.space.locator import OPTICAL_TO_VIEWER
 from ns_reasoner_ros.perception.space.reporter import SpaceReporter
 from ns_reasoner_ros.perception.space.settings import SpaceSettings
 from ns_reasoner_ros.perception.space.surveyor import Surveyor
@@ -38,7 +37,7 @@ class Stage:
         """Put the camera in a fixed frame. A positive pitch looks down."""
         body = np.eye(4)
         body[:3, :3], body[:3, 3] = Rotation.from_euler("ZY", (yaw, pitch), degrees=True).as_matrix(), at
-        self._frame_id, self._pose = frame_id, body @ OPTICAL_TO_VIEWER
+        self._frame_id, self._pose = frame_id, body @ LENS.to_viewer
 
     def show(self, label, across, down, metres, condition=Condition.AT_REST, **more):
         """Its centre in the picture, and its depth."""

@@ -63,7 +63,7 @@ def write_video():
 
 @pytest.fixture(scope="session")
 def encode():
-    """encode(RGB images, encoder) gives each packet with its picture's number. Every eighth is a key frame."""
+    """encode(RGB images, encoder) gives packets with their pictures' numbers. Each eighth is a key frame."""
     import av
 
     def encode(images, encoder, b_frames=0):

@@ -2,6 +2,7 @@
 
 import heapq
 import logging
+import math
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -144,7 +145,8 @@ def replay_feeds(
         if feed.source.broken_frames:
             logger.warning("Skipped %d broken frames of %s", feed.source.broken_frames, feed.source.name)
     world.time_origin = (origin or 0.0) + (world.time_origin or 0.0)
-    for loss in dict.fromkeys(loss for feed in feeds for loss in feed.source.losses):
+    end = math.inf if until is None else (origin or 0.0) + until
+    for loss in [loss for feed in feeds for loss in feed.source.losses if loss.start < end]:
         logger.warning("Not all of %s could be used: %s.", source.name, loss.reason)
         world.note_lapse(*loss)
     return world

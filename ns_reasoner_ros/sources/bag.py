@@ -57,6 +57,7 @@ class BagSource(Source):
         unanswered: list[float] = []
         for (time, stamp), shot in clock.timed((each.stamp, each.received, each) for each in shots):
             ahead_sec = time - shot.received
+            self._note_lost_parts(ahead_sec)
             found = detections.take(shot.stamp)
             if self._detections_topic and found is None and not detections.follow(shot.stamp):
                 self._problem = f"no detections on {self._detections_topic} have a picture's stamp"
@@ -65,7 +66,13 @@ class BagSource(Source):
             self._note_silence(unanswered)
             yield Undecoded(time, shot.decode, partial(self._placed, rig, stamp, shot.received), found)
         self._note_silence(unanswered)
-        self.losses += [Loss(start + ahead_sec, end + ahead_sec, why) for start, end, why in self._bag.losses]
+        self._note_lost_parts(ahead_sec)
+
+    def _note_lost_parts(self, ahead_sec: float) -> None:
+        """`ahead_sec` leads from times of receipt to the frames' times."""
+        while self._bag.losses:
+            start, end, reason = self._bag.losses.pop(0)
+            self.losses.append(Loss(start + ahead_sec, end + ahead_sec, reason))
 
     def _note_silence(self, unanswered: list[float]) -> None:
         if unanswered and unanswered[-1] - unanswered[0] > MAX_DELAY_SEC:

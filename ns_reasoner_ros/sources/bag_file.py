@@ -33,7 +33,7 @@ class BagFile:
         self._parts = [part for part in self._parts if part.connections or part.path == self._paths[0]]
         self.duration_sec = sum(max(part.end_sec - part.start_sec, 0.0) for part in self._parts)
         self.losses: list[Loss] = []
-        """In times of receipt, as the latest reading for a camera has found them."""
+        """In times of receipt, as the latest reading for a camera has found them so far."""
 
     def first_messages(self, *types: str) -> dict[str, Any]:
         """By topic, for those that carry these types: the first message that is whole, or None."""
@@ -47,7 +47,10 @@ class BagFile:
         self, topics: Collection[str], types: Collection[str], camera: str | None = None
     ) -> Iterator[tuple[str, float, Any]]:
         """Each topic and time of receipt with its message, or with None where that is damaged."""
-        parts, losses = {part.path: part for part in self._parts}, []
+        parts = {part.path: part for part in self._parts}
+        losses: list[Loss] = []
+        if camera:
+            self.losses = losses
         usual_sec = self.duration_sec / max(len(parts), 1)
         read_until: float | None = None
         for index, path in enumerate(self._paths):
@@ -62,10 +65,8 @@ class BagFile:
                 end = next((part.start_sec for part in later if part.connections), None)
                 start = read_until if read_until is not None else (end or 0.0) - usual_sec
                 fault = "cut off or empty" if path.exists() else "missing"
-                reason = f"{path.name} is {fault}, so its time went unobserved; copy or repair it"
+                reason = f"the part {path.name} is {fault}, so its time went unobserved; copy or repair it"
                 losses.append(Loss(start, start + usual_sec if end is None else max(start, end), reason))
-        if camera:
-            self.losses = losses
 
     def _refusal(self, error: Exception) -> ReasonerError:
         cause = " ".join(str(error).split()).rstrip(".")

@@ -41,7 +41,7 @@ class Source(ABC):
     def __init__(self, name: str, period_sec: float) -> None:
         self.name = name
         self.losses: list[Loss] = []
-        """Known once `frames` has come to the end."""
+        """As far as `frames` has come."""
         self._period_sec = period_sec
         self._problem = "it is empty"
 

@@ -1,5 +1,9 @@
 """The scene parser's subscriptions, against real publishers."""
 
+import itertools
+
+import numpy as np
+import pytest
 import rclpy
 from sensor_msgs.msg import CompressedImage, Image
 
@@ -15,6 +19,25 @@ def test_a_remapped_image_takes_its_compressed_topic_along(graph):
     topics = {each.topic_name.removeprefix(graph.namespace) for each in node.subscriptions}
     node.destroy_node()
     assert topics == {"/head/color", "/head/color/compressed"}
+
+
+@pytest.mark.parametrize(
+    ("package", "name", "field"),
+    [
+        ("foxglove_msgs", "CompressedVideo", "format"),
+        ("ffmpeg_image_transport_msgs", "FFMPEGPacket", "encoding"),
+    ],
+)
+def test_video_in_its_own_message_types_is_decoded(graph, encode, package, name, field):
+    message_type = getattr(pytest.importorskip(f"{package}.msg"), name)
+    packets = itertools.cycle(encode([np.full((64, 64, 3), 100, np.uint8)] * 8, "libx265"))
+    arrivals = []
+    listener = CameraListener(graph.node, arrivals.append)
+    with graph.publishing(
+        message_type, "image", lambda: message_type(data=next(packets)[1], **{field: "h265"})
+    ):
+        graph.until(lambda: listener.follow_publishers() or arrivals)
+    assert arrivals[0].decode()[1].mean() == pytest.approx(100, abs=3)
 
 
 def test_compressed_is_left_alone_while_raw_frames_arrive(graph):

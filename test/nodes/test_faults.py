@@ -193,6 +193,7 @@ def test_a_jump_in_time_starts_an_epoch_and_the_last_is_kept_apart(robot, jump_s
     with robot.filming(clock=lambda: time.time() + jump_sec):
         robot.until(lambda: robot.origin() != origin and robot.ask(CUP).truth)
         assert robot.ask(waved).answer != "yes"
+        assert "The clock jumped" in robot.ask(OPENED).reason
         assert robot.until(lambda: robot.ask("how many cups are there").number) == 1
         robot.until(lambda: list_epochs(robot.memory)[-1].number == epoch + 1)
     assert f"epoch {epoch + 1} begins" in robot.processes["question_service"].output

@@ -77,6 +77,7 @@ def test_an_update_comes_back_whole():
         appearances=(Appearance("p1", ORIGIN, "model", np.array([0.6, 0.8], np.float32)),),
         viewpoint=Viewpoint("head", ORIGIN, (0.1, -0.2), POSE),
         frame_id="map",
+        sideways=True,
     )
     assert_every_field_is_set(
         update, update.entities[0], TAKE, *update.sightings, update.looked_for, update.viewpoint
@@ -136,6 +137,7 @@ def test_a_scene_comes_back_whole(condition):
         ),
         changes=(Change("put down", "c1", ORIGIN, ORIGIN + 1, 0.9, "p1", "on", "t1"),),
         retracted=("c0",),
+        sideways=True,
     )
     assert_every_field_is_set(whole, person, thing, whole.zones[0], *whole.relations, *whole.changes)
     back = scene.from_scene(over_the_wire(scene.to_scene(whole)))

@@ -124,7 +124,7 @@ def test_a_split_bag_gives_its_sound_parts_and_names_the_other(tmp_path, recorde
     assert shown(source) == pairs(n for n in range(24) if n // 2 != lost)
     (loss,) = source.losses
     assert loss.reason.startswith(
-        f"{parts[lost].name} is {'missing' if fault == 'missing' else 'cut off or empty'}"
+        f"the part {parts[lost].name} is {'missing' if fault == 'missing' else 'cut off or empty'}"
     )
     assert loss.start < START + lost / 5 + 0.15
     assert loss.end > START + lost / 5 - 0.05

@@ -4,6 +4,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from ns_reasoner_ros.reasoning.answer import Question
+from ns_reasoner_ros.reasoning.executor import window_for
+from ns_reasoner_ros.reasoning.settings import AnswerSettings
 from ns_reasoner_ros.world.facts import (
     PRESENT,
     Appearance,
@@ -15,6 +18,7 @@ from ns_reasoner_ros.world.facts import (
     Span,
     Update,
 )
+from ns_reasoner_ros.world.file import world_from_json, world_to_json
 from ns_reasoner_ros.world.settings import MemorySettings
 from ns_reasoner_ros.world.world import World
 
@@ -60,6 +64,35 @@ def test_a_repeated_or_late_update_undoes_nothing(last_stamp):
     world = world_after(early, update(last_stamp, holding(100.5, 101.5), retracted=("mistake",)), early)
     assert world.epoch == 0
     assert world.snapshot().facts() == [holding(0.5, 1.5)]
+
+
+@pytest.mark.parametrize(
+    ("watched_sec", "entities", "forgotten_until"), [(9, PEOPLE, 0), (9, PEOPLE[1:], None), (0, PEOPLE, None)]
+)
+def test_a_jump_back_leaves_the_past_open_if_someone_was_watched(watched_sec, entities, forgotten_until):
+    world = World(MemorySettings())
+    world.apply(update(100 + watched_sec, entities=entities))
+    world.apply(update(20, began=20, run="2"))
+    assert (world.epoch, world.snapshot().coverage.forgotten_until) == (1, forgotten_until)
+
+
+def test_a_sideways_camera_gives_no_answer_about_its_time():
+    world = World(MemorySettings())
+
+    def reason(**window):
+        stored = world_from_json(world_to_json(world))
+        doubt = window_for(stored.snapshot(), Question("", **window), AnswerSettings()).past_doubt
+        return doubt and doubt.reason
+
+    world.apply(update(105))
+    world.apply(update(110, sideways=True))
+    assert "scene.rotation_deg" in reason(until=2)
+    world.apply(update(111))
+    assert reason() is None
+    world.apply(update(112, sideways=True))
+    world.apply(update(120, began=113, run="turned"))
+    assert (reason(), reason(since=14)) == (None, None)
+    assert "sideways" in reason(since=5)
 
 
 def test_a_jump_backwards_starts_an_epoch_that_stragglers_stay_out_of():

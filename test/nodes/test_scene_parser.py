@@ -6,6 +6,7 @@ import time
 import cv2
 import numpy as np
 import pytest
+from geometry_msgs.msg import TransformStamped
 from ns_reasoner_interfaces.msg import CameraStatus, Scene, Update
 from rclpy.qos import QoSProfile, ReliabilityPolicy
 from sensor_msgs.msg import CompressedImage, Image
@@ -129,6 +130,18 @@ def test_h264_is_heard_from_the_middle_of_its_stream(robot, encode):
     options = {"message_type": CompressedImage, "topic": "image/compressed"}
     scene, *_ = robot.film(packet, lambda: robot.scenes_of("video"), **options)
     assert (scene.width, scene.covered, robot.statuses[-1].broken) == (640, False, broken_before)
+
+
+def test_a_camera_that_tf_shows_on_its_side_is_turned(robot):
+    messages = pytest.importorskip("tf2_msgs.msg")
+    mount = TransformStamped(header=Header(frame_id="base_link"), child_frame_id="rolled")
+    mount.transform.rotation.y = mount.transform.rotation.w = 0.5**0.5
+    publisher = robot.graph.node.create_publisher(messages.TFMessage, "/tf_static", topics.LATCHED_QOS)
+    publisher.publish(messages.TFMessage(transforms=[mount]))
+    assert robot.film(
+        lambda: picture(Image, "rolled", time.time()),
+        lambda: any((each.width, each.height) == (480, 640) for each in robot.scenes_of("rolled")),
+    )
 
 
 def test_the_overlay_is_drawn_for_a_subscriber(robot):

@@ -132,18 +132,6 @@ def test_h264_is_heard_from_the_middle_of_its_stream(robot, encode):
     assert (scene.width, scene.covered, robot.statuses[-1].broken) == (640, False, broken_before)
 
 
-def test_a_camera_that_tf_shows_on_its_side_is_turned(robot):
-    messages = pytest.importorskip("tf2_msgs.msg")
-    mount = TransformStamped(header=Header(frame_id="base_link"), child_frame_id="rolled")
-    mount.transform.rotation.y = mount.transform.rotation.w = 0.5**0.5
-    publisher = robot.graph.node.create_publisher(messages.TFMessage, "/tf_static", topics.LATCHED_QOS)
-    publisher.publish(messages.TFMessage(transforms=[mount]))
-    assert robot.film(
-        lambda: picture(Image, "rolled", time.time()),
-        lambda: any((each.width, each.height) == (480, 640) for each in robot.scenes_of("rolled")),
-    )
-
-
 def test_the_overlay_is_drawn_for_a_subscriber(robot):
     overlays = robot.graph.collect(Image, topics.OVERLAY, 1)
     robot.film(lambda: picture(Image, "drawn", time.time()), lambda: overlays)
@@ -182,3 +170,15 @@ def test_frames_that_come_faster_than_they_are_parsed_are_dropped_and_counted(ro
     robot.graph.until(parses_the_newest)
     robot.graph.node.destroy_publisher(camera)
     assert len(robot.scenes_of("burst")) < len(sent)
+
+
+def test_a_camera_that_tf_shows_on_its_side_is_turned(robot):
+    messages = pytest.importorskip("tf2_msgs.msg")
+    mount = TransformStamped(header=Header(frame_id="base_link"), child_frame_id="rolled")
+    mount.transform.rotation.y = mount.transform.rotation.w = 0.5**0.5
+    publisher = robot.graph.node.create_publisher(messages.TFMessage, "/tf_static", topics.LATCHED_QOS)
+    publisher.publish(messages.TFMessage(transforms=[mount]))
+    assert robot.film(
+        lambda: picture(Image, "rolled", time.time()),
+        lambda: any((each.width, each.height) == (480, 640) for each in robot.scenes_of("rolled")),
+    )

@@ -18,6 +18,7 @@ from ns_reasoner_ros.perception.settings import EXTERNAL
 from ns_reasoner_ros.perception.vocabulary import vocabulary_of, vocabulary_path
 from ns_reasoner_ros.schema import Schema
 from ns_reasoner_ros.settings import Settings
+from ns_reasoner_ros.sources.open import is_picture
 from ns_reasoner_ros.world.file import load_world, save_world
 from ns_reasoner_ros.world.privacy import make_private_folder
 from ns_reasoner_ros.world.world import World
@@ -83,7 +84,7 @@ class WorldCache:
 
     def place_of(self, recording: Recording) -> Path:
         files = recording.content_files()
-        names = [file.name for file in files] if recording.path.is_dir() else []  # They give the times.
+        names = [file.name for file in files if is_picture(file)]  # They give the times.
         key = json.dumps([self._setup, content_hash(files), names, recording.topic])
         return self.folder / f"{hashlib.sha256(key.encode()).hexdigest()[:32]}.json"
 

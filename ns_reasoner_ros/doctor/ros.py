@@ -82,7 +82,7 @@ def _frames(topic: str, sample: "Sample") -> Finding:
     found = f"{topic}, {sample.size[0]}x{sample.size[1]} at {sample.rate_hz:.0f} Hz"
     if not sample.stamps_advance:
         remedy = "Have the driver stamp each frame, or leave the stamps at zero."
-        return Finding("Camera", Verdict.FAILED, f"{found}, all with one stamp", remedy)
+        return Finding("Camera", Verdict.WARNING, f"{found}, all with one stamp, so timed by receipt", remedy)
     if abs(sample.lag_sec) > _MAX_LAG_SEC:
         remedy = "For a camera, synchronise the clocks. For a bag, set use_sim_time and play with --clock."
         return Finding(

@@ -48,6 +48,12 @@ def conclude(context: Context, value: Value, outcome: Outcome) -> Answer:
     if context.loose:
         reason = f"nothing fits to the letter, but {reason}"
         confidence = min(confidence, context.latitude.confidence)
+    if (
+        isinstance(value, Events)
+        and outcome.found
+        and value.likely().p.min() < context.settings.min_confidence <= value.best
+    ):
+        reason = f"{reason}, leaving out what is less sure"
     caveat = f"there may be more, as {doubt.reason}" if doubt else context.window.caveat
     answer = Answer(
         Status.ANSWERED,
@@ -100,7 +106,7 @@ def _calibrated(
             (each for each in deciding if is_single or (is_pair and each.calibrator == "order")), None
         )
     is_told = rows and not context.is_from_camera(np.array(rows)).any() and outcome.confidence == 1
-    if is_told:
+    if is_told or (isinstance(value, Events) and outcome.found):
         return outcome.confidence, None
     signs: Signs = {"bias": 1, "score": log_odds(outcome.confidence), "wide": context.wideness}
     return float(context.weigh("listing", signs, most=outcome.confidence)), context.weighings[-1]

@@ -61,7 +61,9 @@ def outcome_of(context: Context, value: Value) -> Outcome:
     if isinstance(value, Things):
         words = _words_for(context, value)
         return Outcome(", ".join(words), min(words.values()), True, value.evidence(), value)
-    likely = value.likely()
+    # An account is of what is sure, or one doubtful step would withhold it all.
+    floor = context.settings.min_confidence
+    likely = value.take(value.p >= floor) if value.best >= floor > LIKELY else value.likely()
     latest = likely.take(np.argsort(context.starts(likely.rows), kind="stable")[-_MAX_EVENTS_LISTED:])
     doer_is_named = value.source is not None and value.source.child(1).op == "named"
     actions = dict.fromkeys(_action(context, row, doer_is_named) for row in latest.rows.tolist())

@@ -119,3 +119,9 @@ def test_with_nobody_about_nothing_was_taken():
     answer = saw(entities=ENTITIES[1:])("Did anyone take the cup?")
     assert answer.answer == "no"
     assert "nobody was seen" in answer.reason
+
+
+def test_one_doubtful_action_does_not_withhold_an_account(plainly):
+    answer = plainly(TAKE, act("walk", None, 9, 12, 0.55))("What happened?")
+    assert answer.answer == "take cup"
+    assert "leaving out what is less sure" in answer.reason

@@ -58,7 +58,7 @@ def findings(topic, wait_sec=60):
         (lambda: to_image(SMALL, 0, ""), BEST_EFFORT, "Camera", Verdict.OK, "64x48"),
         (lambda: to_image(LARGE, 0, ""), BEST_EFFORT, "Camera QoS", Verdict.WARNING, "large_images.xml"),
         (lambda: to_image(SMALL, time.time() - 99, ""), RELIABLE, "Camera", Verdict.WARNING, "use_sim_time"),
-        (lambda: to_image(SMALL, 5, ""), RELIABLE, "Camera", Verdict.FAILED, "one stamp"),
+        (lambda: to_image(SMALL, 5, ""), RELIABLE, "Camera", Verdict.WARNING, "one stamp"),
         (lambda: Image(encoding="16UC1"), RELIABLE, "Camera", Verdict.FAILED, "is depth"),
     ],
 )

@@ -130,6 +130,7 @@ irregular_plurals: {goggles: goggles, headphones: headphones, jeans: jeans, shor
 # preposition: what a reason puts before its object.
 # nouns: nouns for it that cannot be worked out. perhaps: verbs that it may stand for as a last resort.
 # back: those of its names that also say that the thing goes where it came from.
+# out: those that also say that it was in something. receives: those that are true of whoever is given it, too.
 # spreads: to "brush oil on it" is to "brush it with oil".
 # rests: a thing does it by being on or in something. arrives: a thing does it by being put in that role.
 # needs_no_object: "between walking and closing the box" does not mean walking the box.
@@ -151,6 +152,8 @@ verbs:
     also: "pick up, grab, pick, get, fetch, retrieve, snatch, lift up, take up, take away, take out, get out, get hold of"
     includes: "lift"
     perhaps: "remove, carry"
+    out: "take out, get out"
+    receives: "get, get hold of"
     changes: true
   put down:
     also: "put, place, set down, set, lay down, put back, place back, set back, return, place down, replace, deposit,
@@ -193,7 +196,7 @@ verbs:
   dry: {also: "dry off", loosely: "wipe"}
   hold: {also: "hold on to, hold onto, hold up, hold steady, hold in place, grip, grasp, clutch, wield", includes: "carry, carrying", lasting: true}
   have: {also: "possess", includes: "hold, holding, carry, carrying, take, pick up, wear, wearing", lasting: true}
-  carry: {also: "carry around, bring", perhaps: "hold", lasting: true}
+  carry: {also: "carry around, carry off, carry away, walk off with, bring", perhaps: "hold", lasting: true}
   touch: {includes: "hold, holding, take, pick up, put down, carry, open, close, push, pull, press", lasting: true}
   move: {also: "relocate, shift, transport", includes: "take, carry, transfer, push, slide", loosely: "put down", by_itself: true}
   open: {also: "open up", leaves: open, changes: true, by_itself: true}
@@ -213,7 +216,7 @@ verbs:
   stand on: {lasting: true, rests: true}
   rest on: {also: "rest in", lasting: true, rests: true}
   sit at: {also: "sit down at", lasting: true}
-  stand up: {also: "get up, rise", changes: true, needs_no_object: true, continuous: stand}
+  stand up: {also: "get up, get back up, stand back up, rise", changes: true, needs_no_object: true, continuous: stand}
   stand: {includes: "stand up", lasting: true}
   lie down: {changes: true, needs_no_object: true, continuous: lie}
   lie: {includes: "lie down", lasting: true}
@@ -260,6 +263,7 @@ verbs:
     perhaps: "wipe, brush, scrape, peel"}
   pull out: {also: "draw out", loosely: "remove"}
   release: {also: "let go of, let go, free", loosely: "put down"}
+  receive: {also: "accept", receives: "receive, accept"}
   give: {also: "hand over, hand, pass", changes: true}
   fix: {also: "repair, mend, maintain", loosely: "tighten, attach, adjust", nouns: "maintenance"}
   adjust: {also: "tweak, fine tune", loosely: "align, position, turn, set"}

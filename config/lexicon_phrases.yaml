@@ -170,7 +170,9 @@ categories:
      "-2": "second to last, second last, penultimate, next to last"}
   Count:
     {"0": zero, "1": one, "2": two, "3": three, "4": four, "5": five, "6": six, "7": seven, "8": eight, "9": nine,
-     "10": ten, "11": eleven, "12": twelve, "15": fifteen, "20": twenty, "30": thirty, "45": forty five, "60": sixty}
+     "10": ten, "11": eleven, "12": twelve, "13": thirteen, "14": fourteen, "15": fifteen, "16": sixteen,
+     "17": seventeen, "18": eighteen, "19": nineteen, "20": twenty, "30": thirty, "40": forty, "50": fifty, "60": sixty,
+     "70": seventy, "80": eighty, "90": ninety, "100": "hundred, one hundred"}
   Unit: {"1": "s, sec, secs, second, seconds", "60": "min, mins, minute, minutes", "3600": "h, hour, hours",
     "86400": "day, days"}
   Preposition:

@@ -1,6 +1,7 @@
 """A question in, an Answer out."""
 
 import math
+import re
 from dataclasses import replace
 
 from ns_reasoner_ros.language.choices import choose, for_choices
@@ -27,6 +28,9 @@ from ns_reasoner_ros.world.snapshot import Snapshot
 from ns_reasoner_ros.world.world import World
 
 MAX_QUESTION_LENGTH = 1000
+_TWO_QUESTIONS = re.compile(
+    r"\w\?\s+(did|does|do|is|are|was|were|has|have|who|when|where)\s[^?]*\w", re.IGNORECASE
+)
 _DEFAULTS = AnswerSettings()
 
 
@@ -131,6 +135,8 @@ def refusal_of(question: Question) -> Answer | None:
         return _not_understood('the question is empty; ask something like "Did the person take the cup?"')
     if max(map(len, (question.text, *question.choices))) > MAX_QUESTION_LENGTH:
         return _not_understood(f"the question is over {MAX_QUESTION_LENGTH} characters long; ask it in parts")
+    if _TWO_QUESTIONS.search(question.text):
+        return _not_understood("those are two questions; ask one at a time")
     problem = _bad_option(question)
     return Answer(Status.UNKNOWN, sentence(problem), cause=Cause.BAD_REQUEST) if problem else None
 

@@ -19,5 +19,9 @@ def suggestion(text: str, snapshot: Snapshot) -> str:
             word = tags["Noun"][max(tags["Noun"])].content.word
             noun = "" if main_word("nouns", word) in (PERSON, THING) else word
     if verb:
-        return f"When did the person {verb} the {noun}?" if noun else f"When did the person {verb}?"
+        return f"When did the person {verb} the {noun}?" if noun else _without_a_noun(verb)
     return f"How many {plural(noun)} are there?" if noun else "What did the person do?"
+
+
+def _without_a_noun(verb: str) -> str:
+    return f"{'When' if verb_entry(verb).needs_no_object else 'What'} did the person {verb}?"

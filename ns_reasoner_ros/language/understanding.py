@@ -10,11 +10,12 @@ import ns_reasoner_ros.language.grammar  # noqa: F401 (registers the rules)
 from ns_reasoner_ros.language.meanings import (
     FOUND_IN_EVENTS,
     IT,
+    THE_ROBOT,
     THEY,
     NotUnderstoodError,
     NounPhrase,
 )
-from ns_reasoner_ros.language.parser import Chart, Reading, Tags, rivals
+from ns_reasoner_ros.language.parser import LITERALS, Chart, Reading, Tags, rivals
 from ns_reasoner_ros.language.references import resolved
 from ns_reasoner_ros.language.spelling import mendings
 from ns_reasoner_ros.language.tagging import is_known, tag, without_opening, words_in
@@ -116,6 +117,8 @@ def _fault(typed: list[str], reached: int, vocabulary: Vocabulary, budget: Budge
         if 0 <= place < len(typed)
     ]
     for place in suspects[:_MAX_SUSPECTS]:
+        if typed[place] in LITERALS:
+            continue  # Without "the" or "same" it may parse, but would ask something else.
         rest = typed[:place] + typed[place + 1 :]
         if reading := Chart(rest, tag(rest, vocabulary, guess=False), budget).whole("Sentence"):
             with suppress(NotUnderstoodError):
@@ -187,6 +190,8 @@ def _corrected(typed: list[str], vocabulary: Vocabulary, budget: Budget) -> Unde
 
 def _finished(program: Program, words: Sequence[str]) -> Program:
     program = resolved(program)
+    if "i" in words and "robot" not in words and is_past(words):
+        program = program.replace(THE_ROBOT, call("speaker"))
     unmarked = "was" if "events(" in program.text else "is"
     return in_tense(program, present=not is_past(words, unmarked))
 

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import cache, lru_cache
+from itertools import product
 from typing import NamedTuple
 
 from ns_reasoner_ros.language.parser import LITERALS
@@ -16,6 +17,7 @@ from ns_reasoner_ros.reasoning.inflection import (
     past,
     plain,
     plural,
+    plural_spellings,
     singular,
     verb_forms,
     with_s,
@@ -103,6 +105,9 @@ def general_vocabulary() -> Vocabulary:
         for meaning, members in meanings.items():
             for phrase in members:
                 found.add(phrase, category, int(meaning) if meaning.lstrip("-").isdecimal() else meaning)
+    counts = phrases.categories["Count"]
+    for tens, units in product(range(20, 100, 10), range(1, 10)):
+        found.add(f"{counts[str(tens)][0]} {counts[str(units)][0]}", "Count", tens + units)
     # The first wins a tie, and "glasses" are spectacles before they are several of "glass".
     for noun in sorted(known_nouns(), reverse=True):
         # "Shape" names an attribute before it names a thing.
@@ -156,6 +161,8 @@ def _vocabulary_of(
     labels = {term.value for term in terms if term.key == LABEL}.union(*(each.labels for each in sought))
     for noun in sorted({plain(label) for label in labels}.union(*map(label_names, labels)), reverse=True):
         found.add_noun(noun, _WORLDS_OWN)
+        for many in plural_spellings(singular(noun)) - {plural(noun)}:
+            found.add(many, "Noun", Noun(singular(noun), True), sure=False, cost=0.1)
     attributes = sorted((plain(key), plain(value)) for key, value in terms - {REAL} if key != LABEL)
     for key in sorted({key for key, _ in attributes}.union(*(each.attributes for each in sought))):
         _add_key(found, key)

@@ -13,7 +13,7 @@ from ns_reasoner_ros.reasoning.program import Program
 from ns_reasoner_ros.reasoning.registry import OPERATIONS
 from ns_reasoner_ros.reasoning.values import Events, Things, Truth, Value
 
-_NO_ARTICLE = ("anything", "named")
+_NO_ARTICLE = ("anything", "named", "speaker")
 _UNSPOKEN = ("the", "present", "remembered")
 _NONE = {"thing": "nothing", "person": "nobody"}
 

@@ -7,6 +7,10 @@ from ns_reasoner_ros.reasoning.dictionary import Senses, look_up
 from ns_reasoner_ros.reasoning.lexicon import lexicon
 
 _DOUBLES = re.compile(r"^(un|re(?![aeiou])|trans)?(qu|[^aeiou])*[aeiou][^aeiouwxy]$")
+_OTHER_PLURALS = (
+    *(("f", "ves"), ("fe", "ves"), ("o", "oes"), ("man", "men")),
+    *(("us", "i"), ("is", "es"), ("ex", "ices"), ("ix", "ices"), ("um", "a"), ("na", "nae")),
+)
 _LOST_AN_E = re.compile(
     r"(^[^aeiou]*[aeiou][^aeiouwxy]|[cvuz]|[^s]s|[^aeioulr]l|[^aeo]at|[dr]g|[^aeiou][iu][dnr]|[^aeiou]ar|uir)$"
 )
@@ -25,11 +29,30 @@ def singular(noun: str) -> str:
         word = lexicon().irregular_plurals[word]
     elif word.endswith("ies") and len(word) > 4:
         word = word[:-1] if look_up(word[:-1]) and not look_up(word[:-3] + "y") else word[:-3] + "y"
-    elif word.endswith(("ches", "shes", "xes", "sses")):
+    elif word.endswith(("ches", "shes", "xes", "sses")) or (word.endswith("ses") and _ends_in_s(word[:-2])):
         word = word[:-2]
-    elif word.endswith("s") and len(word) > 2 and not word.endswith(("ss", "us", "is")):
+    elif (
+        word.endswith("s")
+        and len(word) > 2
+        and not word.endswith(("ss", "us", "is"))
+        and not _ends_in_s(word)
+    ):
         word = word[:-1]
     return rest + space + word
+
+
+def _ends_in_s(word: str) -> bool:
+    """Whether its "s" is part of the singular, as in "lens"."""
+    senses, shorter = look_up(word), look_up(word[:-1])
+    return bool(senses and senses.noun) and (word.endswith(("us", "is")) or not (shorter and shorter.noun))
+
+
+def plural_spellings(noun: str) -> set[str]:
+    """The plurals to recognise. They err on the generous side: "roofs" and "rooves"."""
+    return {
+        plural(noun),
+        *(noun.removesuffix(old) + new for old, new in _OTHER_PLURALS if noun.endswith(old)),
+    }
 
 
 @lru_cache(maxsize=4096)
@@ -69,11 +92,13 @@ def past(verb: str) -> str:
     word, space, rest = verb.partition(" ")
     if word == "be":
         return "was" + space + rest
+    word = _known_bases().get(word, word)  # A world may spell its verbs in the past.
     return lexicon().irregular_verbs.get(word, (_with_ed(word),))[0] + space + rest
 
 
 def participle(verb: str) -> str:
     word, space, rest = verb.partition(" ")
+    word = _known_bases().get(word, word)
     return lexicon().irregular_verbs.get(word, (_with_ed(word),))[-1] + space + rest
 
 

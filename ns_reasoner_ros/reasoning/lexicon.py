@@ -46,6 +46,8 @@ class VerbEntry(Schema):
     nouns: WordList = ()
     perhaps: WordList = ()
     back: WordList = ()
+    out: WordList = ()
+    receives: WordList = ()
     spreads: bool = False
     arrives: str | None = None
     lasting: bool = False

@@ -11,6 +11,7 @@ from ns_reasoner_ros.language.grammar import (
     place_questions,
     scene_questions,
     sentences,
+    sequences,
     time_questions,
 )
 
@@ -25,5 +26,6 @@ __all__ = [
     "place_questions",
     "scene_questions",
     "sentences",
+    "sequences",
     "time_questions",
 ]

@@ -2,7 +2,7 @@
 
 from ns_reasoner_ros.language.acts import Act, Adjunct, Timing
 from ns_reasoner_ros.language.grammar.adjuncts import adjusted, purpose, role
-from ns_reasoner_ros.language.meanings import IT, THE_ROBOT, NotUnderstoodError, NounPhrase
+from ns_reasoner_ros.language.meanings import IT, THE_ROBOT, THEY, NotUnderstoodError, NounPhrase
 from ns_reasoner_ros.language.parser import alias, rule
 from ns_reasoner_ros.reasoning.lexicon import BE, verb_entry
 from ns_reasoner_ros.world.facts import PRESENT
@@ -86,6 +86,15 @@ def passive(verb: str, adjuncts: Adjunct | None) -> Act:
 
 
 rule("Passive", "Adverb Passive")(with_adverb)
+
+
+@rule("Passive", "given|handed|passed Np Adjuncts?", cost=1)
+def was_given(obj: NounPhrase | None, adjuncts: Adjunct | None) -> Act:
+    """In "Ben was given the book", the subject is who received it."""
+    return adjusted(Act("receive", object=obj), adjuncts)
+
+
+rule("BeingWithGap", "given|handed|passed Adjuncts?")(lambda adjuncts: was_given(None, adjuncts))
 
 
 @rule("Passive", "PastVerb and|but Passive", cost=0.5)
@@ -209,6 +218,21 @@ def asked_with_do(tense: str, subject: NounPhrase, act: Act) -> Act:
 
 
 rule("InvertedWithGap", "Do not Np BaseGap")(lambda *parts: asked_with_do(*parts)._replace(negated=True))
+
+
+rule("Inverted", "Do either|any|one of them BasePhrase")(
+    lambda tense, act: asked_with_do(tense, NounPhrase(THEY), act)
+)
+
+
+@rule("Inverted", "Be Np $still? in Owner s hand|hands", cost=-3)
+def in_the_hand_of(tense: str, obj: NounPhrase, holder: NounPhrase) -> Act:
+    return Act("hold", holder, obj, present=tense == "present")
+
+
+rule("Inverted", "Be Np $still? in his|her|their hand|hands", cost=-3)(
+    lambda tense, obj: in_the_hand_of(tense, obj, NounPhrase(THEY))
+)
 
 
 @rule("Inverted", "Be not? Np Being")

@@ -6,9 +6,9 @@ from ns_reasoner_ros.language.grammar.descriptions import related
 from ns_reasoner_ros.language.grammar.noun_phrases import Nominal
 from ns_reasoner_ros.language.grammar.occasions import timed_by
 from ns_reasoner_ros.language.grammar.scene_questions import is_it
-from ns_reasoner_ros.language.meanings import ANY_PERSON, EVERY_THING, NotUnderstoodError, NounPhrase
+from ns_reasoner_ros.language.meanings import ANY_PERSON, EVERY_THING, NotUnderstoodError, NounPhrase, compare
 from ns_reasoner_ros.language.parser import alias, rule
-from ns_reasoner_ros.reasoning.lexicon import BE, lexicon
+from ns_reasoner_ros.reasoning.lexicon import BE, lexicon, verb_entry
 from ns_reasoner_ros.reasoning.program import Program, call
 
 
@@ -117,9 +117,26 @@ def who_left_it(phrase: NounPhrase, state: str) -> Program:
 rule("Question", "$be Simple left State", "$have Simple been left State", cost=-1)(
     lambda phrase, state: call("exists", _left(phrase, state))
 )
-rule("Question", "did Simple leave Simple State", "$have Simple left Simple State")(
-    lambda who, phrase, state: call("exists", call("both", who.any, who_left_it(phrase, state)))
-)
+
+
+@rule("Question", "did Simple leave Simple State", "$have Simple left Simple State")
+def did_they_leave_it(who: NounPhrase, phrase: NounPhrase, state: str) -> Program:
+    return call("exists", call("both", who.any, who_left_it(phrase, state)))
+
+
+@rule("Question", "$be Simple left State for Bound? Seconds", cost=-3)
+def left_for(phrase: NounPhrase, state: str, bound: str | None, seconds: float) -> Program:
+    spell = call("longest", Act(BE + state, phrase).events())
+    return compare(bound or "at least", call("duration", spell), seconds)
+
+
+@rule("Question", "did Simple forget|fail|neglect to BasePhrase")
+def forgot(who: NounPhrase, act: Act) -> Program:
+    """Whoever closed it once, opened it again and went away has forgotten to close it."""
+    state = lexicon().states.get(verb_entry(act.verb).leaves or "")
+    if state and state.opposite in ("open", "on") and act.object and act == Act(act.verb, object=act.object):
+        return did_they_leave_it(who, act.object, str(state.opposite))
+    return act.said_of(who)._replace(negated=True).truth()
 
 
 @rule("Question", "$do Np contain Np", cost=2)

@@ -109,6 +109,9 @@ def is_it(phrase: NounPhrase, said: Filter) -> Program:
     fitting = call("both", things, said.apply(EVERY_THING)) if said.picks and whole else said.apply(things)
     if phrase.plural and whole:
         return call("every", things, fitting)
+    if phrase.definite and fitting.op == "without" and fitting.child() == things:
+        # Of a thing that is not there, "it is on the table" is false, and so its denial true.
+        return call("negate", is_there(replace(phrase, things=fitting.child(1))))
     return is_there(replace(phrase, things=fitting))
 
 

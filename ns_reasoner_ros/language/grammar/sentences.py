@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from ns_reasoner_ros.language.acts import Act
 from ns_reasoner_ros.language.grammar.noun_phrases import Nominal, as_one
 from ns_reasoner_ros.language.meanings import EVERY_THING, IT, THEY, NotUnderstoodError, NounPhrase
 from ns_reasoner_ros.language.parser import alias, rule
@@ -67,6 +68,10 @@ def sought(phrase: NounPhrase, question: Program) -> Program:
     return question.replace(IT, phrase.any).replace(THEY, phrase.any)
 
 
+rule("Sentence", "$opening? summarise|summarize|recap the last|past Stretch $closing?")(
+    lambda seconds: call("in_last", seconds, Act("do").events())
+)
+rule("Question", "summarise|summarize|recap what happened")(lambda: Act("do").events())
 rule("Question", "list|name Np", "show me Np", cost=1)(lambda phrase: phrase.any)
 
 

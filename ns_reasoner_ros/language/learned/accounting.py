@@ -6,6 +6,7 @@ from functools import cache
 from ns_reasoner_ros.language.learned.sentence import SPANS, Sentence
 from ns_reasoner_ros.language.parser import Tags
 from ns_reasoner_ros.language.vocabulary import Noun
+from ns_reasoner_ros.reasoning.inflection import base_form
 from ns_reasoner_ros.reasoning.lexicon import THING, WordList, main_word
 from ns_reasoner_ros.reasoning.program import Program
 from ns_reasoner_ros.schema import CONFIG_DIR, Schema, read_yaml, validate
@@ -35,8 +36,11 @@ def unplaced_word(sentence: Sentence, program: Program, copied: Set[int], framin
     shown = {
         str(it) for step in program.walk() for it in (step.op, *step.args) if not isinstance(it, Program)
     }
+    verbs = {base_form(word) for text in shown for word in text.split()}
     for place, word in enumerate(sentence.words):
         if place in copied:
+            if _is_only_a_verb(sentence.tags[place]) and base_form(word) not in verbs:
+                return word  # It went into a step that the program does not use.
             continue
         around = sentence.words[max(0, place - _REACH) : place + _REACH + 1]
         if (
@@ -49,6 +53,11 @@ def unplaced_word(sentence: Sentence, program: Program, copied: Set[int], framin
         if is_content and not _is_said_twice(sentence, place, copied):
             return word
     return None
+
+
+def _is_only_a_verb(tags: Tags) -> bool:
+    is_verb = any(tags.get(form) for form in ("BaseWord", "PastWord", "IngWord"))
+    return is_verb and not any(tags.get(other) for other in ("Noun", "Value", "Key", "State", "Relation"))
 
 
 def _is_the_worlds(tags: Tags) -> bool:

@@ -12,12 +12,13 @@ from ns_reasoner_ros.reasoning.inflection import gerund, past, plain
 from ns_reasoner_ros.reasoning.lexicon import BE, THING, lexicon, main_word, verb_entry
 from ns_reasoner_ros.reasoning.operations.intervals import best_overlapping
 from ns_reasoner_ros.reasoning.operations.loose_events import LooseSearch
-from ns_reasoner_ros.reasoning.operations.roles import put_back
+from ns_reasoner_ros.reasoning.operations.roles import put_back, taken_out
 from ns_reasoner_ros.reasoning.operations.stored_events import (
     done_by,
     done_by_things,
     events_at,
     joined,
+    received,
     stored,
     united,
 )
@@ -124,6 +125,8 @@ def _find(context: Context, verb: str, subjects: Things, objects: Things, *, at_
         found = joined(found, undergone.but(subjects=undergone.objects))
     if not subjects.p[NOBODY] and (of_things := done_by_things(context, verb, at_end=at_end)):
         found = joined(found, of_things)
+    if verb in verb_entry(verb).receives:
+        found = joined(found, received(context, at_end=at_end))
     found = done_by(context, found, subjects)
     subject_doubt, object_doubt = (lasting_doubt(it) if at_end else it.doubt for it in (subjects, objects))
     unsought, objectless = verb_doubt(context, verb), None
@@ -144,6 +147,8 @@ def _find(context: Context, verb: str, subjects: Things, objects: Things, *, at_
         unsought = None if len(found.rows) else search.vagueness()
     elif verb in verb_entry(verb).back:
         found = put_back(context, found)
+    elif verb in verb_entry(verb).out:
+        found = taken_out(context, found)
     grounded = _grounded(context, verb, subjects, objects, at_end=at_end)
     if context.has_cameras:
         asked = anything(context) if is_about_the_floor(context, verb, subjects, objects) else objects

@@ -8,6 +8,7 @@ from ns_reasoner_ros.reasoning.lexicon import BE, BODY_PART, role_names
 from ns_reasoner_ros.reasoning.operations.intervals import best_earlier, best_overlapping, timed
 from ns_reasoner_ros.reasoning.operations.stored_events import joined, roles_for, stored, through_roles
 from ns_reasoner_ros.reasoning.values import (
+    LIKELY,
     Events,
     Ints,
     Things,
@@ -102,6 +103,16 @@ def put_back(context: Context, events: Events) -> Events:
     went = went.take(np.isin(context.columns.object[went.rows], context.columns.object[sources.rows]))
     astray = np.setdiff1d(went.rows, went.rows[np.isin(pairs(went), pairs(sources))])
     return events.take(~np.isin(events.rows, astray))
+
+
+def taken_out(context: Context, events: Events) -> Events:
+    """Less those known to have been taken off something that has no inside."""
+    labels = context.glossary.labels
+    is_flat = (
+        context.members((labels("surface") | labels("seat") | labels("bed")) - labels("storage")) >= LIKELY
+    )
+    sources = _places(context, events, "from", Things(context.real))
+    return events.take(~np.isin(events.rows, sources.rows[is_flat[sources.objects]]))
 
 
 def _in_hand(context: Context, events: Events) -> Events:

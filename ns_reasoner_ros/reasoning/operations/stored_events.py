@@ -98,6 +98,13 @@ def arrivals(context: Context, role: str, *, at_end: bool) -> Events:
     return through_roles(context, moved.but(subjects=moved.objects), roles)
 
 
+def received(context: Context, *, at_end: bool) -> Events:
+    """What was given, with who got it as the subject."""
+    given = stored(context, "give", at_end=at_end)
+    places, recipients = context.role_fillers(given.rows, ("to",))
+    return given.take(places).but(subjects=recipients)
+
+
 def done_by(context: Context, found: Events, subjects: Things) -> Events:
     """Weighted by their subjects or, as in "the knife cut the bread", by what they were done with."""
     weigh_mix_ups(context, found, subjects.p)

@@ -12,7 +12,15 @@ from ns_reasoner_ros.reasoning.operations.places import sighting_of
 from ns_reasoner_ros.reasoning.operations.stored_events import parts
 from ns_reasoner_ros.reasoning.registry import operation
 from ns_reasoner_ros.reasoning.search import FAINTEST
-from ns_reasoner_ros.reasoning.values import LIKELY, LOOSE_CONFIDENCE, Doubt, Floats, Things, made_total
+from ns_reasoner_ros.reasoning.values import (
+    LIKELY,
+    LOOSE_CONFIDENCE,
+    Doubt,
+    Floats,
+    NoAnswerError,
+    Things,
+    made_total,
+)
 from ns_reasoner_ros.reasoning.weighing import never_found
 from ns_reasoner_ros.reasoning.window import LateSearchDoubt
 from ns_reasoner_ros.world.entity_table import LABEL, NAME, NOBODY, Term
@@ -128,6 +136,17 @@ def things(context: Context, noun: str) -> Things:
 def anyone(context: Context) -> Things:
     """Every person. As an action's subject, it also stands for those whom the camera never saw."""
     return things(context, PERSON)
+
+
+@operation("the asker")
+def speaker(context: Context) -> Things:
+    """Who "I" was: the robot if anything is known of it, and otherwise the person who asks."""
+    if ROBOT in context.snapshot.index.numbers or _called(context, ROBOT).any():
+        return things(context, ROBOT)
+    persons = things(context, PERSON)
+    if sum(bool(context.entity(number).name) for number in persons.likely()) > 1:
+        raise NoAnswerError.ambiguous("nothing says who is asking; use your name")
+    return persons
 
 
 @operation("anything")

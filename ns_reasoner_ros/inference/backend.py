@@ -4,9 +4,8 @@ import ctypes
 import logging
 from collections.abc import Callable
 from dataclasses import dataclass
+from importlib import import_module
 from importlib.util import find_spec
-
-import onnxruntime
 
 from ns_reasoner_ros.errors import ReasonerError
 from ns_reasoner_ros.inference.catalog import (
@@ -25,11 +24,13 @@ from ns_reasoner_ros.inference.catalog import (
 )
 from ns_reasoner_ros.inference.cpu_device import CpuDevice
 from ns_reasoner_ros.inference.engine import Device, Engine
-from ns_reasoner_ros.inference.onnx_engine import CUDA_PROVIDER, OnnxEngine
+from ns_reasoner_ros.inference.onnx_engine import OnnxEngine
+from ns_reasoner_ros.inference.onnx_runtime import has_cuda_provider, runtime_obstacle
 from ns_reasoner_ros.inference.settings import InferenceSettings
 from ns_reasoner_ros.inference.store import ModelStore
 
 NO_GPU = "no NVIDIA GPU with a working driver was found"
+_TENSORRT_MODULES = ("tensorrt", "torch", "torchvision")
 
 logger = logging.getLogger(__name__)
 
@@ -91,6 +92,10 @@ def load_backend(settings: InferenceSettings) -> Backend:
         features = load_tensorrt_engine(store, PATCH_FEATURES, feature_grid("fp16") * FEATURE_PATCH)
         pose = load_tensorrt_engine(store, POSE_LANDMARKS, POSE_SIDE)
         backend = Backend(name, TorchDevice(), detector, appearance, features, pose)
+    elif obstacle := runtime_obstacle():
+        raise ReasonerError(
+            f"The {name} back end cannot start. {obstacle} The tensorrt back end does without it."
+        )
     else:
 
         def load(network: Network) -> Engine:
@@ -132,18 +137,34 @@ def has_gpu() -> bool:
 
 
 def tensorrt_obstacle() -> str | None:
-    if missing := [module for module in ("tensorrt", "torch", "torchvision") if not find_spec(module)]:
+    if missing := [module for module in _TENSORRT_MODULES if not find_spec(module)]:
         return f"Python cannot find {' or '.join(missing)}"
+    # A build for another PyTorch, NumPy or CUDA fails in many ways, and some only when first used.
+    for module in _TENSORRT_MODULES:
+        try:
+            import_module(module)
+        except Exception as error:
+            return f"{module} is installed but does not load ({_first_line(error)})"
     import torch
 
-    return None if torch.cuda.is_available() else "this build of PyTorch cannot use the GPU"
+    from ns_reasoner_ros.inference.torch_device import TorchDevice
+
+    if not torch.cuda.is_available():
+        return "this build of PyTorch cannot use the GPU"
+    try:
+        TorchDevice().try_out()
+    except Exception as error:
+        return f"PyTorch and torchvision do not work together on the GPU ({_first_line(error)})"
+    return None
 
 
-def has_cuda_provider() -> bool:
-    return CUDA_PROVIDER in onnxruntime.get_available_providers()
+def _first_line(error: Exception) -> str:
+    return str(error).strip().partition("\n")[0][:200]
 
 
 def _cuda_obstacle() -> str | None:
+    if obstacle := runtime_obstacle():
+        return obstacle.partition(". ")[0]
     return None if has_cuda_provider() else "onnxruntime-gpu is not installed"
 
 

@@ -16,7 +16,6 @@ from ns_reasoner_ros.inference.catalog import Precision
 from ns_reasoner_ros.inference.engine import Engine
 from ns_reasoner_ros.inference.store import write_atomically
 
-PRECISIONS: tuple[Precision, ...] = ("fp16", "fp32")
 MAX_RELATIVE_ERROR = 0.05
 DIGEST_BYTES = 32
 
@@ -38,6 +37,8 @@ class PlanCache:
     model_hash: str
     tensorrt_version: str
     gpu: str
+    precisions: tuple[Precision, ...] = ("fp16", "fp32")
+    """In the order in which they are tried."""
 
     def engine(
         self,
@@ -46,11 +47,11 @@ class PlanCache:
         error_of: Callable[[Engine], float],
     ) -> Engine:
         """A cached engine, or else a new one. `load` gives None for a plan that TensorRT refuses."""
-        for precision in PRECISIONS:
+        for precision in self.precisions:
             plan = self._read(precision)
             if plan and (engine := load(plan, precision)):
                 return engine
-        for precision in PRECISIONS:
+        for precision in self.precisions:
             logger.info(
                 "Building %s for %s in %s; this can take 10 minutes", self.network, self.gpu, precision
             )
@@ -63,7 +64,7 @@ class PlanCache:
             logger.warning("The %s engine of %s differs from ONNX by %.2g", precision, self.network, error)
         raise ReasonerError(
             f"TensorRT {self.tensorrt_version} on {self.gpu} gives wrong numbers for {self.network}, "
-            "in FP32 too. Update TensorRT, or set inference.backend to cuda or cpu."
+            f"in {self.precisions[-1].upper()} too. Update TensorRT, or set inference.backend to cuda or cpu."
         )
 
     def path(self, precision: Precision) -> Path:

@@ -34,3 +34,8 @@ class TorchDevice:
         best = logits.amax(dim=1)
         strong = torch.nonzero(best > min_logit)[:, 0]
         return strong[nms(box_convert(boxes[strong], "cxcywh", "xyxy"), best[strong], max_overlap)]
+
+    def try_out(self) -> None:
+        """Raises whatever a first frame would, if the libraries were not built for one another."""
+        box = self.upload(np.ones((1, 4), np.float32))
+        self.download(box[self.suppress(box, box, 0.0, 0.5)])

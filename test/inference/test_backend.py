@@ -35,7 +35,7 @@ def test_a_missing_gpu_is_an_error(monkeypatch, name):
 def test_auto_says_why_a_gpu_goes_unused(monkeypatch, caplog):
     monkeypatch.setattr(backend, "has_gpu", lambda: True)
     monkeypatch.setattr(backend, "find_spec", lambda module: module != "tensorrt")
-    monkeypatch.setattr(backend.onnxruntime, "get_available_providers", lambda: [backend.CUDA_PROVIDER])
+    monkeypatch.setattr("onnxruntime.get_available_providers", lambda: ["CUDAExecutionProvider"])
     assert backend.choose_backend("auto") == "cuda"
     assert "tensorrt is not used: Python cannot find tensorrt" in caplog.text
 

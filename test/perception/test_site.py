@@ -87,13 +87,13 @@ def test_an_external_detectors_classes_change_while_running(viewer, labels):
     assert seen.answers("how many boxes are there") == ["1"]
 
 
-def write_detector(path, output):
+def write_detector(path, output, element=TensorProto.FLOAT, shape=(1, 3, 320, 320)):
     """A network that always gives this output."""
     graph = helper.make_graph(
-        [helper.make_node("Identity", ["fixed"], ["output0"])],
+        [helper.make_node("Cast", ["fixed"], ["output0"], to=element)],
         "detector",
-        [helper.make_tensor_value_info("images", TensorProto.FLOAT, [1, 3, 320, 320])],
-        [helper.make_tensor_value_info("output0", TensorProto.FLOAT, None)],
+        [helper.make_tensor_value_info("images", element, shape)],
+        [helper.make_tensor_value_info("output0", element, None)],
         [numpy_helper.from_array(np.array([output], np.float32), "fixed")],
     )
     onnx.save(helper.make_model(graph, opset_imports=[helper.make_opsetid("", 17)], ir_version=8), path)
@@ -101,17 +101,21 @@ def write_detector(path, output):
 
 
 @pytest.mark.parametrize(
-    "output",
+    ("output", "element"),
     [
-        [[60, 110, 125, 175, 0.9, 1], [0, 0, 50, 50, 0.05, 0]],
-        np.transpose(
-            [[92.5, 142.5, 65, 65, 0, 0.9, 0], [94, 142, 65, 65, 0, 0.8, 0], [20, 20, 9, 9, 0.1, 0, 0]]
+        ([[60, 110, 125, 175, 0.9, 1], [0, 0, 50, 50, 0.05, 0]], TensorProto.FLOAT),
+        ([[60, 110, 125, 175, 0.9, 1]], TensorProto.FLOAT16),
+        (
+            np.transpose(
+                [[92.5, 142.5, 65, 65, 0, 0.9, 0], [94, 142, 65, 65, 0, 0.8, 0], [20, 20, 9, 9, 0.1, 0, 0]]
+            ),
+            TensorProto.FLOAT,
         ),
     ],
-    ids=["boxes", "candidates"],
+    ids=["boxes", "fp16", "candidates"],
 )
-def test_a_sites_own_detector(viewer, tmp_path, output):
-    path = write_detector(tmp_path / "own.onnx", output)
+def test_a_sites_own_detector(viewer, tmp_path, output, element):
+    path = write_detector(tmp_path / "own.onnx", output, element)
     seen = viewer(detector=path, labels=("person", "beaker", "flange")).watch(lambda _: STILL, 1)
     questions = (
         "how many beakers are there",
@@ -130,6 +134,26 @@ def test_a_detector_that_does_not_fit_its_labels_is_refused(viewer, tmp_path):
         viewer(detector=path, labels=("cup",))
     with pytest.raises(ReasonerError, match=r"scene\.labels, which must list"):
         viewer(detector=path)
+
+
+@pytest.mark.parametrize(
+    ("element", "shape"),
+    [
+        (TensorProto.UINT8, (1, 3, 64, 64)),
+        (TensorProto.FLOAT, (1, 64, 64, 3)),
+        (TensorProto.FLOAT, (4, 3, 64, 64)),
+    ],
+)
+def test_a_detector_that_takes_another_picture_is_refused(viewer, tmp_path, element, shape):
+    path = write_detector(tmp_path / "own.onnx", np.zeros((1, 6)), element, shape)
+    with pytest.raises(ReasonerError, match=r"takes images .*64x64.*in FP32 or FP16"):
+        viewer(detector=path, labels=("cup",))
+
+
+def test_a_file_that_is_no_detector_is_refused(viewer, tmp_path):
+    (tmp_path / "best.pt").write_bytes(b"PK\x03\x04 a checkpoint")
+    with pytest.raises(ReasonerError, match=r"best\.pt is not an ONNX file"):
+        viewer(detector=str(tmp_path / "best.pt"), labels=("cup",))
 
 
 def test_two_people_are_kept_apart_when_they_cross_and_when_they_return(viewer):

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ns_reasoner_ros.errors import ReasonerError
-from ns_reasoner_ros.inference.backend import Backend, has_cuda_provider
+from ns_reasoner_ros.inference.backend import Backend
 from ns_reasoner_ros.inference.model_file import SHIPPED_DIR
-from ns_reasoner_ros.inference.onnx_engine import OnnxEngine
+from ns_reasoner_ros.inference.own_network import OwnNetwork
 from ns_reasoner_ros.inference.phrases import AppearancePhrases, DetectorPhrases
 from ns_reasoner_ros.inference.settings import InferenceSettings
 from ns_reasoner_ros.perception.recognition.budget import Budget
@@ -44,8 +44,6 @@ def load_sight(backend: Backend, inference: InferenceSettings, settings: SceneSe
         path = Path(settings.detector).expanduser()
         if not path.is_file():
             raise ReasonerError(f'There is no {path}. Set scene.detector to an ONNX file or "{EXTERNAL}".')
-        cuda = backend.name != "cpu" and has_cuda_provider()
-        engine = OnnxEngine(path, "fp32", cuda=cuda, threads=inference.threads)
-        detector = OwnDetector(path, engine, settings.labels, vocabulary)
+        detector = OwnDetector(OwnNetwork(path, backend, inference), settings.labels, vocabulary)
     describer = Describer(backend, AppearancePhrases(inference), vocabulary, enrolled, budget)
     return Sight(backend, inference, detector, describer, vocabulary, budget, person_head)

@@ -1,0 +1,115 @@
+"""Runs an ONNX graph in NumPy, for a robot on TensorRT whose ONNX Runtime cannot be imported.
+
+ONNX's reference evaluator does the work. It finds the classes below by their names, and they replace
+the one operator that it lacks, and those that it computes slowly or as in training.
+"""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import cv2
+import numpy as np
+import onnx
+from numpy.lib.stride_tricks import sliding_window_view
+from numpy.typing import NDArray
+from onnx.reference import ReferenceEvaluator
+from onnx.reference.op_run import OpRun
+from scipy.special import erf, expit
+
+Array = NDArray[Any]
+
+
+class NumpySession:
+    """The part of ONNX Runtime's session that `OnnxEngine` uses."""
+
+    def __init__(self, graph: Path) -> None:
+        model = onnx.load(graph)
+        self.metadata = {entry.key: entry.value for entry in model.metadata_props}
+        self.outputs = [output.name for output in model.graph.output]
+        operators = [
+            DynamicQuantizeMatMul,
+            Erf,
+            Sigmoid,
+            BatchNormalization,
+            Conv,
+            MaxPool,
+            AveragePool,
+            Resize,
+        ]
+        self._evaluator = ReferenceEvaluator(model, new_ops=operators)
+
+    def run(self, names: Sequence[str], inputs: Mapping[str, Array]) -> list[Array]:
+        with np.errstate(over="ignore"):  # Its activations compute both branches, and use the finite one.
+            outputs: Any = self._evaluator.run(list(names), dict(inputs))
+        return list(outputs)
+
+
+class DynamicQuantizeMatMul(OpRun):
+    op_domain = "com.microsoft"
+
+    def _run(self, x: Array, weight: Array, step: Array) -> tuple[Array]:
+        """`x` is rounded as ONNX Runtime rounds it, since thresholds were set on those numbers."""
+        low, high = min(float(x.min()), 0.0), max(float(x.max()), 0.0)
+        scale = (high - low) / 255 or 1.0
+        zero = round(-low / scale)
+        levels = np.clip(np.rint(x / scale), -zero, 255 - zero)
+        return (levels @ weight.astype(np.float32) * (scale * step),)
+
+
+class Erf(OpRun):
+    def _run(self, x: Array) -> tuple[Array]:
+        return (erf(x),)
+
+
+class Sigmoid(OpRun):
+    def _run(self, x: Array) -> tuple[Array]:
+        return (expit(x),)
+
+
+class BatchNormalization(OpRun):
+    def _run(self, x: Array, *statistics: Array, epsilon: float, **_options: Any) -> tuple[Array]:
+        scale, bias, mean, variance = (each.reshape(-1, *[1] * (x.ndim - 2)) for each in statistics)
+        return ((x - mean) * (scale / np.sqrt(variance + epsilon)) + bias,)
+
+
+class Conv(OpRun):
+    def _run(self, x: Array, kernel: Array, bias: Array | None = None, **options: Any) -> tuple[Array]:
+        windows = _windows(x, kernel.shape[2:], 0, options)
+        batch, groups, places = len(x), options["group"], windows.shape[2 : x.ndim]
+        patches = windows.reshape(batch, groups, kernel.shape[1], np.prod(places), -1).swapaxes(3, 4)
+        columns = patches.reshape(batch, groups, kernel[0].size, -1)
+        y = (kernel.reshape(groups, -1, kernel[0].size) @ columns).reshape(batch, len(kernel), *places)
+        return (y if bias is None else y + bias.reshape(-1, *[1] * len(places)),)
+
+
+class MaxPool(OpRun):
+    def _run(self, x: Array, **options: Any) -> tuple[Array]:
+        return (_windows(x, options["kernel_shape"], -np.inf, options).max(axis=(-2, -1)),)
+
+
+class AveragePool(OpRun):
+    def _run(self, x: Array, **options: Any) -> tuple[Array]:
+        return (_windows(x, options["kernel_shape"], 0, options).mean(axis=(-2, -1)),)
+
+
+class Resize(OpRun):
+    """Bilinear and to a given size, as the pose network has it."""
+
+    def _run(self, x: Array, _region: None, _scales: None, size: Array, **_options: Any) -> tuple[Array]:
+        return (np.stack([cv2.resize(plane, (int(size[3]), int(size[2]))) for plane in x[0]])[None],)
+
+
+def _windows(x: Array, shape: Sequence[int], padding: float, options: Mapping[str, Any]) -> Array:
+    """A view with the axes batch, channel, the window's place, and the place in the window."""
+    rank = len(shape)
+    strides, dilations = (np.array(options.get(name) or [1] * rank) for name in ("strides", "dilations"))
+    spans = (np.array(shape) - 1) * dilations + 1
+    margins = np.reshape(options["pads"] or [0] * 2 * rank, (2, rank))
+    if options["auto_pad"] == "SAME_UPPER":
+        total = np.maximum(spans - 1 - (np.array(x.shape[2:]) - 1) % strides, 0)
+        margins = np.stack([total // 2, total - total // 2])
+    padded = np.pad(x, [(0, 0), (0, 0), *margins.T.tolist()], constant_values=padding)
+    windows = sliding_window_view(padded, spans.tolist(), tuple(range(2, x.ndim)))
+    steps = tuple(slice(None, None, step) for step in (1, 1, *strides, *dilations))
+    return np.asarray(windows[steps])

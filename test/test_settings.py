@@ -44,6 +44,8 @@ def test_nested_and_dotted_names_in_any_of_our_nodes_sections(tmp_path):
         ("/**: {ros__parameters: {inference.backend: CPU}}", "inference.backend: .* or 'cpu', not 'CPU'"),
         ("/**:\n  ros__parameters:\n    memory: {}\n    memory: {}", '"memory" is given twice; line 4'),
         ("/**:\n\tros__parameters: {}", "line 2.*never tabs"),
+        ("```yaml\na: 1\n```", "Line 1 has a Markdown fence"),
+        ("a:\n  b:\u00a01\n  c: 2", "Line 2 has a no-break space"),
         ("a: [", "not valid YAML"),
     ],
 )

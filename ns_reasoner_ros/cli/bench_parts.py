@@ -9,6 +9,7 @@ from ns_reasoner_ros.cli.console import progress_bar, results
 class Part(str, Enum):
     QUESTIONS = "questions"
     EFFECTS = "effects"
+    GROWTH = "growth"
     MAPS = "maps"
     SERVICES = "services"
     SOAK = "soak"
@@ -44,6 +45,20 @@ def _effects() -> Iterator[str]:
         f"A plan of 6 steps among 10 objects: {timings.plan_ms:.0f} ms, "
         f"and {timings.first_plan_ms:.0f} ms for the first"
     )
+
+
+def _growth() -> Iterator[str]:
+    from ns_reasoner_ros.benchmarks.growth import export_mb, near_count_mb, phrase_question_ms
+
+    def compared(base: float, tenfold: float, unit: str) -> str:
+        return f"{base:.1f} and {tenfold:.1f} {unit}, {tenfold / base:.1f} times as much"
+
+    peaks = compared(near_count_mb(900), near_count_mb(9000), "MB")
+    yield f"The peak of a count of what is near, on 900 and 9,000 things: {peaks}"
+    times = compared(phrase_question_ms(60), phrase_question_ms(600), "ms")
+    yield f"A repeated phrase question, on 60 and 600 visits of a minute: {times}"
+    (base, small), (tenfold, large) = export_mb(30), export_mb(300)
+    yield f"The peak of an export of {small:.1f} and {large:.1f} MB: {compared(base, tenfold, 'MB')}"
 
 
 def _maps() -> Iterator[str]:
@@ -86,6 +101,7 @@ def _soak() -> Iterator[str]:
 _REPORTS = {
     Part.QUESTIONS: _questions,
     Part.EFFECTS: _effects,
+    Part.GROWTH: _growth,
     Part.MAPS: _maps,
     Part.SERVICES: _services,
     Part.SOAK: _soak,

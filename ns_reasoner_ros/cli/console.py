@@ -3,9 +3,12 @@
 import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from rich.console import Console
+from rich.text import Text
+
+from ns_reasoner_ros.printable import printable
 
 if TYPE_CHECKING:
     from rich.progress import Progress
@@ -14,8 +17,14 @@ if TYPE_CHECKING:
     from ns_reasoner_ros.perception.scene import Scene
     from ns_reasoner_ros.sources.frame import Frame
 
-results = Console(markup=False, highlight=False, emoji=False, soft_wrap=True)
-notices = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
+
+class _Console(Console):
+    def render_str(self, text: str, **options: Any) -> Text:
+        return super().render_str(printable(text), **options)
+
+
+results = _Console(markup=False, highlight=False, emoji=False, soft_wrap=True)
+notices = _Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
 
 
 class _NoticeHandler(logging.Handler):
@@ -45,7 +54,7 @@ def progress_bar() -> "Progress":
 def watching(description: str) -> Iterator["SceneListener"]:
     """A bar that appears with the first frame, so that it leaves downloads their own."""
     progress = progress_bar()
-    task = progress.add_task(description, total=None)
+    task = progress.add_task(printable(description), total=None)
 
     def advance(frame: "Frame", _scene: "Scene", duration_sec: float | None) -> None:
         progress.start()

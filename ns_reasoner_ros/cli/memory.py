@@ -8,6 +8,7 @@ import typer
 
 from ns_reasoner_ros.cli.console import notices, results
 from ns_reasoner_ros.errors import ReasonerError
+from ns_reasoner_ros.printable import printable
 
 memory = typer.Typer(help="Look into a memory file, copy from it, or erase it.", no_args_is_help=True)
 
@@ -57,7 +58,7 @@ def erase(file: File, yes: Annotated[bool, typer.Option("--yes", help="Do not as
     from ns_reasoner_ros.world.settings import MemorySettings
 
     facts = sum(it.facts for it in list_epochs(file))
-    if not (yes or typer.confirm(f"Erase {file}, with its {facts} facts?", err=True)):
+    if not (yes or typer.confirm(printable(f"Erase {file}, with its {facts} facts?"), err=True)):
         raise ReasonerError(f"{file} is left as it is.")
     with Memory(MemorySettings(file=str(file))) as opened:
         for name in opened.watches:

@@ -148,7 +148,7 @@ class Changes:
     def remove(self, state: State, thing: str) -> tuple[State, list[Atom]]:
         """Its contents go with it. What stood on it settles on what it stood on: those facts come second."""
         inside = [] if self._traits.is_place(state, thing) else state.borne(thing, IN, HOLDING)
-        gone = {thing, *inside, *(each for it in inside for each in state.carried_by(it))}
+        gone = {thing, *inside, *state.carried_by_any(inside)}
         under = [(link, it) for link, it in state.carriers.get(thing, ()) if link != HOLDING]
         freed = [it for it in state.borne(thing, ON) if it not in gone]
         settled = [Atom(it, link, base) for it in freed for link, base in under if it != base]

@@ -1,5 +1,6 @@
 """What people leave unsaid when they name an action: to put a cup somewhere, one first takes it."""
 
+from functools import partial
 from itertools import chain
 
 from ns_reasoner_ros.effects.models import ACTOR, ANIMATE, HOLLOW, PORTABLE, ActionModel, Clause, Form
@@ -43,7 +44,9 @@ class Household:
             return things
         fit = self._traits.best_for(state, things, effect.word)
         left = [it for it in fit if not self._simulator.judge.is_known(state, effect._replace(subject=it))]
-        return tuple(sorted(left, key=lambda it: len(state.beneath(it)), reverse=effect.word == CLOSED))
+        return tuple(
+            sorted(left, key=partial(self._simulator.depth_of, state), reverse=effect.word == CLOSED)
+        )
 
     def by_hand(self, course: Course, steps: tuple[Action, ...]) -> Course:
         """Edits need nothing, but whoever is to do one must reach the thing, and be able to lift it."""
@@ -123,13 +126,12 @@ class Household:
     def coming_from(self, course: Course, things: Choices, origins: Choices) -> Choices:
         """For "the cup from the table": only what the table carries."""
         state = course.state
-        carried = {each for group in origins.groups for it in group for each in state.carried_by(it)}
+        carried = state.carried_by_any(origin for group in origins.groups for origin in group)
         if len(things.groups) == 1 and len(things.groups[0]) != 1:
             meant = carried.intersection(things.groups[0])
             # What another of them carries comes along by itself.
-            outer = tuple(
-                each for each in things.groups[0] if each in meant and meant.isdisjoint(state.beneath(each))
-            )
+            inner = state.carried_by_any(meant)
+            outer = tuple(each for each in things.groups[0] if each in meant and each not in inner)
             return things._replace(groups=[outer])
         if groups := [group for group in things.groups if carried.issuperset(group)]:
             return things._replace(groups=groups, undecided=things.undecided if groups[1:] else "")

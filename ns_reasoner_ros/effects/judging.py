@@ -44,6 +44,7 @@ class Judge:
         return clause
 
     def judge(self, state: State, clause: Clause) -> Finding:
+        self._present.context.budget.check()
         clause = self.settled(state, clause)
         if clause.form is Form.REACH:
             return self._reach(state, clause)
@@ -123,7 +124,8 @@ class Judge:
                     found = self._state(state, Clause(Form.FACT, around, OPEN))
                     if found.obstacle:
                         return Finding(Clause(Form.FACT, around, CLOSED))
-                    assumed, p = [*assumed, *found.assumed], min(p, found.p)
+                    assumed += found.assumed
+                    p = min(p, found.p)
         here, there = self.traits.places_of(state, actor), self.traits.places_of(state, thing)
         if here and there and there[0] not in here:
             return Finding(Clause(Form.FACT, actor, IN, there[0], holds=False))

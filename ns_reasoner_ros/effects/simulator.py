@@ -29,6 +29,14 @@ class Simulator:
     def begin(self) -> Course:
         return Course(self.present.state)
 
+    def check_time(self) -> None:
+        """For every loop whose turns each cost in proportion to the world."""
+        self.present.context.budget.check()
+
+    def depth_of(self, state: State, thing: str) -> int:
+        self.check_time()
+        return len(state.beneath(thing))
+
     def step(self, course: Course, action: Action) -> Course:
         """Raises `RefusalError` if a need is unmet, and `NoAnswerError` if the step is malformed."""
         try:
@@ -50,7 +58,7 @@ class Simulator:
             raise RefusalError(f"{name_of(course.state, thing)} cannot be {word}", unfit=True)
 
     def _step(self, course: Course, action: Action) -> Course:
-        self.present.context.budget.check()
+        self.check_time()
         state = course.state
         action = replace(action, verb=plain(action.verb), actor=action.actor or self.present.robot)
         model = self.library.actions.get(action.verb)
@@ -122,6 +130,7 @@ class Simulator:
         if not found.assumed and found.p >= course.confidence:
             return course
         for clause in found.assumed:
+            self.check_time()
             kind = AssumptionKind.ABILITY if clause.form is Form.TRAIT else AssumptionKind.NEVER_OBSERVED
             course = course.assuming(kind, condition_of(clause, state, self.library))
             if clause.form is Form.FACT and clause.holds:
@@ -174,6 +183,7 @@ class Simulator:
     def _remove(self, course: Course, thing: str) -> Course:
         state, settled = self.changes.remove(course.state, thing)
         for subject, predicate, base in settled:
+            self.check_time()
             rests = condition_of(Clause(Form.FACT, subject, predicate, base), state, self.library)
             course = course.assuming(AssumptionKind.UNSPECIFIED, rests)
         return replace(course, state=state)

@@ -89,19 +89,27 @@ class State:
 
     def beneath(self, thing: str) -> list[str]:
         """All that carries it, the nearest first."""
-        return _reached(self.carriers, thing)
+        return _reached(self.carriers, [thing])[1:]
 
     def carried_by(self, thing: str) -> list[str]:
         """All that would move with it."""
-        return _reached(self.loads, thing)
+        return _reached(self.loads, [thing])[1:]
+
+    def carried_by_any(self, things: Iterable[str]) -> set[str]:
+        """In one pass, however they carry one another."""
+        first = [load for thing in things for _, load in self.loads.get(thing, ())]
+        return set(_reached(self.loads, first))
 
     def borne(self, carrier: str, *predicates: str) -> list[str]:
         """What is directly on, in or held by it."""
         return [thing for predicate, thing in self.loads.get(carrier, ()) if predicate in predicates]
 
 
-def _reached(links: Mapping[str, Iterable[tuple[str, str]]], start: str) -> list[str]:
-    found = [start]
+def _reached(links: Mapping[str, Iterable[tuple[str, str]]], starts: list[str]) -> list[str]:
+    found, seen = list(starts), set(starts)
     for each in found:
-        found += [other for _, other in links.get(each, ()) if other not in found]
-    return found[1:]
+        for _, other in links.get(each, ()):
+            if other not in seen:
+                seen.add(other)
+                found.append(other)
+    return found

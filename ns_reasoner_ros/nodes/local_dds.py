@@ -35,4 +35,6 @@ def local_dds_environment(number: int | None = None) -> dict[str, str]:
 
 
 if __name__ == "__main__":
-    os.execvpe(sys.argv[1], sys.argv[1:], os.environ | local_dds_environment())
+    # A user who names a domain means several commands to meet in it.
+    chosen = {"ROS_DOMAIN_ID": domain} if (domain := os.environ.get("ROS_DOMAIN_ID")) else {}
+    os.execvpe(sys.argv[1], sys.argv[1:], os.environ | local_dds_environment() | chosen)

@@ -8,6 +8,7 @@ import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 
 import numpy as np
 
@@ -15,7 +16,7 @@ from ns_reasoner_ros.inference.catalog import SIGLIP
 from ns_reasoner_ros.perception.recognition.noun_scores import NounScorer
 from ns_reasoner_ros.perception.recognition.phrase_scores import Curve, PhraseScorer, Stream
 from ns_reasoner_ros.perception.vocabulary import with_article
-from ns_reasoner_ros.world.entity_table import LABEL, Members, Term
+from ns_reasoner_ros.world.entity_table import LABEL, Term
 from ns_reasoner_ros.world.facts import MAX_VIEWS, PERSON, UNNAMED, Appearance, Candidate, Fact, FactKind
 from ns_reasoner_ros.world.world import World
 
@@ -77,10 +78,13 @@ class AppearanceGrounder:
         self._scorer, self._nouns = scorer, nouns
         self._words = words
         self._names: dict[str, dict[str, float]] = {}
-        self._facts: dict[str, list[Fact]] = {}
+        self._facts: dict[str, dict[str, list[Fact]]] = {}
+        self._sought: dict[str, bool] = {}
+        self._found: dict[str, float] = {}
 
     def name(self, noun: str) -> Mapping[str, float]:
         if noun not in self._names:
+            self._nouns.keep_only(self._snapshot.appearances)
             told = self._snapshot.told
             views = {
                 name: each
@@ -95,7 +99,9 @@ class AppearanceGrounder:
         streams = self._looks(persons=True)
         if not streams or verb in _SEEN_ONLY_IN_MOTION:
             return None
-        if any(noun is None or self._fairness(fact.object, noun) >= 0.5 for fact in self._believed(verb)):
+        self._scorer.keep_only(streams)
+        known = chain.from_iterable(self._believed(verb).values())
+        if any(noun is None or self._fairness(fact.object, noun) >= 0.5 for fact in known):
             return ()
         if verb in _EVERYDAY_VERBS or verb in _POSTURE_CHANGES:
             streams = {name: each for name, each in streams.items() if self._may_be_missed(name, verb, noun)}
@@ -129,16 +135,20 @@ class AppearanceGrounder:
 
     def _may_be_missed(self, person: str, verb: str, noun: str | None) -> bool:
         """Changes show all that is done close to a steady camera, but not small things in a wide view."""
-        has_posture = any(fact.subject == person for state in _POSTURES for fact in self._believed(state))
+        has_posture = any(person in self._believed(state) for state in _POSTURES)
         tops = [each.box[1] for each in self._snapshot.sightings.get(person, ())]
         is_far = has_posture and sum(top > _CUT_OFF for top in tops) > len(tops) / 2
         if verb in _POSTURE_STATES and has_posture:
-            return is_far and bool(noun) and self._is_on_something_unseen(person, _EVERYDAY_VERBS[verb].posture or "")
+            return (
+                is_far
+                and bool(noun)
+                and self._is_on_something_unseen(person, _EVERYDAY_VERBS[verb].posture or "")
+            )
         if not self._is_sought(UNNAMED):
             return True
         if verb not in _CHANGES:
             return is_far
-        return self._has_turned or (is_far and not (noun and self._is_plainly_tracked(noun)))
+        return self._has_turned or (is_far and not (noun and self._best_found(noun) >= _PLAIN_THING))
 
     @cached_property
     def _has_turned(self) -> bool:
@@ -150,24 +160,26 @@ class AppearanceGrounder:
         spells, supported = (
             sum(
                 min(fact.end or math.inf, self._snapshot.coverage.latest) - (fact.start or 0.0)
-                for fact in facts
-                if fact.subject == person
+                for fact in facts.get(person, ())
             )
             for facts in (self._believed(posture), self._believed(f"{posture} on"))
         )
         return spells > supported + _SLACK_SEC
 
-    def _is_plainly_tracked(self, noun: str) -> bool:
-        return any(each.probabilities.max(initial=0) >= _PLAIN_THING for each in self._named(noun))
-
-    def _named(self, noun: str) -> list[Members]:
-        members = self._snapshot.index.members
-        terms = (Term(LABEL, name) for name in self._words.names(noun) | {noun})
-        return [members[term] for term in terms if term in members]
+    def _best_found(self, noun: str) -> float:
+        """The probability of the likeliest thing that was given that name."""
+        if noun not in self._found:
+            members = self._snapshot.index.members
+            terms = (Term(LABEL, name) for name in self._words.names(noun) | {noun})
+            bests = (float(members[term].probabilities.max(initial=0)) for term in terms if term in members)
+            self._found[noun] = max(bests, default=0.0)
+        return self._found[noun]
 
     def _is_sought(self, noun: str) -> bool:
-        names = self._words.names(noun) | {noun}
-        return any(names & search.looked_for.labels for search in self._snapshot.coverage.searches or ())
+        if noun not in self._sought:
+            names, searches = self._words.names(noun) | {noun}, self._snapshot.coverage.searches or ()
+            self._sought[noun] = any(names & search.looked_for.labels for search in searches)
+        return self._sought[noun]
 
     def _find(self, stream: Stream, verb: str, noun: str | None) -> Iterator[Candidate]:
         thing = f" {with_article(noun)}" if noun else ""
@@ -176,14 +188,15 @@ class AppearanceGrounder:
         if noun is None and verb in _POSTURE_CHANGES:
             peak, plainness = _posture_change(stream, downwards=verb == "sit down")
             peak = peak if plainness > 0.5 else int(timing.argmax())
-            yield Candidate(_fact(stream, verb, peak, peak), "posture", {"bias": 1, "score": 4 * plainness - 2})
+            yield Candidate(
+                _fact(stream, verb, peak, peak), "posture", {"bias": 1, "score": 4 * plainness - 2}
+            )
             return
         is_having = bool(noun and kind.by_noun)
         evidence = self._scorer.score_having(stream, noun) if noun and is_having else timing
         if kind.posture:
             evidence = evidence + 2.5 * np.minimum(stream.smooth(stream.posture(kind.posture)) - 0.7, 0)
-        named = self._named(noun) if noun else []
-        found = max((float(each.probabilities.max(initial=0)) for each in named), default=0.0)
+        found = self._best_found(noun) if noun else 0.0
         for first, peak, last in _episodes(stream, evidence):
             is_cut_off = (kind.edge < 0 and first == 0) or (kind.edge > 0 and last == len(evidence) - 1)
             if kind.lasting:
@@ -203,8 +216,8 @@ class AppearanceGrounder:
                 signs["rare verb"] = float(kind is _ANY_OTHER or kind.by_noun)
             yield Candidate(_fact(stream, verb, first, last), "having" if is_having else "phrase", signs)
 
-    def _believed(self, verb: str) -> list[Fact]:
-        """Only of the time for which looks are kept, which may be an hour of a month."""
+    def _believed(self, verb: str) -> dict[str, list[Fact]]:
+        """By subject. Only of the time for which looks are kept, which may be an hour of a month."""
         if verb in self._facts:
             return self._facts[verb]
         columns, since = self._snapshot.columns, self._snapshot.coverage.details_forgotten_until or -math.inf
@@ -212,7 +225,10 @@ class AppearanceGrounder:
             columns.by_predicate[number] for key, number in columns.predicates.items() if key.word == verb
         )
         kept = (each[(columns.confidence[each] >= 0.5) & (columns.end[each] >= since)] for each in rows)
-        return self._facts.setdefault(verb, [columns.facts[row] for each in kept for row in each])
+        found = self._facts[verb] = {}
+        for fact in (columns.facts[row] for each in kept for row in each):
+            found.setdefault(fact.subject, []).append(fact)
+        return found
 
     def _fairness(self, entity_id: str | None, noun: str) -> float:
         """The probability that the noun is a fair name for an entity."""
@@ -224,9 +240,9 @@ class AppearanceGrounder:
 
     def _is_contradicted(self, stream: Stream, kind: _Verb, noun: str, peak: int, moment: int) -> bool:
         """By what the tracker saw in their hands."""
-        for fact in self._believed("hold"):
+        for fact in self._believed("hold").get(stream.first.entity, ()):
             held = self._snapshot.entity(fact.object or "")
-            if held is None or fact.subject != stream.first.entity:
+            if held is None:
                 continue
             start, end = fact.start or 0.0, math.inf if fact.end is None else fact.end
             if self._fairness(held.id, noun) >= 0.5:

@@ -35,13 +35,13 @@ from ns_reasoner_ros.world.world import World
 
 Content = dict[str, Any]
 
-_SECTIONS = {
+SECTIONS = {
     FactKind.RELATION: ("relations", "predicate"),
     FactKind.ACTION: ("actions", "verb"),
     FactKind.STATE: ("states", "state"),
 }
 """Each kind's list in the file, and what its predicate is called there."""
-_KINDS = {section: kind for kind, (section, _) in _SECTIONS.items()}
+_KINDS = {section: kind for kind, (section, _) in SECTIONS.items()}
 
 
 def world_from(
@@ -86,7 +86,7 @@ def world_from(
 
 def _facts_from(record: WorldRecord) -> Iterator[tuple[Fact, str | None]]:
     taken = {it.id for it in [*record.relations, *record.actions, *record.states]}
-    for kind, (section, _) in _SECTIONS.items():
+    for kind, (section, _) in SECTIONS.items():
         for place, it in enumerate(getattr(record, section)):
             fact_id = it.id or f"{section}.{place}"
             while not it.id and fact_id in taken:
@@ -139,25 +139,6 @@ def _coverage_from(record: WorldRecord) -> Coverage:
     )
 
 
-def content_of(snapshot: Snapshot, *, embeddings: bool = True) -> Content:
-    content = header_content(snapshot)
-    for name, viewpoints in snapshot.viewpoints.items():
-        content["cameras"].setdefault(name, {})["viewpoints"] = list(map(sample_content, viewpoints))
-    appearances = snapshot.appearances if embeddings else {}
-    content["entities"] = [
-        {
-            **entity_content(entity, snapshot.told.get(entity.id)),
-            "sightings": list(map(sample_content, snapshot.sightings.get(entity.id, ()))),
-            "embeddings": list(map(sample_content, appearances.get(entity.id, ()))),
-        }
-        for entity in snapshot.entities()
-    ]
-    for fact, camera in snapshot.facts_with_cameras():
-        section, fields = fact_content(fact, camera)
-        content.setdefault(section, []).append(fields)
-    return content
-
-
 def header_content(snapshot: Snapshot) -> Content:
     """All but the entities, facts and viewpoints."""
     coverage = snapshot.coverage
@@ -187,7 +168,7 @@ def entity_content(entity: Entity, told: Told | None) -> Content:
 
 def fact_content(fact: Fact, camera: str | None) -> tuple[str, Content]:
     """The list that it belongs in, and its fields."""
-    section, word = _SECTIONS[fact.kind]
+    section, word = SECTIONS[fact.kind]
     return section, {word: fact.predicate, "camera": camera, **_fields(fact, "kind", "predicate")}
 
 

@@ -6,13 +6,12 @@ import secrets
 from pathlib import Path
 
 from ns_reasoner_ros.errors import ReasonerError
-from ns_reasoner_ros.schema import validate
 from ns_reasoner_ros.world.database import is_memory, read_epoch
-from ns_reasoner_ros.world.document import content_of, world_from
+from ns_reasoner_ros.world.document import world_from
+from ns_reasoner_ros.world.json_text import json_pieces
 from ns_reasoner_ros.world.memory_file import check_replaceable, save_memory
 from ns_reasoner_ros.world.parts import present_of
 from ns_reasoner_ros.world.privacy import open_private
-from ns_reasoner_ros.world.records import WorldRecord
 from ns_reasoner_ros.world.world import World
 
 
@@ -49,25 +48,25 @@ def save_world(world: World, path: Path | str) -> None:
     if is_memory(path):
         save_memory(world.snapshot(), path)
         return
-    text = world_to_json(world, embeddings=True)
     draft = path.parent / f".{secrets.token_hex(6)}.part"
     try:
         with open(draft, "w", encoding="utf-8", opener=open_private) as file:
-            file.write(text + "\n")
+            file.writelines(json_pieces(world.snapshot(), embeddings=True))
+            file.write("\n")
             file.flush()
             os.fsync(file.fileno())
         draft.replace(path)
     except OSError as error:
+        raise ReasonerError(f"Cannot write {path}: {error.strerror}. Choose another place.") from error
+    finally:
         if draft.exists():
             draft.unlink()
-        raise ReasonerError(f"Cannot write {path}: {error.strerror}. Choose another place.") from error
 
 
 def world_to_json(world: World, *, present: bool = False, embeddings: bool = False) -> str:
     """The text of a world file. With `present` it leaves out the history."""
     snapshot = present_of(world.snapshot()).snapshot() if present else world.snapshot()
-    record = validate(WorldRecord, content_of(snapshot, embeddings=embeddings), "the World being saved")
-    return record.model_dump_json(by_alias=True, exclude_defaults=True)
+    return "".join(json_pieces(snapshot, embeddings=embeddings))
 
 
 def world_from_json(text: str | bytes, origin: object = "the world") -> World:

@@ -250,6 +250,15 @@ def test_a_parser_reads_the_pddl_whatever_the_ids_say():
     assert json.loads(json.dumps(plan.to_dict()))["status"] == "ok"
 
 
+@pytest.mark.parametrize(
+    "word", ["Domain", "problem", "duration", "increase", "assign", "within", "whenever"]
+)
+def test_no_name_in_the_pddl_is_a_word_that_popf_reserves(word):
+    plan = reasoner_of({word: "cup", "box": "box"}).plan("the cup is in the box", pddl=True)
+    objects = PDDLReader().parse_problem_string(plan.domain, plan.problem).all_objects
+    assert [each.name for each in objects] == ["robot", f"{word.lower()}_2", "box", "anywhere"]
+
+
 def test_the_pddl_allows_the_right_steps_and_no_others():
     reasoner = reasoner_of("robot box cup table", "box on table, cup in box, box closed", hands=1)
     plan = reasoner.plan("the cup is on the table and the box is closed", pddl=True, timeout_sec=600)

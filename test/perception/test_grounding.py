@@ -3,9 +3,11 @@
 import numpy as np
 import pytest
 
+from ns_reasoner_ros.benchmarks.growth import visited
 from ns_reasoner_ros.inference.catalog import SIGLIP
 from ns_reasoner_ros.inference.phrases import AppearancePhrases
 from ns_reasoner_ros.inference.settings import InferenceSettings
+from ns_reasoner_ros.perception.recognition.phrase_scores import PhraseScorer
 from ns_reasoner_ros.reasoner import Reasoner
 from ns_reasoner_ros.reasoning.answer import Cause
 from ns_reasoner_ros.world.facts import Appearance, Entity, Fact, FactKind, LookedFor, Span, Update
@@ -51,6 +53,14 @@ def test_it_follows_a_world_that_goes_on(reasoner, look):
     assert reasoner.ask("did the person play the guitar").answer == "no"
     live(reasoner.world, look, range(5, 15))
     assert reasoner.ask("did the person play the guitar").answer == "yes"
+
+
+def test_a_repeated_question_works_on_no_stream_again(reasoner, monkeypatch):
+    reasoner.world = visited(300)
+    first = reasoner.ask("did the person play the guitar", timeout_sec=60)
+    monkeypatch.setattr(PhraseScorer, "_stream_of", lambda *_: pytest.fail("a stream was worked on again"))
+    again = reasoner.ask("did the person play the guitar", timeout_sec=60)
+    assert (again.reason, again.confidence) == (first.reason, first.confidence)
 
 
 def test_what_nothing_looks_for_is_never_denied(reasoner, look):

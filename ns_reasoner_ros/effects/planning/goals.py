@@ -191,9 +191,11 @@ class GoalReader:
         if not command.verb.startswith(EDIT):
             model = self._simulator.library.actions[command.verb]
             for entities in product(*(picked[slot] for slot in model.participants)):
+                self._simulator.check_time()
                 ids = {ACTOR: self._goal.actor, **dict(zip(model.participants, entities, strict=True))}
                 clauses += [each for effect in model.effects for each in self._wanted(effect.of(ids))]
         for thing in picked[_THING] if command.verb.startswith(EDIT) else ():
+            self._simulator.check_time()
             clauses += [Clause(Form.GONE, thing, "gone")] * features.gone
             clauses += [
                 Clause(Form.ATTRIBUTE, thing, key, None, holds, value)
@@ -223,11 +225,14 @@ class GoalReader:
                 clauses.append(_placed(thing, self._household.way_to(self._course, target), target, True))
         if len(next(iter(picked.values()), ())) > 1:
             # "Close everything" leaves out what does not close.
-            things, best_for = next(iter(picked.values())), self._simulator.traits.best_for
+            things = next(iter(picked.values()))
+            words = {clause.word for clause in clauses if not clause.object}
+            unfit = {
+                word: set(things).difference(self._simulator.traits.best_for(state, things, word))
+                for word in words
+            }
             clauses = [
-                it
-                for it in clauses
-                if it.object or it.subject not in things or it.subject in best_for(state, things, it.word)
+                clause for clause in clauses if clause.object or clause.subject not in unfit[clause.word]
             ]
         return tuple(dict.fromkeys(self._simulator.judge.settled(state, it) for it in clauses))
 
@@ -254,6 +259,7 @@ class GoalReader:
         return [Clause(Form.FACT, each, IN, effect.object) for each in contents]
 
     def _undone(self, earlier: Clause, later: Option) -> bool:
+        self._simulator.check_time()
         set_down = {it.subject for it in later if it.holds and it.word in (NEAR, *OPPOSITE_WAYS)}
         if earlier.word == HOLDING and earlier.holds and earlier.object in set_down:
             return True

@@ -4,7 +4,12 @@ import re
 from itertools import chain, count
 
 _MAX_LENGTH = 40
-_RESERVED = "and or not at all over start end when forall exists imply either object number define entity"
+# PDDL's words, as POPF reserves them. Those with a hyphen or a colon cannot arise. "entity" is our own type.
+_RESERVED = (
+    "all always and assign at decrease define domain duration either end entity exists forall imply increase "
+    "maximize minimize not number object or over preference problem sometime start undefined when whenever "
+    "within"
+)
 
 
 class Names:

@@ -24,6 +24,7 @@ class Obstacles:
         """Raises `RefusalError`, naming what nothing can bring about."""
         certain = [it for options in self._goal.requirements if len(options) == 1 for it in options[0]]
         for one, other in combinations(certain, 2):
+            self._simulator.check_time()
             if clash(one, other, self._simulator):
                 raise RefusalError(f"it cannot be both that {self._text(one)} and that {self._text(other)}")
         for options in self._goal.requirements:
@@ -49,7 +50,7 @@ class Obstacles:
     def _missing(self, clause: Clause, *, is_goal: bool = False) -> Clause | None:
         """The clause at the root of why this one can never hold."""
         simulator, state = self._simulator, self._state
-        simulator.present.context.budget.check()
+        simulator.check_time()
         clause = simulator.judge.settled(state, clause)
         if is_goal and self.holds(clause):
             return None

@@ -8,7 +8,7 @@ from functools import cache
 from typing import Any
 
 from ns_reasoner_ros.effects.models import Clause
-from ns_reasoner_ros.effects.naming import condition_of, worded
+from ns_reasoner_ros.effects.naming import condition_of, name_of, worded
 from ns_reasoner_ros.effects.planning.goals import Goal, GoalReader
 from ns_reasoner_ros.effects.planning.obstacles import Obstacles
 from ns_reasoner_ros.effects.planning.plansys import PlanSysTask
@@ -101,8 +101,10 @@ class _Planning:
         self.so_far = replace(self.so_far, understood_as=capitalised(self._described(goal)))
         if self._pddl:
             self._export(goal)
+        if not (is_met := self._is_met(goal, start.state)):
+            self._check_nesting(goal)
         Obstacles(goal, self._simulator).check()
-        steps = [] if self._is_met(goal, start.state) else self._solve(goal)
+        steps = [] if is_met else self._solve(goal)
         try:
             course = self._checked(goal, self._tidied(goal, steps))
         except RefusalError as error:
@@ -123,8 +125,12 @@ class _Planning:
     def _described(self, goal: Goal) -> str:
         state, library = self._simulator.present.state, self._simulator.library
 
+        def text_of(clause: Clause) -> str:
+            self._simulator.check_time()
+            return condition_of(clause, state, library).text
+
         def told(option: tuple[Clause, ...]) -> str:
-            return listed([condition_of(clause, state, library).text for clause in option])
+            return listed([text_of(clause) for clause in option])
 
         return "; ".join(filter(None, (", or ".join(map(told, options)) for options in goal.requirements)))
 
@@ -133,6 +139,18 @@ class _Planning:
         return all(
             any(all(is_known(state, it) for it in option) for option in each) for each in goal.requirements
         )
+
+    def _check_nesting(self, goal: Goal) -> None:
+        """Before all that works its way down through what carries a thing."""
+        state = self._simulator.present.state
+        for thing in dict.fromkeys(
+            each for clause in goal.clauses for each in (clause.subject, clause.object)
+        ):
+            if thing and (depth := self._simulator.depth_of(state, thing)) > MAX_THINGS:
+                reason = (
+                    f"{name_of(state, thing)} is in or on {depth} things, and a plan can have {MAX_THINGS}"
+                )
+                raise NoAnswerError(reason, Cause.BAD_REQUEST)
 
     def _scope(self, goal: Goal) -> Scope:
         scope = scope_of(goal, self._simulator)
@@ -167,6 +185,7 @@ class _Planning:
             _PLANNING.release()
 
     def _export(self, goal: Goal) -> None:
+        self._check_nesting(goal)
         task = PlanSysTask(goal, self._scope(goal), self._simulator)
         self.so_far = replace(self.so_far, domain=task.domain(), problem=task.problem())
 

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import dataclass
+from functools import partial
 
 from ns_reasoner_ros.effects.changes import LINKS, PLACINGS
 from ns_reasoner_ros.effects.models import ACTOR, PORTABLE, ActionModel, Clause, Form
@@ -38,13 +39,13 @@ def scope_of(goal: Goal, simulator: Simulator) -> Scope:
     ]
     if special := [need for model in models for need in model.needs if _may_call_for_more(need, model)]:
         things += _spares(simulator, set(things), needs, special)
+    depth = max(simulator.depth_of(state, each) for each in things)
     things = list(dict.fromkeys([*things, *(each for thing in things for each in state.beneath(thing))]))
-    depth = max(len(state.beneath(each)) for each in things)
     leaving = (it.object for it in goal.clauses if it.object and not it.holds)
     if any(simulator.traits.is_place(state, each) for each in leaving):
-        things += [
-            each for each in state.entities if simulator.traits.is_place(state, each) and each not in things
-        ]
+        things = list(
+            dict.fromkeys([*things, *filter(partial(simulator.traits.is_place, state), state.entities)])
+        )
         return Scope(tuple(models), tuple(things), depth + _FURTHER_NESTING)
     if any(
         need.form is Form.FACT
@@ -73,6 +74,7 @@ def _moves(
     moves = {(actor, place) for place in places}
     taken = set(things) if in_hand else set()
     for clause in goal.clauses:
+        simulator.check_time()
         if clause.object is None:
             continue
         thing, anchor = (
@@ -178,7 +180,7 @@ def _spares(simulator: Simulator, named: set[str], needs: list[Clause], special:
         each for it in state.facts if it.predicate in words for each in (it.subject, it.object) if each
     ]
     kinds = defaultdict(list)
-    for thing in sorted(state.entities.keys() - named, key=lambda it: (len(state.beneath(it)), it)):
+    for thing in sorted(state.entities.keys() - named, key=lambda it: (simulator.depth_of(state, it), it)):
         findings = (simulator.judge.judge(state, need._replace(subject=thing)) for need in unary)
         kinds[tuple(it.obstacle is None for it in findings)].append(thing)
     held = [each for thing in sorted(named) for each in state.borne(thing, HOLDING)]

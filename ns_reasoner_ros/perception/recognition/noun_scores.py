@@ -1,7 +1,7 @@
 """Scores any noun against the stored views of things."""
 
 import threading
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Container, Mapping, Sequence
 from functools import cached_property
 
 import numpy as np
@@ -17,7 +17,6 @@ _FAIR_WITHIN = 1.0
 _BEST_THING_GAIN = 0.2
 """The asker probably means something, so the thing that fits best gets the benefit of the doubt."""
 _STEEPNESS = 1.5
-_KEPT_THINGS = 16384
 
 _Floats = NDArray[np.float32]
 
@@ -28,7 +27,7 @@ class NounScorer:
     def __init__(self, phrases: PhraseScorer) -> None:
         self._phrases = phrases
         self._lock = threading.Lock()
-        self._things: dict[Appearance, tuple[_Floats, _Floats]] = {}
+        self._things: dict[str, tuple[Appearance, _Floats, _Floats]] = {}
 
     def prepare(self) -> None:
         """Embed what every question needs, into the model folder."""
@@ -48,14 +47,17 @@ class NounScorer:
         slack = _FAIR_WITHIN + _BEST_THING_GAIN * plainness * np.exp(2 * (margins - margins.max()))
         return dict(zip(views, (1 / (1 + np.exp(-_STEEPNESS * (margins + slack)))).tolist(), strict=True))
 
+    def keep_only(self, entities: Container[str]) -> None:
+        with self._lock:
+            self._things = {name: each for name, each in self._things.items() if name in entities}
+
     def _looks(self, views: Sequence[Appearance]) -> tuple[_Floats, _Floats]:
         """A thing's mean view, and its logit for each of the usual nouns."""
-        if views[-1] not in self._things:
-            if len(self._things) >= _KEPT_THINGS:
-                del self._things[next(iter(self._things))]
+        last = views[-1]
+        if last.entity not in self._things or self._things[last.entity][0] is not last:
             vector = np.mean([each.vector for each in views], axis=0)
-            self._things[views[-1]] = vector, LOGIT_SCALE * self._usual_nouns @ vector
-        return self._things[views[-1]]
+            self._things[last.entity] = last, vector, LOGIT_SCALE * self._usual_nouns @ vector
+        return self._things[last.entity][1:]
 
     @cached_property
     def is_fixed(self) -> dict[str, bool]:

@@ -1,7 +1,7 @@
 """Scores a phrase along a person's stored appearance."""
 
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING
@@ -28,7 +28,6 @@ if TYPE_CHECKING:
 Curve = NDArray[np.float32]
 
 _KEPT_PHRASES = 1024
-_KEPT_STREAMS = 256
 _SMOOTHING_SEC = 1.0
 _ROOM_WEIGHT = 35.0
 """Every crop shows some of the room, which favours furniture over small things by about this much."""
@@ -76,7 +75,7 @@ class PhraseScorer:
         """Only those that are new since the last call are worked on."""
         first = appearances[0]
         with self._lock:
-            known = self._streams.pop(first.entity, None)
+            known = self._streams.get(first.entity)
             if known is None or known.first is not first or len(known.times) > len(appearances):
                 known = self._stream_of(appearances)
             elif new := appearances[len(known.times) :]:
@@ -86,9 +85,12 @@ class PhraseScorer:
                     first, *(np.concatenate([getattr(known, part), getattr(more, part)]) for part in parts)
                 )
             self._streams[first.entity] = known
-            if len(self._streams) > _KEPT_STREAMS:
-                del self._streams[next(iter(self._streams))]
             return known
+
+    def keep_only(self, entities: Container[str]) -> None:
+        """A question visits every stream, so a cache of fixed size would miss on all once it was full."""
+        with self._lock:
+            self._streams = {name: each for name, each in self._streams.items() if name in entities}
 
     def embed(self, phrase: str) -> Curve:
         with self._lock:

@@ -1,5 +1,6 @@
 """Where things are from one another, and how large they are. Directions are the viewer's."""
 
+from collections.abc import Iterator
 from typing import Literal
 
 import numpy as np
@@ -16,11 +17,21 @@ from ns_reasoner_ros.reasoning.operations.places import Places, places_of, sight
 from ns_reasoner_ros.reasoning.operations.stored_events import arrivals, joined, stored
 from ns_reasoner_ros.reasoning.operations.things import either
 from ns_reasoner_ros.reasoning.registry import operation
-from ns_reasoner_ros.reasoning.values import LIKELY, Doubt, Events, Floats, Things, inheriting, made_total
+from ns_reasoner_ros.reasoning.values import (
+    LIKELY,
+    Doubt,
+    Events,
+    Floats,
+    Ints,
+    Things,
+    inheriting,
+    made_total,
+)
 from ns_reasoner_ros.world.entity_table import NOBODY
 from ns_reasoner_ros.world.facts import PERSON, ZONE
 
 Quality = Literal["left", "right", "front", "back", "top", "bottom", "middle", "large", "small"]
+Numbers = list[int] | Ints
 
 _AXES = {"left": (1, 1), "right": (1, -1), "back": (0, 1), "front": (0, -1), "top": (2, 1), "bottom": (2, -1)}
 _DIRECTIONS = {
@@ -42,6 +53,9 @@ _SINKING_SEC = 2.0
 _BETWEEN = 1.2
 """A thing is between two others if the way through it is at most this much longer than the direct one."""
 
+_PAIRS_AT_ONCE = 50_000
+"""All pairs of a large world would take gigabytes."""
+
 
 def _possible(things: Things) -> list[int]:
     found: list[int] = (np.flatnonzero(things.p[1:]) + 1).tolist()
@@ -60,11 +74,29 @@ def _along(points: Floats, direction: str) -> Floats:
     return sign * points[:, axis]
 
 
-def _distances(points: Floats, own: list[int], others: list[int]) -> Floats:
+def _distances(points: Floats, own: Numbers, others: Numbers) -> Floats:
     """From each of `own` to each of `others`: infinite to itself, and where a place is unknown."""
-    distances: Floats = np.linalg.norm(points[own][:, None] - points[others][None], axis=2)
+    own, others = np.asarray(own, int), np.asarray(others, int)
+    distances: Floats = np.sqrt(sum(np.subtract.outer(axis[own], axis[others]) ** 2 for axis in points.T))
     distances[np.isnan(distances) | np.equal.outer(own, others)] = np.inf
     return distances
+
+
+def _blocks(context: Context, numbers: Numbers, partners: int) -> Iterator[Ints]:
+    """So few at a time that all their pairs with so many partners are small, and time can run out between."""
+    size = max(_PAIRS_AT_ONCE // max(partners, 1), 1)
+    for first in range(0, len(numbers), size):
+        context.budget.check()
+        yield np.asarray(numbers[first : first + size])
+
+
+def _least_distances(context: Context, points: Floats, own: Numbers, others: Numbers) -> Floats:
+    """From each of `own` to the nearest of `others`."""
+    others = np.asarray(others, int)
+    blocks = _blocks(context, own, len(others))
+    return np.concatenate(
+        [[], *(_distances(points, each, others).min(axis=1, initial=np.inf) for each in blocks)]
+    )
 
 
 def _placed(context: Context, things: Things, *others: Things, viewed: bool = True) -> Places:
@@ -99,7 +131,11 @@ def _related(context: Context, things: Things, relation: str, anchors: Things) -
         if relation == "in" and find is ongoing and things.noun != THING:
             deeper = _deeper_in(context, anchors)
             deeper = deeper.weighted(np.minimum(deeper.p, things.p[deeper.subjects]))
-            facts = joined(facts, deeper).but(doubt=facts.doubt, missed=facts.missed) if len(deeper.rows) else facts
+            facts = (
+                joined(facts, deeper).but(doubt=facts.doubt, missed=facts.missed)
+                if len(deeper.rows)
+                else facts
+            )
         if relation == "in" and find is ongoing and context.perceived:
             facts = facts.but(doubt=facts.doubt or _sunk_in(context, things, anchors))
         found = subjects(context, facts).but(
@@ -113,21 +149,22 @@ def _related(context: Context, things: Things, relation: str, anchors: Things) -
     if relation == "near":
         everything = things.weighted(context.real * context.presence(at_end=things.at_end))
         places = _placed(context, everything, anchors, viewed=False)
-        distances = _distances(places.points, own, others)
-        reach = NEAR_FACTOR * _distances(places.points, everything.likely(), others).min(
-            axis=0, initial=np.inf
-        )
-        fits = np.isfinite(distances) & (distances <= reach)
-        doubt = None if np.isfinite(distances).any() else places.doubt
+        reach = NEAR_FACTOR * _least_distances(context, places.points, others, everything.likely())
     else:
         places = _placed(context, things, anchors)
         along = _along(places.points, _DIRECTIONS[relation])
-        distances, fits, doubt = (
-            _distances(places.points, own, others),
-            along[own][:, None] > along[others],
-            places.doubt,
-        )
-    return _kept(things, own, (fits * anchors.p[others]).max(axis=1), distances.min(axis=1), doubt)
+    fit, remoteness, targets = [], [], np.array(others)
+    for block in _blocks(context, own, len(others)):
+        distances = _distances(places.points, block, targets)
+        if relation == "near":
+            fits = np.isfinite(distances) & (distances <= reach)
+        else:
+            fits = along[block][:, None] > along[targets]
+        fit.append((fits * anchors.p[targets]).max(axis=1))
+        remoteness.append(distances.min(axis=1))
+    least = np.concatenate(remoteness)
+    doubt = None if relation == "near" and np.isfinite(least).any() else places.doubt
+    return _kept(things, own, np.concatenate(fit), least, doubt)
 
 
 def _sunk_in(context: Context, things: Things, containers: Things) -> Doubt | None:
@@ -163,6 +200,7 @@ def _deeper_in(context: Context, containers: Things) -> Events:
     links = links.take((links.subjects != NOBODY) & (links.objects != NOBODY))
     p = context.spread(inside.subjects, np.minimum(inside.p, containers.p[inside.objects]))
     while True:
+        context.budget.check()
         through = np.minimum(links.p, p[links.objects])
         wider = np.maximum(p, context.spread(links.subjects, through))
         if (wider == p).all():
@@ -190,12 +228,14 @@ def in_between(context: Context, things: Things, one: Things, other: Things) -> 
     own, starts, ends = _possible(things), one.likely(), other.likely()
     places = _placed(context, things, one, other, viewed=False)
     detour = np.full(len(own), np.inf)
-    for start in starts:
-        context.budget.check()
-        direct = _distances(places.points, [start], ends)
-        ratio = _distances(places.points, own, [start]) + _distances(places.points, own, ends)
-        usable = (direct[0] > 0) & np.isfinite(direct[0])
-        detour = np.minimum(detour, (ratio[:, usable] / direct[:, usable]).min(axis=1, initial=np.inf))
+    for block in _blocks(context, ends, len(own)):
+        onwards = _distances(places.points, own, block)
+        for start in starts:
+            context.budget.check()
+            direct = _distances(places.points, [start], block)
+            ratio = _distances(places.points, own, [start]) + onwards
+            usable = (direct[0] > 0) & np.isfinite(direct[0])
+            detour = np.minimum(detour, (ratio[:, usable] / direct[:, usable]).min(axis=1, initial=np.inf))
     return _kept(
         things, own, np.where(detour <= _BETWEEN, min(one.best, other.best), 0.0), detour - 1, places.doubt
     )
@@ -292,7 +332,7 @@ def _by_distance(context: Context, things: Things, anchors: Things, sign: int) -
     places = _placed(context, candidates, anchors, viewed=False)
     own = candidates.likely()
     distances = np.full(len(things.p), np.nan)
-    distances[own] = _distances(places.points, own, others).min(axis=1)
+    distances[own] = _least_distances(context, places.points, own, others)
     distances[np.isinf(distances)] = np.nan
     return _top(candidates, sign * distances, places.doubt)
 

@@ -48,6 +48,7 @@ class Network:
         self.doors = {it for it in self.places if folded(context.entity(it).label).split(" ")[-1] in _DOORS}
         self._rows: dict[Link, int] = {}
         for row in self._holding(relation_rows(context.snapshot, *LINKS)):
+            context.budget.check()
             for one, other in self._links_in(row):
                 link = (min(one, other), max(one, other))
                 if (
@@ -115,12 +116,13 @@ class Network:
         if number in self.names.places:
             return number
         rows = self._holding(relation_rows(self._context.snapshot, "in", "at", ON))
-        inside = [number]
+        inside = {number}
         for _ in range(_MAX_NESTING):
             holding = [row for row in rows if columns.subject.item(row) in inside and self._p(row) >= LIKELY]
-            inside = columns.object[sorted(holding, key=columns.start.item, reverse=True)].tolist()
+            latest_first = columns.object[sorted(holding, key=columns.start.item, reverse=True)].tolist()
+            inside = set(latest_first)
             self.doubt(min(map(self._p, holding), default=1.0))
-            if found := [it for it in inside if it in self.names.places]:
+            if found := [each for each in latest_first if each in self.names.places]:
                 return int(found[0])
         return None
 

@@ -52,31 +52,46 @@ class Arrival(NamedTuple):
 def explore(graph: Graph, starts: Iterable[int]) -> dict[int, Arrival]:
     """The cheapest way to each place that can be reached, cheapest first."""
     found: dict[int, Arrival] = {}
-    waiting = sorted((0, start, start) for start in starts)
+    waiting = sorted((0, start, start) for start in set(starts))
+    # A place costs the same from every side, so the first way to it that is queued is the cheapest.
+    queued = {start for _, start, _ in waiting}
     while waiting:
         cost, place, previous = heapq.heappop(waiting)
-        if place not in found:
-            found[place] = Arrival(cost, previous if cost else None)
-            for near in graph.neighbours.get(place, ()):
-                if near not in found:
-                    heapq.heappush(waiting, (cost + graph.cost(near), near, place))
+        found[place] = Arrival(cost, previous if cost else None)
+        for near in graph.neighbours.get(place, frozenset()) - queued:
+            queued.add(near)
+            heapq.heappush(waiting, (cost + graph.cost(near), near, place))
     return found
 
 
 def shortest_path(graph: Graph, start: int, goals: Set[int]) -> list[int]:
     """To the nearest of the goals, with both ends. Empty if there is none."""
     found = explore(graph, [start])
-    place = next((each for each in found if each in goals), None)
+    return _way_to(found, next((each for each in found if each in goals), None))
+
+
+def cycle_through(graph: Graph, place: int) -> list[int]:
+    """A shortest way round and back to it that uses no link twice. Empty if there is none."""
+    found = explore(Graph(graph.neighbours), [place])
+    # It closes where two ways meet that left the place by different links.
+    exits: dict[int, int] = {}
+    for each, arrival in found.items():
+        if arrival.previous is not None:
+            exits[each] = exits.get(arrival.previous, each)
+    meetings = (
+        (found[one].cost + found[other].cost, one, other)
+        for one, taken in exits.items()
+        for other in graph.neighbours[one]
+        if exits.get(other, taken) != taken
+    )
+    if not (meeting := min(meetings, default=None)):
+        return []
+    return [*_way_to(found, meeting[1]), *reversed(_way_to(found, meeting[2]))]
+
+
+def _way_to(found: Mapping[int, Arrival], place: int | None) -> list[int]:
     path = []
     while place is not None:
         path.append(place)
         place = found[place].previous
     return path[::-1]
-
-
-def cycle_through(graph: Graph, place: int) -> list[int]:
-    """A shortest way round and back to it that uses no link twice. Empty if there is none."""
-    near, rest = graph.neighbours.get(place, frozenset()), graph.without({place})
-    ways = (shortest_path(rest, start, near - {start}) for start in sorted(near))
-    way = min(filter(None, ways), key=len, default=None)
-    return [place, *way, place] if way else []

@@ -9,8 +9,13 @@ from pathlib import Path
 
 import clingo
 
+from ns_reasoner_ros.reasoning.answer import Cause
 from ns_reasoner_ros.reasoning.budget import Budget
 from ns_reasoner_ros.reasoning.routes.search import Graph
+from ns_reasoner_ros.reasoning.values import NoAnswerError
+
+MAX_LINKS = 20_000
+"""Grounding cannot be interrupted, and at this size takes about a second."""
 
 _RULES = Path(__file__).with_name("routes.lp").read_text(encoding="utf-8")
 
@@ -42,8 +47,11 @@ def cheapest_path(graph: Graph, start: int, goals: Set[int], via: Set[int], budg
 def _grounded(
     graph: Graph, start: int, goals: Set[int], via: Set[int], options: list[str], costed: Iterable[int]
 ) -> clingo.Control:
+    if len(links := graph.links()) > MAX_LINKS:
+        limit = f"routes are counted or sent through a place on {MAX_LINKS:,} at most"
+        raise NoAnswerError(f"the map has {len(links):,} connections, and {limit}", Cause.BAD_REQUEST)
     facts: dict[str, Iterable[tuple[int, ...]]] = {
-        "link": graph.links(),
+        "link": links,
         "start": [(start,)],
         "goal": [(each,) for each in goals],
         "via": [(each,) for each in via],

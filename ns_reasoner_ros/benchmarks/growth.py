@@ -1,0 +1,98 @@
+"""Costs that must grow no faster than the job: each at one size, and at ten times that."""
+
+import random
+import time
+import tracemalloc
+from collections.abc import Callable
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import numpy as np
+
+from ns_reasoner_ros.errors import ReasonerError
+from ns_reasoner_ros.inference.catalog import SIGLIP
+from ns_reasoner_ros.reasoner import Reasoner
+from ns_reasoner_ros.reasoning.answer import Cause
+from ns_reasoner_ros.world.coverage import Coverage, Search
+from ns_reasoner_ros.world.facts import PERSON, Appearance, Entity, Fact, FactKind, LookedFor, Sighting, Span
+from ns_reasoner_ros.world.file import load_world, save_world
+from ns_reasoner_ros.world.world import World
+
+_VISIT_SEC = 60
+_PHRASE_QUESTIONS = ("did the person play the guitar", "did anyone drink", "did the person take the broom")
+_SOUGHT = LookedFor(frozenset({PERSON, "cup", "thing"}), frozenset({"take", "hold"}))
+
+
+def near_count_mb(things: int) -> float:
+    """The peak of a count of cups near a bowl, among as many cups as bowls."""
+    chance = random.Random(0)
+    world = World.of(
+        (
+            Entity(
+                f"thing{n}",
+                ("cup", "bowl")[n % 2],
+                position=(chance.uniform(0, 99), chance.uniform(0, 99), 0),
+            )
+            for n in range(things)
+        ),
+        (),
+    )
+    reasoner = Reasoner(world=world)
+    _ask(reasoner, "how many cups are there")
+    return _peak_mb(lambda: _ask(reasoner, "how many cups are near a bowl"))
+
+
+def phrase_question_ms(visits: int) -> float:
+    """The CPU time of a question about a phrase that has been asked before."""
+    reasoner, took = Reasoner(world=visited(visits)), []
+    for _ in range(4):
+        began = time.thread_time()
+        for question in _PHRASE_QUESTIONS:
+            _ask(reasoner, question)
+        took.append(1000 * (time.thread_time() - began) / len(_PHRASE_QUESTIONS))
+    return min(took[1:])
+
+
+def export_mb(visits: int) -> tuple[float, float]:
+    """The peak of reading a memory and writing it as a world file, and that file's size."""
+    with TemporaryDirectory() as folder:
+        memory, output = Path(folder, "memory.db"), Path(folder, "world.json")
+        save_world(visited(visits), memory)
+        return _peak_mb(lambda: save_world(load_world(memory), output)), output.stat().st_size / 1e6
+
+
+def visited(visits: int) -> World:
+    """One person after another stands in view for a minute, and holds a cup of their own."""
+    entities, facts, sightings, looks = [], [], [], []
+    generator = np.random.default_rng(0)
+    for number in range(visits):
+        person, cup, start = f"person{number}", f"cup{number}", float(number * _VISIT_SEC)
+        entities += [Entity(person, PERSON), Entity(cup, "cup")]
+        facts += [
+            Fact(f"stand{number}", FactKind.STATE, person, "standing", start=start, end=start + _VISIT_SEC),
+            Fact(f"hold{number}", FactKind.ACTION, person, "hold", cup, start=start + 5, end=start + 9),
+        ]
+        vectors = generator.normal(size=(_VISIT_SEC + 1, 768)).astype(np.float32)
+        vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
+        looks.append(Appearance(cup, start, SIGLIP.id, vectors[-1]))
+        for second in range(_VISIT_SEC):
+            sightings.append(Sighting(person, start + second, "camera", (0.2, 0.1, 0.5, 0.9)))
+            looks.append(Appearance(person, start + second, SIGLIP.id, vectors[second]))
+    watched = (Span(0, visits * _VISIT_SEC),)
+    coverage = Coverage(watched, {}, (Search(_SOUGHT, watched),))
+    return World.of(entities, facts, coverage=coverage, sightings=sightings, appearances=looks)
+
+
+def _ask(reasoner: Reasoner, question: str) -> None:
+    answer = reasoner.ask(question, timeout_sec=60)
+    if not answer.program or answer.cause is Cause.TIMED_OUT:
+        raise ReasonerError(f'The benchmark could not ask "{question}": {answer.reason}')
+
+
+def _peak_mb(work: Callable[[], object]) -> float:
+    tracemalloc.start()
+    try:
+        work()
+        return tracemalloc.get_traced_memory()[1] / 1e6
+    finally:
+        tracemalloc.stop()

@@ -44,11 +44,11 @@ setup(
         "filelock",
         "huggingface_hub",
         "jinja2",
-        "numpy>=1.21",
+        "numpy>=1.21.6",  # What ONNX Runtime needs.
         f'numpy<2; {JETSON} and python_version < "3.13"',
         "onnx>=1.14",
         "onnxruntime>=1.17",
-        f"opencv-python-headless>=4.5; {NOT_JETSON}",
+        f"opencv-python-headless>=4.5.4.58; {NOT_JETSON}",
         "pillow>=10.1",
         "platformdirs",
         "pydantic>=2.5",

@@ -1,8 +1,8 @@
 #!/usr/bin/env bash
-# Builds ns_reasoner_interfaces into .venv, where it imports with nothing sourced.
+# Builds ns_reasoner_interfaces into a venv ($1, or else .venv), where it imports with nothing sourced.
 set -euo pipefail
 cd "$(dirname "$0")/.."
-venv=$PWD/.venv
+venv=$PWD/${1:-.venv}
 build=$venv/interfaces-build
 export PATH=$venv/bin:$PATH
 

@@ -40,9 +40,7 @@ echo "Installing Python packages into .venv"
 
 if [ "$ros" = wheels ]; then
   echo "No ROS is sourced: installing ROS 2 Kilted from wheels"
-  .venv/bin/pip install -qq catkin-pkg 'cmake<4' empy lark setuptools
-  .venv/bin/pip install -qq --no-deps --requirement scripts/ros-wheels.txt
-  .venv/bin/python scripts/repair_ros_wheels.py
+  scripts/install_ros_wheels.sh .venv scripts/ros-wheels.txt
 elif [ -n "${ROS_DISTRO:-}" ]; then
   .venv/bin/python scripts/remember_ros.py
 fi

@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -99,6 +100,19 @@ def test_pip_leaves_a_jetsons_own_libraries_alone():
         "torch",
         "torchvision",
     }
+
+
+def test_the_oldest_versions_that_are_tested_are_the_oldest_allowed():
+    pins = re.search(r"^OLDEST := (.+)", (ROOT / "Makefile").read_text(), re.MULTILINE)[1].split()
+    assert [pin.partition("=")[0] for pin in pins] == ["numpy", "opencv-python-headless"]
+    for pin in pins:
+        assert re.search(rf'"{pin.replace("==", ">=")}[";]', (ROOT / "setup.py").read_text())
+
+
+def test_the_service_steps_have_what_the_unit_cannot_set_itself():
+    steps = (ROOT / "docs" / "install.md").read_text().partition("## As a service")[2]
+    assert "RemoveIPC=no" in steps
+    assert "systemctl enable systemd-time-wait-sync" in steps
 
 
 def test_the_command_line_starts_without_the_heavy_libraries():

@@ -1,7 +1,6 @@
 import pytest
 
 from ns_reasoner_ros.language.asking import answer_question
-from ns_reasoner_ros.nodes.messages.state import to_state
 from ns_reasoner_ros.reasoning.answer import Question
 from ns_reasoner_ros.reasoning.settings import AnswerSettings
 from ns_reasoner_ros.world.facts import OUT_OF_VIEW, PRESENT, FactKind
@@ -26,6 +25,10 @@ def test_a_silent_camera_is_waited_for_and_then_set_aside(unplugged):
     assert unplugged.said(TAKEN) == unplugged.said("Is anyone holding the cup?") == "no"
     assert 'camera "back" has seen nothing since 20 s' in unplugged.ask(TAKEN).reason
     assert unplugged.said("Is there a bowl?") == unplugged.said("Did anyone take the bowl?") == "out of view"
+
+    pytest.importorskip("ns_reasoner_interfaces")
+    from ns_reasoner_ros.nodes.messages.state import to_state
+
     state = to_state(unplugged.world, unplugged.now, AnswerSettings(), with_world=False)
     assert state.watching
     assert "bowl" not in [entity.id for entity in state.entities] + [fact.subject for fact in state.facts]

@@ -9,6 +9,11 @@ from numpy.typing import NDArray
 from ns_reasoner_ros.inference.engine import PixelBox
 
 
+def resizable(image: NDArray[Any]) -> NDArray[Any]:
+    """OpenCV 4.5 cannot resize a single colour pixel."""
+    return np.tile(image, (2, 2, 1)) if image.shape[:2] == (1, 1) else image
+
+
 class CpuDevice:
     def upload(self, array: NDArray[Any]) -> NDArray[Any]:
         return array
@@ -19,7 +24,7 @@ class CpuDevice:
     def crop(self, image: NDArray[np.uint8], box: PixelBox, height: int, width: int) -> NDArray[np.float32]:
         left, top, right, bottom = box
         method = cv2.INTER_AREA if right - left > width else cv2.INTER_LINEAR
-        resized = cv2.resize(image[top:bottom, left:right], (width, height), interpolation=method)
+        resized = cv2.resize(resizable(image[top:bottom, left:right]), (width, height), interpolation=method)
         return np.ascontiguousarray(resized.transpose(2, 0, 1)[None], np.float32)
 
     def suppress(

@@ -1,7 +1,7 @@
 """Runs an ONNX graph in NumPy, for a robot on TensorRT whose ONNX Runtime cannot be imported.
 
 ONNX's reference evaluator does the work. It finds the classes below by their names, and they replace
-the one operator that it lacks, and those that it computes slowly or as in training.
+the one operator that it lacks, and those that it computes slowly, wrongly or in part, as 1.17 does.
 """
 
 from collections.abc import Mapping, Sequence
@@ -27,16 +27,15 @@ class NumpySession:
         model = onnx.load(graph)
         self.metadata = {entry.key: entry.value for entry in model.metadata_props}
         self.outputs = [output.name for output in model.graph.output]
-        operators = [
+        operators: list[type[OpRun]] = [
             DynamicQuantizeMatMul,
             Erf,
             Sigmoid,
+            Softplus,
+            LSTM,
             BatchNormalization,
-            Conv,
-            MaxPool,
-            AveragePool,
-            Resize,
         ]
+        operators += [Conv, MaxPool, AveragePool, Resize]
         self._evaluator = ReferenceEvaluator(model, new_ops=operators)
 
     def run(self, names: Sequence[str], inputs: Mapping[str, Array]) -> list[Array]:
@@ -65,6 +64,35 @@ class Erf(OpRun):
 class Sigmoid(OpRun):
     def _run(self, x: Array) -> tuple[Array]:
         return (expit(x),)
+
+
+class Softplus(OpRun):
+    def _run(self, x: Array) -> tuple[Array]:
+        return (np.logaddexp(x, np.zeros_like(x)),)
+
+
+class LSTM(OpRun):
+    """One way or both, on sequences of one length, as PyTorch exports it."""
+
+    def _run(
+        self,
+        x: Array,
+        weights: Array,
+        recurrent: Array,
+        biases: Array,
+        _lengths: None,
+        *states: Array,
+        **_options: Any,
+    ) -> tuple[Array, Array, Array]:
+        hidden, cell = (state.copy() for state in states)
+        y = np.empty((len(x), *hidden.shape), x.dtype)
+        for way, order in enumerate([range(len(x)), reversed(range(len(x)))][: len(weights)]):
+            inputs = x @ weights[way].T + biases[way].reshape(2, -1).sum(axis=0)
+            for step in order:
+                entry, exit_, forget, new = np.split(inputs[step] + hidden[way] @ recurrent[way].T, 4, axis=1)
+                cell[way] = expit(forget) * cell[way] + expit(entry) * np.tanh(new)
+                y[step, way] = hidden[way] = expit(exit_) * np.tanh(cell[way])
+        return y, hidden, cell
 
 
 class BatchNormalization(OpRun):

@@ -49,7 +49,7 @@ class OnnxEngine:
             )
 
     def run(self, inputs: Mapping[str, NDArray[Any]]) -> dict[str, NDArray[Any]]:
-        return dict(zip(self._outputs, self._session.run(None, dict(inputs)), strict=True))
+        return dict(zip(self._outputs, self._session.run(self._outputs, dict(inputs)), strict=True))
 
 
 def _runtime_session(graph: Path, *, cuda: bool, threads: int) -> Any:

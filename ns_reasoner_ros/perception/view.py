@@ -6,6 +6,7 @@ from functools import cached_property
 import cv2
 import numpy as np
 
+from ns_reasoner_ros.inference.cpu_device import resizable
 from ns_reasoner_ros.inference.engine import Device, PixelBox, Tensor
 from ns_reasoner_ros.perception.masks import Mask
 from ns_reasoner_ros.perception.rect import Rect
@@ -23,7 +24,7 @@ def shrink(image: Image) -> Image:
     scale = SMALL_SIDE / max(height, width)
     size = (max(round(width * scale), 16), max(round(height * scale), 16))
     if scale >= 0.5:
-        return np.asarray(cv2.resize(image, size, interpolation=cv2.INTER_LINEAR), np.uint8)
+        return np.asarray(cv2.resize(resizable(image), size, interpolation=cv2.INTER_LINEAR), np.uint8)
     # Area averaging is quick only by whole factors, so a linear step goes first.
     doubled = cv2.resize(image, (size[0] * 2, size[1] * 2), interpolation=cv2.INTER_LINEAR)
     return np.asarray(cv2.resize(doubled, size, interpolation=cv2.INTER_AREA), np.uint8)

@@ -135,6 +135,8 @@ def _decode_raw(data: NDArray[np.uint8], encoding: str, message: Any) -> Image:
     layout = _LAYOUTS.get(encoding)
     if layout is None:
         raise BrokenFrameError(f"the encoding '{encoding}' is not one such as rgb8, mono8, yuv422 or nv12")
+    if layout.channels == 2 and message.width % 2:  # OpenCV 4.5 would read past the end of each row.
+        raise BrokenFrameError(f"its data is not a valid '{encoding}' picture, whose width is even")
     width, rows, step = message.width, message.height, message.step
     if encoding in _PLANAR:
         rows = rows * 3 // 2

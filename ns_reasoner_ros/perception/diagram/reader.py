@@ -40,6 +40,8 @@ class _Figure(NamedTuple):
 
 def read_diagram(picture: Array, *, threads: int = 0) -> Diagram | None:
     """None if the RGB `picture` shows no diagram. Only one that does loads the text recogniser."""
+    if picture.shape[:2] == (1, 1):  # OpenCV 4.5 fails on a single colour pixel.
+        return None
     if diagram := _diagram_in(picture, threads):
         return diagram
     patch = brightest_patch(picture)

@@ -19,6 +19,7 @@ from ns_reasoner_ros.world.file import load_world, save_world
 from ns_reasoner_ros.world.world import World
 
 _VISIT_SEC = 60
+_TIMED_VISITS = 1800
 _PHRASE_QUESTIONS = ("did the person play the guitar", "did anyone drink", "did the person take the broom")
 _SOUGHT = LookedFor(frozenset({PERSON, "cup", "thing"}), frozenset({"take", "hold"}))
 
@@ -43,14 +44,16 @@ def near_count_mb(things: int) -> float:
 
 
 def phrase_question_ms(visits: int) -> float:
-    """The CPU time of a question about a phrase that has been asked before."""
-    reasoner, took = Reasoner(world=visited(visits)), []
-    for _ in range(4):
-        began = time.thread_time()
-        for question in _PHRASE_QUESTIONS:
-            _ask(reasoner, question)
-        took.append(1000 * (time.thread_time() - began) / len(_PHRASE_QUESTIONS))
-    return min(took[1:])
+    """The mean CPU time of a question about a phrase that has been asked before."""
+    reasoner = Reasoner(world=visited(visits))
+    for question in _PHRASE_QUESTIONS:
+        _ask(reasoner, question)
+    # As much work at every size, or only the large one would meet the collector and other processes.
+    questions = _PHRASE_QUESTIONS * max(_TIMED_VISITS // visits, 1)
+    began = time.thread_time()
+    for question in questions:
+        _ask(reasoner, question)
+    return 1000 * (time.thread_time() - began) / len(questions)
 
 
 def export_mb(visits: int) -> tuple[float, float]:

@@ -18,6 +18,7 @@ from ns_reasoner_ros.perception.settings import EXTERNAL
 from ns_reasoner_ros.perception.vocabulary import vocabulary_of, vocabulary_path
 from ns_reasoner_ros.schema import Schema
 from ns_reasoner_ros.settings import Settings
+from ns_reasoner_ros.sources.open import is_picture
 from ns_reasoner_ros.world.file import load_world, save_world
 from ns_reasoner_ros.world.privacy import make_private_folder
 from ns_reasoner_ros.world.world import World
@@ -82,7 +83,9 @@ class WorldCache:
         self._prune()
 
     def place_of(self, recording: Recording) -> Path:
-        key = json.dumps([self._setup, content_hash(recording.content_files()), recording.topic])
+        files = recording.content_files()
+        names = [file.name for file in files if is_picture(file)]  # They give the times.
+        key = json.dumps([self._setup, content_hash(files), names, recording.topic])
         return self.folder / f"{hashlib.sha256(key.encode()).hexdigest()[:32]}.json"
 
     def load(self, place: Path) -> World | None:
@@ -130,5 +133,7 @@ def _named_files(settings: Settings) -> Iterator[Path]:
         if name and name != EXTERNAL:
             yield Path(name).expanduser()
     yield from sorted(SHIPPED_DIR.glob("*.onnx"))
-    for folder in filter(None, (settings.scene.trained_model, settings.actions.trained_model)):
+    for folder in filter(
+        None, (settings.scene.trained_model, settings.scene.upright_model, settings.actions.trained_model)
+    ):
         yield from sorted(Path(folder).expanduser().glob("*.onnx"))

@@ -5,6 +5,7 @@ from typing import Annotated
 import typer
 
 from ns_reasoner_ros.errors import ReasonerError
+from ns_reasoner_ros.printable import printable
 from ns_reasoner_ros.sources.open import FOLDER_RATE_HZ, open_source
 
 
@@ -54,6 +55,6 @@ def play(
         finally:
             player.destroy_node()
     for loss in opened.losses:
-        typer.echo(f"Not all of {opened.name} could be played: {loss.reason}.", err=True)
+        typer.echo(printable(f"Not all of {opened.name} could be played: {loss.reason}."), err=True)
     skipped = f", and skipped {opened.broken_frames} broken" if opened.broken_frames else ""
     typer.echo(f"Published {published} frames on {player.topic}{skipped}.")

@@ -12,6 +12,7 @@ from ns_reasoner_ros.nodes.messages.basics import from_time
 from ns_reasoner_ros.nodes.messages.facts import from_update
 from ns_reasoner_ros.nodes.meter import Meter
 from ns_reasoner_ros.nodes.reception import Reception
+from ns_reasoner_ros.printable import printable
 from ns_reasoner_ros.world.world import World
 
 _SAME_CLOCK_SEC = 1.0
@@ -63,7 +64,7 @@ class Intake:
             self._take_in(message)
         except Exception:  # The memory is worth more than one update.
             self._node.get_logger().error(
-                f"Skipped an update from {message.camera}\n{traceback.format_exc()}",
+                printable(f"Skipped an update from {message.camera}\n{traceback.format_exc()}"),
                 throttle_duration_sec=5.0,
             )
 

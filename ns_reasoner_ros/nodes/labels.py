@@ -10,6 +10,7 @@ from ns_reasoner_ros.errors import ReasonerError
 from ns_reasoner_ros.perception.scene_parser import SceneParser
 from ns_reasoner_ros.perception.settings import SceneSettings
 from ns_reasoner_ros.perception.vocabulary import vocabulary_of
+from ns_reasoner_ros.printable import printable
 from ns_reasoner_ros.schema import validate
 
 LABELS = "scene.labels"
@@ -33,10 +34,10 @@ class LiveLabels:
         try:
             parser.set_labels(wanted)
         except ReasonerError as error:
-            self._node.get_logger().error(f"Keeping the old labels. {error}")
+            self._node.get_logger().error(printable(f"Keeping the old labels. {error}"))
         else:
             self.in_use = wanted
-            self._node.get_logger().info(f"{LABELS} is now [{', '.join(wanted)}]")
+            self._node.get_logger().info(printable(f"{LABELS} is now [{', '.join(wanted)}]"))
 
     def _check(self, parameters: Sequence[Parameter]) -> SetParametersResult:
         for parameter in parameters:

@@ -18,6 +18,7 @@ from ns_reasoner_ros.errors import ReasonerError
 from ns_reasoner_ros.nodes.managed import ManagedNode
 from ns_reasoner_ros.nodes.private_node import failure_to_start
 from ns_reasoner_ros.nodes.stopping import CHECK_SEC, Stopping
+from ns_reasoner_ros.printable import printable
 
 _SWITCH_SEC = 0.001
 """A question changes threads several times, and may wait this long behind a busy one each time."""
@@ -105,8 +106,8 @@ class _RosLogHandler(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
         # rclpy ties each call site to one severity.
         if record.levelno >= logging.ERROR:
-            self._log.error(self.format(record))
+            self._log.error(printable(self.format(record)))
         elif record.levelno >= logging.WARNING:
-            self._log.warning(self.format(record))
+            self._log.warning(printable(self.format(record)))
         else:
-            self._log.info(self.format(record))
+            self._log.info(printable(self.format(record)))

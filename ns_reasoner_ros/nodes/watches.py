@@ -23,6 +23,7 @@ from ns_reasoner_ros.nodes.parameters import given_parameters
 from ns_reasoner_ros.nodes.results import serve
 from ns_reasoner_ros.nodes.steadying import Steadier, is_a_finding
 from ns_reasoner_ros.nodes.workers import OverLimitError, Workers
+from ns_reasoner_ros.printable import printable
 from ns_reasoner_ros.reasoning.answer import Cause
 from ns_reasoner_ros.world.database import StandingQuestion
 from ns_reasoner_ros.world.facts import Fact
@@ -82,7 +83,7 @@ class Watches:
             try:
                 self._put(name, _Watch(memory.watches[name]))
             except ReasonerError as error:
-                node.get_logger().warning(f'The kept watch "{name}" is left out. {error}')
+                node.get_logger().warning(printable(f'The kept watch "{name}" is left out. {error}'))
         serve(node, Watch, topics.WATCH, self._on_watch)
         threading.Thread(target=self._follow, name="watches", daemon=True).start()
 

@@ -99,9 +99,9 @@ def arrivals(context: Context, role: str, *, at_end: bool) -> Events:
 
 
 def received(context: Context, *, at_end: bool) -> Events:
-    """What was given, with who got it as the subject."""
-    given = stored(context, "give", at_end=at_end)
-    places, recipients = context.role_fillers(given.rows, ("to",))
+    """What was given, thrown or poured, with who or what got it as the subject."""
+    given = stored(context, "send", at_end=at_end)
+    places, recipients = context.role_fillers(given.rows, role_names("to"))
     return given.take(places).but(subjects=recipients)
 
 

@@ -29,6 +29,19 @@ def in_turn(first: Act, second: Act, rest: tuple[Act, ...]) -> Program:
     return call("happened", found)
 
 
+rule("FurtherSteps", "and AnyPhrase")(lambda act: (act,))
+rule("FurtherSteps", "and? AnyPhrase FurtherSteps", cost=2)(later_steps)
+
+
+@rule("Question", "Inverted and? AnyPhrase FurtherSteps", cost=3)
+def in_any_order(first: Act, second: Act, rest: tuple[Act, ...]) -> Program:
+    truth, meant = first.truth(), first.object
+    for step in (second, *rest):
+        step = (step.meaning_it(meant)[0] if meant else step)._replace(subject=first.subject)
+        truth, meant = call("all_of", truth, step.truth()), step.object or meant
+    return truth
+
+
 @rule("Question", "did the same person BasePhrase and BasePhrase")
 def by_one_person(first: Act, second: Act) -> Program:
     first = first if first.object else first._replace(object=second.object)

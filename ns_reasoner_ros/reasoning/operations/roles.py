@@ -6,7 +6,13 @@ from numpy.typing import NDArray
 from ns_reasoner_ros.reasoning.context import Context
 from ns_reasoner_ros.reasoning.lexicon import BE, BODY_PART, role_names
 from ns_reasoner_ros.reasoning.operations.intervals import best_earlier, best_overlapping, timed
-from ns_reasoner_ros.reasoning.operations.stored_events import joined, roles_for, stored, through_roles
+from ns_reasoner_ros.reasoning.operations.stored_events import (
+    joined,
+    received,
+    roles_for,
+    stored,
+    through_roles,
+)
 from ns_reasoner_ros.reasoning.values import (
     LIKELY,
     Events,
@@ -28,6 +34,12 @@ def _places(context: Context, events: Events, role: str, things: Things) -> Even
     found = events.take(places).but(objects=fillers)
     if role == "with" or not {"from", "on", "in"}.intersection(names):
         return found
+    if names[0] == "from":
+        # What was got by being given came from the giver.
+        doers = context.columns.subject[events.rows]
+        is_received = np.isin(events.rows, received(context, at_end=False).rows) & (doers != events.subjects)
+        is_received &= context.columns.object[events.rows] != events.subjects
+        found = joined(found, events.but(objects=doers).take(is_received))
     # With no role recorded, where the object stood at the time tells the same.
     untold = events.take(_unplaced(events, places))
     if not len(untold.rows):
@@ -135,10 +147,6 @@ def _implied_places(context: Context, events: Events, role: str) -> Events:
     # To brush oil on the dough is to brush the dough with oil.
     own = context.columns.object[events.rows]
     found = joined(found, events.but(objects=own).take((own != events.objects) & (own != NOBODY)))
-    if role == "from":
-        # What was got by being given came from the giver.
-        doers = context.columns.subject[events.rows]
-        found = joined(found, events.but(objects=doers).take(doers != events.subjects))
     steps = stored(context, "do", at_end=False)
     for each in (role_names(role), *([names] if context.looser else [])):
         placed = steps.take(np.unique(context.role_fillers(steps.rows, each)[0]))

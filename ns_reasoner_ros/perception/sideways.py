@@ -20,6 +20,8 @@ PART = "upright"
 
 _TURNED_WITH_POSE, _TURNED_WITHOUT = 0.1, 0.4
 """The room's score that it takes beside a level trunk, and beside a body whose joints cannot be read."""
+_TALL = 2.0
+"""A body this many times as high as wide is on its feet or on its head."""
 _VOTES = 2
 _SOON_SEC, _LATER_SEC = 0.3, 10.0
 """Between looks at the room while the matter is open, and once it is not."""
@@ -38,10 +40,10 @@ class UprightHead:
         arrays = {each.name: numpy_helper.to_array(each) for each in graph.initializer}
         self._weights, self._bias = arrays["weights"], arrays["bias"]
 
-    def turnedness(self, backend: Backend, view: View) -> float:
+    def turnedness(self, backend: Backend, view: View, *, may_be_on_its_side: bool = True) -> float:
         """From about -1 to 1: by how much the likeliest other way up beats the picture's own."""
         own, *others = (room_patches(backend, view).mean(axis=0) @ self._weights + self._bias).tolist()
-        return float(max(others) - own)
+        return float((max(others) if may_be_on_its_side else others[1]) - own)
 
 
 class Sideways:
@@ -60,7 +62,8 @@ class Sideways:
         is_anyone_upright = any(map(_is_upright, trunks))
         if not bodies or view.stamp < self._due_at or (is_anyone_upright and not self._votes):
             return
-        score = self._head.turnedness(backend, view)
+        are_tall = not trunks and all(each.rect.height > _TALL * each.rect.width for each in bodies)
+        score = self._head.turnedness(backend, view, may_be_on_its_side=not are_tall)
         if score < 0:
             self._votes = max(self._votes - 1, 0) if is_anyone_upright or not self.is_plain else self._votes
         elif not is_anyone_upright and score > (_TURNED_WITH_POSE if trunks else _TURNED_WITHOUT):

@@ -118,7 +118,7 @@ mass_nouns: >-
   paper, soap, glue, paint, soil, sand, dust, wood, furniture, equipment, clothing, laundry, hair, stuff
 
 irregular_plurals: {goggles: goggles, headphones: headphones, jeans: jeans, shorts: shorts, tweezers: tweezers,
-  people: person, men: man, women: woman, children: child, feet: foot, teeth: tooth, mice: mouse,
+  people: person, ppl: person, men: man, women: woman, children: child, feet: foot, teeth: tooth, mice: mouse,
   knives: knife, leaves: leaf, shelves: shelf, halves: half, loaves: loaf, scarves: scarf, tomatoes: tomato,
   potatoes: potato, cookies: cookie, buses: bus, glasses: glasses, clothes: clothes, scissors: scissors,
   pliers: pliers, trousers: trousers, pants: pants, groceries: groceries, shears: shears, tongs: tongs}
@@ -133,6 +133,7 @@ irregular_plurals: {goggles: goggles, headphones: headphones, jeans: jeans, shor
 # out: those that also say that it was in something. receives: those that are true of whoever is given it, too.
 # spreads: to "brush oil on it" is to "brush it with oil".
 # rests: a thing does it by being on or in something. arrives: a thing does it by being put in that role.
+# in_state: a thing does it by being in that state.
 # needs_no_object: "between walking and closing the box" does not mean walking the box.
 # by_itself: "the door opened" means that it was opened.
 # continuous: what its continuous form means: "is lying down" is "is lying".
@@ -228,6 +229,8 @@ verbs:
     of_persons: true
   fall on: {also: "fall to, fall down on, fall down to, fall over on", of_persons: true}
   walk: {also: "walk around, walk about, stroll", needs_no_object: true}
+  start: {includes: "turn on, switch on"}
+  run: {in_state: "on"}
   walk through: {also: "go through, pass through"}
   enter: {also: "come in, arrive, walk in, appear, show up, come into", arrives: in, changes: true, needs_no_object: true}
   leave: {also: "exit, go out, go away, depart, walk out, walk away", changes: true, needs_no_object: true}

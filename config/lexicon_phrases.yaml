@@ -79,7 +79,7 @@ classes:
   story: sequence, scene, video, clip, recording, process, task, sequence of events, sequence of actions, procedure, action sequence, workflow, recording session,
     preparation, preparation process, job, work, project, activity, session, routine, workflow process
   still: >-
-    ever, still, already, also, actually, really, then, currently, successfully, now, right now,
+    ever, still, any more, anymore, any longer, already, also, actually, really, then, currently, successfully, now, right now,
     at the moment, at present, so far, yet, at all, at any time, at any point, at some point, earlier,
     subsequently, later, afterwards, eventually, temporarily, briefly, previously, specifically, directly, physically, actively
   usually: >-
@@ -129,7 +129,7 @@ categories:
     more: more, greater, larger, higher, bigger
     less: fewer, less, smaller, lower
   Bound:
-    more: more than, over
+    more: more than, over, longer than
     less: fewer than, less than, under
     at least: at least
     at most: at most, no more than

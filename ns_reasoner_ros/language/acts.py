@@ -126,6 +126,11 @@ class Act(NamedTuple):
         is_placed = self.object and any(name not in ("with", "from", "through") for name, _ in self.roles)
         return "put down" if is_placed and self.verb in _PUTTING_IF_PLACED else self.verb
 
+    def antecedent_for(self, later: "Act") -> NounPhrase | None:
+        """What "it" is in a later step. In "put the tube in the box and close it", that is the box."""
+        places = [phrase for name, phrase in self.roles if name in ("in", "from")]
+        return places[-1] if places and verb_entry(later.verb).leaves else self.object
+
     def meaning_it(self, phrase: NounPhrase) -> tuple["Act", bool]:
         """With "it" as `phrase`, and whether "it" was the object."""
         itself = NounPhrase(phrase.things.child() if phrase.things.op == ORDINAL else phrase.things)

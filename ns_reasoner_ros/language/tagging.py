@@ -26,6 +26,7 @@ _SHORT_FORMS = (
     (re.compile(r"\b(what|who|there|that|it|he|she)'s (been|got)\b"), r"\1 has \2"),
     (re.compile(r"\b(what|where|when|how)'d\b"), r"\1 did"),
     (re.compile(r"\bcan'?t\b|\bcannot\b"), "can not"),
+    (re.compile(r"\bhow long's\b"), "how long has"),
     (re.compile(r"\bi'm\b"), "i am"),
     (re.compile(r"'ve\b"), " have"),
     (re.compile(r"\b(what|who|where|there|that|it|he|she)'s\b|\b(what|where|who)s\b"), r"\1\2 is"),

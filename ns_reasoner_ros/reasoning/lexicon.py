@@ -49,6 +49,7 @@ class VerbEntry(Schema):
     out: WordList = ()
     receives: WordList = ()
     spreads: bool = False
+    in_state: str | None = None
     arrives: str | None = None
     lasting: bool = False
     rests: bool = False

@@ -140,7 +140,9 @@ def in_a_state(state: str, adjuncts: Adjunct | None) -> Act:
 
 
 rule("Being", "in use Adjuncts?", "put to use Adjuncts?", cost=-1)(lambda adjuncts: passive("use", adjuncts))
-rule("Condition", "$in_sight Adjuncts?", "there Adjuncts?")(lambda adjuncts: in_a_state(PRESENT, adjuncts))
+rule("Condition", "$in_sight Adjuncts?", "there|around Adjuncts?")(
+    lambda adjuncts: in_a_state(PRESENT, adjuncts)
+)
 
 
 @rule("Condition", "Relation Np Adjuncts?")
@@ -151,6 +153,14 @@ def in_a_relation(relation: str, obj: NounPhrase, adjuncts: Adjunct | None) -> A
 # What may follow a form of "be". A bare passive tells of the past even after "is".
 rule("Being", "IngPhrase", "being Passive")(lambda act: act._replace(present=True))
 rule("Being", "Condition", cost=2.5)(lambda act: act._replace(present=True))
+rule("Being", "$still Condition", cost=2.6)(lambda act: act._replace(present=True))
+rule("Being", "sat Preposition Np Adjuncts?", cost=-1)(
+    lambda *parts: prepositional("sit", *parts)._replace(present=True)
+)
+alias("BasePhrase", "stay|remain Condition", "remember|manage to BasePhrase")
+rule("BaseGap", "give|hand|pass Owner Adjuncts?", cost=-1)(
+    lambda recipient, adjuncts: adjusted(Act("give", roles=(("to", recipient),)), adjuncts)
+)
 rule("Being", "Passive")(lambda act: act._replace(present=verb_entry(act.verb).lasting and not act.timings))
 
 

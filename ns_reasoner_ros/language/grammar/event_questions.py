@@ -60,7 +60,7 @@ alias("AnyPhrase", "BasePhrase", "PastPhrase", "IngPhrase")
 
 def _sharing(first: Act, second: Act) -> tuple[Act, Act]:
     """The second verb has the first's subject and tense; "it" and a timing at the end belong to both."""
-    obj = first.object if second.object and second.object.things == IT else second.object
+    obj = first.antecedent_for(second) if second.object and second.object.things == IT else second.object
     if not first.object and (verb_entry(first.verb).leaves or main_word("verbs", first.verb) == "take"):
         first = first._replace(object=obj)
     second = second._replace(subject=first.subject, object=obj, present=first.present)
@@ -104,6 +104,8 @@ def but_not(act: Act, other: NounPhrase) -> Program:
 
 @rule("Question", "Inverted and? $then AnyPhrase", cost=-0.5)
 def and_then(first: Act, second: Act) -> Program:
+    if (meant := first.antecedent_for(second)) and meant is not first.object:
+        second = second.meaning_it(meant)[0]
     return timed_by("before", second)(first).truth()
 
 
@@ -132,7 +134,7 @@ rule("Question", "what Be that? in Simple s hand|hands")(
 )
 
 
-@rule("Question", "Wh $be the Ordinal one? to BasePhrase", cost=-0.5)
+@rule("Question", "Wh $be the? Ordinal one? to BasePhrase", cost=-0.5)
 def which_was_nth_to(noun: Nominal, place: int, act: Act) -> Program:
     return _which(noun, act._replace(ordinal=place), as_subject=True)
 
@@ -169,7 +171,9 @@ def which_subject(noun: Nominal, act: Act) -> Program:
     return _which(noun, act, as_subject=True)
 
 
-rule("Question", "by Wh Inverted")(lambda noun, act: which_subject(noun, act._replace(passive=False)))
+rule("Question", "by Wh Inverted", "Wh Inverted by")(
+    lambda noun, act: which_subject(noun, act._replace(passive=False))
+)
 rule("Question", "Inverted $all_along", cost=-1)(
     lambda act: call("all_along", act._replace(present=False).events())
 )

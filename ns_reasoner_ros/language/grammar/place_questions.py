@@ -70,7 +70,9 @@ rule("Question", "when Seen", cost=-2)(lambda phrase: call("last_seen", phrase.a
 rule("Question", "how long ago Seen", "for? how long $have Np been $gone", cost=-2)(
     lambda phrase: call("difference", call("last_seen", phrase.any), call("now"))
 )
-rule("Question", "$have|did Np $vanished", cost=-1)(lambda phrase: call("exists", call("gone", phrase.any)))
+rule("Question", "$have|did Np $vanished", "$have Np gone", cost=-1)(
+    lambda phrase: call("exists", call("gone", phrase.any))
+)
 
 
 @rule("Question", "where is|are|has|have Np got|gone to", cost=-1)
@@ -90,11 +92,9 @@ def where_last(phrase: NounPhrase) -> Program:
 
 @rule("Question", "where was|were Np Order Event")
 def where_then(phrase: NounPhrase, order: str, event: Act) -> Program:
-    timing = timed_by(order, event)
-    on, inside = (
-        timing(Act(verb, phrase, NounPhrase(EVERY_THING))).asked(single=True) for verb in ("be on", "be in")
-    )
-    return call("objects", call("either_event", on, inside))
+    on, inside = (Act(verb, phrase, NounPhrase(EVERY_THING)) for verb in ("be on", "be in"))
+    anywhere = call("either_event", on.events(), inside.events())
+    return call("objects", timed_by(order, event)(on).asked(single=True).replace(on.events(), anywhere))
 
 
 rule("Question", "what $be the state|status of Simple", "what state $be Simple in", cost=0.5)(
@@ -114,6 +114,7 @@ def who_left_it(phrase: NounPhrase, state: str) -> Program:
     return Act(verb, object=NounPhrase(_left(phrase, state)), ordinal=-1).which(ANY_PERSON, as_subject=True)
 
 
+rule("Question", "Wh Be left State", cost=-1)(lambda noun, _, state: _left(NounPhrase(noun.things()), state))
 rule("Question", "$be Simple left State", "$have Simple been left State", cost=-1)(
     lambda phrase, state: call("exists", _left(phrase, state))
 )

@@ -132,7 +132,7 @@ rule("Indirect", "how many times Clause", "how often Clause")(_measuring("times"
 
 
 # Said of a stretch of time, "closed" is the state and not the action.
-@rule("Question", "for? how long was|were Np State for?", cost=-4)
+@rule("Question", "for? how long was|were Np State for? $in_sight?", cost=-4)
 def how_long_in_state(phrase: NounPhrase, state: str, *, now: bool = False) -> Program:
     return call("duration", Act(BE + state, phrase, present=now).events())
 

@@ -85,6 +85,9 @@ def done_by_things(context: Context, verb: str, *, at_end: bool) -> Events | Non
     if entry.rests:
         found = stored(context, BE + ("in" if verb.endswith(" in") else "on"), at_end=at_end)
         return found.take(context.members(context.glossary.labels(PERSON))[found.subjects] < LIKELY)
+    if entry.in_state:
+        found = stored(context, BE + entry.in_state, at_end=at_end)
+        return found.take(found.objects == NOBODY)
     if entry.scope == "any" and entry.roles:
         handled = stored(context, "do", at_end=at_end)
         return through_roles(context, handled.but(subjects=handled.objects), entry.roles)

@@ -24,6 +24,8 @@ uint8 CAUSE_TIMED_OUT=6
 uint8 CAUSE_BAD_REQUEST=7
 # What was supposed cannot be done.
 uint8 CAUSE_IMPOSSIBLE=8
+# The question takes for granted something that is not so.
+uint8 CAUSE_FALSE_PREMISE=9
 uint8 cause
 
 # The answer for a program. A false truth means "no" only when has_truth is set.

@@ -49,7 +49,7 @@ class Estimator:
         mode = self._settings.graph_executor
         if mode == "never" or not answer.program or answer.method:
             return False
-        is_open = answer.cause in (None, Cause.BAD_REQUEST, Cause.LOW_CONFIDENCE)
+        is_open = answer.cause in (None, Cause.BAD_REQUEST, Cause.FALSE_PREMISE, Cause.LOW_CONFIDENCE)
         return is_open and (mode == "always" or not answer.answer)
 
     @cached_property

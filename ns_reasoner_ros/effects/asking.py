@@ -31,7 +31,7 @@ def answer_any(
     if question.suppose or surely_supposes(text):
         return supposing(lambda: answer_question(world, question, answers, grounder))
     answer = answer_question(world, question, answers, grounder)
-    never_happened = answer.status is Status.UNKNOWN and answer.cause is Cause.BAD_REQUEST
+    never_happened = answer.status is Status.UNKNOWN and answer.cause is Cause.FALSE_PREMISE
     if (answer.status is Status.NOT_UNDERSTOOD and may_suppose(text)) or (
         never_happened and asks_for_an_outcome(text)
     ):

@@ -45,7 +45,7 @@ def choose(executor: Executor, value: Value, choices: tuple[str, ...], vocabular
         if value.doubt:
             raise NoAnswerError(value.doubt.reason, value.doubt.cause)
         because = value.note if value.baseless else f'the answer is "{outcome.text}"'
-        raise NoAnswerError(f"none of the choices holds, as {because}", Cause.BAD_REQUEST)
+        raise NoAnswerError(f"none of the choices holds, as {because}", Cause.FALSE_PREMISE)
     p, _, rows = supports[best]
     about = outcome.about if not rows else None
     return replace(outcome, text=choices[best], confidence=p, support=rows or outcome.support, about=about)

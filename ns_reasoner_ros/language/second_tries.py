@@ -38,7 +38,7 @@ def is_worth_another_try(executor: Executor, program: Program, answer: Answer) -
         if program.op == "subjects":
             return ANY_PERSON not in _doers(program)
         return any(step.op in _PARTICULARS for step in program.walk())
-    return answer.cause in (Cause.BAD_REQUEST, Cause.NOT_LOOKED_FOR)
+    return answer.cause in (Cause.FALSE_PREMISE, Cause.NOT_LOOKED_FOR)
 
 
 def other_tries(
@@ -70,4 +70,4 @@ def settles(first: Answer, second: Answer, latitude: Latitude) -> bool:
         return False  # Only that one thing fits makes so loose a reading likely.
     is_found = bool(said and second.entities) and said not in NONE_FOUND
     is_a_truth = second.truth is not None or said in ("yes", "no")
-    return is_found and (not is_a_truth or first.cause is Cause.BAD_REQUEST)
+    return is_found and (not is_a_truth or first.cause is Cause.FALSE_PREMISE)

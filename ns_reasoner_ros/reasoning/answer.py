@@ -35,6 +35,7 @@ class Cause(str, Enum):
     TIMED_OUT = "timed out"
     BAD_REQUEST = "bad request"
     IMPOSSIBLE = "impossible"
+    FALSE_PREMISE = "false premise"
 
 
 class Method(str, Enum):

@@ -38,7 +38,7 @@ def conclude(context: Context, value: Value, outcome: Outcome) -> Answer:
         weighing = _calibrated(context, value, outcome, [])[1] if is_weighed else None
         return Answer(Status.UNKNOWN, sentence(doubt.reason), cause=doubt.cause, weighing=weighing)
     if value.baseless and not outcome.found and not isinstance(value, Truth):
-        raise NoAnswerError(value.note, Cause.BAD_REQUEST)
+        raise NoAnswerError(value.note, Cause.FALSE_PREMISE)
     rows = sorted(dict.fromkeys(outcome.support), key=context.columns.start.__getitem__)[-2 * MAX_EVIDENCE :]
     reason = _reason(context, value, outcome, rows)
     if value.missed and value.missed.grounds and (outcome.truth is False or outcome.text in NONE_FOUND):

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ns_reasoner_ros.reasoning.account import latest_of, worth_telling
 from ns_reasoner_ros.reasoning.context import Context
 from ns_reasoner_ros.reasoning.glossary import label_names, noun_names
 from ns_reasoner_ros.reasoning.inflection import base_form
@@ -27,7 +28,6 @@ from ns_reasoner_ros.world.maps import LINKS
 NONE_FOUND = ("nothing", "nobody")
 
 _SHOWN_IN_A_STEP = 3
-_MAX_EVENTS_LISTED = 20
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,10 +61,8 @@ def outcome_of(context: Context, value: Value) -> Outcome:
     if isinstance(value, Things):
         words = _words_for(context, value)
         return Outcome(", ".join(words), min(words.values()), True, value.evidence(), value)
-    # An account is of what is sure, or one doubtful step would withhold it all.
-    floor = context.settings.min_confidence
-    likely = value.take(value.p >= floor) if value.best >= floor > LIKELY else value.likely()
-    latest = likely.take(np.argsort(context.starts(likely.rows), kind="stable")[-_MAX_EVENTS_LISTED:])
+    likely = worth_telling(context, value)
+    latest = latest_of(context, likely)
     doer_is_named = value.source is not None and value.source.child(1).op == "named"
     actions = dict.fromkeys(_action(context, row, doer_is_named) for row in latest.rows.tolist())
     more = ["and earlier actions"] if len(likely.rows) > len(latest.rows) else []

@@ -99,7 +99,7 @@ class Value:
         if not found:
             if self.doubt:
                 raise NoAnswerError(self.doubt.reason, self.doubt.cause)
-            raise NoAnswerError(self.note or reason, Cause.BAD_REQUEST)
+            raise NoAnswerError(self.note or reason, Cause.FALSE_PREMISE)
 
 
 @dataclass(eq=False)

@@ -125,3 +125,12 @@ def test_one_doubtful_action_does_not_withhold_an_account(plainly):
     answer = plainly(TAKE, act("walk", None, 9, 12, 0.55))("What happened?")
     assert answer.answer == "take cup"
     assert "leaving out what is less sure" in answer.reason
+
+
+def test_an_account_tells_what_matters():
+    carried = (act("hold", "cup", 5.5, 20), act("carry", "cup", 12, 15), act("walk", None, 10, 15))
+    assert saw(TAKE, *carried)("What happened?").answer == "take cup"
+    assert saw(*carried[::2])("What happened?").answer == "hold cup"
+    assert saw(carried[2])("What happened?").answer == "walk"
+    later = (act("open", "box", 2 + step, 2.5 + step) for step in range(25))
+    assert saw(act("fall", None, 1, 2), *later)("What happened?").answer.startswith("fall, open box")

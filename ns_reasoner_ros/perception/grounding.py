@@ -119,7 +119,8 @@ class AppearanceGrounder:
         """Its labels have already weighed that noun, with the detector's help, and found against it."""
         entity, fixed = self._snapshot.entity(entity_id), self._nouns.is_fixed
         if not (entity and entity.label in fixed and noun in fixed and self._is_sought(noun)):
-            return bool(entity and fixed.get(entity.label) and fixed.get(noun) is False)
+            are_fixed = [fixed[name] for name in self._words.names(noun) | {noun} if name in fixed]
+            return bool(entity and fixed.get(entity.label) and are_fixed and not any(are_fixed))
         # A view of a counter shows the cups on it too, and the drawers under it.
         return fixed[entity.label] or noun not in (entity.label, *entity.other_labels)
 

@@ -39,9 +39,10 @@ def test_the_cup_is_taken_before_the_box_is_opened(watch, alter, fps):
         "did the person take the box",
         "did the person close the box",
         "is there a cup",
+        "is there a mug",
         "is anyone there",
         "how many times was the cup taken",
-    ) == ["no", "no", "no", "no", "no", "1"]
+    ) == ["no", "no", "no", "no", "no", "no", "1"]
 
 
 def test_backwards_swaps_the_actions(watch):

@@ -118,11 +118,18 @@ class AppearanceGrounder:
     def _is_plainly_another(self, entity_id: str, noun: str) -> bool:
         """Its labels have already weighed that noun, with the detector's help, and found against it."""
         entity, fixed = self._snapshot.entity(entity_id), self._nouns.is_fixed
+        if entity and fixed.get(entity.label) and entity_id in self._carried:
+            return False  # It is no furniture, whatever a small vocabulary has had to call it.
         if not (entity and entity.label in fixed and noun in fixed and self._is_sought(noun)):
             are_fixed = [fixed[name] for name in self._words.names(noun) | {noun} if name in fixed]
             return bool(entity and fixed.get(entity.label) and are_fixed and not any(are_fixed))
         # A view of a counter shows the cups on it too, and the drawers under it.
         return fixed[entity.label] or noun not in (entity.label, *entity.other_labels)
+
+    @cached_property
+    def _carried(self) -> set[str | None]:
+        by_person = (facts for verb in ("take", "put down") for facts in self._believed(verb).values())
+        return {fact.object for facts in by_person for fact in facts}
 
     def _looks(self, *, persons: bool) -> dict[str, Sequence[Appearance]]:
         return {

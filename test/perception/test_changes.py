@@ -40,6 +40,7 @@ def test_a_noun_that_nobody_configured_names_what_was_taken(viewer, tmp_path):
     answer = seen.ask("did the person take the coffee mug")
     assert answer.answer == "yes"
     assert "coffee mug" in answer.reason
+    assert seen.ask("did the person take the cup").answer == "yes"
     assert seen.answers("did the person take the banana", "did the person take the box") == ["no", "no"]
 
 

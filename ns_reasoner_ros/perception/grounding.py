@@ -118,11 +118,11 @@ class AppearanceGrounder:
     def _is_plainly_another(self, entity_id: str, noun: str) -> bool:
         """Its labels have already weighed that noun, with the detector's help, and found against it."""
         entity, fixed = self._snapshot.entity(entity_id), self._nouns.is_fixed
-        if entity and fixed.get(entity.label) and entity_id in self._carried:
-            return False  # It is no furniture, whatever a small vocabulary has had to call it.
         if not (entity and entity.label in fixed and noun in fixed and self._is_sought(noun)):
             are_fixed = [fixed[name] for name in self._words.names(noun) | {noun} if name in fixed]
-            return bool(entity and fixed.get(entity.label) and are_fixed and not any(are_fixed))
+            # What was carried is no furniture, whatever a small vocabulary has had to call it.
+            is_furniture = entity and fixed.get(entity.label) and entity_id not in self._carried
+            return bool(is_furniture and are_fixed and not any(are_fixed))
         # A view of a counter shows the cups on it too, and the drawers under it.
         return fixed[entity.label] or noun not in (entity.label, *entity.other_labels)
 

@@ -17,7 +17,16 @@ from ns_reasoner_ros.perception.recognition.noun_scores import NounScorer
 from ns_reasoner_ros.perception.recognition.phrase_scores import Curve, PhraseScorer, Stream
 from ns_reasoner_ros.perception.vocabulary import with_article
 from ns_reasoner_ros.world.entity_table import LABEL, Term
-from ns_reasoner_ros.world.facts import MAX_VIEWS, PERSON, UNNAMED, Appearance, Candidate, Fact, FactKind
+from ns_reasoner_ros.world.facts import (
+    MAX_VIEWS,
+    PERSON,
+    POSTURES,
+    UNNAMED,
+    Appearance,
+    Candidate,
+    Fact,
+    FactKind,
+)
 from ns_reasoner_ros.world.world import World
 
 
@@ -47,7 +56,6 @@ _ANY_OTHER = _Verb(lasting=True)
 _POSTURE_CHANGES = ("sit down", "stand up")
 _SEEN_ONLY_IN_MOTION = frozenset({"walk", "enter", "leave", "lie down", "fall", "fall on", "move", "stand"})
 _CHANGES = frozenset({"take", "put down", "hold", "carry", "open", "close"})
-_POSTURES = ("standing", "sitting", "lying")
 _POSTURE_STATES = frozenset({"sit", "lie", "sit on", "lie on"})
 _CUT_OFF = 0.02
 _STEADY_OFFSET = 0.08
@@ -143,7 +151,7 @@ class AppearanceGrounder:
 
     def _may_be_missed(self, person: str, verb: str, noun: str | None) -> bool:
         """Changes show all that is done close to a steady camera, but not small things in a wide view."""
-        has_posture = any(person in self._believed(state) for state in _POSTURES)
+        has_posture = any(person in self._believed(state) for state in POSTURES)
         tops = [each.box[1] for each in self._snapshot.sightings.get(person, ())]
         is_far = has_posture and sum(top > _CUT_OFF for top in tops) > len(tops) / 2
         if verb in _POSTURE_STATES and has_posture:

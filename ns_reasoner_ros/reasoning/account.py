@@ -7,8 +7,7 @@ from ns_reasoner_ros.reasoning.context import Context
 from ns_reasoner_ros.reasoning.operations.intervals import best_overlapping
 from ns_reasoner_ros.reasoning.values import LIKELY, Events
 
-MOST_TOLD = 20
-
+_MOST_TOLD = 20
 _GOES_WITH_A_TAKE = frozenset({"hold", "carry"})
 _TAKEN_WITHIN_SEC = 1.0
 
@@ -35,5 +34,5 @@ def latest_of(context: Context, events: Events) -> Events:
     """In order of time. A fall is kept however much has happened since."""
     is_fall = np.isin(context.columns.predicate[events.rows], context.predicates_of(frozenset({"fall"})))
     starts = context.starts(events.rows)
-    kept = np.lexsort((starts, is_fall))[-MOST_TOLD:]
+    kept = np.lexsort((starts, is_fall))[-_MOST_TOLD:]
     return events.take(kept[np.argsort(starts[kept], kind="stable")])

@@ -129,13 +129,13 @@ def _with_doubtful_times(
 
 
 def _ordered(context: Context, events: Events, anchors: Events, tie: Tie, direction: int) -> Events:
-    own = timed(context, events)
-    matches, lag = best_earlier(context, own, timed(context, anchors), tie, direction)
+    own, marks = timed(context, events), timed(context, anchors)
+    matches, lag = best_earlier(context, own, marks, tie, direction)
     if context.loose and tie == "object" and not matches.p.any():
         # In "shaken off the brush after it was cleaned", "it" is the brush.
         places, fillers = context.role_fillers(own.rows, set(context.columns.roles) - {"with"})
         others = own.take(places).but(objects=fillers)
-        by_role, lag_by_role = best_earlier(context, others, timed(context, anchors), tie, direction)
+        by_role, lag_by_role = best_earlier(context, others, marks, tie, direction)
         if by_role.p.any():
             return _compared(context, own.take(places), anchors, by_role, lag_by_role)
     if context.loose and not matches.p.any():
@@ -143,11 +143,7 @@ def _ordered(context: Context, events: Events, anchors: Events, tie: Tie, direct
         is_anchor = np.isin(own.rows, anchors.likely().rows)
         matches, lag = Matches(is_anchor.astype(np.float64), own.rows), np.zeros(len(lag))
     found = _compared(context, own, anchors, matches, lag)
-    return (
-        _with_doubtful_times(context, found, own, timed(context, anchors), direction)
-        if context.has_cameras
-        else found
-    )
+    return _with_doubtful_times(context, found, own, marks, direction) if context.has_cameras else found
 
 
 @operation("{0:*} before {1}")

@@ -29,8 +29,8 @@ class Perceiver:
         """A picture of a node-and-line diagram is read as a map."""
         if is_world_file(source):
             return load_world(source)
-        from ns_reasoner_ros.perception.diagram.pictures import diagram_in
-        from ns_reasoner_ros.perception.diagram.telling import telling_of, world_of
+        from ns_reasoner_ros.maps.pictures.pictures import diagram_in
+        from ns_reasoner_ros.maps.pictures.telling import telling_of, world_of
 
         settings = self._settings
         diagram = diagram_in(source, threads=settings.inference.threads)

@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
-from ns_reasoner_ros.answerers.asking import Estimator
+import ns_reasoner_ros.maps.route_operations  # noqa: F401 (registers them)
 from ns_reasoner_ros.effects.asking import answer_any
 from ns_reasoner_ros.effects.results import Action, Plan, Prediction
-from ns_reasoner_ros.language.learned.asking import SecondReader
+from ns_reasoner_ros.learned.asking import Estimator
+from ns_reasoner_ros.learned.graph2seq.parser.asking import SecondReader
 from ns_reasoner_ros.reasoning.answer import Answer, Question
 from ns_reasoner_ros.reasoning.glossary import noun_names
 from ns_reasoner_ros.reasoning.grounding import Grounder
@@ -54,7 +55,7 @@ class Responder:
         return WhatIf(world.snapshot(), question, effects, answers, self._grounder(world)).predict(action)
 
     def plan(self, world: World, goal: Question, actor: str | None = None, *, pddl: bool = False) -> Plan:
-        from ns_reasoner_ros.effects.planning.planner import find_plan
+        from ns_reasoner_ros.planning.planner import find_plan
 
         effects, answers = self.settings.effects, self.settings.answers
         return find_plan(world.snapshot(), goal, actor, effects, answers, pddl=pddl)

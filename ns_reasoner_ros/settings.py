@@ -4,11 +4,11 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-from ns_reasoner_ros.answerers.settings import EstimateSettings
 from ns_reasoner_ros.effects.settings import EffectSettings
 from ns_reasoner_ros.errors import ReasonerError
 from ns_reasoner_ros.inference.settings import InferenceSettings
-from ns_reasoner_ros.language.learned.settings import ParserSettings
+from ns_reasoner_ros.learned.graph2seq.parser.settings import ParserSettings
+from ns_reasoner_ros.learned.settings import EstimateSettings
 from ns_reasoner_ros.perception.settings import ActionSettings, SceneSettings
 from ns_reasoner_ros.perception.space.settings import SpaceSettings
 from ns_reasoner_ros.reasoning.settings import AnswerSettings

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from ns_reasoner_ros import Reasoner
 from ns_reasoner_ros.nodes.local_dds import local_dds_environment
 
 
@@ -39,7 +40,7 @@ def shared_data():
 @pytest.fixture(scope="session")
 def released_weights():
     """As the first release's `train` wrote them. Every later release must read them."""
-    return Path(__file__).parent / "training" / "version_1"
+    return Path(__file__).parent / "learned" / "version_1"
 
 
 @pytest.fixture(scope="session")
@@ -237,3 +238,11 @@ class Recorded:
 @pytest.fixture(scope="session")
 def recorded():
     return Recorded()
+
+
+@pytest.fixture(scope="session")
+def home():
+    """Only entities, relations and states: no robot, no times and no positions."""
+    reasoner = Reasoner()
+    reasoner.observe(Path(__file__).parent / "effects" / "home.json")
+    return reasoner

@@ -10,10 +10,10 @@ from itertools import combinations
 import pytest
 from typer.testing import CliRunner
 
-from ns_reasoner_ros.benchmarks.growth import export_mb, near_count_mb
 from ns_reasoner_ros.cli.app import app
 from ns_reasoner_ros.effects.state import Atom
 from ns_reasoner_ros.errors import ReasonerError
+from ns_reasoner_ros.evaluation.benchmarks.growth import export_mb, near_count_mb
 from ns_reasoner_ros.perception.vocabulary import load_vocabulary
 from ns_reasoner_ros.reasoner import Reasoner
 from ns_reasoner_ros.reasoning.answer import Cause

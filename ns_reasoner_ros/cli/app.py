@@ -10,8 +10,8 @@ from ns_reasoner_ros.cli.ask import ask
 from ns_reasoner_ros.cli.bench import bench
 from ns_reasoner_ros.cli.cases import cases
 from ns_reasoner_ros.cli.console import notices, show_log
-from ns_reasoner_ros.cli.demo import demo
-from ns_reasoner_ros.cli.doctor import doctor
+from ns_reasoner_ros.cli.demo.command import demo
+from ns_reasoner_ros.cli.doctor.command import doctor
 from ns_reasoner_ros.cli.evaluate import evaluate
 from ns_reasoner_ros.cli.memory import memory
 from ns_reasoner_ros.cli.models import models
@@ -21,7 +21,7 @@ from ns_reasoner_ros.cli.play import play
 from ns_reasoner_ros.cli.predict import predict
 from ns_reasoner_ros.cli.read_map import read_map
 from ns_reasoner_ros.cli.report import report
-from ns_reasoner_ros.cli.train import training
+from ns_reasoner_ros.cli.train.command import training
 from ns_reasoner_ros.cli.up import up
 from ns_reasoner_ros.errors import ReasonerError
 

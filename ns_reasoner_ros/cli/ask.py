@@ -13,7 +13,7 @@ from ns_reasoner_ros.cli.options import Config, Topics
 from ns_reasoner_ros.errors import ReasonerError
 
 if TYPE_CHECKING:
-    from ns_reasoner_ros.nodes.client import ReasonerClient
+    from ns_reasoner_ros.nodes.client.client import ReasonerClient
     from ns_reasoner_ros.reasoner import Reasoner
 
 Source = Annotated[
@@ -84,6 +84,6 @@ def client_of(namespace: str) -> "ReasonerClient":
     from ns_reasoner_ros.nodes.availability import require_ros
 
     require_ros()
-    from ns_reasoner_ros.nodes.client import ReasonerClient
+    from ns_reasoner_ros.nodes.client.client import ReasonerClient
 
     return ReasonerClient(namespace=namespace)

@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from ns_reasoner_ros.benchmarks.alterations import Alteration
 from ns_reasoner_ros.cli.bench_parts import Part, measure
 from ns_reasoner_ros.cli.bench_robustness import measure_robustness
 from ns_reasoner_ros.cli.console import results, watching
 from ns_reasoner_ros.cli.options import Config
 from ns_reasoner_ros.errors import ReasonerError
+from ns_reasoner_ros.evaluation.benchmarks.alterations import Alteration
 
 if TYPE_CHECKING:
     from ns_reasoner_ros.inference.settings import InferenceSettings
@@ -65,7 +65,7 @@ def bench(
         for part in parts:
             measure(part)
         return
-    from ns_reasoner_ros.demo.drawing import write_clip
+    from ns_reasoner_ros.sources.drawn.clip import write_clip
 
     with TemporaryDirectory() as folder:
         if not sources:
@@ -78,7 +78,7 @@ def bench(
 
 
 def _bench_live(sources: list[str]) -> None:
-    from ns_reasoner_ros.benchmarks.live import run_live
+    from ns_reasoner_ros.evaluation.benchmarks.live import run_live
 
     for run in run_live(sources):
         live, replayed = (", ".join(verbs) or "nothing" for verbs in (run.live, run.replayed))
@@ -90,7 +90,7 @@ def _bench_live(sources: list[str]) -> None:
 
 
 def _bench_replay(sources: list[str], config: Path | None, *, baseline: bool) -> None:
-    from ns_reasoner_ros.benchmarks.replay import time_replay
+    from ns_reasoner_ros.evaluation.benchmarks.replay import time_replay
     from ns_reasoner_ros.settings import load_settings
 
     settings = load_settings(config)
@@ -112,8 +112,8 @@ def _bench_replay(sources: list[str], config: Path | None, *, baseline: bool) ->
 
 
 def _compare(source: str, settings: "InferenceSettings", speed: float) -> None:
-    from ns_reasoner_ros.benchmarks.backends import frame_seconds
-    from ns_reasoner_ros.benchmarks.baseline import FPS, baseline_speed
+    from ns_reasoner_ros.evaluation.benchmarks.backends import frame_seconds
+    from ns_reasoner_ros.evaluation.benchmarks.baseline import FPS, baseline_speed
     from ns_reasoner_ros.inference.backend import gpu_backends
     from ns_reasoner_ros.inference.store import ModelStore
 

@@ -23,7 +23,7 @@ def measure(part: Part) -> None:
 
 
 def _questions() -> Iterator[str]:
-    from ns_reasoner_ros.benchmarks.questions import time_questions
+    from ns_reasoner_ros.evaluation.benchmarks.questions import time_questions
 
     timings = time_questions()
     for latency in (timings.base, timings.tenfold):
@@ -34,7 +34,7 @@ def _questions() -> Iterator[str]:
 
 
 def _effects() -> Iterator[str]:
-    from ns_reasoner_ros.benchmarks.effects import time_effects
+    from ns_reasoner_ros.evaluation.benchmarks.effects import time_effects
 
     timings = time_effects()
     yield (
@@ -48,7 +48,7 @@ def _effects() -> Iterator[str]:
 
 
 def _growth() -> Iterator[str]:
-    from ns_reasoner_ros.benchmarks.growth import export_mb, near_count_mb, phrase_question_ms
+    from ns_reasoner_ros.evaluation.benchmarks.growth import export_mb, near_count_mb, phrase_question_ms
 
     def compared(base: float, tenfold: float, unit: str) -> str:
         return f"{base:.1f} and {tenfold:.1f} {unit}, {tenfold / base:.1f} times as much"
@@ -62,7 +62,7 @@ def _growth() -> Iterator[str]:
 
 
 def _maps() -> Iterator[str]:
-    from ns_reasoner_ros.benchmarks.maps import time_maps
+    from ns_reasoner_ros.evaluation.benchmarks.maps import time_maps
 
     timings = time_maps()
     yield (
@@ -76,7 +76,7 @@ def _maps() -> Iterator[str]:
 
 
 def _services() -> Iterator[str]:
-    from ns_reasoner_ros.benchmarks.services import time_services
+    from ns_reasoner_ros.evaluation.benchmarks.services import time_services
 
     for layout, one_process in (("One process", True), ("A process for each node", False)):
         timings = time_services(one_process=one_process)
@@ -88,7 +88,7 @@ def _services() -> Iterator[str]:
 
 
 def _soak() -> Iterator[str]:
-    from ns_reasoner_ros.benchmarks.soak import soak_memory
+    from ns_reasoner_ros.evaluation.benchmarks.soak import soak_memory
 
     for day in soak_memory():
         yield (

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ns_reasoner_ros.benchmarks.alterations import Alteration
 from ns_reasoner_ros.cli.console import progress_bar, results
+from ns_reasoner_ros.evaluation.benchmarks.alterations import Alteration
 
 if TYPE_CHECKING:
     from ns_reasoner_ros.evaluation.run import Outcome
@@ -14,7 +14,7 @@ _PLAIN = "plain"
 
 
 def measure_robustness(files: Sequence[Path], alterations: Sequence[Alteration], config: Path | None) -> None:
-    from ns_reasoner_ros.benchmarks.robustness import load_suite, outcomes_of
+    from ns_reasoner_ros.evaluation.benchmarks.robustness import load_suite, outcomes_of
     from ns_reasoner_ros.evaluation.observer import Observer
     from ns_reasoner_ros.settings import load_settings
 

@@ -35,8 +35,8 @@ def play(
         raise ReasonerError(f"Cannot play at --rate {rate:g}. Give a number above 0.")
     opened = open_source(source, topic=topic, folder_rate_hz=folder_rate)
     require_ros()
-    from ns_reasoner_ros.nodes.player import PlayerNode
     from ns_reasoner_ros.nodes.process import ros_context
+    from ns_reasoner_ros.nodes.tools.player import PlayerNode
 
     console = Console(stderr=True)
     published = 0

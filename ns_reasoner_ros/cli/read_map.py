@@ -27,10 +27,10 @@ def read_map(
     namespace: Namespace = "",
 ) -> None:
     """Show what is read from a map of named nodes and lines."""
-    from ns_reasoner_ros.perception.diagram.drawing import check_drawing_path, draw_diagram, save_drawing
-    from ns_reasoner_ros.perception.diagram.pictures import picture_at
-    from ns_reasoner_ros.perception.diagram.reader import require_diagram
-    from ns_reasoner_ros.perception.diagram.telling import telling_of
+    from ns_reasoner_ros.maps.pictures.drawing import check_drawing_path, draw_diagram, save_drawing
+    from ns_reasoner_ros.maps.pictures.pictures import picture_at
+    from ns_reasoner_ros.maps.pictures.reader import require_diagram
+    from ns_reasoner_ros.maps.pictures.telling import telling_of
     from ns_reasoner_ros.sources.open import is_picture
     from ns_reasoner_ros.world.telling import Telling
 

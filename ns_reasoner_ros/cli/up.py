@@ -28,8 +28,8 @@ def up(
     from ns_reasoner_ros.nodes.action_parser import ActionParserNode
     from ns_reasoner_ros.nodes.effect_predictor import EffectPredictorNode
     from ns_reasoner_ros.nodes.process import leave_workers, run_nodes
-    from ns_reasoner_ros.nodes.question_service import QuestionServiceNode
-    from ns_reasoner_ros.nodes.scene_parser import SceneParserNode
+    from ns_reasoner_ros.nodes.question_service.node import QuestionServiceNode
+    from ns_reasoner_ros.nodes.scene_parser.node import SceneParserNode
 
     ros_args = context.args
     if config is not None:

@@ -11,8 +11,8 @@ from ns_reasoner_ros.effects.predictor import Predictor, assuming
 from ns_reasoner_ros.effects.qualifying import qualified
 from ns_reasoner_ros.effects.results import (
     Action,
-    Course,
     RefusalError,
+    Rollout,
 )
 from ns_reasoner_ros.effects.state import HOLDING, Atom
 from ns_reasoner_ros.effects.wording import conditionals
@@ -37,34 +37,34 @@ class Abilities:
         self.misreading: NoAnswerError | None = None
         """Where `answer` gave None, what was not understood in the step."""
 
-    def answer(self, course: Course, text: str) -> Answer | None:
+    def answer(self, rollout: Rollout, text: str) -> Answer | None:
         if self._predictor.is_about_a_route(text):
             return None
         if phrases := conditionals.asked_options(text):
-            return self._options(course, *phrases)
+            return self._options(rollout, *phrases)
         if step := conditionals.asked_who_or_what(text):
-            return self._candidates(course, step)
+            return self._candidates(rollout, step)
         if step := conditionals.asked_ability(text):
-            answer = self._ability(course, step)
+            answer = self._ability(rollout, step)
             if answer and conditionals.asks_why_not(text):
                 return replace(answer, answer=as_phrase(answer.reason), truth=None)
             return answer
         return None
 
-    def _attempt(self, course: Course, step: str) -> Course:
+    def _attempt(self, rollout: Rollout, step: str) -> Rollout:
         if phrases := conditionals.asked_reach(step):
-            actor, thing = (self._predictor.one(course, it) for it in phrases)
-            return self._simulator.require(course, Clause(Form.REACH, actor, object=thing))
-        after = self._predictor.follow(step, course)[0]
+            actor, thing = (self._predictor.one(rollout, it) for it in phrases)
+            return self._simulator.require(rollout, Clause(Form.REACH, actor, object=thing))
+        after = self._predictor.follow(step, rollout)[0]
         if after.method is Method.LEARNED:
             return after
-        checked = Household(self._simulator).by_hand(course, after.steps[len(course.steps) :])
+        checked = Household(self._simulator).by_hand(rollout, after.steps[len(rollout.steps) :])
         return replace(after, assumptions=tuple(dict.fromkeys((*after.assumptions, *checked.assumptions))))
 
-    def _ability(self, course: Course, step: str) -> Answer | None:
+    def _ability(self, rollout: Rollout, step: str) -> Answer | None:
         asked = f"Whether this can be done: {step}"
         try:
-            after = self._attempt(replace(course, assumptions=()), step)
+            after = self._attempt(replace(rollout, assumptions=()), step)
         except RefusalError as error:
             sure = 1 - self._present.context.miss_rate
             return Answer(
@@ -86,9 +86,9 @@ class Abilities:
         )
         return replace(qualified(answer, after, self._present), understood_as=asked)
 
-    def _candidates(self, course: Course, step: str) -> Answer | None:
+    def _candidates(self, rollout: Rollout, step: str) -> Answer | None:
         """Those for which the step, with them in its blank, can be done."""
-        state, start, found = course.state, replace(course, assumptions=()), {}
+        state, start, found = rollout.state, replace(rollout, assumptions=()), {}
         doers = step.startswith(conditionals.BLANK)
         persons = doers or step.endswith(conditionals.TO_WHOM)
         for each in state.entities:
@@ -118,14 +118,16 @@ class Abilities:
         short = ", ".join(it.removeprefix("the ") for it in names) or ("nobody" if persons else "nothing")
         asked = f"{'Who can do' if doers else 'What allows'} this: {step.replace(conditionals.BLANK, '…')}"
         return self._listing(
-            course,
+            rollout,
             [found[it] for it in sure],
             sure,
             Answer(Status.ANSWERED, sentence(reason), short, LOOSE_CONFIDENCE if perhaps else 1.0, asked),
         )
 
-    def _listing(self, course: Course, found: list[Course], about: Iterable[str], answer: Answer) -> Answer:
-        state = course.state
+    def _listing(
+        self, rollout: Rollout, found: list[Rollout], about: Iterable[str], answer: Answer
+    ) -> Answer:
+        state = rollout.state
         assumptions = tuple(dict.fromkeys(each for it in found for each in it.assumptions))
         return replace(
             answer,
@@ -138,20 +140,20 @@ class Abilities:
             ),
             as_of=self._present.as_of,
             assumptions=assumptions,
-            method=course.method,
+            method=rollout.method,
         )
 
-    def _options(self, course: Course, who: str, what: str | None) -> Answer:
+    def _options(self, rollout: Rollout, who: str, what: str | None) -> Answer:
         """Each action that some binding of its participants makes possible, with the fewest assumptions."""
-        state, actor = course.state, self._predictor.one(course, who)
-        thing = self._predictor.one(course, what) if what else None
-        start = replace(course, steps=(), assumptions=())
+        state, actor = rollout.state, self._predictor.one(rollout, who)
+        thing = self._predictor.one(rollout, what) if what else None
+        start = replace(rollout, steps=(), assumptions=())
         # What is held comes first, since most actions with two participants need one in hand.
         others = sorted(
             (it for it in state.entities if it not in (actor, thing)),
             key=lambda it: Atom(actor, HOLDING, it) not in state.facts,
         )
-        found: list[Course] = []
+        found: list[Rollout] = []
         for model in self._predictor.library.actions.values():
             free = len(model.participants) - (thing is not None)
             if free < 0 or model.is_a_placing:
@@ -172,5 +174,5 @@ class Abilities:
         reason = f"These can be done: {'; '.join(examples)}." if found else "No action's needs are met."
         verbs = ", ".join(it.steps[0].verb for it in found) or "nothing"
         return self._listing(
-            course, found, filter(None, (thing, actor)), Answer(Status.ANSWERED, reason, verbs, 1.0, asked)
+            rollout, found, filter(None, (thing, actor)), Answer(Status.ANSWERED, reason, verbs, 1.0, asked)
         )

@@ -1,4 +1,4 @@
-"""Following every course that the words leave open."""
+"""Following every rollout that the words leave open."""
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from ns_reasoner_ros.effects.naming import name_of
 from ns_reasoner_ros.effects.referring import MAX_CHOICES, Choices, NothingFitsError
-from ns_reasoner_ros.effects.results import Course, RefusalError, not_understood
+from ns_reasoner_ros.effects.results import RefusalError, Rollout, not_understood
 from ns_reasoner_ros.effects.wording.matching import Command
 from ns_reasoner_ros.reasoning.answer import AssumptionKind, Cause, Condition, Status
 from ns_reasoner_ros.reasoning.english import listed
@@ -38,41 +38,41 @@ def first_that_fits(readings: list[list[Command]], follow: Callable[[list[Comman
     raise next((it for it in failures if it.status is not Status.NOT_UNDERSTOOD), failures[0])
 
 
-def those_that_work(options: Iterable[_T], follow: Callable[[_T], list[Course]]) -> list[Course]:
+def those_that_work(options: Iterable[_T], follow: Callable[[_T], list[Rollout]]) -> list[Rollout]:
     """Raises the first option's refusal if all are refused."""
-    courses: list[Course] = []
+    rollouts: list[Rollout] = []
     refusals = []
     for option in options:
         try:
-            courses += follow(option)
+            rollouts += follow(option)
         except NoAnswerError as error:
             if error.cause is not Cause.IMPOSSIBLE:
                 raise
             refusals.append(error)
-        if len(courses) > MAX_CHOICES:
+        if len(rollouts) > MAX_CHOICES:
             break
-    if not courses:
+    if not rollouts:
         raise refusals[0]
-    return courses[: MAX_CHOICES + 1]
+    return rollouts[: MAX_CHOICES + 1]
 
 
 def branch(
-    course: Course, slots: Mapping[str, Choices], act: Callable[[Course, Picked], Course]
-) -> list[Course]:
-    """One course for each choice that works. A pronoun means the first thing that makes sense."""
+    rollout: Rollout, slots: Mapping[str, Choices], act: Callable[[Rollout, Picked], Rollout]
+) -> list[Rollout]:
+    """One rollout for each choice that works. A pronoun means the first thing that makes sense."""
     for choices in slots.values():
-        course = replace(course, confidence=min(course.confidence, choices.p))
+        rollout = replace(rollout, confidence=min(rollout.confidence, choices.p))
         if choices.unsure:
-            course = course.assuming(AssumptionKind.NEVER_OBSERVED, Condition(choices.unsure))
+            rollout = rollout.assuming(AssumptionKind.NEVER_OBSERVED, Condition(choices.unsure))
     pronouns = [slot for slot, choices in slots.items() if choices.ranked]
     others = [slot for slot in slots if slot not in pronouns]
-    undecided = next((it.undecided for it in slots.values() if it.undecided), course.undecided)
+    undecided = next((it.undecided for it in slots.values() if it.undecided), rollout.undecided)
 
-    def follow(groups: tuple[tuple[str, ...], ...]) -> list[Course]:
+    def follow(groups: tuple[tuple[str, ...], ...]) -> list[Rollout]:
         picked = dict(zip(others, groups, strict=True))
-        start = course
+        start = rollout
         for slot in (slot for slot in others if len(slots[slot].groups) > 1):
-            names = listed([name_of(course.state, each) for each in picked[slot]])
+            names = listed([name_of(rollout.state, each) for each in picked[slot]])
             meant = Condition(f"it is {names} that is meant", picked[slot][0], MEANT)
             start = replace(start, undecided=undecided).assuming(AssumptionKind.UNSPECIFIED, meant)
         refusals, outcomes = [], []
@@ -91,15 +91,15 @@ def branch(
             raise refusals[0]
         # Nor is a book that was never seen open as likely as a box that was.
         after, everything = outcomes[0 if _guesses_a_state(outcomes[-1][0], start) else -1]
-        fresh = tuple(each for each in after.state.entities if each not in course.state.entities)
-        topics = (*filter(None, [fresh]), *(everything[slot] for slot in slots), *course.mentioned)
+        fresh = tuple(each for each in after.state.entities if each not in rollout.state.entities)
+        topics = (*filter(None, [fresh]), *(everything[slot] for slot in slots), *rollout.mentioned)
         return [replace(after, mentioned=tuple(dict.fromkeys(topics)))]
 
     every = product(*(slots[slot].groups for slot in others))
     return those_that_work(islice(every, MAX_CHOICES * MAX_CHOICES), follow)
 
 
-def _guesses_a_state(after: Course, before: Course) -> bool:
+def _guesses_a_state(after: Rollout, before: Rollout) -> bool:
     fresh = after.assumptions[len(before.assumptions) :]
     last = after.steps[-1].entities[:1] if after.steps else ()
     return any(it.kind is AssumptionKind.NEVER_OBSERVED and it.condition.subject in last for it in fresh)

@@ -11,8 +11,8 @@ from ns_reasoner_ros.effects.present import Present
 from ns_reasoner_ros.effects.state import AT, HOLDING, IN, NEAR, ON, STATE_KEYS, Atom, State, state_said
 from ns_reasoner_ros.effects.traits import Traits
 from ns_reasoner_ros.reasoning.inflection import plain
-from ns_reasoner_ros.reasoning.lexicon import lexicon, main_word
 from ns_reasoner_ros.reasoning.operations.places import heading_at
+from ns_reasoner_ros.reasoning.words import main_word, word_meanings
 from ns_reasoner_ros.world.entity_table import LABEL, NAME, spell
 from ns_reasoner_ros.world.facts import AttributeValue, Entity
 
@@ -67,7 +67,7 @@ class Changes:
         glossary = self._present.context.glossary
         if (
             gained
-            and gained not in lexicon().states
+            and gained not in word_meanings().states
             and any(glossary.values(gained, it) for it in ("yes", "no"))
         ):
             attributes.setdefault(gained, True)

@@ -9,7 +9,7 @@ from ns_reasoner_ros.effects.household import Household
 from ns_reasoner_ros.effects.models import ACTOR, ANIMATE, ORIGIN, Clause, Form
 from ns_reasoner_ros.effects.naming import RELATION, STATE, name_of
 from ns_reasoner_ros.effects.referring import Choices, NothingFitsError, Referrer
-from ns_reasoner_ros.effects.results import Action, Course, not_understood
+from ns_reasoner_ros.effects.results import Action, Rollout, not_understood
 from ns_reasoner_ros.effects.simulator import Simulator
 from ns_reasoner_ros.effects.state import CLOSED, HOLDING, IN, ON, OPEN, State
 from ns_reasoner_ros.effects.wording.features import Features, Placing, features_of, features_said
@@ -18,9 +18,9 @@ from ns_reasoner_ros.effects.wording.wordings import EDIT
 from ns_reasoner_ros.language.meanings import ANY_PERSON, EVERY_THING, IT, OTHERS, NounPhrase
 from ns_reasoner_ros.reasoning.answer import Cause
 from ns_reasoner_ros.reasoning.inflection import plain
-from ns_reasoner_ros.reasoning.lexicon import APPEARANCE, lexicon, main_word
 from ns_reasoner_ros.reasoning.program import call
 from ns_reasoner_ros.reasoning.values import NoAnswerError
+from ns_reasoner_ros.reasoning.words import APPEARANCE, main_word, word_meanings
 from ns_reasoner_ros.world.entity_table import LABEL, NAME
 from ns_reasoner_ros.world.facts import ROBOT, AttributeValue
 
@@ -69,9 +69,9 @@ class Editor:
     def __init__(self, simulator: Simulator, household: Household) -> None:
         self._simulator, self._household = simulator, household
 
-    def edit(self, command: Command, course: Course) -> list[Course]:
+    def edit(self, command: Command, rollout: Rollout) -> list[Rollout]:
         verb, slots = command.verb.removeprefix(EDIT), command.slots
-        referrer = Referrer(self._simulator, course)
+        referrer = Referrer(self._simulator, rollout)
         phrase: NounPhrase = slots.get(_THING, NounPhrase(IT))
         if verb == "add" and phrase.definite and self._exists(referrer, phrase):
             raise not_understood(
@@ -82,28 +82,28 @@ class Editor:
         if verb == "there":
             verb, slots = "bring", {**slots, _OTHER: NounPhrase(IT)}
         if verb == "ground":
-            course = self._simulator.step(course, Action("add", values={LABEL: "floor"}))
-            referrer = Referrer(self._simulator, course)
+            rollout = self._simulator.step(rollout, Action("add", values={LABEL: "floor"}))
+            referrer = Referrer(self._simulator, rollout)
             verb, slots = "bring", {**slots, _OTHER: NounPhrase(call("things", "floor"))}
         if verb == "clear" and phrase.quantifier == "all" and command.text.startswith("clear"):
             verb = "remove"
         if verb == "add" and phrase.quantifier != "no":
-            return self._add_each(course, phrase, features_said(slots.get("place")))
+            return self._add_each(rollout, phrase, features_said(slots.get("place")))
         if verb == "add to":
             target = referrer.choices(slots[_OTHER])
-            way = self._household.way_to(course, target.groups[0][0]) if target.groups[0] else IN
+            way = self._household.way_to(rollout, target.groups[0][0]) if target.groups[0] else IN
             if self.is_new(command, _THING, referrer) or not phrase.definite:
-                return self._add_each(course, phrase, Features().placed(way, slots[_OTHER]))
+                return self._add_each(rollout, phrase, Features().placed(way, slots[_OTHER]))
         if verb in ("move", "state", "hold", "with", "contain", "bear"):
             is_new = self.is_new(command, _THING, referrer)
             if verb == "with":
-                self._household.check_with(course, command, is_new=is_new)
+                self._household.check_with(rollout, command, is_new=is_new)
             if is_new:
-                return self._add_each(course, phrase, features_in(command))
+                return self._add_each(rollout, phrase, features_in(command))
         choices = {_THING: referrer.choices(phrase)}
         if ORIGIN in slots:
             origins = referrer.choices(slots[ORIGIN])
-            choices[_THING] = self._household.coming_from(course, choices[_THING], origins)
+            choices[_THING] = self._household.coming_from(rollout, choices[_THING], origins)
         if (
             ACTOR in slots
             and verb in ("bring", "move", "take out", "back")
@@ -111,33 +111,33 @@ class Editor:
         ):
             choices[ACTOR] = referrer.choices(slots[ACTOR])
         if verb == "replace":
-            return self._replace(course, choices, slots[_OTHER])
+            return self._replace(rollout, choices, slots[_OTHER])
         if verb in ("add", "remove", "take out", "keep", "clear", "copy", "back"):
             everything = referrer.choices(NounPhrase(EVERY_THING, True)).groups[0] if verb == "keep" else ()
-            return branch(course, choices, lambda it, picked: self._simple(verb, it, picked, everything))
+            return branch(rollout, choices, lambda it, picked: self._simple(verb, it, picked, everything))
         if verb in ("bring", "add to", "swap", "trade"):
             choices |= {_OTHER: referrer.choices(slots[_OTHER])} if _OTHER in slots else {}
             if verb == "trade":
-                return branch(course, choices, partial(self._trade, slots["key"]))
-            return branch(course, choices, self._swap if verb == "swap" else self._bring)
+                return branch(rollout, choices, partial(self._trade, slots["key"]))
+            return branch(rollout, choices, self._swap if verb == "swap" else self._bring)
         features = features_in(command)
-        if verb == "change" and features.label and self._is_someone(course, choices[_THING]):
+        if verb == "change" and features.label and self._is_someone(rollout, choices[_THING]):
             # "Make Ana a coffee" does not turn her into one.
             raise not_understood(f'"{command.text}" is no action that I know; add it to effects.actions_file')
         if phrase.quantifier == "no":
             features = features.denied()
         choices |= self._anchors(referrer, features)
 
-        def act(course: Course, picked: Picked) -> Course:
+        def act(rollout: Rollout, picked: Picked) -> Rollout:
             for thing in picked[_THING]:
-                course = self._make(course, thing, features, picked, by_hand=verb == "move")
-            return course
+                rollout = self._make(rollout, thing, features, picked, by_hand=verb == "move")
+            return rollout
 
-        return branch(course, choices, act)
+        return branch(rollout, choices, act)
 
-    def _is_someone(self, course: Course, choices: Choices) -> bool:
+    def _is_someone(self, rollout: Rollout, choices: Choices) -> bool:
         things = choices.groups[0]
-        return bool(things) and all(self._simulator.traits.has(course.state, it, ANIMATE) for it in things)
+        return bool(things) and all(self._simulator.traits.has(rollout.state, it, ANIMATE) for it in things)
 
     def is_new(self, command: Command, slot: str, referrer: Referrer) -> bool:
         """ "Put a cup on the table" takes one if there is one. "A new cup" or "a cube behind it" is made."""
@@ -168,28 +168,28 @@ class Editor:
             raise
         return True
 
-    def _add_each(self, course: Course, phrase: NounPhrase, shared: Features) -> list[Course]:
+    def _add_each(self, rollout: Rollout, phrase: NounPhrase, shared: Features) -> list[Rollout]:
         if phrase.conjunction == "and":
-            first = self._add_each(course, phrase.parts[0], shared)
+            first = self._add_each(rollout, phrase.parts[0], shared)
             return those_that_work(first, lambda it: self._add_each(it, phrase.parts[1], shared))
-        return self.add(course, phrase, features_of(phrase.things, shared.copy()))
+        return self.add(rollout, phrase, features_of(phrase.things, shared.copy()))
 
-    def add(self, course: Course, phrase: NounPhrase, features: Features) -> list[Course]:
+    def add(self, rollout: Rollout, phrase: NounPhrase, features: Features) -> list[Rollout]:
         number = phrase.count if phrase.count is not None else None if phrase.plural else 1
         if number is None or phrase.quantifier not in ("", "equal") or number > MAX_ADDED:
             raise not_understood(f"say how many to add, up to {MAX_ADDED}")
 
-        def act(course: Course, picked: Picked) -> Course:
+        def act(rollout: Rollout, picked: Picked) -> Rollout:
             for _ in range(number):
-                values = self._values(course, features, picked)
-                before = course.state.entities
-                course = self._simulator.step(course, Action("add", values=values))
-                (new,) = course.state.entities.keys() - before.keys()
+                values = self._values(rollout, features, picked)
+                before = rollout.state.entities
+                rollout = self._simulator.step(rollout, Action("add", values=values))
+                (new,) = rollout.state.entities.keys() - before.keys()
                 rest = Features(states=features.states, placings=features.placings)
-                course = self._make(course, new, rest, picked, by_hand=False)
-            return course
+                rollout = self._make(rollout, new, rest, picked, by_hand=False)
+            return rollout
 
-        return branch(course, self._anchors(Referrer(self._simulator, course), features), act)
+        return branch(rollout, self._anchors(Referrer(self._simulator, rollout), features), act)
 
     def _anchors(self, referrer: Referrer, features: Features) -> dict[str, Choices]:
         phrases = [
@@ -201,7 +201,7 @@ class Editor:
             for it in phrases
         }
 
-    def _values(self, course: Course, features: Features, picked: Picked) -> dict[str, AttributeValue]:
+    def _values(self, rollout: Rollout, features: Features, picked: Picked) -> dict[str, AttributeValue]:
         """In the world's own words, where it has any for the same."""
         glossary = self._simulator.present.context.glossary
         values: dict[str, AttributeValue] = {}
@@ -215,55 +215,55 @@ class Editor:
             own = sorted(
                 it.value for it in glossary.labels(label) if main_word("nouns", plain(it.value)) == main
             )
-            is_shape = main in lexicon().nouns and lexicon().nouns[main].adjectives
+            is_shape = main in word_meanings().nouns and word_meanings().nouns[main].adjectives
             values[LABEL] = label if label in own else own[0] if own else main if is_shape else label
         if features.name:
             values[NAME] = features.name.title()
         for key, phrase in features.likenesses:
-            values |= _copied(course.state, picked[repr(phrase)][0], key)
+            values |= _copied(rollout.state, picked[repr(phrase)][0], key)
         return values
 
     def _make(
-        self, course: Course, thing: str, features: Features, picked: Picked, *, by_hand: bool
-    ) -> Course:
+        self, rollout: Rollout, thing: str, features: Features, picked: Picked, *, by_hand: bool
+    ) -> Rollout:
         step = self._simulator.step
         if features.gone:
-            return self._simple("remove", course, {_THING: (thing,)}, ())
-        if values := self._values(course, features, picked):
-            course = step(course, Action("change", (thing,), values=values))
+            return self._simple("remove", rollout, {_THING: (thing,)}, ())
+        if values := self._values(rollout, features, picked):
+            rollout = step(rollout, Action("change", (thing,), values=values))
         for word, holds in features.states:
-            self._simulator.check_can_be(course, thing, word)
-            course = step(
-                course, Action("change", (thing,), values={STATE: word if holds else f"not {word}"})
+            self._simulator.check_can_be(rollout, thing, word)
+            rollout = step(
+                rollout, Action("change", (thing,), values={STATE: word if holds else f"not {word}"})
             )
         for relation, phrases, holds in features.placings:
             anchors = [each for phrase in phrases for each in picked[repr(phrase)]]
             anchors = [each for each in anchors if each != thing] or anchors
             if not anchors:
                 raise NothingFitsError(
-                    f"there is nothing for {name_of(course.state, thing)} to be {relation}"
+                    f"there is nothing for {name_of(rollout.state, thing)} to be {relation}"
                 )
             if not holds or relation not in PLACINGS:
                 for anchor in anchors:
                     subject, other = (anchor, thing) if relation == HOLDING else (thing, anchor)
-                    course = self._simulator.suppose(
-                        course, Clause(Form.FACT, subject, relation, other, holds)
+                    rollout = self._simulator.suppose(
+                        rollout, Clause(Form.FACT, subject, relation, other, holds)
                     )
-            elif by_hand and relation in LINKS and self._household.can_carry(course, thing):
-                course = self._household.bring(
-                    course, picked.get(ACTOR, ("",))[0], thing, relation, anchors[0]
+            elif by_hand and relation in LINKS and self._household.can_carry(rollout, thing):
+                rollout = self._household.bring(
+                    rollout, picked.get(ACTOR, ("",))[0], thing, relation, anchors[0]
                 )
             else:
-                course = step(course, Action("move", (thing, *anchors), values={RELATION: relation}))
-        return course
+                rollout = step(rollout, Action("move", (thing, *anchors), values={RELATION: relation}))
+        return rollout
 
-    def _simple(self, verb: str, course: Course, picked: Picked, everything: tuple[str, ...]) -> Course:
-        state, things, actor = course.state, picked[_THING], picked.get(ACTOR, ("",))[0]
+    def _simple(self, verb: str, rollout: Rollout, picked: Picked, everything: tuple[str, ...]) -> Rollout:
+        state, things, actor = rollout.state, picked[_THING], picked.get(ACTOR, ("",))[0]
         if verb == "copy":
             for entity in map(state.entities.__getitem__, things):
                 values = {**entity.attributes, LABEL: entity.label}
-                course = self._simulator.step(course, Action("add", values=values))
-            return course
+                rollout = self._simulator.step(rollout, Action("add", values=values))
+            return rollout
         if verb == "keep":
             needed = {
                 each
@@ -276,56 +276,56 @@ class Editor:
             things = tuple(each for it in loads for each in (*reversed(state.carried_by(it)), it))
         for thing in things:
             if verb == "back":
-                course = self._household.put_back(course, actor, thing)
-            elif verb == "take out" and self._household.is_inside_something(course, thing):
-                course = self._household.do(course, Action("take", (thing,), actor))
-            elif thing in course.state.entities:
-                course = self._simulator.step(course, Action("remove", (thing,)))
-        return course
+                rollout = self._household.put_back(rollout, actor, thing)
+            elif verb == "take out" and self._household.is_inside_something(rollout, thing):
+                rollout = self._household.do(rollout, Action("take", (thing,), actor))
+            elif thing in rollout.state.entities:
+                rollout = self._simulator.step(rollout, Action("remove", (thing,)))
+        return rollout
 
-    def _swap(self, course: Course, picked: Picked) -> Course:
-        return self._simulator.step(course, Action("swap", picked[_THING] + picked.get(_OTHER, ())))
+    def _swap(self, rollout: Rollout, picked: Picked) -> Rollout:
+        return self._simulator.step(rollout, Action("swap", picked[_THING] + picked.get(_OTHER, ())))
 
-    def _trade(self, key: str, course: Course, picked: Picked) -> Course:
-        both, before = picked[_THING] + picked[_OTHER], course.state
+    def _trade(self, key: str, rollout: Rollout, picked: Picked) -> Rollout:
+        both, before = picked[_THING] + picked[_OTHER], rollout.state
         if len(both) != 2:
             raise not_understood(f"name two things whose {key} is to be swapped")
         for thing, other in (both, both[::-1]):
-            course = self._simulator.step(
-                course, Action("change", (thing,), values=_copied(before, other, key))
+            rollout = self._simulator.step(
+                rollout, Action("change", (thing,), values=_copied(before, other, key))
             )
-        return course
+        return rollout
 
-    def _bring(self, course: Course, picked: Picked) -> Course:
+    def _bring(self, rollout: Rollout, picked: Picked) -> Rollout:
         for target in picked[_OTHER][:1]:
-            way = self._household.way_to(course, target)
+            way = self._household.way_to(rollout, target)
             for thing in picked[_THING]:
-                if self._household.can_carry(course, thing):
-                    course = self._household.bring(course, picked.get(ACTOR, ("",))[0], thing, way, target)
+                if self._household.can_carry(rollout, thing):
+                    rollout = self._household.bring(rollout, picked.get(ACTOR, ("",))[0], thing, way, target)
                 else:
-                    relation = way if self._simulator.traits.is_place(course.state, target) else "near"
-                    course = self._simulator.step(
-                        course, Action("move", (thing, target), values={RELATION: relation})
+                    relation = way if self._simulator.traits.is_place(rollout.state, target) else "near"
+                    rollout = self._simulator.step(
+                        rollout, Action("move", (thing, target), values={RELATION: relation})
                     )
-        return course
+        return rollout
 
-    def _replace(self, course: Course, choices: dict[str, Choices], phrase: NounPhrase) -> list[Course]:
+    def _replace(self, rollout: Rollout, choices: dict[str, Choices], phrase: NounPhrase) -> list[Rollout]:
         if phrase.definite:
-            choices[_OTHER] = Referrer(self._simulator, course).choices(phrase)
-            return branch(course, choices, self._swap)
+            choices[_OTHER] = Referrer(self._simulator, rollout).choices(phrase)
+            return branch(rollout, choices, self._swap)
         new = features_of(phrase.things)
 
-        def act(course: Course, picked: Picked) -> Course:
+        def act(rollout: Rollout, picked: Picked) -> Rollout:
             for old in picked[_THING]:
-                before, values = course.state.entities, self._values(course, new, picked)
+                before, values = rollout.state.entities, self._values(rollout, new, picked)
                 values.setdefault(LABEL, before[old].label)
-                course = self._simulator.step(course, Action("add", values=values))
-                (added,) = course.state.entities.keys() - before.keys()
-                course = self._simulator.step(course, Action("swap", (added, old)))
-                course = self._simulator.step(course, Action("remove", (old,)))
-            return course
+                rollout = self._simulator.step(rollout, Action("add", values=values))
+                (added,) = rollout.state.entities.keys() - before.keys()
+                rollout = self._simulator.step(rollout, Action("swap", (added, old)))
+                rollout = self._simulator.step(rollout, Action("remove", (old,)))
+            return rollout
 
-        return branch(course, choices | self._anchors(Referrer(self._simulator, course), new), act)
+        return branch(rollout, choices | self._anchors(Referrer(self._simulator, rollout), new), act)
 
 
 def _copied(state: State, thing: str, key: str) -> dict[str, AttributeValue]:

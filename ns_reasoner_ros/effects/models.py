@@ -15,7 +15,7 @@ from ns_reasoner_ros.effects.state import HOLDING, NEAR
 from ns_reasoner_ros.effects.wording.templates import SLOT, spellings
 from ns_reasoner_ros.errors import ReasonerError
 from ns_reasoner_ros.reasoning.inflection import plain
-from ns_reasoner_ros.reasoning.lexicon import WordList, lexicon, main_word
+from ns_reasoner_ros.reasoning.words import WordList, main_word, word_meanings
 from ns_reasoner_ros.schema import CONFIG_DIR, Schema, read_yaml, validate
 
 ACTOR = "actor"
@@ -105,7 +105,7 @@ class Library:
 def _library(paths: tuple[Path, ...], _modified: tuple[int, ...]) -> Library:
     files = {path: validate(_ActionFile, read_yaml(path), path) for path in paths}
     traits: dict[str, Trait] = {}
-    opposites = {state: entry.opposite for state, entry in lexicon().states.items() if entry.opposite}
+    opposites = {state: entry.opposite for state, entry in word_meanings().states.items() if entry.opposite}
     for file in files.values():
         for name, trait in file.traits.items():
             traits[plain(name)] = _extended(traits.get(plain(name)), trait)
@@ -182,7 +182,7 @@ def _clause(text: str, names: list[str], traits: Mapping[str, Trait]) -> Clause:
     subject, holds, word, other = found[1], not found[2], found[3], found[4]
     if other:
         return Clause(Form.FACT, subject, main_word("relations", word), other, holds)
-    if word == HOLDING or any(word.startswith(f"{each} ") for each in (HOLDING, *lexicon().relations)):
+    if word == HOLDING or any(word.startswith(f"{each} ") for each in (HOLDING, *word_meanings().relations)):
         raise ValueError(f'"{text}" must end with one of {", ".join(names)}')
     form = Form.TRAIT if word in traits else {"empty": Form.EMPTY, "gone": Form.GONE}.get(word, Form.FACT)
     return Clause(form, subject, main_word("states", word), holds=holds)

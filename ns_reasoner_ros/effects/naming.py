@@ -11,9 +11,9 @@ from ns_reasoner_ros.reasoning.conclusion import sentence
 from ns_reasoner_ros.reasoning.english import listed
 from ns_reasoner_ros.reasoning.glossary import is_a
 from ns_reasoner_ros.reasoning.inflection import with_article, with_s
-from ns_reasoner_ros.reasoning.lexicon import lexicon
 from ns_reasoner_ros.reasoning.operations.things import BY_ID
 from ns_reasoner_ros.reasoning.values import LIKELY
+from ns_reasoner_ros.reasoning.words import word_meanings
 from ns_reasoner_ros.world.entity_table import LABEL, spell
 from ns_reasoner_ros.world.facts import Entity
 
@@ -93,7 +93,11 @@ def text_of(action: Action, state: State, library: Library) -> str:
     values = {key: spell(value) for key, value in action.values.items()}
     relation, label = values.pop(RELATION, ""), values.pop(LABEL, None)
     qualities = [
-        value if key in (*lexicon().attributes, *STATE_KEYS) else key if value == "yes" else f"{key} {value}"
+        value
+        if key in (*word_meanings().attributes, *STATE_KEYS)
+        else key
+        if value == "yes"
+        else f"{key} {value}"
         for key, value in values.items()
     ]
     described = " ".join(qualities)

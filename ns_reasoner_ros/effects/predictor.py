@@ -13,10 +13,10 @@ from ns_reasoner_ros.effects.present import Present
 from ns_reasoner_ros.effects.referring import Referrer
 from ns_reasoner_ros.effects.results import (
     Action,
-    Course,
     LearnedEffects,
     PredictedState,
     Prediction,
+    Rollout,
     Verdict,
     not_understood,
 )
@@ -27,8 +27,8 @@ from ns_reasoner_ros.effects.supposed import supposed
 from ns_reasoner_ros.effects.wording.sentences import Passage
 from ns_reasoner_ros.effects.wording.wordings import wordings_of
 from ns_reasoner_ros.language.asking import MAX_QUESTION_LENGTH
+from ns_reasoner_ros.language.lexicon import general_lexicon
 from ns_reasoner_ros.language.routes import asks_for_route
-from ns_reasoner_ros.language.vocabulary import general_vocabulary
 from ns_reasoner_ros.reasoning.answer import SUPPOSED, Method, Question, Status
 from ns_reasoner_ros.reasoning.budget import Budget
 from ns_reasoner_ros.reasoning.conclusion import sentence
@@ -52,8 +52,8 @@ _CHANGES_IN_A_REASON = 6
 
 @lru_cache(maxsize=2)
 def _learned(folder: str) -> LearnedEffects:
-    from ns_reasoner_ros.effects.learned.predictor import LearnedEffects as Model
     from ns_reasoner_ros.inference.model_file import SHIPPED_DIR
+    from ns_reasoner_ros.learned.dear.predictor import LearnedEffects as Model
 
     return Model(Path(folder).expanduser() if folder else SHIPPED_DIR)
 
@@ -61,7 +61,7 @@ def _learned(folder: str) -> LearnedEffects:
 def prepare(effects: EffectSettings) -> tuple[Library, LearnedEffects | None]:
     """Load all that requests need, before their time runs. Raises `ReasonerError` for a bad file."""
     library = load_library(effects.actions_file)
-    general_vocabulary()
+    general_lexicon()
     wordings_of(library)
     return library, _learned(effects.trained_model) if effects.trained_model or effects.learned_only else None
 
@@ -89,46 +89,46 @@ class Predictor:
         self.simulator = Simulator(self.present, self.library, effects.hands)
         self._interpreter = Interpreter(self.simulator)
 
-    def passage(self, text: str, course: Course | None = None) -> Passage:
+    def passage(self, text: str, rollout: Rollout | None = None) -> Passage:
         if len(text) > MAX_TEXT_LENGTH:
             raise not_understood(f"it is over {MAX_TEXT_LENGTH} characters long; give it in parts")
-        snapshot = supposed(self.present, course, self.library) if course else self.present.context.snapshot
+        snapshot = supposed(self.present, rollout, self.library) if rollout else self.present.context.snapshot
         return Passage(text, snapshot, self.library, self.budget)
 
     def is_about_a_route(self, text: str) -> bool:
         context = self.present.context
         return asks_for_route(text, context.snapshot, context.budget)
 
-    def one(self, course: Course, text: str) -> str:
-        phrase = self.passage(text, course).phrase("Np")
+    def one(self, rollout: Rollout, text: str) -> str:
+        phrase = self.passage(text, rollout).phrase("Np")
         if phrase is None:
             raise not_understood(f'I cannot read "{text}" as a person or a thing')
-        choices = Referrer(self.simulator, course).choices(phrase)
+        choices = Referrer(self.simulator, rollout).choices(phrase)
         if choices.undecided or len(choices.groups[0]) != 1:
             raise NoAnswerError.ambiguous(choices.undecided or f'"{text}" is not one thing; ask about one')
         return choices.groups[0][0]
 
-    def follow(self, steps: str | Sequence[Action], course: Course | None = None) -> list[Course]:
-        """Several courses, if the words leave a choice. Raises `NoAnswerError` if there is none."""
-        course = course or self.simulator.begin()
+    def follow(self, steps: str | Sequence[Action], rollout: Rollout | None = None) -> list[Rollout]:
+        """Several rollouts, if the words leave a choice. Raises `NoAnswerError` if there is none."""
+        rollout = rollout or self.simulator.begin()
         if isinstance(steps, str):
-            return self._follow_text(steps, course)
+            return self._follow_text(steps, rollout)
         if not 0 < len(steps) <= MAX_STEPS:
             raise not_understood(f"give between 1 and {MAX_STEPS} steps")
         if (blind := self.present.context.window.present_doubt) and blind.total:
             raise NoAnswerError(blind.reason, blind.cause)
         for action in steps:
             if action.verb:
-                course = self.simulator.step(course, action)
+                rollout = self.simulator.step(rollout, action)
             else:
-                course = the_one(self._follow_text(action.text, course))
-        return [course]
+                rollout = the_one(self._follow_text(action.text, rollout))
+        return [rollout]
 
-    def _follow_text(self, text: str, course: Course) -> list[Course]:
-        passage = self.passage(text, course)
+    def _follow_text(self, text: str, rollout: Rollout) -> list[Rollout]:
+        passage = self.passage(text, rollout)
         try:
             if not self.settings.learned_only:
-                return self._interpreter.follow(passage.readings(), course)
+                return self._interpreter.follow(passage.readings(), rollout)
         except (ProgramError, RecursionError) as error:
             raise not_understood("it is nested too deeply; give it in parts") from error
         except NoAnswerError as error:
@@ -136,53 +136,57 @@ class Predictor:
                 raise
         sentences = passage.sentences()
         if len(sentences) == 1:
-            return [self._learned_step(sentences[0], course)]
-        return self.follow([Action("", text=each) for each in sentences], course)
+            return [self._learned_step(sentences[0], rollout)]
+        return self.follow([Action("", text=each) for each in sentences], rollout)
 
-    def _learned_step(self, text: str, course: Course) -> Course:
-        from ns_reasoner_ros.effects.learned.steps import AbstainError
+    def _learned_step(self, text: str, rollout: Rollout) -> Rollout:
+        from ns_reasoner_ros.learned.dear.steps import AbstainError
 
         assert self._model is not None
         try:
-            after, confidence = self._model.predict(course.state, text, self.present.robot)
+            after, confidence = self._model.predict(rollout.state, text, self.present.robot)
         except AbstainError as error:
             reason = str(error).removesuffix(".")
             raise NoAnswerError.ambiguous(reason) if error.is_ambiguity else not_understood(reason) from error
-        steps = (*course.steps, Action("", actor=self.present.robot, text=sentence(text)))
+        steps = (*rollout.steps, Action("", actor=self.present.robot, text=sentence(text)))
         return replace(
-            course, state=after, steps=steps, confidence=course.confidence * confidence, method=Method.LEARNED
+            rollout,
+            state=after,
+            steps=steps,
+            confidence=rollout.confidence * confidence,
+            method=Method.LEARNED,
         )
 
-    def prediction(self, course: Course) -> Prediction:
-        before, after = self.present.state, course.state
-        added, removed = self._difference(after, before, course), self._difference(before, after, course)
+    def prediction(self, rollout: Rollout) -> Prediction:
+        before, after = self.present.state, rollout.state
+        added, removed = self._difference(after, before, rollout), self._difference(before, after, rollout)
         changed = [
             it
             for key, it in after.entities.items()
             if (it is not (old := before.entities.get(key, it)) and it != old)
             or (key in before.sightings and after.sightings.get(key) is not before.sightings[key])
         ]
-        reason = self._told(course, added, removed, changed)
-        if course.assumptions:
-            reason += f" ({assuming(course)})"
-        confidence = round(course.confidence, 4)
+        reason = self._told(rollout, added, removed, changed)
+        if rollout.assumptions:
+            reason += f" ({assuming(rollout)})"
+        confidence = round(rollout.confidence, 4)
         return Prediction(
             Verdict.OK,
             sentence(reason),
             confidence,
-            course.method,
-            course.steps,
+            rollout.method,
+            rollout.steps,
             PredictedState(after),
             added,
             removed,
             tuple(changed),
-            course.assumptions,
+            rollout.assumptions,
             as_of=self.present.as_of,
         )
 
-    def fate(self, course: Course, thing: str) -> str:
+    def fate(self, rollout: Rollout, thing: str) -> str:
         """The changes that concern one thing, including that it goes along with what carries it."""
-        before, after, whole = self.present.state, course.state, self.prediction(course)
+        before, after, whole = self.present.state, rollout.state, self.prediction(rollout)
         added, removed = (
             [it for it in facts if thing in (it.subject, it.object)] for facts in (whole.added, whole.removed)
         )
@@ -190,20 +194,20 @@ class Predictor:
             for carrier in before.beneath(thing):
                 if before.carriers.get(carrier) != after.carriers.get(carrier):
                     return f"{name_of(before, thing)} would move with {name_of(before, carrier)}"
-        return self._told(course, added, removed, [it for it in whole.changed if it.id == thing])
+        return self._told(rollout, added, removed, [it for it in whole.changed if it.id == thing])
 
-    def _difference(self, one: State, other: State, course: Course) -> tuple[Fact, ...]:
-        assumed = {Atom(it.condition.subject, it.condition.predicate) for it in course.assumptions}
-        source = SUPPOSED if one is course.state else None
+    def _difference(self, one: State, other: State, rollout: Rollout) -> tuple[Fact, ...]:
+        assumed = {Atom(it.condition.subject, it.condition.predicate) for it in rollout.assumptions}
+        source = SUPPOSED if one is rollout.state else None
         there = [Atom(key, PRESENT).as_fact(1.0, source) for key in one.entities if key not in other.entities]
         fresh = () if one.facts is other.facts else filterfalse(other.facts.__contains__, one.facts)
         atoms = (atom for atom in fresh if atom not in assumed)
         return (*there, *(atom.as_fact(one.facts[atom], source) for atom in atoms))
 
     def _told(
-        self, course: Course, added: Sequence[Fact], removed: Sequence[Fact], changed: list[Entity]
+        self, rollout: Rollout, added: Sequence[Fact], removed: Sequence[Fact], changed: list[Entity]
     ) -> str:
-        before, after = self.present.state, course.state
+        before, after = self.present.state, rollout.state
         gone = before.entities.keys() - after.entities.keys()
         removed = [
             it for it in removed if it.predicate == PRESENT or gone.isdisjoint((it.subject, it.object))
@@ -232,14 +236,14 @@ class Predictor:
         return listed(told) or "nothing would change"
 
 
-def the_one(courses: list[Course]) -> Course:
+def the_one(rollouts: list[Rollout]) -> Rollout:
     """Any cup will do for "a cup", but not for "the cup"."""
-    if len(courses) > 1 and (undecided := next((it.undecided for it in courses if it.undecided), "")):
+    if len(rollouts) > 1 and (undecided := next((it.undecided for it in rollouts if it.undecided), "")):
         raise NoAnswerError.ambiguous(undecided)
-    return courses[0]
+    return rollouts[0]
 
 
-def assuming(course: Course) -> str:
-    told = [it.condition.text for it in course.assumptions]
+def assuming(rollout: Rollout) -> str:
+    told = [it.condition.text for it in rollout.assumptions]
     more = ", among others" if len(told) > _CHANGES_IN_A_REASON else ""
     return f"assuming that {listed(told[:_CHANGES_IN_A_REASON])}{more}"

@@ -12,11 +12,11 @@ from ns_reasoner_ros.reasoning.budget import Budget
 from ns_reasoner_ros.reasoning.context import Context
 from ns_reasoner_ros.reasoning.executor import window_for
 from ns_reasoner_ros.reasoning.inflection import plain
-from ns_reasoner_ros.reasoning.lexicon import BE, lexicon, main_word
 from ns_reasoner_ros.reasoning.operations.places import sighting_of
 from ns_reasoner_ros.reasoning.operations.whereabouts import in_state
 from ns_reasoner_ros.reasoning.settings import AnswerSettings
 from ns_reasoner_ros.reasoning.values import LIKELY, Floats, Things
+from ns_reasoner_ros.reasoning.words import BE, main_word, word_meanings
 from ns_reasoner_ros.world.entity_table import LABEL, NOBODY, Term
 from ns_reasoner_ros.world.facts import OUT_OF_VIEW, PRESENT, ROBOT, Entity, FactKind
 from ns_reasoner_ros.world.snapshot import Snapshot
@@ -90,7 +90,7 @@ class Present:
 
     def _outdated(self, facts: Collection[Atom], results: Collection[Atom]) -> Iterator[Atom]:
         """ "Closed" from an attribute, or from a fact that nobody ended, gives way to a later "open"."""
-        states, starts = lexicon().states, self.context.columns.start
+        states, starts = word_meanings().states, self.context.columns.start
 
         def since(atom: Atom) -> float:
             recorded = (starts[row] for row, it in self.rows.items() if it == atom)
@@ -107,14 +107,14 @@ class Present:
             if not (said := state_said(*term)):
                 continue
             word, holds = said
-            entry = lexicon().states.get(word)
+            entry = word_meanings().states.get(word)
             if state := word if holds else entry and entry.opposite:
                 yield from ((Atom(self._ids[it], state), 1.0) for it in numbers.tolist() if it in self._ids)
 
     def _left_by_actions(self) -> Iterator[tuple[Atom, float]]:
         context = self.context
         if any(kind is FactKind.ACTION for kind, _ in context.glossary.predicates):
-            for state in lexicon().states:
+            for state in word_meanings().states:
                 found = in_state(context, Things(context.real, at_end=True), state)
                 for row in found.events.likely().rows.tolist() if found.events else ():
                     fact = context.fact(row)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from ns_reasoner_ros.effects.models import ANIMATE
 from ns_reasoner_ros.effects.naming import name_of
-from ns_reasoner_ros.effects.results import Course, RefusalError, not_understood
+from ns_reasoner_ros.effects.results import RefusalError, Rollout, not_understood
 from ns_reasoner_ros.effects.simulator import Simulator
 from ns_reasoner_ros.effects.supposed import supposed
 from ns_reasoner_ros.language.meanings import (
@@ -71,8 +71,8 @@ def _rewritten(program: Program, *, definite: bool) -> Program:
 
 
 class Referrer:
-    def __init__(self, simulator: Simulator, course: Course) -> None:
-        self._simulator, self._course, self._state = simulator, course, course.state
+    def __init__(self, simulator: Simulator, rollout: Rollout) -> None:
+        self._simulator, self._course, self._state = simulator, rollout, rollout.state
         self._executor: Executor | None = None
 
     def choices(self, phrase: NounPhrase, *, besides: tuple[str, ...] = ()) -> Choices:
@@ -118,8 +118,8 @@ class Referrer:
             p=p,
         )
 
-    def primed(self, phrases: Iterable[NounPhrase]) -> Course:
-        """The course, in which "it" may now mean what one of these plainly names."""
+    def primed(self, phrases: Iterable[NounPhrase]) -> Rollout:
+        """The rollout, in which "it" may now mean what one of these plainly names."""
         named = []
         for phrase in phrases:
             with suppress(NoAnswerError):

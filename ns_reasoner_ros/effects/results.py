@@ -37,7 +37,7 @@ class Action:
 
 
 @dataclass(frozen=True, slots=True)
-class Course:
+class Rollout:
     """Some steps, and where they have led."""
 
     state: State
@@ -48,9 +48,9 @@ class Course:
     mentioned: tuple[tuple[str, ...], ...] = ()
     """What "it" or "them" may mean, the likeliest first."""
     undecided: str = ""
-    """Where this is one of several courses because "the" fits several things, the question to ask back."""
+    """Where this is one of several rollouts because "the" fits several things, the question to ask back."""
 
-    def assuming(self, kind: AssumptionKind, condition: Condition) -> "Course":
+    def assuming(self, kind: AssumptionKind, condition: Condition) -> "Rollout":
         assumption = Assumption(kind, condition)
         if assumption in self.assumptions:
             return self
@@ -159,7 +159,7 @@ class RefusalError(NoAnswerError):
         self.unmet = unmet
         self.unfit = unfit
         """Whether the thing is of the wrong kind altogether, and not just in the wrong state."""
-        self.course: Course | None = None
+        self.rollout: Rollout | None = None
         """The steps before the one that was refused."""
 
 

@@ -8,13 +8,13 @@ from ns_reasoner_ros.effects.judging import Judge
 from ns_reasoner_ros.effects.models import ACTOR, ANIMATE, EDITS, ActionModel, Clause, Form, Library
 from ns_reasoner_ros.effects.naming import RELATION, STATE, condition_of, name_of, text_of
 from ns_reasoner_ros.effects.present import Present
-from ns_reasoner_ros.effects.results import Action, Course, RefusalError, not_understood
+from ns_reasoner_ros.effects.results import Action, RefusalError, Rollout, not_understood
 from ns_reasoner_ros.effects.state import HOLDING, NEAR, Atom, State, state_said
 from ns_reasoner_ros.reasoning.answer import AssumptionKind, Condition
 from ns_reasoner_ros.reasoning.conclusion import sentence
 from ns_reasoner_ros.reasoning.english import listed
 from ns_reasoner_ros.reasoning.inflection import plain
-from ns_reasoner_ros.reasoning.lexicon import main_word
+from ns_reasoner_ros.reasoning.words import main_word
 from ns_reasoner_ros.world.entity_table import LABEL, spell
 from ns_reasoner_ros.world.facts import PRESENT, Entity
 
@@ -26,8 +26,8 @@ class Simulator:
         self.traits = self.judge.traits
         self.changes = Changes(present, library, self.traits)
 
-    def begin(self) -> Course:
-        return Course(self.present.state)
+    def begin(self) -> Rollout:
+        return Rollout(self.present.state)
 
     def check_time(self) -> None:
         """For every loop whose turns each cost in proportion to the world."""
@@ -37,41 +37,41 @@ class Simulator:
         self.check_time()
         return len(state.beneath(thing))
 
-    def step(self, course: Course, action: Action) -> Course:
+    def step(self, rollout: Rollout, action: Action) -> Rollout:
         """Raises `RefusalError` if a need is unmet, and `NoAnswerError` if the step is malformed."""
         try:
-            return self._step(course, action)
+            return self._step(rollout, action)
         except RefusalError as error:
-            error.course = course
+            error.rollout = rollout
             raise
 
-    def suppose(self, course: Course, clause: Clause) -> Course:
+    def suppose(self, rollout: Rollout, clause: Clause) -> Rollout:
         """A statement that no typed edit makes, such as "the book is not on the tray", is a step in words."""
-        text = sentence(condition_of(clause, course.state, self.library).text)
+        text = sentence(condition_of(clause, rollout.state, self.library).text)
         step = Action("", actor=self.present.robot, text=text)
-        return replace(self.bring_about(course, clause), steps=(*course.steps, step))
+        return replace(self.bring_about(rollout, clause), steps=(*rollout.steps, step))
 
-    def check_can_be(self, course: Course, thing: str, word: str) -> None:
+    def check_can_be(self, rollout: Rollout, thing: str, word: str) -> None:
         """A closed list says what is usual, and not what a speaker may suppose."""
         unusual = any(it.closed_list and word in it.states for it in self.library.traits.values())
-        if not unusual and not self.traits.can_be(course.state, thing, word):
-            raise RefusalError(f"{name_of(course.state, thing)} cannot be {word}", unfit=True)
+        if not unusual and not self.traits.can_be(rollout.state, thing, word):
+            raise RefusalError(f"{name_of(rollout.state, thing)} cannot be {word}", unfit=True)
 
-    def _step(self, course: Course, action: Action) -> Course:
+    def _step(self, rollout: Rollout, action: Action) -> Rollout:
         self.check_time()
-        state = course.state
+        state = rollout.state
         action = replace(action, verb=plain(action.verb), actor=action.actor or self.present.robot)
         model = self.library.actions.get(action.verb)
         self._check_form(state, action, model)
         action = replace(action, text=text_of(action, state, self.library))
         for thing in sorted(state.unseen.intersection(action.entities)):
             still = Condition(f"{name_of(state, thing)} is as it was last seen", thing, PRESENT)
-            course = course.assuming(AssumptionKind.OUT_OF_VIEW, still)
-            course = replace(course, state=replace(state, unseen=course.state.unseen - {thing}))
-        course = self._act(course, action, model) if model else self._edit(course, action)
+            rollout = rollout.assuming(AssumptionKind.OUT_OF_VIEW, still)
+            rollout = replace(rollout, state=replace(state, unseen=rollout.state.unseen - {thing}))
+        rollout = self._act(rollout, action, model) if model else self._edit(rollout, action)
         entities = [state.entities[each] for each in action.entities]
         sure = (max(it.confidence, *it.other_labels.values(), 0) for it in entities)
-        return replace(course, steps=(*course.steps, action), confidence=min([course.confidence, *sure]))
+        return replace(rollout, steps=(*rollout.steps, action), confidence=min([rollout.confidence, *sure]))
 
     def _check_form(self, state: State, action: Action, model: ActionModel | None) -> None:
         if model is None and action.verb not in EDITS:
@@ -104,21 +104,21 @@ class Simulator:
     def _relation(action: Action) -> str:
         return main_word("relations", plain(str(action.values.get(RELATION, ""))))
 
-    def _act(self, course: Course, action: Action, model: ActionModel) -> Course:
+    def _act(self, rollout: Rollout, action: Action, model: ActionModel) -> Rollout:
         everyone = (action.actor, *action.entities)
         ids = dict(zip((ACTOR, *model.participants), everyone, strict=True))
         if len(set(everyone)) < len(everyone):
             twice = next(each for each in everyone if everyone.count(each) > 1)
-            raise RefusalError(f"{name_of(course.state, twice)} cannot play two parts in one step")
+            raise RefusalError(f"{name_of(rollout.state, twice)} cannot play two parts in one step")
         for need in model.needs:
-            course = self.require(course, need.of(ids))
+            rollout = self.require(rollout, need.of(ids))
         # As in PDDL, what an action denies goes before what it asserts.
         for effect in sorted(model.effects, key=lambda it: (it.form is Form.GONE, it.holds)):
-            course = self.bring_about(course, effect.of(ids))
-        return course
+            rollout = self.bring_about(rollout, effect.of(ids))
+        return rollout
 
-    def require(self, course: Course, need: Clause) -> Course:
-        state = course.state
+    def require(self, rollout: Rollout, need: Clause) -> Rollout:
+        state = rollout.state
         found = self.judge.judge(state, need)
         if found.obstacle:
             reason = condition_of(found.obstacle, state, self.library).text
@@ -127,25 +127,25 @@ class Simulator:
             unmet = found.obstacle.denied() if need.form is Form.REACH else need
             unfit = need.form in (Form.TRAIT, Form.LABEL)
             raise RefusalError(reason, condition_of(unmet, state, self.library), unfit=unfit)
-        if not found.assumed and found.p >= course.confidence:
-            return course
+        if not found.assumed and found.p >= rollout.confidence:
+            return rollout
         for clause in found.assumed:
             self.check_time()
             kind = AssumptionKind.ABILITY if clause.form is Form.TRAIT else AssumptionKind.NEVER_OBSERVED
-            course = course.assuming(kind, condition_of(clause, state, self.library))
+            rollout = rollout.assuming(kind, condition_of(clause, state, self.library))
             if clause.form is Form.FACT and clause.holds:
                 # A later step must not assume the opposite.
                 state = having(state, Atom(clause.subject, clause.word, clause.object))
-        return replace(course, state=state, confidence=min(course.confidence, found.p))
+        return replace(rollout, state=state, confidence=min(rollout.confidence, found.p))
 
-    def bring_about(self, course: Course, effect: Clause) -> Course:
-        state, changes = course.state, self.changes
+    def bring_about(self, rollout: Rollout, effect: Clause) -> Rollout:
+        state, changes = rollout.state, self.changes
         effect = self.judge.settled(state, effect)
         subject, word, other = effect.subject, effect.word, effect.object
         if subject not in state.entities:
-            return course
+            return rollout
         if effect.form is Form.GONE:
-            return self._remove(course, subject)
+            return self._remove(rollout, subject)
         if effect.form is Form.ATTRIBUTE:
             state = described(state, subject, {word: effect.value})
         elif other is None:
@@ -157,10 +157,10 @@ class Simulator:
             state = changes.unlink(state, Atom(subject, word, other))
         elif word in PLACINGS:
             thing, anchor = (other, subject) if word == HOLDING else (subject, other)
-            return self._place(course, thing, word, [anchor])
+            return self._place(rollout, thing, word, [anchor])
         else:
             state = having(state, Atom(subject, word, other))
-        return replace(course, state=state)
+        return replace(rollout, state=state)
 
     def _check_apart(self, state: State, thing: str, anchors: list[str]) -> None:
         for anchor in anchors:
@@ -169,27 +169,27 @@ class Simulator:
             if thing in state.beneath(anchor):
                 raise RefusalError(f"{name_of(state, anchor)} would move with {name_of(state, thing)}")
 
-    def _place(self, course: Course, thing: str, relation: str, anchors: list[str]) -> Course:
-        state = course.state
+    def _place(self, rollout: Rollout, thing: str, relation: str, anchors: list[str]) -> Rollout:
+        state = rollout.state
         self._check_apart(state, thing, anchors)
         if relation not in LINKS and not (relation == NEAR and self.traits.has(state, thing, ANIMATE)):
             where = f"{relation} {listed([name_of(state, each) for each in anchors])}"
             exactly = Condition(
                 f"{name_of(state, thing)} ends up directly {where}", thing, relation, anchors[0]
             )
-            course = course.assuming(AssumptionKind.UNSPECIFIED, exactly)
-        return replace(course, state=self.changes.place(state, thing, relation, anchors))
+            rollout = rollout.assuming(AssumptionKind.UNSPECIFIED, exactly)
+        return replace(rollout, state=self.changes.place(state, thing, relation, anchors))
 
-    def _remove(self, course: Course, thing: str) -> Course:
-        state, settled = self.changes.remove(course.state, thing)
+    def _remove(self, rollout: Rollout, thing: str) -> Rollout:
+        state, settled = self.changes.remove(rollout.state, thing)
         for subject, predicate, base in settled:
             self.check_time()
             rests = condition_of(Clause(Form.FACT, subject, predicate, base), state, self.library)
-            course = course.assuming(AssumptionKind.UNSPECIFIED, rests)
-        return replace(course, state=state)
+            rollout = rollout.assuming(AssumptionKind.UNSPECIFIED, rests)
+        return replace(rollout, state=state)
 
-    def _edit(self, course: Course, action: Action) -> Course:
-        state, entities = course.state, list(action.entities)
+    def _edit(self, rollout: Rollout, action: Action) -> Rollout:
+        state, entities = rollout.state, list(action.entities)
         if action.verb == "add":
             label = str(action.values.get(LABEL, "object"))
             taken = self.present.context.snapshot.index.numbers.keys() | state.entities.keys()
@@ -197,15 +197,15 @@ class Simulator:
             state = with_entity(state, Entity(entities[0], label))
         thing, *others = entities
         if action.verb == "remove":
-            return self._remove(course, thing)
+            return self._remove(rollout, thing)
         if action.verb == "swap":
             self._check_apart(state, thing, others)
             self._check_apart(state, others[0], [thing])
-            return replace(course, state=self.changes.swap(state, thing, others[0]))
+            return replace(rollout, state=self.changes.swap(state, thing, others[0]))
         values = {key: value for key, value in action.values.items() if key not in (RELATION, STATE)}
         state = described(state, thing, values) if values else state
         for key, value in action.values.items():
             if said := state_said(key, spell(value).lower()):
                 state = self.changes.set_state(state, thing, said[0], holds=said[1])
-        course = replace(course, state=state)
-        return self._place(course, thing, self._relation(action), others) if others else course
+        rollout = replace(rollout, state=state)
+        return self._place(rollout, thing, self._relation(action), others) if others else rollout

@@ -7,8 +7,8 @@ from functools import cached_property
 from typing import NamedTuple
 
 from ns_reasoner_ros.reasoning.inflection import plain
-from ns_reasoner_ros.reasoning.lexicon import main_word
 from ns_reasoner_ros.reasoning.values import LIKELY
+from ns_reasoner_ros.reasoning.words import main_word
 from ns_reasoner_ros.world.facts import Entity, Fact, FactKind, Sighting
 
 ON, IN, NEAR, HOLDING = "on", "in", "near", "holding"

@@ -9,7 +9,7 @@ import numpy as np
 
 from ns_reasoner_ros.effects.models import Library
 from ns_reasoner_ros.effects.present import Present
-from ns_reasoner_ros.effects.results import Action, Course
+from ns_reasoner_ros.effects.results import Action, Rollout
 from ns_reasoner_ros.effects.state import Atom, State
 from ns_reasoner_ros.effects.wording.templates import SLOT
 from ns_reasoner_ros.reasoning.answer import SUPPOSED
@@ -23,23 +23,23 @@ _INSTANT_SEC = 1e-6
 
 
 def supposed(
-    present: Present, course: Course, library: Library, *, looking_back: bool = False, new: bool = False
+    present: Present, rollout: Rollout, library: Library, *, looking_back: bool = False, new: bool = False
 ) -> Snapshot:
     """Attributes and places have no history, so a question in the past tense is given the old ones.
 
     `new` gives that state to what was added, for a question about "the new cube".
     """
-    context, before, after = present.context, present.state, course.state
+    context, before, after = present.context, present.state, rollout.state
     snapshot, time = context.snapshot, context.window.end
     if after is before:
         return snapshot
-    began = time - (len(course.steps) + 1) * _INSTANT_SEC
+    began = time - (len(rollout.steps) + 1) * _INSTANT_SEC
     facts = [
         replace(atom.as_fact(p, SUPPOSED), start=time)
         for atom, p in after.facts.items()
         if atom not in before.facts
     ]
-    for place, action in enumerate(course.steps, 1):
+    for place, action in enumerate(rollout.steps, 1):
         if action.verb in library.actions:
             facts.append(_deed(action, library, began + place * _INSTANT_SEC))
     over = [row for row, atom in present.rows.items() if atom not in after.facts]

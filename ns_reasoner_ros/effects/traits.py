@@ -7,7 +7,7 @@ from ns_reasoner_ros.effects.models import ANIMATE, HOLLOW, PLACE, PORTABLE, Lib
 from ns_reasoner_ros.effects.state import HOLDING, IN, ON, Atom, State
 from ns_reasoner_ros.reasoning.glossary import is_a
 from ns_reasoner_ros.reasoning.inflection import plain
-from ns_reasoner_ros.reasoning.lexicon import main_word
+from ns_reasoner_ros.reasoning.words import main_word
 from ns_reasoner_ros.world.facts import ZONE
 
 _SHOWN_BY = {HOLLOW: IN, "surface": ON}

@@ -13,9 +13,9 @@ from ns_reasoner_ros.effects.qualifying import qualified
 from ns_reasoner_ros.effects.referring import MAX_CHOICES, NothingFitsError, Referrer, by_ids
 from ns_reasoner_ros.effects.results import (
     Action,
-    Course,
     Prediction,
     RefusalError,
+    Rollout,
     Verdict,
     not_understood,
     verdict_on,
@@ -65,19 +65,19 @@ class WhatIf:
         if refusal := refusal_of(replace(question, text=question.text.strip() or "?")):
             return Prediction(Verdict(refusal.status.value), refusal.reason, cause=refusal.cause)
         try:
-            courses = self._predictor.follow(steps)
-            prediction = self._predictor.prediction(the_one(courses))
+            rollouts = self._predictor.follow(steps)
+            prediction = self._predictor.prediction(the_one(rollouts))
         except NoAnswerError as error:
             refused = error if isinstance(error, RefusalError) else RefusalError("")
-            course = refused.course or self._simulator.begin()
+            rollout = refused.rollout or self._simulator.begin()
             so_far = (
-                self._predictor.prediction(course) if error is refused else Prediction(Verdict.UNKNOWN, "")
+                self._predictor.prediction(rollout) if error is refused else Prediction(Verdict.UNKNOWN, "")
             )
             reason = sentence(error.reason)
             return replace(
                 so_far, status=verdict_on(error), reason=reason, unmet=refused.unmet, cause=error.cause
             )
-        return replace(prediction, answer=self._answer(courses)) if question.text.strip() else prediction
+        return replace(prediction, answer=self._answer(rollouts)) if question.text.strip() else prediction
 
     def answer(self) -> Answer | None:
         """None if nothing is supposed, either apart from the question or in it."""
@@ -104,16 +104,16 @@ class WhatIf:
             return replace(answer, reason=sentence(f"that cannot be done: {error.reason}"))
         return answer
 
-    def _answer(self, courses: list[Course]) -> Answer:
+    def _answer(self, rollouts: list[Rollout]) -> Answer:
         try:
-            within = self._supposing_within(the_one(courses)) if len(courses) == 1 else None
-            return within or self._agreed(courses, self._question.text)
+            within = self._supposing_within(the_one(rollouts)) if len(rollouts) == 1 else None
+            return within or self._agreed(rollouts, self._question.text)
         except NoAnswerError as error:
             return self._unanswered(error)
 
-    def _supposing_within(self, course: Course) -> Answer | None:
+    def _supposing_within(self, rollout: Rollout) -> Answer | None:
         text = self._question.text
-        if looks_like_program(text) or (course.steps and not conditionals.surely_supposes(text)):
+        if looks_like_program(text) or (rollout.steps and not conditionals.surely_supposes(text)):
             return None
         if self._predictor.is_about_a_route(text):
             return None
@@ -121,7 +121,7 @@ class WhatIf:
         for steps, question in islice(conditionals.splits(text), _MAX_SPLITS):
             try:
                 answer = self._agreed(
-                    self._predictor.follow(steps, self._primed(course, steps, question)), question
+                    self._predictor.follow(steps, self._primed(rollout, steps, question)), question
                 )
             except NoAnswerError as error:
                 # "Tell me if the box is open" supposes nothing.
@@ -135,51 +135,51 @@ class WhatIf:
             if answer.status is not Status.NOT_UNDERSTOOD:
                 return answer
             failure = self.misreading = answer
-        if failure and {"would", "will", "suppose", "imagine"} & set(words_in(text)) and not course.steps:
+        if failure and {"would", "will", "suppose", "imagine"} & set(words_in(text)) and not rollout.steps:
             return failure
-        return None if course.steps else self._about_ability(course, text)
+        return None if rollout.steps else self._about_ability(rollout, text)
 
-    def _about_ability(self, course: Course, text: str) -> Answer | None:
+    def _about_ability(self, rollout: Rollout, text: str) -> Answer | None:
         abilities = Abilities(self._predictor)
-        answer = abilities.answer(course, text)
+        answer = abilities.answer(rollout, text)
         if abilities.misreading and conditionals.surely_supposes(text):
             self.misreading = self.misreading or unanswered(abilities.misreading)
         return answer
 
-    def _primed(self, course: Course, steps: str, question: str) -> Course:
+    def _primed(self, rollout: Rollout, steps: str, question: str) -> Rollout:
         """In "Is the box open if I shut it?", the question names what the step points back to."""
         if not self._question.text.startswith(question) or not {"it", "them", "there"} & set(words_in(steps)):
-            return course
-        phrases = self._predictor.passage(question, course).definite_phrases()
-        return Referrer(self._simulator, course).primed(phrases)
+            return rollout
+        phrases = self._predictor.passage(question, rollout).definite_phrases()
+        return Referrer(self._simulator, rollout).primed(phrases)
 
-    def _agreed(self, courses: list[Course], text: str) -> Answer:
+    def _agreed(self, rollouts: list[Rollout], text: str) -> Answer:
         """ "A cube" among several is ambiguous only if the answer depends on which."""
-        first, *others = (self._after(course, text) for course in courses)
+        first, *others = (self._after(rollout, text) for rollout in rollouts)
         if rival := next(
             (it for it in others if (it.status, it.answer) != (first.status, first.answer)), None
         ):
             either = listed([f'"{it.answer or it.status.value}"' for it in (first, rival)], "or")
-            undecided = next((it.undecided for it in courses if it.undecided), "say which is meant")
+            undecided = next((it.undecided for it in rollouts if it.undecided), "say which is meant")
             raise NoAnswerError.ambiguous(f"it may be {either}: {undecided}")
-        course = courses[0]
-        if 1 < len(courses) <= MAX_CHOICES:
-            kept = tuple(it for it in course.assumptions if it.condition.predicate != MEANT)
-            course = replace(course, assumptions=kept)
-        return qualified(first, course, self._present)
+        rollout = rollouts[0]
+        if 1 < len(rollouts) <= MAX_CHOICES:
+            kept = tuple(it for it in rollout.assumptions if it.condition.predicate != MEANT)
+            rollout = replace(rollout, assumptions=kept)
+        return qualified(first, rollout, self._present)
 
-    def _changes_asked(self, course: Course, text: str) -> str | None:
+    def _changes_asked(self, rollout: Rollout, text: str) -> str | None:
         predictor = self._predictor
         if conditionals.asks_for_changes(text):
-            return predictor.prediction(replace(course, assumptions=())).reason
-        if course.steps and (phrase := conditionals.asked_fate(text)):
+            return predictor.prediction(replace(rollout, assumptions=())).reason
+        if rollout.steps and (phrase := conditionals.asked_fate(text)):
             # It is looked for before the steps, which may well remove it.
-            start = replace(self._simulator.begin(), mentioned=course.mentioned)
-            return sentence(predictor.fate(course, predictor.one(start, phrase)))
+            start = replace(self._simulator.begin(), mentioned=rollout.mentioned)
+            return sentence(predictor.fate(rollout, predictor.one(start, phrase)))
         return None
 
-    def _after(self, course: Course, text: str) -> Answer:
-        if not looks_like_program(text) and (reason := self._changes_asked(course, text)):
+    def _after(self, rollout: Rollout, text: str) -> Answer:
+        if not looks_like_program(text) and (reason := self._changes_asked(rollout, text)):
             return Answer(
                 Status.ANSWERED,
                 reason,
@@ -188,22 +188,22 @@ class WhatIf:
                 "What would change",
                 as_of=self._present.as_of,
             )
-        if answer := Abilities(self._predictor).answer(course, text):
+        if answer := Abilities(self._predictor).answer(rollout, text):
             return answer
         words = words_in(text)
         if not looks_like_program(text):
             text = conditionals.in_the_present(
-                text, empty_handed=not course.state.borne(self._present.robot, HOLDING)
+                text, empty_handed=not rollout.state.borne(self._present.robot, HOLDING)
             )
         context = self._present.context
         back = is_past(words) and words_in(text) == words
         snapshot = supposed(
-            self._present, course, self._predictor.library, looking_back=back, new="new" in words
+            self._present, rollout, self._predictor.library, looking_back=back, new="new" in words
         )
-        topics = [it for it in course.mentioned if it and all(map(snapshot.entity, it))]
-        topics.sort(key=lambda it: it[0] in {step.actor for step in course.steps})
+        topics = [it for it in rollout.mentioned if it and all(map(snapshot.entity, it))]
+        topics.sort(key=lambda it: it[0] in {step.actor for step in rollout.steps})
         if {("in", "it"), ("on", "it"), ("inside", "it")} & set(pairwise(words_in(text))):
-            states = (course.state, self._present.state)
+            states = (rollout.state, self._present.state)
             topics.sort(key=lambda it: not any(state.borne(it[0], IN, ON) for state in states))
         topic = topics[0] if topics else ()
         question = replace(self._question, text=text, suppose=None)
@@ -215,13 +215,13 @@ class WhatIf:
             self._grounder,
             by_ids(topic) if topic else None,
         )
-        reason, understood_as = (_named(it, topic, course) for it in (answer.reason, answer.understood_as))
+        reason, understood_as = (_named(it, topic, rollout) for it in (answer.reason, answer.understood_as))
         return replace(answer, reason=capitalised(reason), understood_as=understood_as)
 
 
-def _named(text: str, ids: tuple[str, ...], course: Course) -> str:
+def _named(text: str, ids: tuple[str, ...], rollout: Rollout) -> str:
     """The question was given "it" by id, and a person wants words."""
-    names = {it: name_of(course.state, it) for it in ids if it in course.state.entities}
+    names = {it: name_of(rollout.state, it) for it in ids if it in rollout.state.entities}
     if not names:
         return text
     mention = rf"(?:\b(?:an?|the) )?{BY_ID}({'|'.join(map(re.escape, names))})(?!\w)"

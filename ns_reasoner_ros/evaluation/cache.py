@@ -24,7 +24,7 @@ from ns_reasoner_ros.world.privacy import make_private_folder
 from ns_reasoner_ros.world.world import World
 
 _PACKAGE = Path(__file__).parents[1]
-_PERCEIVING_CODE = ("perception", "inference", "sources", "world")
+_PERCEIVING_CODE = ("perception", "inference", "sources", "world", "maps/pictures", "learned/videoqa")
 _CHUNK_BYTES = 1 << 20
 MAX_BYTES = 1e9
 MAX_AGE_SEC = 30 * 86_400

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from ns_reasoner_ros.reasoning.inflection import base_form, plain, singular
-from ns_reasoner_ros.reasoning.lexicon import lexicon, main_word, verb_entry
+from ns_reasoner_ros.reasoning.words import main_word, verb_entry, word_meanings
 from ns_reasoner_ros.world.facts import Entity, Fact, FactKind
 from ns_reasoner_ros.world.snapshot import Snapshot
 
@@ -50,9 +50,9 @@ def noun_covers(general: str, specific: str) -> bool:
         noun = waiting.pop()
         if noun == "thing" or f" {wanted}".endswith(f" {noun}"):
             return True
-        if noun not in seen and noun in lexicon().nouns:
+        if noun not in seen and noun in word_meanings().nouns:
             seen.add(noun)
-            waiting.extend(map(main_noun, lexicon().nouns[noun].kinds))
+            waiting.extend(map(main_noun, word_meanings().nouns[noun].kinds))
     return False
 
 

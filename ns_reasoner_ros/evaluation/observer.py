@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING
 from ns_reasoner_ros.errors import ReasonerError
 from ns_reasoner_ros.evaluation.cache import Perception, WorldCache, perception_of
 from ns_reasoner_ros.evaluation.cases import Recording
+from ns_reasoner_ros.maps.pictures.pictures import diagram_in
+from ns_reasoner_ros.maps.pictures.telling import world_of
 from ns_reasoner_ros.observing import Perceiver
-from ns_reasoner_ros.perception.diagram.pictures import diagram_in
-from ns_reasoner_ros.perception.diagram.telling import world_of
 from ns_reasoner_ros.perception.vocabulary import load_vocabulary
 from ns_reasoner_ros.responding import Responder
 from ns_reasoner_ros.settings import Settings

@@ -17,8 +17,8 @@ from ns_reasoner_ros.language.meanings import (
     compare,
     distribute,
 )
-from ns_reasoner_ros.reasoning.lexicon import BE, lexicon, verb_entry
 from ns_reasoner_ros.reasoning.program import Program, call
+from ns_reasoner_ros.reasoning.words import BE, verb_entry, word_meanings
 
 SAME_VERB = ""
 """Stands in for the main clause's verb: "take the cup before the box"."""
@@ -270,7 +270,7 @@ class Act(NamedTuple):
                 "so_often", self._replace(times=None).which(things, as_subject=as_subject), bound, count
             )
         state = self.verb.removeprefix(BE)
-        if as_subject and state in lexicon().states and self == Act(BE + state, present=True):
+        if as_subject and state in word_meanings().states and self == Act(BE + state, present=True):
             # Facts alone would miss a state that is an attribute, or that an action left.
             return call("in_state", things, state)
         phrase = NounPhrase(things)

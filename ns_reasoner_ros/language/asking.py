@@ -5,12 +5,12 @@ import re
 from dataclasses import replace
 
 from ns_reasoner_ros.language.choices import choose, for_choices
+from ns_reasoner_ros.language.lexicon import general_lexicon, lexicon_of
 from ns_reasoner_ros.language.meanings import NotUnderstoodError
 from ns_reasoner_ros.language.routes import with_routes
 from ns_reasoner_ros.language.second_tries import is_worth_another_try, other_tries, settles
 from ns_reasoner_ros.language.suggestion import suggestion
 from ns_reasoner_ros.language.understanding import Understanding, understand
-from ns_reasoner_ros.language.vocabulary import general_vocabulary, vocabulary_of
 from ns_reasoner_ros.reasoning.answer import Answer, Cause, Question, Status
 from ns_reasoner_ros.reasoning.budget import Budget
 from ns_reasoner_ros.reasoning.conclusion import conclude, sentence
@@ -45,7 +45,7 @@ def answer_question(
     if refusal := refusal_of(question):
         return refusal
     snapshot = world.snapshot()
-    general_vocabulary()  # Loads on first use, which is not this question's time.
+    general_lexicon()  # Loads on first use, which is not this question's time.
     budget = Budget(question.timeout_sec or settings.timeout_sec)
     return answer_in(snapshot, question, window_for(snapshot, question, settings), budget, grounder)
 
@@ -74,12 +74,12 @@ def answer_in(
     executor = Executor(snapshot, window, budget, grounder)
     answer = _run(executor, program, question.choices)
     if is_worth_another_try(executor, program, answer):
-        for other, latitude in other_tries(
+        for other, matching in other_tries(
             program, answer, () if question.choices else understanding.rivals()
         ):
-            lenient = Executor(snapshot, window, budget, grounder, latitude)
+            lenient = Executor(snapshot, window, budget, grounder, matching)
             second = _run(lenient, other, question.choices)
-            if settles(answer, second, latitude):
+            if settles(answer, second, matching):
                 executor, answer, program = lenient, second, other
                 understood_as = describe(program, check_types(program))
                 break
@@ -103,7 +103,7 @@ def _run(executor: Executor, program: Program, choices: tuple[str, ...]) -> Answ
     try:
         value = executor.run(program)
         if choices:
-            outcome = choose(executor, value, choices, vocabulary_of(executor.context.snapshot))
+            outcome = choose(executor, value, choices, lexicon_of(executor.context.snapshot))
         else:
             outcome = outcome_of(executor.context, value)
         return conclude(executor.context, value, outcome)
@@ -117,9 +117,7 @@ def _understood(
     if looks_like_program(question.text):
         return Understanding(read_program(question.text))
     text = question.text
-    return with_routes(
-        text, snapshot, budget, lambda: understand(text, vocabulary_of(snapshot), budget, topic)
-    )
+    return with_routes(text, snapshot, budget, lambda: understand(text, lexicon_of(snapshot), budget, topic))
 
 
 def _not_understood(reason: str) -> Answer:

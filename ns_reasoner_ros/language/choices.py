@@ -5,19 +5,19 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ns_reasoner_ros.language.lexicon import Lexicon, general_lexicon
 from ns_reasoner_ros.language.meanings import NotUnderstoodError
 from ns_reasoner_ros.language.references import resolved
 from ns_reasoner_ros.language.tagging import words_in
 from ns_reasoner_ros.language.understanding import read_phrase
-from ns_reasoner_ros.language.vocabulary import Vocabulary, general_vocabulary
 from ns_reasoner_ros.reasoning.answer import Cause
 from ns_reasoner_ros.reasoning.context import Context
 from ns_reasoner_ros.reasoning.executor import Executor
 from ns_reasoner_ros.reasoning.inflection import base_form, singular
-from ns_reasoner_ros.reasoning.lexicon import main_word
 from ns_reasoner_ros.reasoning.program import Program
 from ns_reasoner_ros.reasoning.summary import Outcome, outcome_of
 from ns_reasoner_ros.reasoning.values import LIKELY, Events, NoAnswerError, Things, Value, Words
+from ns_reasoner_ros.reasoning.words import main_word
 
 _NONE_OF_THEM = ("nothing", "none", "nobody", "no one", "neither", "none of above", "none of these")
 
@@ -37,9 +37,9 @@ def for_choices(program: Program) -> Program:
     return program.map(for_choices) if program.op in ("objects", "subjects", "fillers", "verbs") else program
 
 
-def choose(executor: Executor, value: Value, choices: tuple[str, ...], vocabulary: Vocabulary) -> Outcome:
+def choose(executor: Executor, value: Value, choices: tuple[str, ...], lexicon: Lexicon) -> Outcome:
     outcome = outcome_of(executor.context, value)
-    supports = [_support(executor, value, outcome, choice, vocabulary) for choice in choices]
+    supports = [_support(executor, value, outcome, choice, lexicon) for choice in choices]
     best = max(range(len(choices)), key=lambda place: supports[place][:2])
     if supports[best].p == 0:
         if value.doubt:
@@ -51,30 +51,28 @@ def choose(executor: Executor, value: Value, choices: tuple[str, ...], vocabular
     return replace(outcome, text=choices[best], confidence=p, support=rows or outcome.support, about=about)
 
 
-def _support(
-    executor: Executor, value: Value, outcome: Outcome, choice: str, vocabulary: Vocabulary
-) -> _Support:
+def _support(executor: Executor, value: Value, outcome: Outcome, choice: str, lexicon: Lexicon) -> _Support:
     context = executor.context
     events = (
         value if isinstance(value, Events) else value.events if isinstance(value, Things | Words) else None
     )
     if isinstance(value, Things):
-        things = _run(executor, "Np", choice, vocabulary)
+        things = _run(executor, "Np", choice, lexicon)
         if isinstance(things, Things) and things.best:
             p = np.minimum(things.p, value.p)
             if events is None:
                 return _Support(float(p.max()))
             return _of_events(context, events.weighted(np.minimum(events.p, p[events.objects])))
     elif events is not None:
-        named = _run(executor, "ActionChoice", choice, vocabulary)
+        named = _run(executor, "ActionChoice", choice, lexicon)
         if isinstance(named, Events) and named.best:
             return _of_events(context, events.take(np.isin(events.rows, named.likely().rows)))
     return _Support(outcome.confidence if _says(choice, outcome) else 0.0)
 
 
-def _run(executor: Executor, symbol: str, choice: str, vocabulary: Vocabulary) -> Value | None:
+def _run(executor: Executor, symbol: str, choice: str, lexicon: Lexicon) -> Value | None:
     try:
-        meaning = read_phrase(symbol, choice, vocabulary, executor.context.budget)
+        meaning = read_phrase(symbol, choice, lexicon, executor.context.budget)
         return meaning and executor.run(resolved(meaning.any if symbol == "Np" else meaning.events()))
     except NotUnderstoodError:
         return None
@@ -93,7 +91,7 @@ def _of_events(context: Context, events: Events) -> _Support:
 def canonical(text: str) -> str:
     """So that "The mugs." is "cup", "two" is "2" and "shiny" is "metal"."""
     phrase = " ".join(word for word in words_in(text) if word not in ("a", "an", "the"))
-    for entry in general_vocabulary().by_opening.get((phrase,), ()):
+    for entry in general_lexicon().by_opening.get((phrase,), ()):
         if entry.category in ("Value", "Count"):
             return str(entry.meaning[1] if isinstance(entry.meaning, tuple) else entry.meaning)
     phrase = phrase.removesuffix(" times").removesuffix(" seconds").removesuffix(" s")

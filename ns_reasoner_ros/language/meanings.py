@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from ns_reasoner_ros.errors import ReasonerError
 from ns_reasoner_ros.reasoning.glossary import is_a
-from ns_reasoner_ros.reasoning.lexicon import BODY_PART, THING
 from ns_reasoner_ros.reasoning.program import Program, call
+from ns_reasoner_ros.reasoning.words import BODY_PART, THING
 from ns_reasoner_ros.world.facts import PERSON, ROBOT
 
 ANYTHING = call("anything")

@@ -11,8 +11,8 @@ from ns_reasoner_ros.language.meanings import (
     THEY,
     NotUnderstoodError,
 )
-from ns_reasoner_ros.reasoning.lexicon import main_word
 from ns_reasoner_ros.reasoning.program import Program, call
+from ns_reasoner_ros.reasoning.words import main_word
 
 _DESCRIPTIONS = ("having", "in_state", "extreme", "region", "relate", "nearest", "farthest")
 _UNRESOLVED = {

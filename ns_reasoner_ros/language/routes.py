@@ -4,13 +4,13 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple
 
+from ns_reasoner_ros.language.chart import Chart, Match
+from ns_reasoner_ros.language.lexicon import lexicon_of
 from ns_reasoner_ros.language.meanings import NotUnderstoodError
-from ns_reasoner_ros.language.parser import Chart, Reading
 from ns_reasoner_ros.language.tagging import words_in
 from ns_reasoner_ros.language.understanding import Understanding
-from ns_reasoner_ros.language.vocabulary import vocabulary_of
+from ns_reasoner_ros.maps.names import Gazetteer
 from ns_reasoner_ros.reasoning.budget import Budget
-from ns_reasoner_ros.reasoning.routes.names import Gazetteer
 from ns_reasoner_ros.world.maps import has_links, is_one_picture
 from ns_reasoner_ros.world.snapshot import Snapshot
 
@@ -23,7 +23,7 @@ _MAX_WORDS = 60
 
 
 class _RouteReading(NamedTuple):
-    reading: Reading
+    reading: Match
     names: Gazetteer
     is_plain: bool
     """Whether it goes before a reading as any other question."""
@@ -73,13 +73,14 @@ def _read(text: str, snapshot: Snapshot, budget: Budget) -> _RouteReading | None
     if not has_sign and not has_links(snapshot):
         return None
     with budget.paused():
-        from ns_reasoner_ros.language.grammar import route_notation, route_tagging
+        from ns_reasoner_ros.maps.grammar import notation as route_notation
+        from ns_reasoner_ros.maps.grammar import tagging as route_tagging
 
     names = Gazetteer(snapshot)
     words = route_tagging.route_words(text, names)
     if len(words) > _MAX_WORDS:
         return None
-    tags = route_tagging.tag_route(words, names, vocabulary_of(snapshot))
+    tags = route_tagging.tag_route(words, names, lexicon_of(snapshot))
     reading = Chart(words, tags, budget).whole(f"{route_notation.PREFIX}Sentence")
     limit = route_tagging.OTHER_THING if has_sign else route_tagging.UNKNOWN_WORD
     return _RouteReading(reading, names, reading.cost < limit) if reading else None

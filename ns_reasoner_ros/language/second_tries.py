@@ -9,7 +9,7 @@ from ns_reasoner_ros.reasoning.executor import Executor
 from ns_reasoner_ros.reasoning.program import Program, ProgramError
 from ns_reasoner_ros.reasoning.registry import check_types
 from ns_reasoner_ros.reasoning.summary import NONE_FOUND
-from ns_reasoner_ros.reasoning.values import Latitude, NoAnswerError
+from ns_reasoner_ros.reasoning.values import NoAnswerError, WordMatching
 
 _PARTICULARS = {
     "role",
@@ -43,9 +43,9 @@ def is_worth_another_try(executor: Executor, program: Program, answer: Answer) -
 
 def other_tries(
     program: Program, first: Answer, rivals: Iterable[Program]
-) -> Iterator[tuple[Program, Latitude]]:
+) -> Iterator[tuple[Program, WordMatching]]:
     """`rivals` are other ways to read the same words. They are slow to find, so that waits until needed."""
-    yield program, Latitude.LOOSE
+    yield program, WordMatching.LOOSE
     others: dict[Program, None] = {}
     with suppress(NoAnswerError):  # Out of time.
         for rival in rivals:
@@ -57,16 +57,16 @@ def other_tries(
                     and check_types(rival)
                 ):
                     others[rival] = None
-    yield from ((other, Latitude.LOOSE) for other in others)
+    yield from ((other, WordMatching.LOOSE) for other in others)
     # A question that allows "nothing" or "nobody", or asks for an order, grants too little for more.
     if first.status is not Status.ANSWERED and program.op not in ("order", "subjects"):
-        yield from ((other, Latitude.LOOSER) for other in (program, *others))
+        yield from ((other, WordMatching.LOOSER) for other in (program, *others))
 
 
-def settles(first: Answer, second: Answer, latitude: Latitude) -> bool:
+def settles(first: Answer, second: Answer, matching: WordMatching) -> bool:
     """A "yes" or a "no" grants nothing, so it never stands in for "I cannot tell"."""
     said = second.answer or second.leaning
-    if latitude is Latitude.LOOSER and (second.number is not None or said[:1].isdigit() or "," in said):
+    if matching is WordMatching.LOOSER and (second.number is not None or said[:1].isdigit() or "," in said):
         return False  # Only that one thing fits makes so loose a reading likely.
     is_found = bool(said and second.entities) and said not in NONE_FOUND
     is_a_truth = second.truth is not None or said in ("yes", "no")

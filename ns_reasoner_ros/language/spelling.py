@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from itertools import pairwise
 
-from ns_reasoner_ros.language.parser import LITERALS
+from ns_reasoner_ros.language.chart import LITERALS
+from ns_reasoner_ros.language.lexicon import Lexicon, general_lexicon
 from ns_reasoner_ros.language.tagging import is_english
-from ns_reasoner_ros.language.vocabulary import Vocabulary, general_vocabulary
 
 _KEYBOARD = ("qwertyuiop", "asdfghjkl", "zxcvbnm")
 _NEIGHBOURS = {pair for row in _KEYBOARD for a, b in pairwise(row) for pair in (a + b, b + a)}
@@ -38,26 +38,26 @@ def near_words(typed: str, known: Iterable[str]) -> list[str]:
     return sorted(word for word in alike if _one_slip_apart(typed, word))
 
 
-def _may_be_meant(typed: str, word: str, vocabulary: Vocabulary) -> bool:
+def _may_be_meant(typed: str, word: str, lexicon: Lexicon) -> bool:
     """Though `typed` is English too."""
-    entries = [it for each in (vocabulary, general_vocabulary()) for it in each.by_opening.get((word,), ())]
+    entries = [it for each in (lexicon, general_lexicon()) for it in each.by_opening.get((word,), ())]
     if values := [it.meaning for it in entries if it.category == "Value"]:
-        return any(isinstance(it, tuple) and it[1] in vocabulary.words for it in values)
+        return any(isinstance(it, tuple) and it[1] in lexicon.words for it in values)
     is_swapped = sorted(typed) == sorted(word)
     if any(it.category == "Noun" or it.category.endswith("Word") for it in entries):
-        return is_swapped and (word in vocabulary.words or word in LITERALS)
+        return is_swapped and (word in lexicon.words or word in LITERALS)
     return (word in LITERALS or bool(entries)) and (is_swapped or 3 <= len(word) != len(typed))
 
 
-def mendings(typed: str, vocabulary: Vocabulary, also_known: Iterable[str] = ()) -> set[str]:
+def mendings(typed: str, lexicon: Lexicon, also_known: Iterable[str] = ()) -> set[str]:
     """What an unlisted word may be a slip for. "Mental" may be "metal", but "stink" is not "sink"."""
-    known = (vocabulary.well_spelt, general_vocabulary().well_spelt, also_known)
+    known = (lexicon.well_spelt, general_lexicon().well_spelt, also_known)
     near = {each for words in known for each in near_words(typed, words)}
     # "Joan" is someone else than Jon.
     names = {
-        word for word in near if any(it.category == "Name" for it in vocabulary.by_opening.get((word,), ()))
+        word for word in near if any(it.category == "Name" for it in lexicon.by_opening.get((word,), ()))
     }
     near -= {word for word in names if sorted(word) != sorted(typed)}
     if near and is_english(typed):
-        return {word for word in near if _may_be_meant(typed, word, vocabulary)}
+        return {word for word in near if _may_be_meant(typed, word, lexicon)}
     return near

@@ -1,9 +1,9 @@
 """A question that would work, to offer in place of one that did not."""
 
+from ns_reasoner_ros.language.lexicon import lexicon_of
 from ns_reasoner_ros.language.tagging import tag, words_in
-from ns_reasoner_ros.language.vocabulary import vocabulary_of
 from ns_reasoner_ros.reasoning.inflection import plural
-from ns_reasoner_ros.reasoning.lexicon import THING, main_word, verb_entry
+from ns_reasoner_ros.reasoning.words import THING, main_word, verb_entry
 from ns_reasoner_ros.world.facts import PERSON
 from ns_reasoner_ros.world.snapshot import Snapshot
 
@@ -11,7 +11,7 @@ from ns_reasoner_ros.world.snapshot import Snapshot
 def suggestion(text: str, snapshot: Snapshot) -> str:
     """It keeps the first verb and the noun after it, as far as they are known."""
     verb = noun = ""
-    for tags in tag(words_in(text), vocabulary_of(snapshot), guess=False):
+    for tags in tag(words_in(text), lexicon_of(snapshot), guess=False):
         verbs = next((tags[form] for form in ("BaseWord", "PastWord", "IngWord") if form in tags), None)
         if verbs and not verb and not verb_entry(word := verbs[max(verbs)].content).scope:
             verb, noun = word, ""

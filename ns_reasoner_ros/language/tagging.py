@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from functools import cache, lru_cache
 from itertools import pairwise
 
-from ns_reasoner_ros.language.parser import LITERALS, Reading, Tags
-from ns_reasoner_ros.language.vocabulary import Entry, Noun, Vocabulary, general_vocabulary, small_words
+from ns_reasoner_ros.language.chart import LITERALS, Match, Tags
+from ns_reasoner_ros.language.lexicon import Entry, Lexicon, Noun, general_lexicon, small_words
 from ns_reasoner_ros.reasoning.dictionary import Senses, look_up
 from ns_reasoner_ros.reasoning.inflection import action_nouns, base_form, known_verbs, plain, singular
-from ns_reasoner_ros.reasoning.lexicon import lexicon, main_word
+from ns_reasoner_ros.reasoning.words import main_word, word_meanings
 from ns_reasoner_ros.world.records import tidy
 
 _GUESS = 5.0
@@ -46,13 +46,13 @@ def words_in(text: str) -> list[str]:
 
 def without_opening(words: Sequence[str]) -> Sequence[str]:
     """ "Do you know who ..." is in the tense of what follows."""
-    entries = general_vocabulary().by_opening.get(tuple(words[:2]), ())
+    entries = general_lexicon().by_opening.get(tuple(words[:2]), ())
     openings = (it.words for it in entries if it.category == "$opening")
     return words[max((len(it) for it in openings if tuple(words[: len(it)]) == it), default=0) :]
 
 
-def is_known(word: str, vocabulary: Vocabulary) -> bool:
-    return word in vocabulary.words or word in general_vocabulary().words or word[0].isdecimal()
+def is_known(word: str, lexicon: Lexicon) -> bool:
+    return word in lexicon.words or word in general_lexicon().words or word[0].isdecimal()
 
 
 @lru_cache(maxsize=4096)
@@ -71,57 +71,55 @@ def is_english(word: str) -> bool:
 
 
 @lru_cache(maxsize=4096)
-def _phrases_opening(vocabulary: Vocabulary, *words: str) -> tuple[Entry, ...]:
+def _phrases_opening(lexicon: Lexicon, *words: str) -> tuple[Entry, ...]:
     """Those that are the first word, or that start with both."""
-    sources = (general_vocabulary().by_opening, vocabulary.by_opening)
+    sources = (general_lexicon().by_opening, lexicon.by_opening)
     openings = dict.fromkeys((words[:1], words))
     return tuple(it for source in sources for opening in openings for it in source.get(opening, ()))
 
 
-def tag(words: Sequence[str], vocabulary: Vocabulary, *, guess: bool = True) -> list[Tags]:
-    tags: list[defaultdict[str, dict[int, Reading]]] = [defaultdict(dict) for _ in words]
+def tag(words: Sequence[str], lexicon: Lexicon, *, guess: bool = True) -> list[Tags]:
+    tags: list[defaultdict[str, dict[int, Match]]] = [defaultdict(dict) for _ in words]
     noun_may_start = set()
     for start, word in enumerate(words):
         found = tags[start]
-        for entry in _phrases_opening(vocabulary, *words[start : start + 2]):
+        for entry in _phrases_opening(lexicon, *words[start : start + 2]):
             end = start + len(entry.words)
             if end <= start + 2 or tuple(words[start:end]) == entry.words:
                 rival = found[entry.category].get(end)
                 if rival is None or entry.cost < rival.cost:
-                    found[entry.category][end] = Reading(entry.cost, None, entry.meaning)
+                    found[entry.category][end] = Match(entry.cost, None, entry.meaning)
                 if entry.category in _BEFORE_A_NOUN:
                     noun_may_start.add(end)
         if word[0].isdecimal() and (number := _NUMBER.fullmatch(word)):
             value = float(number[1]) if "." in number[1] else int(number[1])
-            found["Ordinal" if number[2] else "Count"][start + 1] = Reading(0, None, value)
+            found["Ordinal" if number[2] else "Count"][start + 1] = Match(0, None, value)
         elif guess and _is_open(word, start + 1, found):
             is_new_noun = (
                 start in noun_may_start
-                or (start - 1 in noun_may_start and not is_known(words[start - 1], vocabulary))
+                or (start - 1 in noun_may_start and not is_known(words[start - 1], lexicon))
                 or (start > 0 and "NewNoun" in tags[start - 1])
             )
             if start > 0 and words[start - 1] == "since":
-                found["Mark"].setdefault(start + 1, Reading(_GUESS, None, word))
+                found["Mark"].setdefault(start + 1, Match(_GUESS, None, word))
             expects_verb = not _BEFORE_A_VERB.isdisjoint(words[:start]) or "to" in words[:start][-1:]
-            for category, meaning in _guesses(word, vocabulary, is_new_noun, expects_verb).items():
+            for category, meaning in _guesses(word, lexicon, is_new_noun, expects_verb).items():
                 if category != "NewNoun" or "Noun" not in found:
-                    found[category].setdefault(start + 1, Reading(_GUESS, None, meaning))
+                    found[category].setdefault(start + 1, Match(_GUESS, None, meaning))
     for start, (first, second) in enumerate(pairwise(words)) if guess else ():
         # "Conveyor belt" and "angle grinder".
-        is_new = not is_known(first, vocabulary) or "NewNoun" in tags[start + 1]
+        is_new = not is_known(first, lexicon) or "NewNoun" in tags[start + 1]
         if is_new and (senses := look_up(noun := singular(f"{first} {second}"))) and senses.noun:
-            tags[start]["Compound"][start + 2] = Reading(
-                _GUESS, None, Noun(noun, noun != f"{first} {second}")
-            )
+            tags[start]["Compound"][start + 2] = Match(_GUESS, None, Noun(noun, noun != f"{first} {second}"))
     for start, (found, following) in enumerate(pairwise(tags)):
-        if "NewNoun" in following and start in noun_may_start and not is_known(words[start], vocabulary):
+        if "NewNoun" in following and start in noun_may_start and not is_known(words[start], lexicon):
             # Where there is no prism at all, it does not matter what "hexagonal" means.
-            found["NewAdjective"][start + 1] = Reading(_GUESS, None, Noun(words[start], False))
+            found["NewAdjective"][start + 1] = Match(_GUESS, None, Noun(words[start], False))
         if _is_open(words[start], start + 1, found) and any(
             map(_is_broad, following.get("Noun", {}).values())
         ):
             # The question grants that the answer is an "electrical component", and nothing says which are.
-            found["Unchecked"][start + 1] = Reading(_GUESS, None, Noun(words[start], False))
+            found["Unchecked"][start + 1] = Match(_GUESS, None, Noun(words[start], False))
         if "Noun" in following or "Key" in following:
             # Before a noun it describes that noun, in a way that nothing knows.
             found.pop("NewNoun", None)
@@ -133,8 +131,8 @@ def _verbs_by_noun() -> dict[str, str]:
     return {noun: verb for verb in sorted(known_verbs()) for noun in action_nouns(verb) - {verb}}
 
 
-def _is_broad(noun: Reading) -> bool:
-    entry = lexicon().nouns.get(main_word("nouns", noun.content.word))
+def _is_broad(noun: Match) -> bool:
+    entry = word_meanings().nouns.get(main_word("nouns", noun.content.word))
     return entry is not None and entry.broad
 
 
@@ -143,9 +141,7 @@ def _is_open(word: str, end: int, found: Tags) -> bool:
     return word not in LITERALS and all(name in _OPEN_CATEGORIES or end not in found[name] for name in found)
 
 
-def _guesses(
-    word: str, vocabulary: Vocabulary, after_determiner: bool, expects_verb: bool
-) -> dict[str, object]:
+def _guesses(word: str, lexicon: Lexicon, after_determiner: bool, expects_verb: bool) -> dict[str, object]:
     """A guess that "hear" is one more action would answer "no" to what no camera can know."""
     guesses: dict[str, object] = {}
     senses = _senses(word)
@@ -156,7 +152,7 @@ def _guesses(
         guesses["NewNoun"] = Noun(singular(word), singular(word) != word)
     form = "Ing" if word.endswith("ing") else "Past" if word.endswith("ed") else "Base"
     # The name of a thing that is there may be a verb too: to "glue" or to "mop".
-    is_visible = senses is None or senses.is_visible_verb or base_form(word) in vocabulary.words
+    is_visible = senses is None or senses.is_visible_verb or base_form(word) in lexicon.words
     if (expects_verb or form != "Base") and is_visible:
         guesses[f"{form}Word"] = base_form(word)
     if word.startswith("re") and (verb := _verbs_by_noun().get(word.removeprefix("re"))):

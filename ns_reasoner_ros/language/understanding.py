@@ -7,6 +7,8 @@ from itertools import groupby, islice, product
 from typing import Any
 
 import ns_reasoner_ros.language.grammar  # noqa: F401 (registers the rules)
+from ns_reasoner_ros.language.chart import LITERALS, Chart, Match, Tags, rivals
+from ns_reasoner_ros.language.lexicon import Lexicon
 from ns_reasoner_ros.language.meanings import (
     FOUND_IN_EVENTS,
     IT,
@@ -15,11 +17,9 @@ from ns_reasoner_ros.language.meanings import (
     NotUnderstoodError,
     NounPhrase,
 )
-from ns_reasoner_ros.language.parser import LITERALS, Chart, Reading, Tags, rivals
 from ns_reasoner_ros.language.references import resolved
 from ns_reasoner_ros.language.spelling import mendings
 from ns_reasoner_ros.language.tagging import is_known, tag, without_opening, words_in
-from ns_reasoner_ros.language.vocabulary import Vocabulary
 from ns_reasoner_ros.reasoning.budget import Budget
 from ns_reasoner_ros.reasoning.inflection import base_form
 from ns_reasoner_ros.reasoning.program import Program, call
@@ -58,30 +58,28 @@ class Understanding:
     """Finds what else the words might mean, the likeliest first."""
 
 
-def understand(
-    text: str, vocabulary: Vocabulary, budget: Budget, topic: Program | None = None
-) -> Understanding:
+def understand(text: str, lexicon: Lexicon, budget: Budget, topic: Program | None = None) -> Understanding:
     """Raises `NotUnderstoodError`, naming the word at fault. `topic` is what "it" may mean."""
     typed = words_in(text)
-    if corrected := _corrected(typed, vocabulary, budget):
+    if corrected := _corrected(typed, lexicon, budget):
         return corrected
-    tags = tag(typed, vocabulary)
+    tags = tag(typed, lexicon)
     chart = Chart(typed, tags, budget)
     words, reading = typed, chart.whole("Sentence")
     for words in () if reading else _rearranged(typed, tags):
-        if reading := Chart(words, tag(words, vocabulary), budget).whole("Sentence"):
+        if reading := Chart(words, tag(words, lexicon), budget).whole("Sentence"):
             break
     if not reading:
-        raise _fault(typed, chart.reached, vocabulary, budget)
+        raise _fault(typed, chart.reached, lexicon, budget)
     best = reading
 
-    def program_of(reading: Reading) -> Program:
+    def program_of(reading: Match) -> Program:
         program = _finished(_about(topic, reading.meaning(), typed), typed)
-        _check_new_verbs(program, [word for word in typed if not is_known(word, vocabulary)])
+        _check_new_verbs(program, [word for word in typed if not is_known(word, lexicon)])
         return program
 
     def others() -> Iterator[Program]:
-        for rival in rivals(best, "Sentence", words, tag(words, vocabulary), budget):
+        for rival in rivals(best, "Sentence", words, tag(words, lexicon), budget):
             with suppress(NotUnderstoodError):
                 if rival.cost <= best.cost + _MAX_RIVAL_COST:
                     yield program_of(rival)
@@ -108,9 +106,9 @@ def _check_new_verbs(program: Program, strangers: list[str]) -> None:
                 raise NotUnderstoodError(f'I cannot place the word "{word}"')
 
 
-def _fault(typed: list[str], reached: int, vocabulary: Vocabulary, budget: Budget) -> NotUnderstoodError:
+def _fault(typed: list[str], reached: int, lexicon: Lexicon, budget: Budget) -> NotUnderstoodError:
     """The word at fault is the one that the question works without, or else where the parser stopped."""
-    strangers = [place for place, word in enumerate(typed[: reached + 1]) if not is_known(word, vocabulary)]
+    strangers = [place for place, word in enumerate(typed[: reached + 1]) if not is_known(word, lexicon)]
     suspects = [
         place
         for place in dict.fromkeys([*strangers, reached, reached - 1, reached - 2])
@@ -120,7 +118,7 @@ def _fault(typed: list[str], reached: int, vocabulary: Vocabulary, budget: Budge
         if typed[place] in LITERALS:
             continue  # Without "the" or "same" it may parse, but would ask something else.
         rest = typed[:place] + typed[place + 1 :]
-        if reading := Chart(rest, tag(rest, vocabulary, guess=False), budget).whole("Sentence"):
+        if reading := Chart(rest, tag(rest, lexicon, guess=False), budget).whole("Sentence"):
             with suppress(NotUnderstoodError):
                 _finished(reading.meaning(), rest)
                 return NotUnderstoodError(
@@ -133,10 +131,10 @@ def _fault(typed: list[str], reached: int, vocabulary: Vocabulary, budget: Budge
     return NotUnderstoodError(f'I cannot place the word "{typed[suspects[0]]}"')
 
 
-def read_phrase(symbol: str, text: str, vocabulary: Vocabulary, budget: Budget) -> Any:
+def read_phrase(symbol: str, text: str, lexicon: Lexicon, budget: Budget) -> Any:
     """The meaning of `text` as one of the grammar's symbols, or None."""
     words = words_in(text)
-    reading = Chart(words, tag(words, vocabulary), budget).whole(symbol)
+    reading = Chart(words, tag(words, lexicon), budget).whole(symbol)
     return reading and reading.meaning()
 
 
@@ -153,22 +151,22 @@ def _rearranged(words: list[str], tags: Sequence[Tags]) -> Iterator[list[str]]:
 
 
 def respellings(
-    typed: list[str], vocabulary: Vocabulary, also_known: Set[str] = frozenset()
+    typed: list[str], lexicon: Lexicon, also_known: Set[str] = frozenset()
 ) -> Iterator[tuple[str, ...]]:
-    strangers = {word for word in typed if word not in also_known and not is_known(word, vocabulary)}
-    near = {word: sorted(mendings(word, vocabulary, also_known)) for word in strangers}
+    strangers = {word for word in typed if word not in also_known and not is_known(word, lexicon)}
+    near = {word: sorted(mendings(word, lexicon, also_known)) for word in strangers}
     if any(near.values()):
         yield from islice(product(*(near.get(word) or [word] for word in typed)), _MAX_SPELLINGS)
 
 
-def _corrected(typed: list[str], vocabulary: Vocabulary, budget: Budget) -> Understanding | None:
+def _corrected(typed: list[str], lexicon: Lexicon, budget: Budget) -> Understanding | None:
     """The one reading that mending slips gives, if there is just one."""
     found: dict[Program, tuple[float, tuple[str, ...]]] = {}
-    for words in respellings(typed, vocabulary):
+    for words in respellings(typed, lexicon):
         # Before a noun, "chipped" is more likely a description that nothing knows than a slip for "chopped".
         tags = [
             found if word == as_typed else {name: it for name, it in found.items() if name != "Participle"}
-            for found, word, as_typed in zip(tag(words, vocabulary), words, typed, strict=True)
+            for found, word, as_typed in zip(tag(words, lexicon), words, typed, strict=True)
         ]
         if reading := Chart(words, tags, budget).whole("Sentence"):
             try:

@@ -10,17 +10,17 @@ from typing import Any
 from ns_reasoner_interfaces import msg, srv
 from rclpy.callback_groups import ReentrantCallbackGroup
 
-from ns_reasoner_ros.effects.planning.planner import load_planner
 from ns_reasoner_ros.effects.predictor import prepare
 from ns_reasoner_ros.effects.results import Plan, Prediction, Verdict
 from ns_reasoner_ros.errors import ReasonerError
 from ns_reasoner_ros.nodes import topics
-from ns_reasoner_ros.nodes.answering import MAX_TIMEOUT_SEC
 from ns_reasoner_ros.nodes.managed import OK, WARN, Health, ManagedNode
 from ns_reasoner_ros.nodes.messages.basics import from_time
 from ns_reasoner_ros.nodes.messages.effects import from_action, to_plan, to_prediction
 from ns_reasoner_ros.nodes.parameters import declare_settings
+from ns_reasoner_ros.nodes.question_service.answering import MAX_TIMEOUT_SEC
 from ns_reasoner_ros.nodes.workers import Workers
+from ns_reasoner_ros.planning.planner import load_planner
 from ns_reasoner_ros.reasoning.answer import Cause, Question
 from ns_reasoner_ros.responding import Responder
 from ns_reasoner_ros.world.file import world_from_json

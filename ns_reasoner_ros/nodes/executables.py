@@ -8,7 +8,7 @@ from ns_reasoner_ros.nodes.availability import require_ros
 
 
 def scene_parser() -> None:
-    _run("scene_parser", "SceneParserNode")
+    _run("scene_parser.node", "SceneParserNode")
 
 
 def action_parser() -> None:
@@ -16,7 +16,7 @@ def action_parser() -> None:
 
 
 def question_service() -> None:
-    _run("question_service", "QuestionServiceNode")
+    _run("question_service.node", "QuestionServiceNode")
 
 
 def effect_predictor() -> None:

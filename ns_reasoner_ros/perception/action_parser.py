@@ -26,8 +26,8 @@ from ns_reasoner_ros.world.facts import (
 )
 
 if TYPE_CHECKING:
-    from ns_reasoner_ros.perception.learned.networks import Network
-    from ns_reasoner_ros.perception.learned.parsers import LearnedParsers
+    from ns_reasoner_ros.learned.videoqa.networks import Network
+    from ns_reasoner_ros.learned.videoqa.parsers import LearnedParsers
 
 VERBS = handling.VERBS | switching.VERBS | body.VERBS | RELATIONS | {PRESENT, OUT_OF_VIEW}
 
@@ -62,13 +62,13 @@ class ActionParser:
     def _learned_parsers(self, prefix: str) -> "LearnedParsers | None":
         if self._settings.learned == "none" and not self._settings.trained_model:
             return None
-        from ns_reasoner_ros.perception.learned.parsers import LearnedParsers
+        from ns_reasoner_ros.learned.videoqa.parsers import LearnedParsers
 
         return LearnedParsers(self._networks, Ledger(f"{prefix}learned-", self._settings.min_confidence))
 
     @cached_property
     def _networks(self) -> "list[Network]":
-        from ns_reasoner_ros.perception.learned.networks import load_networks
+        from ns_reasoner_ros.learned.videoqa.networks import load_networks
 
         return load_networks(self._settings)
 

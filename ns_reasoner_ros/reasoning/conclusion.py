@@ -47,7 +47,7 @@ def conclude(context: Context, value: Value, outcome: Outcome) -> Answer:
     confidence = min(confidence, context.sureness)
     if context.loose:
         reason = f"nothing fits to the letter, but {reason}"
-        confidence = min(confidence, context.latitude.confidence)
+        confidence = min(confidence, context.matching.confidence)
     if (
         isinstance(value, Events)
         and outcome.found

@@ -13,9 +13,9 @@ from ns_reasoner_ros.reasoning.calibration import Calibrator, Signs, load_calibr
 from ns_reasoner_ros.reasoning.glossary import glossary_of, is_a
 from ns_reasoner_ros.reasoning.grounding import Grounder
 from ns_reasoner_ros.reasoning.inflection import for_several, is_plural, participle, past, with_article
-from ns_reasoner_ros.reasoning.lexicon import verb_entry
-from ns_reasoner_ros.reasoning.values import LIKELY, Doubt, Floats, Ints, Latitude, Things, Value
+from ns_reasoner_ros.reasoning.values import LIKELY, Doubt, Floats, Ints, Things, Value, WordMatching
 from ns_reasoner_ros.reasoning.window import Window, seconds
+from ns_reasoner_ros.reasoning.words import verb_entry
 from ns_reasoner_ros.world.coverage import merge_spans
 from ns_reasoner_ros.world.entity_table import LABEL, NOBODY, REAL, Term
 from ns_reasoner_ros.world.fact_table import TELLER, Predicate
@@ -47,10 +47,10 @@ class Context:
         window: Window,
         budget: Budget,
         grounder: Grounder | None,
-        latitude: Latitude = Latitude.LETTER,
+        matching: WordMatching = WordMatching.EXACT,
     ) -> None:
-        self.latitude = latitude
-        self.loose, self.looser = latitude >= Latitude.LOOSE, latitude >= Latitude.LOOSER
+        self.matching = matching
+        self.loose, self.looser = matching >= WordMatching.LOOSE, matching >= WordMatching.LOOSER
         self.snapshot = snapshot
         self.window = window
         self.budget = budget

@@ -15,10 +15,10 @@ from ns_reasoner_ros.reasoning.settings import AnswerSettings
 from ns_reasoner_ros.reasoning.summary import outcome_of, summarise
 from ns_reasoner_ros.reasoning.values import (
     Events,
-    Latitude,
     NoAnswerError,
     Things,
     Value,
+    WordMatching,
     inheriting,
 )
 from ns_reasoner_ros.reasoning.window import Window
@@ -47,9 +47,9 @@ class Executor:
         window: Window,
         budget: Budget,
         grounder: Grounder | None = None,
-        latitude: Latitude = Latitude.LETTER,
+        matching: WordMatching = WordMatching.EXACT,
     ) -> None:
-        self.context = Context(snapshot, window, budget, grounder, latitude)
+        self.context = Context(snapshot, window, budget, grounder, matching)
         self._grounder = grounder
         self._values: dict[Program, Value] = {}
 
@@ -62,7 +62,7 @@ class Executor:
                 raise NoAnswerError(
                     "the times asked about leave an empty window; widen it", Cause.BAD_REQUEST
                 )
-            self.context = Context(context.snapshot, window, context.budget, self._grounder, context.latitude)
+            self.context = Context(context.snapshot, window, context.budget, self._grounder, context.matching)
             self._values = {}
             program = program.child(-1)
         try:

@@ -7,14 +7,14 @@ from functools import lru_cache
 
 from ns_reasoner_ros.reasoning.dictionary import is_kind_of
 from ns_reasoner_ros.reasoning.inflection import base_form, plain, singular
-from ns_reasoner_ros.reasoning.lexicon import (
+from ns_reasoner_ros.reasoning.words import (
     BE,
     ROOM,
     known_nouns,
-    lexicon,
     main_word,
     role_names,
     verb_entry,
+    word_meanings,
 )
 from ns_reasoner_ros.world.entity_table import LABEL, Term
 from ns_reasoner_ros.world.fact_table import Predicate
@@ -33,7 +33,7 @@ def noun_names(noun: str) -> frozenset[str]:
         if word not in names:
             names.add(word)
             main = main_word("nouns", word)
-            if entry := lexicon().nouns.get(main):
+            if entry := word_meanings().nouns.get(main):
                 waiting += map(singular, (main, *entry.also, *entry.kinds))
     return frozenset(names)
 
@@ -50,7 +50,7 @@ def is_a(noun: str, kind: str) -> bool:
 
 
 def value_names(key: str, value: str) -> tuple[str, ...]:
-    entry = lexicon().attributes.get(main_word("attributes", key))
+    entry = word_meanings().attributes.get(main_word("attributes", key))
     groups = ((main, *others) for main, others in (entry.values if entry else {}).items())
     return next((group for group in groups if value in group), (value,))
 
@@ -70,7 +70,7 @@ def _means(verb: str, predicate: Predicate) -> bool:
     entry = verb_entry(verb)
     if entry.scope and predicate.kind is FactKind.ACTION:
         return True
-    relation = lexicon().relations.get(verb.removeprefix(BE)) if verb.startswith(BE) else None
+    relation = word_meanings().relations.get(verb.removeprefix(BE)) if verb.startswith(BE) else None
     included = plain(predicate.word) in (relation or entry).includes and predicate.kind is not FactKind.STATE
     return included or verb in verbs_of(predicate)
 
@@ -114,7 +114,7 @@ class Glossary:
 
     def _kinds_of(self, noun: str) -> set[Term]:
         """Labels that the dictionary puts under `noun`. The lexicon decides the pairs that it knows."""
-        nouns = lexicon().nouns
+        nouns = word_meanings().nouns
         is_category = (entry := nouns.get(main_word("nouns", noun))) is not None and entry.kinds
         if self.has_label(noun) and not is_category:
             return set()
@@ -129,7 +129,7 @@ class Glossary:
     def own_labels(self, noun: str) -> set[Term]:
         """Whoever wrote both "box" and "crate" tells them apart."""
         main = main_word("nouns", noun)
-        entry = lexicon().nouns.get(main)
+        entry = word_meanings().nouns.get(main)
         names = (main, *entry.also) if entry and entry.distinct else ()
         return {term for name in names for term in self._labels.get(name, ())}
 
@@ -140,7 +140,7 @@ class Glossary:
 
     def labels_like(self, noun: str) -> set[Term]:
         """The "dough" may be "dough pieces", the "brush" a "paintbrush", and "the kitchen table" a table."""
-        entry = lexicon().nouns.get(main_word("nouns", noun))
+        entry = word_meanings().nouns.get(main_word("nouns", noun))
         whole, _, part = noun.rpartition(" ")
         if whole and (alike := {it for it in self.labels(part) if whole in plain(it.value)}):
             return alike
@@ -161,7 +161,7 @@ class Glossary:
 
     def described_as(self, word: str) -> list[Term]:
         """The attributes that say `word`, as "state": "open", "is_open": true or "closed": false."""
-        entry = lexicon().states.get(word)
+        entry = word_meanings().states.get(word)
         said = {(word, "yes"), (entry and entry.opposite, "no")}
         return [
             term

@@ -4,7 +4,7 @@ import re
 from functools import cache, lru_cache
 
 from ns_reasoner_ros.reasoning.dictionary import Senses, look_up
-from ns_reasoner_ros.reasoning.lexicon import lexicon
+from ns_reasoner_ros.reasoning.words import word_meanings
 
 _DOUBLES = re.compile(r"^(un|re(?![aeiou])|trans)?(qu|[^aeiou])*[aeiou][^aeiouwxy]$")
 _OTHER_PLURALS = (
@@ -25,8 +25,8 @@ def plain(text: str) -> str:
 @lru_cache(maxsize=4096)
 def singular(noun: str) -> str:
     rest, space, word = noun.rpartition(" ")
-    if word in lexicon().irregular_plurals:
-        word = lexicon().irregular_plurals[word]
+    if word in word_meanings().irregular_plurals:
+        word = word_meanings().irregular_plurals[word]
     elif word.endswith("ies") and len(word) > 4:
         word = word[:-1] if look_up(word[:-1]) and not look_up(word[:-3] + "y") else word[:-3] + "y"
     elif word.endswith(("ches", "shes", "xes", "sses")) or (word.endswith("ses") and _ends_in_s(word[:-2])):
@@ -58,7 +58,7 @@ def plural_spellings(noun: str) -> set[str]:
 @lru_cache(maxsize=4096)
 def plural(noun: str) -> str:
     rest, space, word = singular(noun).rpartition(" ")
-    irregular = next((many for many, one in lexicon().irregular_plurals.items() if one == word), None)
+    irregular = next((many for many, one in word_meanings().irregular_plurals.items() if one == word), None)
     return rest + space + (irregular or with_s(word))
 
 
@@ -70,7 +70,7 @@ def is_plural(noun: str) -> bool:
 def with_article(phrase: str) -> str:
     """ "a cup" and "an apple", but "food" and "clothes"."""
     noun = re.split(" (?:that|which|with|of|on|in|other) ", phrase)[0]
-    if is_plural(noun) or noun.rpartition(" ")[2] in lexicon().mass_nouns:
+    if is_plural(noun) or noun.rpartition(" ")[2] in word_meanings().mass_nouns:
         return phrase
     return f"{'an' if phrase[0] in 'aeiou' else 'a'} {phrase}"
 
@@ -93,13 +93,13 @@ def past(verb: str) -> str:
     if word == "be":
         return "was" + space + rest
     word = _known_bases().get(word, word)  # A world may spell its verbs in the past.
-    return lexicon().irregular_verbs.get(word, (_with_ed(word),))[0] + space + rest
+    return word_meanings().irregular_verbs.get(word, (_with_ed(word),))[0] + space + rest
 
 
 def participle(verb: str) -> str:
     word, space, rest = verb.partition(" ")
     word = _known_bases().get(word, word)
-    return lexicon().irregular_verbs.get(word, (_with_ed(word),))[-1] + space + rest
+    return word_meanings().irregular_verbs.get(word, (_with_ed(word),))[-1] + space + rest
 
 
 @lru_cache(maxsize=4096)
@@ -126,7 +126,7 @@ def verb_forms(word: str) -> dict[str, set[str]]:
     """The spellings to recognise, by form. They err on the generous side: "lied", "transferred"."""
     return {
         "Base": {word, with_s(word)},
-        "Past": {_with_ed(word), word + word[-1] + "ed", *lexicon().irregular_verbs.get(word, ())},
+        "Past": {_with_ed(word), word + word[-1] + "ed", *word_meanings().irregular_verbs.get(word, ())},
         "Ing": {gerund(word), word + word[-1] + "ing"},
     }
 
@@ -143,7 +143,7 @@ def action_nouns(word: str) -> set[str]:
 
 @cache
 def known_verbs() -> frozenset[str]:
-    words = lexicon()
+    words = word_meanings()
     listed = [
         verb
         for main, entry in words.verbs.items()

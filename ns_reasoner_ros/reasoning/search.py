@@ -7,8 +7,8 @@ from functools import cached_property
 
 from ns_reasoner_ros.reasoning.context import Context
 from ns_reasoner_ros.reasoning.glossary import covers_verb
-from ns_reasoner_ros.reasoning.lexicon import BE
 from ns_reasoner_ros.reasoning.values import Ints, Things
+from ns_reasoner_ros.reasoning.words import BE
 from ns_reasoner_ros.world.facts import POSTURES
 
 

@@ -8,7 +8,6 @@ from ns_reasoner_ros.reasoning.account import latest_of, worth_telling
 from ns_reasoner_ros.reasoning.context import Context
 from ns_reasoner_ros.reasoning.glossary import label_names, noun_names
 from ns_reasoner_ros.reasoning.inflection import base_form
-from ns_reasoner_ros.reasoning.lexicon import THING, main_word
 from ns_reasoner_ros.reasoning.program import Program
 from ns_reasoner_ros.reasoning.values import (
     LIKELY,
@@ -22,6 +21,7 @@ from ns_reasoner_ros.reasoning.values import (
     certainty,
 )
 from ns_reasoner_ros.reasoning.window import seconds
+from ns_reasoner_ros.reasoning.words import THING, main_word
 from ns_reasoner_ros.world.facts import PERSON, FactKind
 from ns_reasoner_ros.world.maps import LINKS
 

@@ -27,10 +27,10 @@ LOOSE_CONFIDENCE = 0.75
 MAX_EVIDENCE = 20
 
 
-class Latitude(IntEnum):
+class WordMatching(IntEnum):
     """How far a step that finds nothing may go from its words, towards those of a written description."""
 
-    LETTER = 0
+    EXACT = 0
     LOOSE = 1
     LOOSER = 2
 

@@ -7,9 +7,9 @@ from ns_reasoner_ros.reasoning.calibration import Signs, log_odds
 from ns_reasoner_ros.reasoning.context import Context
 from ns_reasoner_ros.reasoning.denial import unearned_doubt
 from ns_reasoner_ros.reasoning.glossary import is_a
-from ns_reasoner_ros.reasoning.lexicon import THING
 from ns_reasoner_ros.reasoning.search import FAINTEST, PREDICATES, Kind, Search
 from ns_reasoner_ros.reasoning.values import LIKELY, UNLIKELY, Doubt, Events, Ints, Missed, Things
+from ns_reasoner_ros.reasoning.words import THING
 from ns_reasoner_ros.world.entity_table import NOBODY
 from ns_reasoner_ros.world.facts import PERSON, UNEXPLAINED
 

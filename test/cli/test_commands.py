@@ -10,7 +10,7 @@ import av
 import cv2
 import pytest
 
-from ns_reasoner_ros.demo.drawing import draw, write_clip
+from ns_reasoner_ros.sources.drawn.clip import draw, write_clip
 
 QUESTION = "did the person take the cup before opening the box"
 

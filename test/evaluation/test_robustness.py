@@ -6,14 +6,14 @@ import numpy as np
 import pytest
 from typer.testing import CliRunner
 
-from ns_reasoner_ros.benchmarks.alterations import Alteration, altered_case, swap_sides
-from ns_reasoner_ros.benchmarks.altered_video import write_altered
 from ns_reasoner_ros.cli.app import app
-from ns_reasoner_ros.demo.drawing import draw
 from ns_reasoner_ros.errors import ReasonerError
+from ns_reasoner_ros.evaluation.benchmarks.alterations import Alteration, altered_case, swap_sides
+from ns_reasoner_ros.evaluation.benchmarks.altered_video import write_altered
 from ns_reasoner_ros.evaluation.cases import Case
 from ns_reasoner_ros.inference.store import ModelStore
 from ns_reasoner_ros.observing import Perceiver
+from ns_reasoner_ros.sources.drawn.clip import draw
 from ns_reasoner_ros.sources.open import open_source
 from ns_reasoner_ros.world.facts import Entity
 from ns_reasoner_ros.world.file import save_world

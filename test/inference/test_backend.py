@@ -7,7 +7,6 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from ns_reasoner_ros.demo.drawing import draw
 from ns_reasoner_ros.errors import ReasonerError
 from ns_reasoner_ros.inference import backend, catalog
 from ns_reasoner_ros.inference.phrases import DetectorPhrases
@@ -19,6 +18,7 @@ from ns_reasoner_ros.perception.recognition.detector import Detector
 from ns_reasoner_ros.perception.settings import SceneSettings
 from ns_reasoner_ros.perception.view import View
 from ns_reasoner_ros.perception.vocabulary import load_vocabulary
+from ns_reasoner_ros.sources.drawn.clip import draw
 from ns_reasoner_ros.sources.frame import Frame
 
 CPU = InferenceSettings(backend="cpu")

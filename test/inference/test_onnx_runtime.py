@@ -9,8 +9,8 @@ import numpy as np
 import onnx
 import pytest
 
-from ns_reasoner_ros.doctor import inference as doctor
-from ns_reasoner_ros.doctor.finding import Verdict
+from ns_reasoner_ros.cli.doctor import inference as doctor
+from ns_reasoner_ros.cli.doctor.finding import Verdict
 from ns_reasoner_ros.errors import ReasonerError
 from ns_reasoner_ros.inference import catalog, onnx_runtime
 from ns_reasoner_ros.inference.backend import load_backend

@@ -13,8 +13,8 @@ import onnx.parser
 import pytest
 import torch
 
-from ns_reasoner_ros.doctor import inference as doctor
-from ns_reasoner_ros.doctor.finding import Verdict
+from ns_reasoner_ros.cli.doctor import inference as doctor
+from ns_reasoner_ros.cli.doctor.finding import Verdict
 from ns_reasoner_ros.errors import ReasonerError
 from ns_reasoner_ros.inference import backend, catalog, torch_device
 from ns_reasoner_ros.inference.numpy_session import NumpySession

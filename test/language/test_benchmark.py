@@ -1,6 +1,11 @@
 from itertools import count
 
-from ns_reasoner_ros.benchmarks.questions import QUESTIONS, Latency, QuestionTimings, time_questions
+from ns_reasoner_ros.evaluation.benchmarks.questions import (
+    QUESTIONS,
+    Latency,
+    QuestionTimings,
+    time_questions,
+)
 
 
 def test_every_question_in_the_mix_is_asked_at_both_sizes():

@@ -5,8 +5,8 @@ from collections import defaultdict
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from ns_reasoner_ros.language.parser import patterns
-from ns_reasoner_ros.language.vocabulary import general_vocabulary, vocabulary_of
+from ns_reasoner_ros.language.chart import patterns
+from ns_reasoner_ros.language.lexicon import general_lexicon, lexicon_of
 from ns_reasoner_ros.reasoning.answer import Status
 
 GUESSED = {
@@ -21,9 +21,9 @@ GUESSED = {
 def phrases_by_category(world):
     """The world's own words where it has any, so that most questions are about something."""
     found = defaultdict(list)
-    for vocabulary in (vocabulary_of(world.snapshot()), general_vocabulary()):
+    for lexicon in (lexicon_of(world.snapshot()), general_lexicon()):
         taken = set(found)
-        for entry in (entry for entries in vocabulary.by_opening.values() for entry in entries):
+        for entry in (entry for entries in lexicon.by_opening.values() for entry in entries):
             if entry.category not in taken:
                 found[entry.category].append(" ".join(entry.words))
     verbs = {

@@ -10,15 +10,15 @@ import pytest
 from PIL import Image, ImageDraw, ImageFont
 from typer.testing import CliRunner
 
-from ns_reasoner_ros.benchmarks.diagrams import Network, Style, draw_network, random_network
-from ns_reasoner_ros.benchmarks.photography import photographed
 from ns_reasoner_ros.cli.app import app
-from ns_reasoner_ros.demo.drawing import draw
 from ns_reasoner_ros.errors import ReasonerError
-from ns_reasoner_ros.perception.diagram import ocr
-from ns_reasoner_ros.perception.diagram.reader import read_diagram
-from ns_reasoner_ros.perception.diagram.telling import world_of
+from ns_reasoner_ros.maps.generator import Network, Style, draw_network, random_network
+from ns_reasoner_ros.maps.photography import photographed
+from ns_reasoner_ros.maps.pictures import ocr
+from ns_reasoner_ros.maps.pictures.reader import read_diagram
+from ns_reasoner_ros.maps.pictures.telling import world_of
 from ns_reasoner_ros.reasoning.answer import Cause
+from ns_reasoner_ros.sources.drawn.clip import draw
 from ns_reasoner_ros.world.facts import LookedFor, Span, Update
 from ns_reasoner_ros.world.world import World
 

@@ -5,10 +5,10 @@ from itertools import combinations
 
 import pytest
 
+from ns_reasoner_ros.maps.search import Graph, cycle_through, shortest_path
+from ns_reasoner_ros.maps.solver import cheapest_path, count_paths
 from ns_reasoner_ros.reasoning.answer import Cause
 from ns_reasoner_ros.reasoning.budget import Budget
-from ns_reasoner_ros.reasoning.routes.search import Graph, cycle_through, shortest_path
-from ns_reasoner_ros.reasoning.routes.solver import cheapest_path, count_paths
 from ns_reasoner_ros.reasoning.values import NoAnswerError
 from ns_reasoner_ros.world.facts import Entity, Fact, FactKind
 from ns_reasoner_ros.world.world import World

@@ -19,7 +19,7 @@ from rclpy.executors import SingleThreadedExecutor
 
 from ns_reasoner_ros.errors import ReasonerError
 from ns_reasoner_ros.nodes import topics
-from ns_reasoner_ros.nodes.client import ReasonerClient
+from ns_reasoner_ros.nodes.client.client import ReasonerClient
 from ns_reasoner_ros.reasoning.answer import Cause
 
 PATIENCE_SEC = 90

@@ -7,7 +7,7 @@ import pytest
 import rclpy
 from sensor_msgs.msg import CompressedImage, Image
 
-from ns_reasoner_ros.nodes.camera import CameraListener
+from ns_reasoner_ros.nodes.scene_parser.camera import CameraListener
 
 
 def test_a_remapped_image_takes_its_compressed_topic_along(graph):

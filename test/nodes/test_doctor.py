@@ -13,17 +13,17 @@ from ns_reasoner_interfaces.msg import Scene
 from rclpy.qos import QoSProfile, ReliabilityPolicy
 from sensor_msgs.msg import Image
 
-from ns_reasoner_ros.doctor.finding import Verdict
-from ns_reasoner_ros.doctor.inference import check_inference
-from ns_reasoner_ros.doctor.ros import check_ros
+from ns_reasoner_ros.cli.doctor.finding import Verdict
+from ns_reasoner_ros.cli.doctor.inference import check_inference
+from ns_reasoner_ros.cli.doctor.ros import check_ros
 from ns_reasoner_ros.errors import ReasonerError
 from ns_reasoner_ros.inference.backend import has_gpu
 from ns_reasoner_ros.inference.catalog import MINILM, SIGLIP
 from ns_reasoner_ros.inference.settings import InferenceSettings
 from ns_reasoner_ros.inference.store import ModelStore
 from ns_reasoner_ros.nodes import topics
-from ns_reasoner_ros.nodes.displays import Displays
 from ns_reasoner_ros.nodes.messages.basics import to_image
+from ns_reasoner_ros.nodes.scene_parser.displays import Displays
 
 SMALL, LARGE = np.zeros((48, 64, 3), np.uint8), np.zeros((480, 640, 3), np.uint8)
 RELIABLE, BEST_EFFORT = ReliabilityPolicy.RELIABLE, ReliabilityPolicy.BEST_EFFORT

@@ -16,10 +16,10 @@ from ns_reasoner_interfaces.srv import Ask
 from sensor_msgs.msg import CompressedImage, Image
 from std_msgs.msg import Header
 
-from ns_reasoner_ros.demo.drawing import draw
 from ns_reasoner_ros.nodes import topics
 from ns_reasoner_ros.nodes.messages.basics import from_time, to_image, to_time
 from ns_reasoner_ros.reasoning.answer import Cause, Status
+from ns_reasoner_ros.sources.drawn.clip import draw
 from ns_reasoner_ros.world.database import list_epochs
 from ns_reasoner_ros.world.facts import Entity, Fact, FactKind
 from ns_reasoner_ros.world.file import load_world

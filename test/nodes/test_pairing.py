@@ -2,9 +2,9 @@ from rclpy.serialization import serialize_message
 from sensor_msgs.msg import Image
 from std_msgs.msg import Header
 
-from ns_reasoner_ros.nodes.arrival import Arrival
 from ns_reasoner_ros.nodes.messages.basics import to_time
-from ns_reasoner_ros.nodes.pairing import PairingInbox
+from ns_reasoner_ros.nodes.scene_parser.arrival import Arrival
+from ns_reasoner_ros.nodes.scene_parser.pairing import PairingInbox
 
 
 def film(inbox, stamps):

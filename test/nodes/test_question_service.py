@@ -12,7 +12,7 @@ from rosgraph_msgs.msg import Clock
 
 from ns_reasoner_ros.errors import ReasonerError
 from ns_reasoner_ros.nodes import topics
-from ns_reasoner_ros.nodes.client import ReasonerClient
+from ns_reasoner_ros.nodes.client.client import ReasonerClient
 from ns_reasoner_ros.nodes.messages.basics import from_time, to_time
 from ns_reasoner_ros.nodes.messages.facts import to_update
 from ns_reasoner_ros.reasoning.answer import Cause, Status

@@ -3,8 +3,8 @@ import pytest
 from ns_reasoner_interfaces.srv import ReadMap
 from sensor_msgs.msg import Image
 
-from ns_reasoner_ros.benchmarks.diagrams import Style, draw_network, random_network
 from ns_reasoner_ros.errors import ReasonerError
+from ns_reasoner_ros.maps.generator import Style, draw_network, random_network
 
 
 def test_a_map_from_a_request_or_the_camera_replaces_the_last(graph):

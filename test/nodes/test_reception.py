@@ -1,4 +1,4 @@
-from ns_reasoner_ros.nodes.reception import Reception
+from ns_reasoner_ros.nodes.question_service.reception import Reception
 from ns_reasoner_ros.world.facts import Entity, Fact, FactKind, LookedFor, Span, Update
 from ns_reasoner_ros.world.world import World
 

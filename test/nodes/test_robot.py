@@ -14,10 +14,10 @@ from rclpy.qos import DurabilityPolicy, QoSProfile
 from sensor_msgs.msg import CameraInfo, Image
 from visualization_msgs.msg import Marker, MarkerArray
 
-from ns_reasoner_ros.demo.drawing import draw
 from ns_reasoner_ros.nodes import topics
 from ns_reasoner_ros.nodes.messages.basics import to_image
 from ns_reasoner_ros.reasoning.answer import Cause
+from ns_reasoner_ros.sources.drawn.clip import draw
 
 PICTURE = draw(0)
 DEPTH = np.full((48, 64), 2000, np.uint16).tobytes()

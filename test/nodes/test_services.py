@@ -19,8 +19,8 @@ from ns_reasoner_ros.errors import ReasonerError
 from ns_reasoner_ros.nodes import topics
 from ns_reasoner_ros.nodes.messages.basics import to_time
 from ns_reasoner_ros.nodes.messages.facts import to_update
-from ns_reasoner_ros.nodes.saving import MAX_FILES
-from ns_reasoner_ros.nodes.watches import MAX_WATCHES
+from ns_reasoner_ros.nodes.question_service.saving import MAX_FILES
+from ns_reasoner_ros.nodes.question_service.watches import MAX_WATCHES
 from ns_reasoner_ros.reasoning.answer import Cause, Status
 from ns_reasoner_ros.world.facts import Entity, Fact, FactKind, LookedFor, Span, Update
 from ns_reasoner_ros.world.file import load_world, world_from_json

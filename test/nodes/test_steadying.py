@@ -1,7 +1,7 @@
 import pytest
 from ns_reasoner_interfaces import msg
 
-from ns_reasoner_ros.nodes.steadying import Steadier
+from ns_reasoner_ros.nodes.question_service.steadying import Steadier
 
 ANSWERS = {
     "y": msg.Answer(status=msg.Answer.ANSWERED, text="yes", has_truth=True, truth=True),

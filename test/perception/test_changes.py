@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 
-from ns_reasoner_ros.demo import sprites
-from ns_reasoner_ros.demo.drawing import draw
+from ns_reasoner_ros.sources.drawn import sprites
+from ns_reasoner_ros.sources.drawn.clip import draw
 from ns_reasoner_ros.sources.frame import Frame
 
 

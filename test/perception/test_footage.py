@@ -4,8 +4,8 @@ import cv2
 import numpy as np
 import pytest
 
-from ns_reasoner_ros.demo.drawing import draw
 from ns_reasoner_ros.reasoning.answer import Cause, Status
+from ns_reasoner_ros.sources.drawn.clip import draw
 from ns_reasoner_ros.sources.frame import Frame
 
 STILL, CUP_GONE = draw(0.0), draw(5.6)

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from ns_reasoner_ros.benchmarks.growth import visited
+from ns_reasoner_ros.evaluation.benchmarks.growth import visited
 from ns_reasoner_ros.inference.catalog import SIGLIP
 from ns_reasoner_ros.inference.phrases import AppearancePhrases
 from ns_reasoner_ros.inference.settings import InferenceSettings

@@ -4,13 +4,13 @@ import av
 import numpy as np
 import pytest
 
-from ns_reasoner_ros.demo.drawing import draw
 from ns_reasoner_ros.inference.backend import load_backend
 from ns_reasoner_ros.inference.settings import InferenceSettings
 from ns_reasoner_ros.perception.recognition.pose import PoseReader
 from ns_reasoner_ros.perception.rect import Rect
 from ns_reasoner_ros.perception.skeleton import ANKLES, HIPS, SHOULDERS, Skeleton
 from ns_reasoner_ros.perception.view import View
+from ns_reasoner_ros.sources.drawn.clip import draw
 from ns_reasoner_ros.sources.frame import Frame
 
 

@@ -6,10 +6,10 @@ import onnx
 import pytest
 from onnx import TensorProto, helper, numpy_helper
 
-from ns_reasoner_ros.demo import sprites
-from ns_reasoner_ros.demo.drawing import draw
 from ns_reasoner_ros.errors import ReasonerError
 from ns_reasoner_ros.perception.scene import LabelledBox
+from ns_reasoner_ros.sources.drawn import sprites
+from ns_reasoner_ros.sources.drawn.clip import draw
 
 STILL = draw(0.0)
 

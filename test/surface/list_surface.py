@@ -18,8 +18,8 @@ from ns_reasoner_ros.nodes.action_parser import ActionParserNode
 from ns_reasoner_ros.nodes.effect_predictor import EffectPredictorNode
 from ns_reasoner_ros.nodes.local_dds import local_dds_environment
 from ns_reasoner_ros.nodes.process import leave_workers
-from ns_reasoner_ros.nodes.question_service import QuestionServiceNode
-from ns_reasoner_ros.nodes.scene_parser import SceneParserNode
+from ns_reasoner_ros.nodes.question_service.node import QuestionServiceNode
+from ns_reasoner_ros.nodes.scene_parser.node import SceneParserNode
 from ns_reasoner_ros.reasoning.registry import OPERATIONS
 
 ROOT = Path(__file__).parents[2]

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 from ns_reasoner_ros.effects.models import ACTOR
 from ns_reasoner_ros.effects.wording.templates import Branch
 from ns_reasoner_ros.effects.wording.wordings import EDIT, Wordings
+from ns_reasoner_ros.language.chart import Chart, Match
 from ns_reasoner_ros.language.meanings import IT, OTHER, NotUnderstoodError, NounPhrase
-from ns_reasoner_ros.language.parser import Chart, Reading
 from ns_reasoner_ros.reasoning.program import call
 
 _SYMBOLS = {
@@ -24,7 +24,7 @@ MAX_READINGS = 8
 _PASSIVE, _ACROSS_SENTENCES, _UNJOINED, _ANY_WORD = 2.0, 12.0, 3.0, 6.0
 """Costs, on the scale of the question grammar's."""
 _STATEMENTS = ("state", "hold", "with", "release", "contain", "bear", "outside", "off", "open", "closed")
-_UNSAID = Reading(5.0, None, NounPhrase(IT))
+_UNSAID = Match(5.0, None, NounPhrase(IT))
 _PASSIVE_MARKS = {"is", "are", "was", "were", "be", "been", "being", "get", "gets", "got"}
 
 
@@ -59,7 +59,7 @@ class _Filled(NamedTuple):
     slot: str
     start: int
     end: int
-    reading: Reading
+    reading: Match
 
 
 class _Match(NamedTuple):
@@ -205,9 +205,9 @@ class Parse:
         if not self._words[start]:
             return
         if slot == "word":
-            readings: Mapping[int, Reading] = {start + 1: Reading(_ANY_WORD, None, self._words[start])}
+            readings: Mapping[int, Match] = {start + 1: Match(_ANY_WORD, None, self._words[start])}
         elif phrases := self._wordings.set_phrases.get(slot):
-            readings = dict.fromkeys(phrases.ends(self._words, start), Reading(0, None, None))
+            readings = dict.fromkeys(phrases.ends(self._words, start), Match(0, None, None))
         else:
             readings = self._chart.starting(_SYMBOLS.get(slot, "Np"), start)
         for end, reading in list(readings.items()):

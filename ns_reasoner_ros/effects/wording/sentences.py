@@ -10,11 +10,11 @@ from ns_reasoner_ros.effects.models import Library
 from ns_reasoner_ros.effects.results import not_understood
 from ns_reasoner_ros.effects.wording.matching import MAX_READINGS, Command, Parse
 from ns_reasoner_ros.effects.wording.wordings import NEWNESS, wordings_of
+from ns_reasoner_ros.language.chart import Chart, Match, Tags
+from ns_reasoner_ros.language.lexicon import lexicon_of
 from ns_reasoner_ros.language.meanings import NotUnderstoodError, NounPhrase
-from ns_reasoner_ros.language.parser import Chart, Reading, Tags
 from ns_reasoner_ros.language.tagging import is_known, tag, words_in
 from ns_reasoner_ros.language.understanding import respellings
-from ns_reasoner_ros.language.vocabulary import vocabulary_of
 from ns_reasoner_ros.reasoning.budget import Budget
 from ns_reasoner_ros.reasoning.operations.things import BY_ID
 from ns_reasoner_ros.world.entity_table import LABEL, Term
@@ -29,7 +29,7 @@ class Passage:
     """Some sentences as words, with where the sentences and the commas fall."""
 
     def __init__(self, text: str, snapshot: Snapshot, library: Library, budget: Budget) -> None:
-        self._wordings, self._vocabulary, self._budget = wordings_of(library), vocabulary_of(snapshot), budget
+        self._wordings, self._lexicon, self._budget = wordings_of(library), lexicon_of(snapshot), budget
         self._ids: dict[str, str] = {}
         self.words: list[str] = []
         self._stops: set[int] = set()
@@ -44,7 +44,7 @@ class Passage:
                 (self._commas if piece == "," else self._stops).add(len(self.words))
             self.words += [_SAME_AS.get(word, word) for word in words_in(piece)]
         for word in self.words:
-            if word in snapshot.index.numbers and not is_known(word, self._vocabulary):
+            if word in snapshot.index.numbers and not is_known(word, self._lexicon):
                 self._ids[word] = word
         if len(self.words) > 1 and self._is_a_stranger_acting(text, snapshot):
             self.words[0] = "someone"
@@ -52,7 +52,7 @@ class Passage:
     def _is_a_stranger_acting(self, text: str, snapshot: Snapshot) -> bool:
         """ "John removes the cube". Where there are people, a name that none has is a mistake."""
         name, verb = self.words[:2]
-        known = name in self._wordings.words or name in self._ids or is_known(name, self._vocabulary)
+        known = name in self._wordings.words or name in self._ids or is_known(name, self._lexicon)
         peopled = Term(LABEL, PERSON) in snapshot.index.terms
         return not known and not peopled and text.lstrip()[:1].isupper() and verb in self._wordings.active
 
@@ -65,14 +65,14 @@ class Passage:
         # The tagger would take a word that it does not know for a noun, and would not guess past it.
         masked = ["single" if word in NEWNESS else word for word in words]
         tags: list[Tags] = []
-        for start, found in enumerate(tag(masked, self._vocabulary)):
+        for start, found in enumerate(tag(masked, self._lexicon)):
             more = {category: dict(readings) for category, readings in found.items()}
             if words[start] in self._ids:
-                more = {"Name": {start + 1: Reading(0, None, BY_ID + self._ids[words[start]])}}
+                more = {"Name": {start + 1: Match(0, None, BY_ID + self._ids[words[start]])}}
             for opening in dict.fromkeys((tuple(words[start : start + 1]), tuple(words[start : start + 2]))):
-                for entry in self._wordings.vocabulary.by_opening.get(opening, ()):
+                for entry in self._wordings.lexicon.by_opening.get(opening, ()):
                     if tuple(words[start : start + len(entry.words)]) == entry.words:
-                        reading = Reading(entry.cost, None, entry.meaning)
+                        reading = Match(entry.cost, None, entry.meaning)
                         more.setdefault(entry.category, {}).setdefault(start + len(entry.words), reading)
             tags.append(more)
         return Chart(words, tags, self._budget)
@@ -104,16 +104,14 @@ class Passage:
         A goal may do without a verb: "cup in box".
         """
         known = self._wordings.words.union(self._ids) if self._ids else self._wordings.words
-        mended = map(list, islice(respellings(self.words, self._vocabulary, known), MAX_READINGS))
+        mended = map(list, islice(respellings(self.words, self._lexicon, known), MAX_READINGS))
         reached = 0
         for words in (*mended, self.words):
             parse = Parse(words, self._chart(words), self._wordings, self._stops, self._commas, of_goal)
             if found := parse.commands():
                 return found
             reached = parse.reached
-        strangers = [
-            word for word in self.words if word not in known and not is_known(word, self._vocabulary)
-        ]
+        strangers = [word for word in self.words if word not in known and not is_known(word, self._lexicon)]
         example = 'try something like "put the cup in the box"'
         if self._wordings.active.keys().isdisjoint(self.words):
             example += ", or add the action to effects.actions_file"

@@ -6,8 +6,8 @@ from functools import cache, lru_cache
 
 from ns_reasoner_ros.effects.models import Form, Library
 from ns_reasoner_ros.effects.wording.templates import Branch, spellings
-from ns_reasoner_ros.language.vocabulary import Vocabulary
-from ns_reasoner_ros.reasoning.lexicon import WordList
+from ns_reasoner_ros.language.lexicon import Lexicon
+from ns_reasoner_ros.reasoning.words import WordList
 from ns_reasoner_ros.schema import CONFIG_DIR, Schema, read_yaml, validate
 
 EDIT = "edit "
@@ -89,21 +89,21 @@ class Wordings:
             *self.fillers.all_words(),
         }
         clauses = [it for model in library.actions.values() for it in (*model.needs, *model.effects)]
-        self.vocabulary = Vocabulary()
+        self.lexicon = Lexicon()
         for word in {it.word for it in clauses if it.form is Form.FACT and not it.object}.union(
             library.opposites
         ):
-            self.vocabulary.add(word, "State", word)
+            self.lexicon.add(word, "State", word)
         for clause in clauses:
             if clause.form is Form.FACT and clause.object and clause.word != "holding":
-                self.vocabulary.add(clause.word, "Relation", clause.word, 0.5)
+                self.lexicon.add(clause.word, "Relation", clause.word, 0.5)
             elif clause.form is Form.ATTRIBUTE:
-                self.vocabulary.add(clause.value, "Value", (clause.word, clause.value), 0.5)
+                self.lexicon.add(clause.value, "Value", (clause.word, clause.value), 0.5)
         for word, relation in _AS_RELATION.items():
-            self.vocabulary.add(word, "Relation", relation)
+            self.lexicon.add(word, "Relation", relation)
         for word in NEWNESS:
-            self.vocabulary.add(word, "$alone", None)
-        self.words.update(self.vocabulary.words, *(it.all_words() for it in self.set_phrases.values()))
+            self.lexicon.add(word, "$alone", None)
+        self.words.update(self.lexicon.words, *(it.all_words() for it in self.set_phrases.values()))
 
     def reworded(self, text: str) -> str:
         return self._reworded.sub(lambda found: self._rewordings.get(found[0].lower(), found[0]), text)

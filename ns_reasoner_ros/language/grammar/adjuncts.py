@@ -1,9 +1,9 @@
 """What may be added to a clause: "with the knife", "to cut it", "twice", "at the end"."""
 
 from ns_reasoner_ros.language.acts import AGAIN, Act, Adjunct, Timing
+from ns_reasoner_ros.language.chart import rule
 from ns_reasoner_ros.language.meanings import IT, THERE, NotUnderstoodError, NounPhrase
-from ns_reasoner_ros.language.parser import rule
-from ns_reasoner_ros.reasoning.lexicon import main_word, verb_entry
+from ns_reasoner_ros.reasoning.words import main_word, verb_entry
 
 
 def adjusted(act: Act, *adjuncts: Adjunct | None) -> Act:

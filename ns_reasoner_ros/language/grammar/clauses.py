@@ -1,10 +1,10 @@
 """Clauses in every tense and voice, whole or with a gap where the thing asked about belongs."""
 
 from ns_reasoner_ros.language.acts import Act, Adjunct, Timing
+from ns_reasoner_ros.language.chart import alias, rule
 from ns_reasoner_ros.language.grammar.adjuncts import adjusted, purpose, role
 from ns_reasoner_ros.language.meanings import IT, THE_ROBOT, THEY, NotUnderstoodError, NounPhrase
-from ns_reasoner_ros.language.parser import alias, rule
-from ns_reasoner_ros.reasoning.lexicon import BE, verb_entry
+from ns_reasoner_ros.reasoning.words import BE, verb_entry
 from ns_reasoner_ros.world.facts import PRESENT
 
 

@@ -1,5 +1,6 @@
 """Questions about how many there are, of which there are more, and what is most common."""
 
+from ns_reasoner_ros.language.chart import alias, rule
 from ns_reasoner_ros.language.grammar.noun_phrases import Nominal
 from ns_reasoner_ros.language.grammar.scene_questions import alternatives, contrast
 from ns_reasoner_ros.language.meanings import (
@@ -9,7 +10,6 @@ from ns_reasoner_ros.language.meanings import (
     Filter,
     NounPhrase,
 )
-from ns_reasoner_ros.language.parser import alias, rule
 from ns_reasoner_ros.reasoning.program import Program, call
 
 alias("There", "$be there $still?", "$be", "$be left", "have there been", "did you see", "have you seen")

@@ -4,11 +4,11 @@ from dataclasses import replace
 from functools import partial, reduce
 
 from ns_reasoner_ros.language.acts import Act
+from ns_reasoner_ros.language.chart import alias, rule
+from ns_reasoner_ros.language.lexicon import Noun
 from ns_reasoner_ros.language.meanings import EVERY_THING, OTHERS, UNCHANGED, Filter, NounPhrase
-from ns_reasoner_ros.language.parser import alias, rule
-from ns_reasoner_ros.language.vocabulary import Noun
-from ns_reasoner_ros.reasoning.lexicon import APPEARANCE
 from ns_reasoner_ros.reasoning.program import Argument, Program, call
+from ns_reasoner_ros.reasoning.words import APPEARANCE
 
 _BEYOND_ALL = {
     "left of": "left",

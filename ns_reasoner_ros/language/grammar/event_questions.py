@@ -3,15 +3,15 @@
 from collections.abc import Callable
 
 from ns_reasoner_ros.language.acts import AGAIN, Act, Adjunct
+from ns_reasoner_ros.language.chart import alias, rule
 from ns_reasoner_ros.language.grammar.adjuncts import adjusted, role
 from ns_reasoner_ros.language.grammar.descriptions import state
 from ns_reasoner_ros.language.grammar.noun_phrases import Nominal, excluding
 from ns_reasoner_ros.language.grammar.occasions import timed_by
 from ns_reasoner_ros.language.grammar.scene_questions import alternatives, contrast, is_it, is_there
 from ns_reasoner_ros.language.meanings import ANYTHING, EVERY_THING, IT, THEY, NotUnderstoodError, NounPhrase
-from ns_reasoner_ros.language.parser import alias, rule
-from ns_reasoner_ros.reasoning.lexicon import BE, main_word, verb_entry
 from ns_reasoner_ros.reasoning.program import Program, call
+from ns_reasoner_ros.reasoning.words import BE, main_word, verb_entry
 from ns_reasoner_ros.world.facts import PRESENT
 
 

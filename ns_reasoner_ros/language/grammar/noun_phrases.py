@@ -3,7 +3,9 @@
 from dataclasses import dataclass, replace
 
 from ns_reasoner_ros.language.acts import Act, pick
+from ns_reasoner_ros.language.chart import alias, rule
 from ns_reasoner_ros.language.grammar.descriptions import doing, other_than, ranked, same
+from ns_reasoner_ros.language.lexicon import Noun
 from ns_reasoner_ros.language.meanings import (
     ANY_PERSON,
     ANYTHING,
@@ -21,10 +23,8 @@ from ns_reasoner_ros.language.meanings import (
     NotUnderstoodError,
     NounPhrase,
 )
-from ns_reasoner_ros.language.parser import alias, rule
-from ns_reasoner_ros.language.vocabulary import Noun
-from ns_reasoner_ros.reasoning.lexicon import APPEARANCE, THING, main_word
 from ns_reasoner_ros.reasoning.program import Program, call
+from ns_reasoner_ros.reasoning.words import APPEARANCE, THING, main_word
 
 _OTHER = Filter(lambda things: things, word="other")
 

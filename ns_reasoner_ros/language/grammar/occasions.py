@@ -1,13 +1,13 @@
 """Timing one event by another: "after they sat down", "before being washed", "during the first cut"."""
 
 from ns_reasoner_ros.language.acts import SAME_VERB, Act, Adjunct, Timing
+from ns_reasoner_ros.language.chart import alias, rule
 from ns_reasoner_ros.language.grammar.adjuncts import adjusted, role
 from ns_reasoner_ros.language.grammar.noun_phrases import head
+from ns_reasoner_ros.language.lexicon import Noun
 from ns_reasoner_ros.language.meanings import IT, OTHER, UNCHANGED, NotUnderstoodError, NounPhrase
-from ns_reasoner_ros.language.parser import alias, rule
-from ns_reasoner_ros.language.vocabulary import Noun
-from ns_reasoner_ros.reasoning.lexicon import BE, verb_entry
 from ns_reasoner_ros.reasoning.program import call
+from ns_reasoner_ros.reasoning.words import BE, verb_entry
 
 INTERACT = "interact with"
 

@@ -1,15 +1,15 @@
 """Questions about where something is, was or went, and about the state that it was left in."""
 
 from ns_reasoner_ros.language.acts import Act, Adjunct
+from ns_reasoner_ros.language.chart import alias, rule
 from ns_reasoner_ros.language.grammar.adjuncts import adjusted
 from ns_reasoner_ros.language.grammar.descriptions import related
 from ns_reasoner_ros.language.grammar.noun_phrases import Nominal
 from ns_reasoner_ros.language.grammar.occasions import timed_by
 from ns_reasoner_ros.language.grammar.scene_questions import is_it
 from ns_reasoner_ros.language.meanings import ANY_PERSON, EVERY_THING, NotUnderstoodError, NounPhrase, compare
-from ns_reasoner_ros.language.parser import alias, rule
-from ns_reasoner_ros.reasoning.lexicon import BE, lexicon, verb_entry
 from ns_reasoner_ros.reasoning.program import Program, call
+from ns_reasoner_ros.reasoning.words import BE, verb_entry, word_meanings
 
 
 def _where(name: str, act: Act) -> Program:
@@ -108,7 +108,7 @@ def _left(phrase: NounPhrase, state: str) -> Program:
 
 @rule("Question", "who left Simple State")
 def who_left_it(phrase: NounPhrase, state: str) -> Program:
-    verb = next((verb for verb, entry in lexicon().verbs.items() if entry.leaves == state), None)
+    verb = next((verb for verb, entry in word_meanings().verbs.items() if entry.leaves == state), None)
     if verb is None:
         raise NotUnderstoodError(f'I know of no action that leaves something "{state}"')
     return Act(verb, object=NounPhrase(_left(phrase, state)), ordinal=-1).which(ANY_PERSON, as_subject=True)
@@ -134,7 +134,7 @@ def left_for(phrase: NounPhrase, state: str, bound: str | None, seconds: float) 
 @rule("Question", "did Simple forget|fail|neglect to BasePhrase")
 def forgot(who: NounPhrase, act: Act) -> Program:
     """Whoever closed it once, opened it again and went away has forgotten to close it."""
-    state = lexicon().states.get(verb_entry(act.verb).leaves or "")
+    state = word_meanings().states.get(verb_entry(act.verb).leaves or "")
     if state and state.opposite in ("open", "on") and act.object and act == Act(act.verb, object=act.object):
         return did_they_leave_it(who, act.object, str(state.opposite))
     return act.said_of(who)._replace(negated=True).truth()

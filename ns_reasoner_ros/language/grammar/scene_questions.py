@@ -3,6 +3,7 @@
 from dataclasses import replace
 from functools import reduce
 
+from ns_reasoner_ros.language.chart import alias, rule
 from ns_reasoner_ros.language.grammar.descriptions import identified, related
 from ns_reasoner_ros.language.grammar.noun_phrases import Nominal, as_one, excluding
 from ns_reasoner_ros.language.meanings import (
@@ -17,9 +18,8 @@ from ns_reasoner_ros.language.meanings import (
     compare,
     distribute,
 )
-from ns_reasoner_ros.language.parser import alias, rule
-from ns_reasoner_ros.reasoning.lexicon import THING, main_word
 from ns_reasoner_ros.reasoning.program import Program, call
+from ns_reasoner_ros.reasoning.words import THING, main_word
 
 
 def alternatives(one: str, other: str, if_one: Program, if_other: Program) -> Program:

@@ -3,9 +3,9 @@
 from collections.abc import Callable
 
 from ns_reasoner_ros.language.acts import Act
+from ns_reasoner_ros.language.chart import alias, rule
 from ns_reasoner_ros.language.grammar.noun_phrases import Nominal, as_one
 from ns_reasoner_ros.language.meanings import EVERY_THING, IT, THEY, NotUnderstoodError, NounPhrase
-from ns_reasoner_ros.language.parser import alias, rule
 from ns_reasoner_ros.reasoning.program import Argument, Program, call
 
 Frame = Callable[[Program], Program]

@@ -5,8 +5,8 @@ from functools import partial, reduce
 from itertools import pairwise
 
 from ns_reasoner_ros.language.acts import Act
+from ns_reasoner_ros.language.chart import rule
 from ns_reasoner_ros.language.meanings import ANY_PERSON, IT, NounPhrase
-from ns_reasoner_ros.language.parser import rule
 from ns_reasoner_ros.reasoning.program import Program, call
 
 

@@ -3,12 +3,12 @@
 from collections.abc import Callable
 
 from ns_reasoner_ros.language.acts import Act, pick
+from ns_reasoner_ros.language.chart import alias, rule
 from ns_reasoner_ros.language.grammar.occasions import timed_by
 from ns_reasoner_ros.language.grammar.scene_questions import alternatives
 from ns_reasoner_ros.language.meanings import NounPhrase, compare
-from ns_reasoner_ros.language.parser import alias, rule
-from ns_reasoner_ros.reasoning.lexicon import BE
 from ns_reasoner_ros.reasoning.program import Program, call
+from ns_reasoner_ros.reasoning.words import BE
 
 
 def _named(act: Act) -> str:

@@ -21,7 +21,7 @@ class MapReading:
 def to_read_map(image: Image | None, name: str, *, dry_run: bool, with_drawing: bool) -> ReadMap.Request:
     request = ReadMap.Request(name=name, dry_run=dry_run, with_drawing=with_drawing)
     if image is not None:
-        from ns_reasoner_ros.perception.diagram.drawing import encoded
+        from ns_reasoner_ros.maps.pictures.drawing import encoded
 
         request.compressed_image.format = "png"
         request.compressed_image.data.frombytes(encoded(image, "PNG"))

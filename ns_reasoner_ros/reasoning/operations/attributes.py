@@ -8,15 +8,15 @@ from ns_reasoner_ros.reasoning.answer import Cause
 from ns_reasoner_ros.reasoning.context import Context
 from ns_reasoner_ros.reasoning.english import Phrase, none_of, phrase_of
 from ns_reasoner_ros.reasoning.inflection import plain
-from ns_reasoner_ros.reasoning.lexicon import APPEARANCE, lexicon, main_word
 from ns_reasoner_ros.reasoning.registry import operation
 from ns_reasoner_ros.reasoning.values import Doubt, NoAnswerError, Things, Truth, Word, Words, made_total
+from ns_reasoner_ros.reasoning.words import APPEARANCE, main_word, word_meanings
 from ns_reasoner_ros.world.entity_table import NAME, spell
 
 
 def _unsought(context: Context, key: str) -> Doubt | None:
     key = main_word("attributes", key.partition(" and ")[0])
-    entry = lexicon().attributes.get(key)
+    entry = word_meanings().attributes.get(key)
     if key == NAME or (entry and entry.or_label):
         return None
     return context.window.unsought(
@@ -33,7 +33,7 @@ def values_of(context: Context, things: Things, key: str) -> dict[int, str]:
         own, others = values_of(context, things, first), values_of(context, things, rest)
         return {number: f"{value} {others[number]}" for number, value in own.items() if number in others}
     main = main_word("attributes", plain(key))
-    entry = lexicon().attributes.get(main)
+    entry = word_meanings().attributes.get(main)
     values = {}
     for number in things.likely():
         entity = context.entity(number)
@@ -69,7 +69,7 @@ def _words(things: Things, values: dict[int, str]) -> Words:
 
 
 def _having(style: str, things: Phrase, key: str, value: str) -> str:
-    if value == "yes" or key in lexicon().attributes:
+    if value == "yes" or key in word_meanings().attributes:
         return f"{key if value == 'yes' else value} {things:*}"
     return f"{things:*} with {key} {value}"
 
@@ -78,7 +78,7 @@ def _having(style: str, things: Phrase, key: str, value: str) -> str:
 def having(context: Context, things: Things, key: str, value: str) -> Things:
     """Those whose attribute `key` has this value."""
     found = things.weighted(np.minimum(things.p, context.members(context.glossary.values(key, value))))
-    if context.loose and not found.best and (entry := lexicon().attributes.get(key)):
+    if context.loose and not found.best and (entry := word_meanings().attributes.get(key)):
         akin = [term for each in entry.loosely.get(value, ()) for term in context.glossary.values(key, each)]
         found = things.weighted(np.minimum(things.p, context.members(akin)))
     return found.but(doubt=_unsought(context, key) if things.best else None)

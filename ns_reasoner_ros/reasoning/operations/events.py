@@ -9,7 +9,6 @@ from ns_reasoner_ros.reasoning.context import Context
 from ns_reasoner_ros.reasoning.english import Phrase
 from ns_reasoner_ros.reasoning.glossary import covers_verb, is_a
 from ns_reasoner_ros.reasoning.inflection import gerund, past, plain
-from ns_reasoner_ros.reasoning.lexicon import BE, THING, lexicon, main_word, verb_entry
 from ns_reasoner_ros.reasoning.operations.intervals import best_overlapping
 from ns_reasoner_ros.reasoning.operations.loose_events import LooseSearch
 from ns_reasoner_ros.reasoning.operations.roles import put_back, taken_out
@@ -27,6 +26,7 @@ from ns_reasoner_ros.reasoning.registry import operation
 from ns_reasoner_ros.reasoning.search import Search
 from ns_reasoner_ros.reasoning.values import LIKELY, Doubt, Events, Things, made_total
 from ns_reasoner_ros.reasoning.weighing import weigh_events
+from ns_reasoner_ros.reasoning.words import BE, THING, main_word, verb_entry, word_meanings
 from ns_reasoner_ros.world.entity_table import LABEL, NOBODY, Term
 from ns_reasoner_ros.world.facts import PERSON, PRESENT, ROBOT, UNNAMED, FactKind
 
@@ -235,7 +235,9 @@ def changes(context: Context) -> Events:
     acts = [
         n for n, it in enumerate(predicates) if it.kind is FactKind.ACTION and verb_entry(it.word).changes
     ]
-    conditions = [n for verb in (*lexicon().states, "in") for n in context.glossary.verb(BE + verb).direct]
+    conditions = [
+        n for verb in (*word_meanings().states, "in") for n in context.glossary.verb(BE + verb).direct
+    ]
     began = context.rows(conditions)
     observed = context.snapshot.coverage.observed
     # What was so when watching began is no change.

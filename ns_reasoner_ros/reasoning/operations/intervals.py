@@ -5,8 +5,8 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from ns_reasoner_ros.reasoning.context import Context, ranges
-from ns_reasoner_ros.reasoning.lexicon import verb_entry
 from ns_reasoner_ros.reasoning.values import Events, Floats, Ints
+from ns_reasoner_ros.reasoning.words import verb_entry
 
 Tie = Literal["none", "subject", "object"]
 """What two events must have in common to be compared: "picked it up" speaks of the same object."""

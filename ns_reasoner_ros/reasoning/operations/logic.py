@@ -4,11 +4,11 @@ import numpy as np
 
 from ns_reasoner_ros.reasoning.context import Context
 from ns_reasoner_ros.reasoning.english import listed, none_of, phrase_of
-from ns_reasoner_ros.reasoning.lexicon import main_word
 from ns_reasoner_ros.reasoning.operations.order import never
 from ns_reasoner_ros.reasoning.registry import operation
 from ns_reasoner_ros.reasoning.values import LIKELY, Doubt, Events, Things, Truth, Word, Words, made_total
 from ns_reasoner_ros.reasoning.weighing import weigh_found
+from ns_reasoner_ros.reasoning.words import main_word
 
 
 def _doubt_of_a_yes(doubt: Doubt | None) -> Doubt | None:

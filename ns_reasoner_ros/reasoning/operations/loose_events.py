@@ -7,7 +7,6 @@ import numpy as np
 
 from ns_reasoner_ros.reasoning.answer import Cause
 from ns_reasoner_ros.reasoning.context import Context
-from ns_reasoner_ros.reasoning.lexicon import BE, lexicon, main_word, role_names, verb_entry
 from ns_reasoner_ros.reasoning.operations.stored_events import (
     PART_OF,
     arrivals,
@@ -18,6 +17,7 @@ from ns_reasoner_ros.reasoning.operations.stored_events import (
     united,
 )
 from ns_reasoner_ros.reasoning.values import LIKELY, LOOSE_CONFIDENCE, Doubt, Events, Things
+from ns_reasoner_ros.reasoning.words import BE, main_word, role_names, verb_entry, word_meanings
 
 
 class LooseSearch:
@@ -63,7 +63,7 @@ class LooseSearch:
 
     def _last_resorts(self) -> Iterator[Events]:
         context, verb, main = self._context, self._verb, main_word("verbs", self._verb)
-        if verb.startswith("re") and main not in lexicon().verbs:
+        if verb.startswith("re") and main not in word_meanings().verbs:
             once = verb.removeprefix("re").lstrip()
             done = self._fitting(self._named(once, *verb_entry(once).loosely))
             yield done.take(context.starts(done.rows) > context.starts(done.rows).min(initial=np.inf))
@@ -106,7 +106,7 @@ class LooseSearch:
 @lru_cache(maxsize=1024)
 def _with_other_particle(verb: str) -> tuple[str, ...]:
     """To chop up is to chop, and to pull out is to pull, but to take off is not to take."""
-    if main_word("verbs", verb) not in lexicon().verbs and verb.endswith((" up", " down")):
+    if main_word("verbs", verb) not in word_meanings().verbs and verb.endswith((" up", " down")):
         return (verb.rpartition(" ")[0],)
     longer = () if " " in verb or verb_entry(verb).changes else (f"{verb} out", f"{verb} off")
     return tuple(it for it in longer if not verb_entry(it).changes)
@@ -117,5 +117,5 @@ def _wider_verbs(verb: str) -> frozenset[str]:
     if verb_entry(verb).changes or verb_entry(verb).lasting:
         return frozenset()
     names = {verb, main_word("verbs", verb), *_with_other_particle(verb)}
-    entries = lexicon().verbs.items()
+    entries = word_meanings().verbs.items()
     return frozenset(word for word, it in entries if not it.lasting and not names.isdisjoint(it.includes))

@@ -9,7 +9,6 @@ from ns_reasoner_ros.reasoning.context import Context
 from ns_reasoner_ros.reasoning.english import Phrase, phrase_of
 from ns_reasoner_ros.reasoning.glossary import is_a
 from ns_reasoner_ros.reasoning.identities import weigh_names
-from ns_reasoner_ros.reasoning.lexicon import BODY_PART
 from ns_reasoner_ros.reasoning.operations.events import objectless_doubt
 from ns_reasoner_ros.reasoning.operations.intervals import distinct
 from ns_reasoner_ros.reasoning.operations.roles import filled
@@ -26,6 +25,7 @@ from ns_reasoner_ros.reasoning.values import (
     Words,
     made_total,
 )
+from ns_reasoner_ros.reasoning.words import BODY_PART
 from ns_reasoner_ros.world.entity_table import NOBODY
 
 Bound = Literal["equal", "more", "less", "at least", "at most"]

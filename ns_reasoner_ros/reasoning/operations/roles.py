@@ -4,7 +4,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ns_reasoner_ros.reasoning.context import Context
-from ns_reasoner_ros.reasoning.lexicon import BE, BODY_PART, role_names
 from ns_reasoner_ros.reasoning.operations.intervals import best_earlier, best_overlapping, timed
 from ns_reasoner_ros.reasoning.operations.stored_events import (
     joined,
@@ -19,6 +18,7 @@ from ns_reasoner_ros.reasoning.values import (
     Ints,
     Things,
 )
+from ns_reasoner_ros.reasoning.words import BE, BODY_PART, role_names
 from ns_reasoner_ros.world.entity_table import NOBODY
 
 _ROLE_SLACK_SEC = 1.0

@@ -9,7 +9,6 @@ from ns_reasoner_ros.reasoning.answer import Cause
 from ns_reasoner_ros.reasoning.context import Context
 from ns_reasoner_ros.reasoning.glossary import value_names
 from ns_reasoner_ros.reasoning.inflection import plain
-from ns_reasoner_ros.reasoning.lexicon import BE, THING, lexicon, main_word
 from ns_reasoner_ros.reasoning.operations.attributes import values_of
 from ns_reasoner_ros.reasoning.operations.events import events, is_about_the_floor, ongoing
 from ns_reasoner_ros.reasoning.operations.participants import subjects
@@ -27,6 +26,7 @@ from ns_reasoner_ros.reasoning.values import (
     inheriting,
     made_total,
 )
+from ns_reasoner_ros.reasoning.words import BE, THING, main_word, word_meanings
 from ns_reasoner_ros.world.entity_table import NOBODY
 from ns_reasoner_ros.world.facts import PERSON, ZONE
 
@@ -243,7 +243,7 @@ def in_between(context: Context, things: Things, one: Things, other: Things) -> 
 
 def _sizes(context: Context, things: Things) -> Places:
     """By the attribute "size", a word or a number, or else by the area of the box."""
-    scale = list(lexicon().attributes["size"].values)
+    scale = list(word_meanings().attributes["size"].values)
     likely, stated = things.likely(), values_of(context, things, "size")
     sizes = np.full(len(things.p), np.nan)
     for number, text in stated.items():

@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 from ns_reasoner_ros.reasoning.context import Context
 from ns_reasoner_ros.reasoning.glossary import is_a
 from ns_reasoner_ros.reasoning.identities import weigh_mix_ups
-from ns_reasoner_ros.reasoning.lexicon import BE, BODY_PART, THING, lexicon, role_names, verb_entry
 from ns_reasoner_ros.reasoning.values import LIKELY, Events, Floats, Ints, Things
+from ns_reasoner_ros.reasoning.words import BE, BODY_PART, THING, role_names, verb_entry, word_meanings
 from ns_reasoner_ros.world.entity_table import NOBODY
 from ns_reasoner_ros.world.facts import PERSON
 
@@ -57,7 +57,7 @@ def _done_with(context: Context, tools: NDArray[np.bool_], *, at_end: bool) -> E
 def stored(context: Context, verb: str, *, at_end: bool, objects: Things | None = None) -> Events:
     """The facts that `verb` names. `objects` only narrows the search: others may remain."""
     match = context.glossary.verb(verb)
-    relation = lexicon().relations.get(verb.removeprefix(BE))
+    relation = word_meanings().relations.get(verb.removeprefix(BE))
     symmetric = relation is not None and relation.symmetric
     any_object = objects is not None and objects.p[NOBODY] > 0
     predicates = match.direct + (match.with_preposition if any_object else ())

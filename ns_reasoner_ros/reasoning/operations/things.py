@@ -7,7 +7,6 @@ from ns_reasoner_ros.reasoning.context import Context
 from ns_reasoner_ros.reasoning.english import none_of
 from ns_reasoner_ros.reasoning.glossary import covers_noun, is_a
 from ns_reasoner_ros.reasoning.inflection import plain, plural, with_article
-from ns_reasoner_ros.reasoning.lexicon import BODY_PART, ROOM, THING, lexicon, main_word, role_names
 from ns_reasoner_ros.reasoning.operations.places import sighting_of
 from ns_reasoner_ros.reasoning.operations.stored_events import parts
 from ns_reasoner_ros.reasoning.registry import operation
@@ -23,6 +22,7 @@ from ns_reasoner_ros.reasoning.values import (
 )
 from ns_reasoner_ros.reasoning.weighing import never_found
 from ns_reasoner_ros.reasoning.window import LateSearchDoubt
+from ns_reasoner_ros.reasoning.words import BODY_PART, ROOM, THING, main_word, role_names, word_meanings
 from ns_reasoner_ros.world.entity_table import LABEL, NAME, NOBODY, Term
 from ns_reasoner_ros.world.facts import PERSON, ROBOT, Box, FactKind
 
@@ -66,7 +66,7 @@ def _answering_to(context: Context, noun: str) -> Floats:
     if context.loose and not p.any() and whole and (wholes := _called(context, whole)).any():
         # "The pump screw" is a screw that has to do with the pump or, failing that, any screw.
         p = np.minimum(_called(context, head), 1 if context.looser else parts(context, wholes))
-    entry = lexicon().nouns.get(main_word("nouns", head))
+    entry = word_meanings().nouns.get(main_word("nouns", head))
     if context.looser and entry and entry.broad:
         # The question grants that it was a tool, say, and nothing says otherwise.
         p = np.maximum(
@@ -77,7 +77,7 @@ def _answering_to(context: Context, noun: str) -> Floats:
 
 def _has_a_look(noun: str) -> bool:
     """What makes a tool or a nurse does not show in a crop."""
-    entry = lexicon().nouns.get(main_word("nouns", noun))
+    entry = word_meanings().nouns.get(main_word("nouns", noun))
     is_abstract = entry is not None and (entry.broad or bool(entry.role))
     return not (is_abstract or noun == ROBOT or any(is_a(noun, kind) for kind in (PERSON, BODY_PART, ROOM)))
 
@@ -89,7 +89,7 @@ def _unsorted_doubt(context: Context, noun: str) -> Doubt | None:
         return Doubt(Cause.NOT_LOOKED_FOR, f"nothing says where the {noun} is; ask without it")
     if noun != PERSON and is_a(noun, PERSON) and _called(context, PERSON).any():
         return Doubt(Cause.NOT_LOOKED_FOR, f"nothing says who is {with_article(noun)}; ask about a person")
-    entry = lexicon().nouns.get(main_word("nouns", head))
+    entry = word_meanings().nouns.get(main_word("nouns", head))
     if head == noun or not (Term(LABEL, head) in context.glossary.terms or (entry and entry.broad)):
         return None
     return Doubt(
@@ -114,7 +114,7 @@ def things(context: Context, noun: str) -> Things:
             doubt = context.window.unsought(noun, lambda sought: covers_noun(sought.labels, noun), remedy)
         if not p.any():
             doubt = doubt or _unsorted_doubt(context, noun)
-    entry = lexicon().nouns.get(main)
+    entry = word_meanings().nouns.get(main)
     if entry and entry.all_but and not p.any():
         p = np.where(things(context, entry.all_but).p > 0, 0, _inanimate(context))
     if entry and entry.role:

@@ -8,7 +8,6 @@ from ns_reasoner_ros.reasoning.answer import Cause
 from ns_reasoner_ros.reasoning.context import Context
 from ns_reasoner_ros.reasoning.english import listed, none_of, phrase_of
 from ns_reasoner_ros.reasoning.inflection import plain
-from ns_reasoner_ros.reasoning.lexicon import BE, lexicon, main_word, role_names
 from ns_reasoner_ros.reasoning.operations.events import verb_doubt
 from ns_reasoner_ros.reasoning.operations.places import position_of, require_remembered, sighting_of
 from ns_reasoner_ros.reasoning.operations.quantities import SECONDS
@@ -16,6 +15,7 @@ from ns_reasoner_ros.reasoning.operations.stored_events import events_at, joined
 from ns_reasoner_ros.reasoning.registry import operation
 from ns_reasoner_ros.reasoning.values import LIKELY, Doubt, Events, NoAnswerError, Number, Things, Word, Words
 from ns_reasoner_ros.reasoning.window import seconds
+from ns_reasoner_ros.reasoning.words import BE, main_word, role_names, word_meanings
 from ns_reasoner_ros.world.entity_table import NOBODY
 from ns_reasoner_ros.world.facts import MISTAKABLE, OUT_OF_VIEW, PRESENT, TOLD, FactKind
 
@@ -35,7 +35,7 @@ _PLACINGS = {
 
 def _left_in(context: Context, state: str) -> Events:
     """The actions that bring `state` about, with their objects as subjects."""
-    verbs = [verb for verb, entry in lexicon().verbs.items() if entry.leaves == state]
+    verbs = [verb for verb, entry in word_meanings().verbs.items() if entry.leaves == state]
     rows = context.all_rows([number for verb in verbs for number in context.glossary.verb(verb).direct])
     done = events_at(context, rows[context.starts(rows) <= context.window.end]).likely()
     return done.but(subjects=done.objects)
@@ -59,7 +59,7 @@ def _evidence_of(context: Context, state: str, opposite: str, *, at_end: bool) -
 def in_state(context: Context, things: Things, state: str) -> Things:
     """Those that are, or were, in a state such as "open"."""
     state = main_word("states", plain(state))
-    entry = lexicon().states.get(state)
+    entry = word_meanings().states.get(state)
     opposite = entry.opposite if entry and entry.opposite else f"not {state}"
     facts, against = (
         _evidence_of(context, *pair, at_end=things.at_end) for pair in ((state, opposite), (opposite, state))
@@ -104,7 +104,7 @@ def state_of(context: Context, things: Things) -> Words:
     """The states, such as "open", that they are in."""
     things.require(things.likely(), none_of(things))
     told = (word for kind, word in context.glossary.predicates if kind is FactKind.STATE)
-    states = {*lexicon().states, *(main_word("states", plain(word)) for word in told)} - {
+    states = {*word_meanings().states, *(main_word("states", plain(word)) for word in told)} - {
         PRESENT,
         OUT_OF_VIEW,
         MISTAKABLE,

@@ -3,11 +3,11 @@
 import numpy as np
 import pytest
 
-from ns_reasoner_ros.demo.drawing import draw
 from ns_reasoner_ros.errors import ReasonerError
 from ns_reasoner_ros.perception.space.settings import SpaceSettings
 from ns_reasoner_ros.reasoner import Reasoner
 from ns_reasoner_ros.settings import Settings
+from ns_reasoner_ros.sources.drawn.clip import draw
 
 LOOKING_ALONG_X = (-0.5, 0.5, -0.5, 0.5)
 TRAY = "zones: [{name: tray, polygon: [[0.1, 0.4], [0.4, 0.4], [0.4, 0.9], [0.1, 0.9]]%s}]"

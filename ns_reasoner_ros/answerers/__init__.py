@@ -1,1 +1,0 @@
-"""Learned answerers. What they say is always marked as an estimate."""

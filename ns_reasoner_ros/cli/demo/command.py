@@ -1,0 +1,76 @@
+"""`ns-reasoner demo`"""
+
+import os
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ns_reasoner_ros.cli.console import notices, progress_bar, results
+from ns_reasoner_ros.cli.options import Config, Topic
+from ns_reasoner_ros.errors import ReasonerError
+
+_MAIN_QUESTION = "Did the person take the cup before opening the box?"
+_ABOUT_THE_DRAWING = (
+    "Did they open the box before picking up the mug?",
+    "What did the person take?",
+    "How many times was the box opened?",
+    "Is there a cup?",
+    "Is there a giraffe?",
+)
+_ABOUT_ANYTHING = ("What did the person take first?", "What happened?", "How many people were there?")
+_CAMERA_SEC = 20.0
+
+
+def demo(
+    source: Annotated[
+        str | None, typer.Argument(help="Your video, bag or camera (0). Without it, a scene is drawn.")
+    ] = None,
+    output: Annotated[Path, typer.Option("--output", "-o", metavar="FOLDER")] = Path("demo_output"),
+    topic: Topic = None,
+    config: Config = None,
+) -> None:
+    """Play a scene through the real nodes, ask about it, and save an annotated picture."""
+    from ns_reasoner_ros.cli.demo.picture import save_picture
+    from ns_reasoner_ros.cli.printing import print_answer
+    from ns_reasoner_ros.nodes.availability import require_ros
+    from ns_reasoner_ros.nodes.local_dds import local_dds_environment
+    from ns_reasoner_ros.settings import load_settings
+    from ns_reasoner_ros.sources.drawn.clip import write_clip
+    from ns_reasoner_ros.sources.open import open_source
+
+    os.environ.update(local_dds_environment())
+    require_ros()
+    from ns_reasoner_ros.cli.demo.live import watch_and_ask
+
+    try:
+        output.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise ReasonerError(f"Cannot make the folder {output}: {error.strerror}. Choose another.") from error
+    questions = (_MAIN_QUESTION, *(_ABOUT_ANYTHING if source else _ABOUT_THE_DRAWING))
+    if source is None:
+        source = str(output / "drawn.mp4")
+        write_clip(Path(source))
+        results.print(
+            f"This scene is drawn, not filmed ({source}): a hand takes a cup, then opens a box.\n"
+            "The detector and the nodes are the real ones, and get nothing but its pixels."
+        )
+    opened = open_source(source, topic=topic)
+    period_sec = load_settings(config).scene.frame_period_sec
+    limit_sec = _CAMERA_SEC if opened.is_live else None
+    notices.print(f"Playing {opened.name} into the nodes. Their log is {output / 'nodes.log'}.")
+    with progress_bar() as progress:
+        task = progress.add_task("Watching", total=limit_sec or opened.duration_sec)
+        viewing = watch_and_ask(
+            [source, "--pace", str(period_sec), *(["--topic", topic] if topic else [])],
+            ["--config", str(config)] if config else [],
+            questions,
+            log=output / "nodes.log",
+            limit_sec=limit_sec,
+            on_progress=lambda seconds: progress.update(task, completed=seconds),
+        )
+    for question, answer in viewing.answers.items():
+        results.print(f"\n{question}", style="bold")
+        print_answer(answer)
+    save_picture(output / "annotated.png", viewing.overlays, viewing.answers.values())
+    results.print(f"\nWhat the robot saw: {output / 'annotated.png'}")

@@ -1,0 +1,1 @@
+"""The networks from the papers, each with its training and its use."""

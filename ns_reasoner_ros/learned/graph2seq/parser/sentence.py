@@ -1,0 +1,156 @@
+"""A question as the network sees it: its words, what the lexicon says of each, and what can be copied."""
+
+import zlib
+from collections.abc import Iterator, Sequence, Set
+from dataclasses import dataclass
+from itertools import groupby
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ns_reasoner_ros.language.chart import Tags
+from ns_reasoner_ros.language.lexicon import Lexicon
+from ns_reasoner_ros.language.spelling import mendings
+from ns_reasoner_ros.language.tagging import is_known, tag, words_in
+from ns_reasoner_ros.learned.graph2seq.parser.steps import COPIED_KINDS, token_of
+from ns_reasoner_ros.reasoning.words import BE, THING, main_word
+
+MAX_WORDS = 40
+CLUE_BUCKETS, CLUES_PER_WORD = 2048, 8
+SPANS = 3
+"""A copy that starts at a word is its longest known phrase, its shortest, or two parts joined."""
+
+_VERBS = ("BaseWord", "PastWord", "IngWord", "NominalWord")
+_SPELT_OUT = {
+    "Order",
+    "Superlative",
+    "Comparative",
+    "Comparison",
+    "Side",
+    "Ordinal",
+    "Bound",
+    "Lasting",
+    "Be",
+}
+_PARTICLE_REACH = 6
+
+
+class Copy(NamedTuple):
+    token: str
+    places: tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class Sentence:
+    words: list[str]
+    corrections: tuple[tuple[str, str], ...]
+    tags: list[Tags]
+    copies: dict[str, dict[int, Copy]]
+    """By kind, and then by `SPANS` times the first word's place, plus the span."""
+
+    def clues(self) -> NDArray[np.int64]:
+        """Hashed, so that a word added to the lexicon needs no training. Zero pads."""
+        named: list[set[str]] = [set() for _ in self.words]
+        for start, found in enumerate(self.tags):
+            for category, readings in found.items():
+                for end, reading in readings.items():
+                    name = category + (str(reading.content) if category in _SPELT_OUT else "")
+                    if category == "Noun":
+                        name += f"{reading.content.plural}{_noun(reading.content.word) == THING}"
+                    named[start].add(name + "?" * (reading.cost > 4))
+                    for inside in named[start + 1 : end]:
+                        inside.add(f"in {name}")
+        clues = np.zeros((len(named), CLUES_PER_WORD), np.int64)
+        for row, names in zip(clues, named, strict=True):
+            kept = sorted(names, key=lambda it: (it.startswith("in "), it[0] == "$", it))[:CLUES_PER_WORD]
+            row[: len(kept)] = [1 + zlib.crc32(name.encode()) % (CLUE_BUCKETS - 1) for name in kept]
+        return clues
+
+    def sources(self, kind: str, token: str, copied: Set[int]) -> list[int]:
+        """The copies that give a token. The first is the one taken: the earliest that is not yet used."""
+        found = {index: it for index, it in self.copies.get(kind, {}).items() if it.token == token}
+        return sorted(found, key=lambda index: (found[index].places[0] in copied, index))
+
+
+def read_sentence(text: str, lexicon: Lexicon, framing: Sequence[str], real: Set[str]) -> Sentence:
+    """A word that is neither known nor `real` is mended. Among `framing`, the commonest wins."""
+    typed = [word for word, _ in groupby(words_in(text))]
+    words = [it if it in real or is_known(it, lexicon) else _mended(it, lexicon, framing) for it in typed]
+    tags = tag(words, lexicon)
+    copies: dict[str, dict[int, Copy]] = {kind: {} for kind in COPIED_KINDS}
+    for start in range(len(words)):
+        phrases: dict[str, list[Copy]] = {}
+        for kind, meaning, end in _phrases(tags[start]):
+            phrases.setdefault(kind, []).append(Copy(token_of(kind, meaning), tuple(range(start, end))))
+        for kind, found in phrases.items():
+            longest, shortest = (pick(found, key=lambda it: len(it.places)) for pick in (max, min))
+            copies[kind][SPANS * start] = longest
+            if shortest.token != longest.token:
+                copies[kind][SPANS * start + 1] = shortest
+        for kind, meaning, places in _joined(words, tags, start):
+            copies[kind].setdefault(SPANS * start + 2, Copy(token_of(kind, meaning), places))
+    return Sentence(words, tuple(it for it in zip(typed, words, strict=True) if it[0] != it[1]), tags, copies)
+
+
+def _mended(word: str, lexicon: Lexicon, framing: Sequence[str]) -> str:
+    near = mendings(word, lexicon, framing)
+    if len(near) == 1:
+        return near.pop()
+    return min(near, key=framing.index) if near and near.issubset(framing) else word
+
+
+def _noun(word: str) -> str:
+    return THING if main_word("nouns", word) == THING else word
+
+
+def _meanings(found: Tags, *categories: str) -> list[tuple[Any, int]]:
+    if found.keys().isdisjoint(categories):
+        return []
+    readings = [item for category in categories for item in found.get(category, {}).items()]
+    return [(it.content, end) for end, it in sorted(readings, key=lambda item: item[1].cost)]
+
+
+def _phrases(found: Tags) -> Iterator[tuple[str, object, int]]:
+    for value, end in _meanings(found, "Value"):
+        yield from (("value", value, end), ("word", value[1], end))
+    for noun, end in _meanings(found, "Noun", "NewNoun"):
+        yield from (("noun", _noun(noun.word), end), ("word", main_word("nouns", noun.word), end))
+    for noun, end in _meanings(found, "Shaped"):
+        yield from (("noun", noun, end), ("word", noun, end))
+    for kind, categories in (
+        ("verb", _VERBS),
+        ("name", ("Name",)),
+        ("key", ("Key",)),
+        ("role", ("Preposition",)),
+        ("mark", ("Mark",)),
+        ("number", ("Count", "Ordinal")),
+    ):
+        yield from ((kind, meaning, end) for meaning, end in _meanings(found, *categories))
+    for kind in ("state", "relation"):
+        for word, end in _meanings(found, kind.capitalize()):
+            yield from ((kind, word, end), ("verb", BE + word, end), ("word", word.removesuffix(" of"), end))
+
+
+def _joined(
+    words: Sequence[str], tags: Sequence[Tags], start: int
+) -> Iterator[tuple[str, object, tuple[int, ...]]]:
+    """ "Pick ... up", "paper cup", "size and color" and "two minutes"."""
+
+    def single(place: int, *categories: str) -> list[Any]:
+        found = _meanings(tags[place], *categories) if place < len(tags) else []
+        return [meaning for meaning, end in found if end == place + 1][:1]
+
+    for verb in single(start, *_VERBS):
+        for place in range(start + 1, start + _PARTICLE_REACH):
+            for particle in single(place, "Particle", "Preposition"):
+                yield "verb", f"{verb} {particle}", (start, place)
+    for first in single(start, "Noun", "NewNoun"):
+        for second in single(start + 1, "Noun", "NewNoun"):
+            yield "noun", f"{first.word} {second.word}", (start, start + 1)
+    for key in single(start, "Key"):
+        for other in single(start + 2, "Key") if words[start + 1 : start + 2] == ["and"] else ():
+            yield "key", f"{key} and {other}", (start, start + 1, start + 2)
+    for count in single(start, "Count"):
+        for unit in single(start + 1, "Unit"):
+            yield "number", count * unit, (start, start + 1)

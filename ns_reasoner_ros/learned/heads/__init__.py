@@ -1,0 +1,1 @@
+"""Trains the linear heads that perception puts on patch features."""

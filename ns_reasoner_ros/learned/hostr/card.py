@@ -1,0 +1,81 @@
+"""What a model was taught, and how its outputs are read as answers."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import Literal
+
+import numpy as np
+
+from ns_reasoner_ros.inference.model_file import ModelCard
+from ns_reasoner_ros.learned.estimate import Array, Calibration
+from ns_reasoner_ros.learned.hostr.tracks import Senses
+from ns_reasoner_ros.learned.hostr.wordings import gist_of
+from ns_reasoner_ros.schema import Schema
+
+PART = "answers"
+
+Head = Literal["open", "choice", "count"]
+
+
+class Lesson(Schema):
+    """One taught question."""
+
+    question: str
+    words: tuple[str, ...]
+    """Kept as they were read in training, since a later lexicon may read them otherwise."""
+    head: Head
+    answers: tuple[str, ...]
+    """All that it can say when it is given no choices."""
+    shortest_sec: float
+    longest_sec: float
+    cases: int
+    labels: tuple[str, ...]
+    """Of the things that were in every one of its windows."""
+    has_learned: bool = False
+    """Whether, on cases that were kept back, it was clearly better than a guess."""
+    calibration: Calibration = Calibration()
+
+
+class AnswersCard(ModelCard):
+    """The network's outputs are a count, a score for each of `answers`, and one for each of `pieces`."""
+
+    part: Literal["answers"] = "answers"
+    senses: Senses
+    lessons: tuple[Lesson, ...]
+    words: tuple[str, ...]
+    """Of the questions."""
+    answers: tuple[str, ...]
+    """Of the open questions."""
+    pieces: tuple[str, ...]
+    """Of the choices."""
+
+    @property
+    def output_width(self) -> int:
+        return 1 + len(self.answers) + len(self.pieces)
+
+    def query(self, lesson: Lesson, duration_sec: float) -> Array:
+        """Which question it is, its words, which like questions share, and how long its window is."""
+        which = (it.question == lesson.question for it in self.lessons)
+        length = duration_sec / max(it.longest_sec for it in self.lessons)
+        return np.array([*which, *(word in lesson.words for word in self.words), length], np.float32)
+
+    def readers(self, lesson: Lesson, candidates: Sequence[str]) -> Array:
+        """A row for each open answer or choice, whose product with the outputs is its score."""
+        rows = np.zeros((len(candidates), self.output_width), np.float32)
+        for row, text in zip(rows, candidates, strict=True):
+            if lesson.head == "open":
+                row[1 + self.answers.index(text)] = 1
+            elif pieces := pieces_of(text):
+                row[1 + len(self.answers) :] = np.isin(self.pieces, pieces) / len(pieces) ** 0.5
+        return rows
+
+    def scores(self, lesson: Lesson, candidates: Sequence[str], outputs: Array) -> Array:
+        if lesson.head == "count":
+            return np.asarray(-((np.array(candidates, np.float32) - outputs[0]) ** 2))
+        return self.readers(lesson, candidates) @ outputs
+
+
+def pieces_of(choice: str) -> list[str]:
+    """Its words, and their pairs, which keep the order."""
+    gist = gist_of(choice) or (choice.strip().lower(),)
+    return [*gist, *map(" ".join, pairwise(gist))]

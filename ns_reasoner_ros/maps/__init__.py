@@ -1,0 +1,1 @@
+"""Route maps (NSGRAPH): reading one from a picture, and questions about routes."""

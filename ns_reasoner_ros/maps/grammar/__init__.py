@@ -1,0 +1,1 @@
+"""The rules and words of questions about routes."""

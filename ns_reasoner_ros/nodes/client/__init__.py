@@ -1,0 +1,1 @@
+"""Calling the running nodes from plain Python."""

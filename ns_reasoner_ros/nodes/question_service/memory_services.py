@@ -1,0 +1,78 @@
+"""The services that read and change the memory: `tell`, `get_state`, `save` and `reset`."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
+
+from ns_reasoner_interfaces.srv import GetState, Reset, Save, Tell
+
+from ns_reasoner_ros.errors import ReasonerError
+from ns_reasoner_ros.nodes import topics
+from ns_reasoner_ros.nodes.managed import ManagedNode
+from ns_reasoner_ros.nodes.messages.state import to_state
+from ns_reasoner_ros.nodes.messages.tellings import from_tell
+from ns_reasoner_ros.nodes.question_service.intake import Intake
+from ns_reasoner_ros.nodes.question_service.saving import SaveFolder
+from ns_reasoner_ros.nodes.results import NotStoredError, serve
+from ns_reasoner_ros.nodes.workers import Workers
+from ns_reasoner_ros.reasoning.settings import AnswerSettings
+from ns_reasoner_ros.world.memory import Memory
+from ns_reasoner_ros.world.telling import Telling
+
+
+class MemoryServices:
+    def __init__(
+        self,
+        node: ManagedNode,
+        memory: Memory,
+        intake: Intake,
+        settings: AnswerSettings,
+        on_change: Callable[[], None],
+    ) -> None:
+        self._log = node.get_logger()
+        self._memory, self._intake, self._settings, self._on_change = memory, intake, settings, on_change
+        about_folder = "Where `save` writes. Empty means ns_reasoner/saved in the user's data folder."
+        self._folder = SaveFolder(node.fixed_parameter("save_dir", "", about_folder))
+        # One worker each: changes keep their order, and a long save holds up neither of the others.
+        self._workers = writer, reader, saver = [Workers(node, 1, name) for name in ("tell", "state", "save")]
+        serve(node, Tell, topics.TELL, lambda request: writer.run(self._tell, request, intake.now()))
+        serve(node, Reset, topics.RESET, lambda _: writer.run(self._reset))
+        serve(node, GetState, topics.GET_STATE, partial(reader.run, self._get_state))
+        serve(node, Save, topics.SAVE, partial(saver.run, self._save))
+
+    def close(self) -> None:
+        for workers in self._workers:
+            workers.close()
+
+    @contextmanager
+    def _changing(self) -> Iterator[None]:
+        try:
+            yield
+        except ReasonerError as error:
+            if self._memory.problem:
+                raise NotStoredError(str(error)) from error
+            raise
+        finally:
+            self._on_change()
+
+    def take(self, telling: Telling, now: float) -> tuple[str, ...]:
+        with self._changing():
+            return self._memory.tell(telling, now)
+
+    def _tell(self, request: Tell.Request, now: float) -> Tell.Response:
+        telling = from_tell(request, now)
+        fact_ids = self.take(telling, now)
+        return Tell.Response(entity_ids=[entity.id for entity in telling.entities], fact_ids=list(fact_ids))
+
+    def _reset(self) -> Reset.Response:
+        with self._changing():
+            self._memory.reset()
+        self._log.info("The memory was erased by a call to reset")
+        return Reset.Response()
+
+    def _get_state(self, request: GetState.Request) -> GetState.Response:
+        return to_state(self._memory.world, self._intake.now(), self._settings, with_world=request.with_world)
+
+    def _save(self, request: Save.Request) -> Save.Response:
+        path = self._folder.save(self._memory.world, request.name, overwrite=request.overwrite)
+        return Save.Response(path=str(path))

@@ -1,0 +1,1 @@
+"""The node that turns a camera's frames into scenes."""

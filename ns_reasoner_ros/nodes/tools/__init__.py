@@ -1,0 +1,1 @@
+"""Short-lived nodes that play, probe and measure."""

@@ -1,0 +1,1 @@
+"""A drawn clip that needs no download: for the demo, a benchmark and the tests."""

@@ -1,1 +1,0 @@
-"""Makes the learned parts. Only `fitting`, `export` and `networks/` need PyTorch."""

@@ -1,1 +1,0 @@
-"""The networks and their losses. These modules import PyTorch."""

@@ -4,7 +4,7 @@
 
 # Each is a slot of its own, which keeps the tree of wordings small.
 set_phrases:
-  be: (is|are|am|m|was|were|be|were to be|had been|has been|have been|will be|should be|must be|needs to be|need to be|has to be|to be|ends up|end up|should end up|must end up|has to end up|should stay|stays|stay|remains|becomes|become|became|turns|turned|gets|got|goes|go|went|belongs|belong|(should|must|has to|have to|needs to|need to) (go|come)) [now|all|both|also|still|suddenly|back|together]
+  be: (is|are|am|was|were|be|were to be|had been|has been|have been|will be|should be|must be|needs to be|need to be|has to be|to be|ends up|end up|should end up|must end up|has to end up|should stay|stays|stay|remains|becomes|become|became|turns|turned|gets|got|goes|go|went|belongs|belong|(should|must|has to|have to|needs to|need to) (go|come)) [now|all|both|also|still|suddenly|back|together]
   scene: (the|this|that) (scene|picture|image|photo|world|view|group|set|collection|mix|frame|arrangement)
   so: (over|back|to|to be|to a (position|spot|place)|(so|so that|until) (it|they) (is|are|sits|sit|stands|stand|lies|ends up))
   into: (to|into|to be|as|so that it is|so it is)
@@ -40,12 +40,12 @@ edits:
     - make {thing} (disappear|vanish|go away)
     - "{thing} (disappears|disappear|disappeared|vanishes|vanish|vanished|goes away|went away|leaves|left|did not exist|does not exist|do not exist) [[from] {scene}]"
     - "{thing} {be} (not|no longer) there"
-    - without {thing}
     - (clear|rid|empty) {scene} of {thing}
     - (get|take) {thing} out of (there|here|the way|sight|view)
     - (<move>|throw|kick|knock) {thing} (out of|off) {scene}
     - "{thing} (rolls|rolled|roll|flies|flew|falls|fell) (away|out of {scene})"
   take out: ["(take|pull) out {thing}", "(take|pull) {thing} out"]
+  reach: ["(reach|access|get at) {thing}"]
   keep: ["(keep|leave|retain) (only|just|nothing but) {thing}", "keep {thing} only", "only keep {thing}"]
   clear: ["(clear|empty) [off|out] {thing}", "{thing} {be} (empty|clear|cleared|bare)"]
   change:
@@ -112,34 +112,22 @@ loose_actions:
   open: ["open {thing} [s] (door|lid)", "(open|lift) the (door|lid) (of|on) {thing}"]
   close: ["(close|shut) {thing} [s] (door|lid)", "(close|shut) the (door|lid) (of|on) {thing}"]
 
-# Read before all else.
-rewordings:
-  and: as well as, along with, together with, plus
-  two: a pair of, a couple of
-  another: a second
-  "no": neither
-  everything that: whatever
-  a food: something to eat
-  a liquid: something to drink
-  everything except: all but, all except, everything but
-  all other things: the rest, the others, all the others, all the rest, all others, the remaining ones
-  not: no longer
-  is holding nothing: s hands are empty, s hand is empty, s gripper is empty, s hands are free, is empty-handed
-  i am holding nothing: my hands are empty, my hands are free, my gripper is empty
-  is empty and it is closed: is empty and closed, is closed and empty
-  is empty and it is open: is empty and open, is open and empty
-  the same color as: in the color of, to match
+# Words that say where a thing goes, and the relation that it then has.
+relations: {in: into, "on": onto, below: underneath, near: "towards, toward"}
 
-# Words around a step that do not change it.
-fillers: >-
-  and, then, first, firstly, second, secondly, next, now, finally, lastly, also, too, as well, please, just, but, after that, after, before, once,
-  afterwards, afterward, later, followed by, and if, if, what if, suppose, suppose that, supposing, imagine, imagine that,
-  assume, assume that, assuming, assuming that, pretend, pretend that, say, let s, lets, let us, let s say, go ahead and,
-  go and, can you, could you, would you, try, try to, make sure, make sure that, ensure, ensure that, so that, make it so that,
-  i would like, i d like, i want you to, i want to, i need to, i need you to, again, completely, entirely, carefully, gently,
-  one at a time, one by one, thanks, for me, while, with, that, how do i, how can i, what do i need to do to, what should i do to, what are the steps to, how to, goal
-
-# Words between a doer and the verb.
-auxiliaries: >-
-  is, are, am, was, were, be, been, being, get, gets, got, has, have, had, to, will, would, should, must, did, does, do, going,
-  then, first, now, just, also, all, both, suddenly, already, still, decided, decides, ll, d, ve, m
+# As in lexicon_phrases.yaml, for the rules of language/grammar/steps.py.
+classes:
+  # Words around a step that do not change it.
+  filler: >-
+    and, then, first, firstly, second, secondly, next, now, finally, lastly, also, too, as well, please, just, but, after that,
+    afterwards, afterward, later, followed by, let s, lets, let us, go ahead and, go and, can you, could you, would you, try, try to,
+    make sure, make sure that, ensure, ensure that, so that, make it so that, i would like, i want you to, i want to, i need to,
+    i need you to, again, completely, entirely, carefully, gently, one at a time, one by one, thanks, for me, while, with, that,
+    how do i, how can i, what do i need to do to, what should i do to, what are the steps to, how to, goal
+  # Words between a doer and the verb.
+  auxiliary: >-
+    is, are, am, was, were, be, been, being, get, gets, got, has, have, had, to, will, would, should, must, did, does, do, going,
+    then, first, now, just, also, all, both, suddenly, already, still, decided, decides
+  passive: is, are, was, were, be, been, being, get, gets, got
+  new: new, extra, additional, more, remaining, existing
+  wants: want, wants, need, needs, would like, should get

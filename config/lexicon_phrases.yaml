@@ -116,6 +116,24 @@ classes:
     please, tell me, please tell me, can you tell me, could you tell me, do you know, hey, robot, so, ok, and,
     quick question, i was wondering, i wonder, do you happen to know, i need to know, remind me, check, could you check, hey robot, okay,
     um, sorry, excuse me, hi, hello
+  speaker: me, myself, we, us, yourself
+  supposing: >-
+    if, what if, suppose, suppose that, supposing, supposing that, imagine, imagine that, imagine if, assume, assume that, assuming,
+    assuming that, pretend, pretend that, say, say that, let s say, lets say, let us say, let s suppose, let s assume, let s imagine,
+    provided, provided that, given that, in case, in the event that, even if
+  after: after, once, as soon as
+  question_word: >-
+    what, which, who, whom, whose, where, why, how, is, are, am, does, do, would, will, can, could, was, were, did, has, have, count, list,
+    on what, in what, on which, in which, anything, anyone
+  removed: gone, removed, missing, absent, taken away, out of the way
+  changes: >-
+    happens, changes, becomes, would happen, will happen, is going to happen, would change, will change, does change,
+    would be different, will be different, would become, will become
+  is_it_possible: is it possible to, is it possible for, would it be possible to, would it be possible for, will it be possible to
+  how_to: >-
+    how do i, how do we, how do you, how can i, how can we, how can you, how could i, how should i, how can the robot, how to,
+    what do i need to do to, what do i have to do to, what should i do to, what do i do to, what should i do before,
+    what do i need to do before, what are the steps to, is there a way to, is there any way to
 
 # A rule names one of these by its category, and is given the phrase's meaning.
 categories:
@@ -164,15 +182,9 @@ categories:
   Lasting: {longest: "longest, longer, the longest, for longer, for the longest time, the longest time, more time",
     shortest: "shortest, shorter, the shortest, for the shortest time, the shortest time, less time, the least time"}
   Ordinal:
-    {"1": "first, very first, initial, earliest, initially, originally", "2": second, "3": third, "4": fourth, "5": fifth, "6": sixth,
-     "7": seventh, "8": eighth, "9": ninth, "10": tenth,
+    {"1": "very first, initial, earliest, initially, originally",
      "-1": "last, very last, final, latest, most recent, most recently, finally",
      "-2": "second to last, second last, penultimate, next to last"}
-  Count:
-    {"0": zero, "1": one, "2": two, "3": three, "4": four, "5": five, "6": six, "7": seven, "8": eight, "9": nine,
-     "10": ten, "11": eleven, "12": twelve, "13": thirteen, "14": fourteen, "15": fifteen, "16": sixteen,
-     "17": seventeen, "18": eighteen, "19": nineteen, "20": twenty, "30": thirty, "40": forty, "50": fifty, "60": sixty,
-     "70": seventy, "80": eighty, "90": ninety, "100": "hundred, one hundred"}
   Unit: {"1": "s, sec, secs, second, seconds", "60": "min, mins, minute, minutes", "3600": "h, hour, hours",
     "86400": "day, days"}
   Preposition:
@@ -193,3 +205,36 @@ abstract: >-
   enjoy, realise, felt, taste, permit, remain, qualify, cast, facilitate, enable, proceed, repeat, hurry, admire, upset, manufacture,
   option, function, distance, angle, speed, weight, mass, volume, age, fraction, proportion, pattern, feature, shadow, world,
   weather, joke, pound, yard, meter, inch, dollar, tired, bored, sick, safe, atom, germ
+
+# They say only how a thing was done, which no fact records. The question without one is offered, and not answered.
+mere_adverbs: quickly, slowly, carefully, gently, quietly, suddenly, calmly, casually, firmly, neatly, hastily, loudly, gracefully
+
+# Other words for what the rules spell. Steps are always reworded, and a question if it does not parse.
+rewordings:
+  and: as well as, along with, together with, plus
+  two: a pair of, a couple of
+  an other: a second
+  "no": neither
+  everything that: whatever
+  a food: something to eat
+  a liquid: something to drink
+  everything except: all but, all except, everything but
+  all other things: the rest, the others, all the others, all the rest, all others, the remaining ones
+  not: no longer
+  is holding nothing: s hands are empty, s hand is empty, s gripper is empty, s hands are free, is empty handed
+  i am holding nothing: my hands are empty, my hands are free, my gripper is empty
+  is empty and it is closed: is empty and closed, is closed and empty
+  is empty and it is open: is empty and open, is open and empty
+  the same color as: in the color of, to match
+
+# The same for a question about the state after some steps. No step moves a held thing about, so to carry it is to hold it.
+afterwards:
+  "": >-
+    then, now, afterwards, afterward, anymore, any more, any longer, in the end, at the end, as a result, after that, after this,
+    after all that, at that point
+  be: end up, ends up, become, be found
+  have: still have
+  holding: carrying
+
+# The learned parser takes the names of a word's classes as clues. Version 1 weights never saw these, so it is not given them.
+unlearned_classes: speaker, supposing, after, question_word, removed, changes, is_it_possible, how_to

@@ -1,58 +1,69 @@
-"""From a World and a request to an answer, a prediction or a plan. No World is changed or kept."""
+"""From a World and a request to an answer, a prediction or a plan. No World is changed or kept.
+
+A question's whole way is in `_Request`, from the top down.
+"""
 
 from collections.abc import Sequence
-from functools import cached_property, partial
+from dataclasses import replace
+from functools import cached_property
 from typing import TYPE_CHECKING
 
-import ns_reasoner_ros.maps.route_operations  # noqa: F401 (registers them)
-from ns_reasoner_ros.effects.asking import answer_any
-from ns_reasoner_ros.effects.results import Action, Plan, Prediction
-from ns_reasoner_ros.learned.asking import Estimator
-from ns_reasoner_ros.learned.graph2seq.parser.asking import SecondReader
-from ns_reasoner_ros.reasoning.answer import Answer, Question
-from ns_reasoner_ros.reasoning.glossary import noun_names
-from ns_reasoner_ros.reasoning.grounding import Grounder
-from ns_reasoner_ros.reasoning.inflection import gerund
+from ns_reasoner_ros.effects.results import Action, Plan, Prediction, Rollout, Verdict
+from ns_reasoner_ros.language.choices import choose, for_choices
+from ns_reasoner_ros.language.further_readings import falls_short, settles
+from ns_reasoner_ros.language.lexicon import Lexicon
+from ns_reasoner_ros.language.parse import parse, special_reading
+from ns_reasoner_ros.language.phrases import general_phrases
+from ns_reasoner_ros.language.readings import Query, QuestionReading, Supposition, Taught
+from ns_reasoner_ros.language.requests import refusal_of
+from ns_reasoner_ros.parts import Parts
+from ns_reasoner_ros.reasoning.answer import Answer, Cause, Method, Question, Status
+from ns_reasoner_ros.reasoning.budget import Budget
+from ns_reasoner_ros.reasoning.conclusion import conclude, doubted, unanswered
+from ns_reasoner_ros.reasoning.english import describe
+from ns_reasoner_ros.reasoning.executor import Executor, window_for
+from ns_reasoner_ros.reasoning.program import Program, ProgramError
+from ns_reasoner_ros.reasoning.registry import check_types
 from ns_reasoner_ros.reasoning.settings import AnswerSettings
+from ns_reasoner_ros.reasoning.summary import outcome_of
+from ns_reasoner_ros.reasoning.values import NoAnswerError, NotUnderstoodError
 from ns_reasoner_ros.settings import Settings
+from ns_reasoner_ros.world.parts import told_part
+from ns_reasoner_ros.world.snapshot import Snapshot
 from ns_reasoner_ros.world.world import World
 
 if TYPE_CHECKING:
-    from ns_reasoner_ros.perception.recognition.noun_scores import NounScorer
-    from ns_reasoner_ros.perception.recognition.phrase_scores import PhraseScorer
+    from ns_reasoner_ros.effects.predictor import Predictor
+    from ns_reasoner_ros.effects.what_if import WhatIf
 
 
 class Responder:
-    """Networks, the simulator and the planner are loaded by the first request that needs them."""
+    """Answers, predicts and plans for any World, by one set of settings."""
 
-    def __init__(self, settings: Settings) -> None:
-        self.settings = settings
-        self._estimator = Estimator(settings.estimates, settings.answers)
-        self._second_reader = SecondReader(settings.parser, settings.inference, settings.answers)
+    def __init__(self, settings: Settings, parts: Parts | None = None) -> None:
+        self.settings, self._parts = settings, parts or Parts(settings)
 
     def with_answers(self, answers: AnswerSettings) -> "Responder":
-        """One with other settings for answers, which shares the text model."""
-        other = Responder(self.settings.model_copy(update={"answers": answers}))
-        other._scorers = self._scorers
-        return other
+        """One with other settings for answers, which shares the networks."""
+        return Responder(self.settings.model_copy(update={"answers": answers}), self._parts)
+
+    def prepare_effects(self) -> None:
+        """Load the actions and their model now. Raises `ReasonerError` for a bad file."""
+        _Request(self.settings, self._parts, World(), Question("")).predictor.lexicon()
 
     def answer(self, world: World, question: Question) -> Answer:
-        """From the first that takes it: an answerer that was taught it, the grammar, the learned parser."""
+        """Answer English, or a program in its text form. No text makes it raise."""
+        return refusal_of(question) or _Request(self.settings, self._parts, world, question).answer()
 
-        def by_grammar(asked: Question) -> Answer:
-            return answer_any(
-                world, asked, self.settings.effects, self.settings.answers, self._grounder(world)
-            )
-
-        by_program = partial(self._second_reader.answer, world, ask=by_grammar)
-        return self._estimator.answer(world, question, by_program)
-
-    def predict(self, world: World, action: str | Sequence[Action], question: Question) -> Prediction:
+    def predict(self, world: World, steps: str | Sequence[Action], question: Question) -> Prediction:
         """`question` is about the state afterwards. Its text may be empty."""
-        from ns_reasoner_ros.effects.what_if import WhatIf
-
-        effects, answers = self.settings.effects, self.settings.answers
-        return WhatIf(world.snapshot(), question, effects, answers, self._grounder(world)).predict(action)
+        if refusal := refusal_of(replace(question, text=question.text.strip() or "?")):
+            return Prediction(Verdict(refusal.status.value), refusal.reason, cause=refusal.cause)
+        request = _Request(self.settings, self._parts, world, question)
+        prediction, rollouts = request.predictor.predict(steps)
+        if rollouts and question.text.strip():
+            return replace(prediction, answer=request.answer_after(rollouts, question.text))
+        return prediction
 
     def plan(self, world: World, goal: Question, actor: str | None = None, *, pddl: bool = False) -> Plan:
         from ns_reasoner_ros.planning.planner import find_plan
@@ -60,17 +71,154 @@ class Responder:
         effects, answers = self.settings.effects, self.settings.answers
         return find_plan(world.snapshot(), goal, actor, effects, answers, pddl=pddl)
 
-    def _grounder(self, world: World) -> Grounder | None:
-        if not world.snapshot().appearances:
-            return None
-        from ns_reasoner_ros.perception.grounding import AppearanceGrounder, Words
 
-        return AppearanceGrounder(world, *self._scorers, Words(gerund, noun_names))
+class _Request:
+    def __init__(self, settings: Settings, parts: Parts, world: World, question: Question) -> None:
+        self._settings, self._parts, self._question = settings, parts, question
+        self._snapshot, self._grounder = world.snapshot(), parts.grounder(world)
+        self._window = window_for(self._snapshot, question, settings.answers)
+        general_phrases()  # Loads on first use, which is not this question's time.
+        self._budget = Budget(question.timeout_sec or settings.answers.timeout_sec)
+
+    def answer(self) -> Answer:
+        text, suppose = self._question.text, (self._question.suppose or "").strip()
+        if not suppose:
+            answer = self._answer_text(text)
+            return self._by_graph_executor(answer) or answer
+        try:
+            # "The corridor is closed" is no step that anyone takes, but a route can keep out of it.
+            lexicon = self._parts.lexicon(self._snapshot, is_supposed=True)
+            if special_reading(f"{text} if {suppose}", lexicon, self._budget):
+                return self._answer_text(f"{text} if {suppose}")
+            return self.answer_after(self.predictor.follow(suppose), text)
+        except NoAnswerError as error:
+            return self._what_if.refusal(error)
+
+    def answer_after(self, rollouts: list[Rollout], text: str) -> Answer:
+        """There are several where the steps leave a choice, as "take a cup" does."""
+        return self._what_if.agreed(rollouts, [self._answer_text(text, rollout) for rollout in rollouts])
+
+    def _answer_text(self, text: str, rollout: Rollout | None = None) -> Answer:
+        """By the first reading that has a meaning here, unless that falls short and a further one does not."""
+        snapshot, afterwards = self._what_if.world_after(rollout, text) if rollout else (self._snapshot, None)
+        lexicon = self._parts.lexicon(snapshot, is_supposed=rollout is not None)
+        first = misread = None
+        try:
+            for reading in parse(text, lexicon, self._budget, afterwards=afterwards):
+                answer = self._answer_reading(reading, snapshot, lexicon, rollout)
+                if answer is None or answer.status is Status.NOT_UNDERSTOOD:
+                    misread = misread or answer
+                elif first is None:
+                    first = answer
+                    if not falls_short(reading, answer):
+                        break
+                elif settles(first, reading, answer):
+                    return answer
+        except NoAnswerError as error:
+            misread = misread if misread and error.status is Status.NOT_UNDERSTOOD else unanswered(error)
+        assert first or misread
+        return first or misread  # type: ignore[return-value]
+
+    def _answer_reading(
+        self, reading: QuestionReading, snapshot: Snapshot, lexicon: Lexicon, rollout: Rollout | None
+    ) -> Answer | None:
+        match reading.meaning:
+            case Query() as query:
+                answer = self._answer_query(query, snapshot, lexicon, is_supposed=rollout is not None)
+                answer = self._what_if.with_names(answer, rollout) if rollout else answer
+            case Taught() as taught:
+                answer = self._answer_taught(taught)
+            case Supposition() as supposition:
+                return self._answer_supposition(supposition, rollout)
+            case possibility:
+                answer = self._what_if.answer(possibility, rollout)
+        answer = doubted(answer, reading.probability, self._settings.answers.min_confidence)
+        method = Method.LEARNED if reading.is_learned else answer.method
+        return replace(answer, understood_as=answer.understood_as + reading.note, method=method)
+
+    def _answer_query(
+        self, query: Query, snapshot: Snapshot, lexicon: Lexicon, *, is_supposed: bool
+    ) -> Answer:
+        program = for_choices(query.program) if self._question.choices else query.program
+        try:
+            understood_as = describe(program, check_types(program))
+        except ProgramError as error:
+            return unanswered(NotUnderstoodError(str(error).removesuffix(".")))
+        window = self.predictor.present.context.window if is_supposed else self._window
+        executor = Executor(snapshot, window, self._budget, self._grounder, query.matching)
+        answer = self._run(executor, program, lexicon)
+        if (
+            answer.cause is Cause.NOT_WATCHING
+            and snapshot.told
+            and snapshot.coverage.cameras
+            and not is_supposed
+        ):
+            # What was told does not wait for a camera.
+            told = told_part(snapshot).snapshot()
+            unseeing = Executor(told, replace(window, coverage=told.coverage), self._budget)
+            if (second := self._run(unseeing, program, lexicon)).status is Status.ANSWERED:
+                executor, answer = unseeing, second
+        as_of = None if snapshot.coverage.observed == () else executor.context.window.end
+        return replace(
+            answer, understood_as=understood_as, program=program.text, trace=executor.trace(), as_of=as_of
+        )
+
+    def _run(self, executor: Executor, program: Program, lexicon: Lexicon) -> Answer:
+        choices = self._question.choices
+        try:
+            value = executor.run(program)
+            outcome = (
+                choose(executor, value, choices, lexicon) if choices else outcome_of(executor.context, value)
+            )
+            return conclude(executor.context, value, outcome)
+        except NoAnswerError as error:
+            return unanswered(error)
+
+    def _answer_supposition(self, supposition: Supposition, rollout: Rollout | None) -> Answer | None:
+        """None if its first part is no steps after all."""
+        try:
+            rollouts = self._what_if.follow(supposition, rollout)
+        except NotUnderstoodError as error:
+            return unanswered(error) if supposition.is_marked else None
+        except NoAnswerError as error:
+            return self._what_if.refusal(error)
+        return self.answer_after(rollouts, supposition.question)
+
+    def _answer_taught(self, taught: Taught) -> Answer:
+        question = replace(self._question, text=taught.question)
+        try:
+            return self._parts.taught_answerer.answer(
+                self._snapshot, question, self._settings.answers, taught.narrow
+            )
+        except NoAnswerError as error:
+            return replace(unanswered(error), method=Method.LEARNED)
+
+    def _by_graph_executor(self, exact: Answer) -> Answer | None:
+        """A network cannot make up for a camera that was not watching, or for a thing not looked for."""
+        mode = self._settings.estimates.graph_executor
+        is_open = exact.cause in (None, Cause.BAD_REQUEST, Cause.FALSE_PREMISE, Cause.LOW_CONFIDENCE)
+        if (
+            mode == "never"
+            or (mode == "fallback" and exact.answer)
+            or exact.method
+            or not (is_open and exact.program)
+        ):
+            return None
+        return self._parts.graph_executor.answer(
+            self._snapshot, self._question, exact, self._settings.answers
+        )
 
     @cached_property
-    def _scorers(self) -> "tuple[PhraseScorer, NounScorer]":
-        from ns_reasoner_ros.perception.recognition.noun_scores import NounScorer
-        from ns_reasoner_ros.perception.recognition.phrase_scores import PhraseScorer
+    def predictor(self) -> "Predictor":
+        with self._budget.paused():
+            from ns_reasoner_ros.effects.predictor import Predictor
 
-        phrases = PhraseScorer(self.settings.inference)
-        return phrases, NounScorer(phrases)
+            learned = self._parts.learned_effects
+        return Predictor(self._snapshot, self._window, self._budget, self._settings.effects, learned)
+
+    @cached_property
+    def _what_if(self) -> "WhatIf":
+        with self._budget.paused():
+            from ns_reasoner_ros.effects.what_if import WhatIf
+
+        return WhatIf(self.predictor)

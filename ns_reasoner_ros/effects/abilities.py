@@ -1,21 +1,22 @@
 """Answers about which steps are open: "Can I take the ball?", "What can Ana do with the box?"."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import replace
 from itertools import islice, permutations
 
+from ns_reasoner_ros.effects.differences import assuming
 from ns_reasoner_ros.effects.household import Household
-from ns_reasoner_ros.effects.models import ANIMATE, Clause, Form
+from ns_reasoner_ros.effects.models import ANIMATE
 from ns_reasoner_ros.effects.naming import as_phrase, name_of
-from ns_reasoner_ros.effects.predictor import Predictor, assuming
-from ns_reasoner_ros.effects.qualifying import qualified
+from ns_reasoner_ros.effects.predictor import Predictor
 from ns_reasoner_ros.effects.results import (
     Action,
     RefusalError,
     Rollout,
 )
 from ns_reasoner_ros.effects.state import HOLDING, Atom
-from ns_reasoner_ros.effects.wording import conditionals
+from ns_reasoner_ros.language.readings import BLANK, CanDo, WhatCanBeDone, WhoOrWhatCan
 from ns_reasoner_ros.reasoning.answer import (
     Answer,
     AssumptionKind,
@@ -26,103 +27,75 @@ from ns_reasoner_ros.reasoning.answer import (
 from ns_reasoner_ros.reasoning.conclusion import sentence
 from ns_reasoner_ros.reasoning.english import listed
 from ns_reasoner_ros.reasoning.operations.things import BY_ID
-from ns_reasoner_ros.reasoning.values import LOOSE_CONFIDENCE, NoAnswerError
+from ns_reasoner_ros.reasoning.summary import NONE_FOUND
+from ns_reasoner_ros.reasoning.values import LOOSE_CONFIDENCE
 
 _MAX_BINDINGS = 200
 
 
 class Abilities:
+    """Tries steps in the simulator, to say which are possible."""
+
     def __init__(self, predictor: Predictor) -> None:
         self._predictor, self._present, self._simulator = predictor, predictor.present, predictor.simulator
-        self.misreading: NoAnswerError | None = None
-        """Where `answer` gave None, what was not understood in the step."""
 
-    def answer(self, rollout: Rollout, text: str) -> Answer | None:
-        if self._predictor.is_about_a_route(text):
-            return None
-        if phrases := conditionals.asked_options(text):
-            return self._options(rollout, *phrases)
-        if step := conditionals.asked_who_or_what(text):
-            return self._candidates(rollout, step)
-        if step := conditionals.asked_ability(text):
-            answer = self._ability(rollout, step)
-            if answer and conditionals.asks_why_not(text):
-                return replace(answer, answer=as_phrase(answer.reason), truth=None)
-            return answer
-        return None
+    def answer(self, asked: CanDo | WhoOrWhatCan | WhatCanBeDone, rollout: Rollout) -> Answer:
+        start = replace(rollout, assumptions=())
+        if isinstance(asked, WhatCanBeDone):
+            return self._options(start, asked)
+        if isinstance(asked, WhoOrWhatCan):
+            return self._candidates(start, asked)
+        answer = self._ability(start, asked.steps)
+        return replace(answer, answer=as_phrase(answer.reason), truth=None) if asked.asks_why else answer
 
-    def _attempt(self, rollout: Rollout, step: str) -> Rollout:
-        if phrases := conditionals.asked_reach(step):
-            actor, thing = (self._predictor.one(rollout, it) for it in phrases)
-            return self._simulator.require(rollout, Clause(Form.REACH, actor, object=thing))
-        after = self._predictor.follow(step, rollout)[0]
+    def _attempt(self, start: Rollout, steps: str) -> Rollout:
+        after = self._predictor.follow(steps, start)[0]
         if after.method is Method.LEARNED:
             return after
-        checked = Household(self._simulator).by_hand(rollout, after.steps[len(rollout.steps) :])
+        checked = Household(self._simulator).by_hand(start, after.steps[len(start.steps) :])
         return replace(after, assumptions=tuple(dict.fromkeys((*after.assumptions, *checked.assumptions))))
 
-    def _ability(self, rollout: Rollout, step: str) -> Answer | None:
-        asked = f"Whether this can be done: {step}"
+    def _ability(self, start: Rollout, steps: str) -> Answer:
+        asked = f"Whether this can be done: {steps}"
         try:
-            after = self._attempt(replace(rollout, assumptions=()), step)
+            after = self._attempt(start, steps)
         except RefusalError as error:
             sure = 1 - self._present.context.miss_rate
-            return Answer(
-                Status.ANSWERED,
-                sentence(error.reason),
-                "no",
-                sure,
-                asked,
-                truth=False,
-                as_of=self._present.as_of,
-            )
-        except NoAnswerError as error:
-            if error.status is Status.NOT_UNDERSTOOD:
-                self.misreading = error
-                return None
-            raise
-        answer = Answer(
-            Status.ANSWERED, "Nothing stands in the way.", "yes", 1.0, truth=True, as_of=self._present.as_of
+            no = Answer(Status.ANSWERED, sentence(error.reason), "no", sure, asked, truth=False)
+            return replace(no, as_of=self._present.as_of)
+        reason = "nothing stands in the way" + (f" ({assuming(after)})" if after.assumptions else "")
+        return self._listing(
+            after, [after], (), Answer(Status.ANSWERED, sentence(reason), "yes", 1.0, asked, truth=True)
         )
-        return replace(qualified(answer, after, self._present), understood_as=asked)
 
-    def _candidates(self, rollout: Rollout, step: str) -> Answer | None:
-        """Those for which the step, with them in its blank, can be done."""
-        state, start, found = rollout.state, replace(rollout, assumptions=()), {}
-        doers = step.startswith(conditionals.BLANK)
-        persons = doers or step.endswith(conditionals.TO_WHOM)
-        for each in state.entities:
-            if bool(self._simulator.traits.has(state, each, ANIMATE)) != persons:
-                continue
-            try:
-                found[each] = self._attempt(start, step.replace(conditionals.BLANK, BY_ID + each))
-            except RefusalError:
-                continue
-            except NoAnswerError as error:
-                if error.status is Status.NOT_UNDERSTOOD:
-                    return None
-                raise
+    def _candidates(self, start: Rollout, asked: WhoOrWhatCan) -> Answer:
+        state, found = start.state, {}
+        for entity in state.entities:
+            if bool(self._simulator.traits.has(state, entity, ANIMATE)) == asked.asks_who:
+                with suppress(RefusalError):
+                    found[entity] = self._attempt(start, asked.steps.replace(BLANK, BY_ID + entity))
         # Anything at all "may" open, so guesses at what a thing is good for count only if nothing is surer.
-        guessed = {
-            key for key, it in found.items() if any(a.kind is AssumptionKind.ABILITY for a in it.assumptions)
-        }
-        sure = [it for it in found if it not in guessed] or list(found)
-        names = [name_of(state, it) for it in sure]
+        sure = [
+            entity
+            for entity, after in found.items()
+            if all(assumed.kind is not AssumptionKind.ABILITY for assumed in after.assumptions)
+        ] or list(found)
+        names, are_doers = [name_of(state, entity) for entity in sure], asked.steps.startswith(BLANK)
         reason = (
-            f"it can be done {'by' if doers else 'with'} {listed(names)}"
+            f"it can be done {'by' if are_doers else 'with'} {listed(names)}"
             if sure
             else "no choice meets its needs"
         )
-        if perhaps := [name_of(state, it) for it in found if it not in sure]:
+        if perhaps := [name_of(state, entity) for entity in found if entity not in sure]:
             reason += f", and perhaps {listed(perhaps)}"
-        short = ", ".join(it.removeprefix("the ") for it in names) or ("nobody" if persons else "nothing")
-        asked = f"{'Who can do' if doers else 'What allows'} this: {step.replace(conditionals.BLANK, '…')}"
-        return self._listing(
-            rollout,
-            [found[it] for it in sure],
-            sure,
-            Answer(Status.ANSWERED, sentence(reason), short, LOOSE_CONFIDENCE if perhaps else 1.0, asked),
+        short = ", ".join(name.removeprefix("the ") for name in names) or NONE_FOUND[asked.asks_who]
+        understood_as = (
+            f"{'Who can do' if are_doers else 'What allows'} this: {asked.steps.replace(BLANK, '…')}"
         )
+        answer = Answer(
+            Status.ANSWERED, sentence(reason), short, LOOSE_CONFIDENCE if perhaps else 1.0, understood_as
+        )
+        return self._listing(start, [found[entity] for entity in sure], sure, answer)
 
     def _listing(
         self, rollout: Rollout, found: list[Rollout], about: Iterable[str], answer: Answer
@@ -143,10 +116,10 @@ class Abilities:
             method=rollout.method,
         )
 
-    def _options(self, rollout: Rollout, who: str, what: str | None) -> Answer:
+    def _options(self, rollout: Rollout, asked: WhatCanBeDone) -> Answer:
         """Each action that some binding of its participants makes possible, with the fewest assumptions."""
-        state, actor = rollout.state, self._predictor.one(rollout, who)
-        thing = self._predictor.one(rollout, what) if what else None
+        state, actor = rollout.state, self._predictor.one(rollout, asked.actor)
+        thing = self._predictor.one(rollout, asked.thing) if asked.thing else None
         start = replace(rollout, steps=(), assumptions=())
         # What is held comes first, since most actions with two participants need one in hand.
         others = sorted(
@@ -169,10 +142,15 @@ class Abilities:
                 if possible and not possible[-1].assumptions:
                     break
             found += sorted(possible, key=lambda it: len(it.assumptions))[:1]
-        asked = f"What {name_of(state, actor)} can do" + (f" with {name_of(state, thing)}" if thing else "")
+        understood_as = f"What {name_of(state, actor)} can do" + (
+            f" with {name_of(state, thing)}" if thing else ""
+        )
         examples = [it.steps[0].text[:-1] + (f" ({assuming(it)})" if it.assumptions else "") for it in found]
         reason = f"These can be done: {'; '.join(examples)}." if found else "No action's needs are met."
         verbs = ", ".join(it.steps[0].verb for it in found) or "nothing"
         return self._listing(
-            rollout, found, filter(None, (thing, actor)), Answer(Status.ANSWERED, reason, verbs, 1.0, asked)
+            rollout,
+            found,
+            filter(None, (thing, actor)),
+            Answer(Status.ANSWERED, reason, verbs, 1.0, understood_as),
         )

@@ -7,11 +7,12 @@ from typing import TypeVar
 
 from ns_reasoner_ros.effects.naming import name_of
 from ns_reasoner_ros.effects.referring import MAX_CHOICES, Choices, NothingFitsError
-from ns_reasoner_ros.effects.results import RefusalError, Rollout, not_understood
-from ns_reasoner_ros.effects.wording.matching import Command
-from ns_reasoner_ros.reasoning.answer import AssumptionKind, Cause, Condition, Status
+from ns_reasoner_ros.effects.results import RefusalError, Rollout
+from ns_reasoner_ros.language.readings import Reading, Steps
+from ns_reasoner_ros.reasoning.answer import AssumptionKind, Cause, Condition
 from ns_reasoner_ros.reasoning.english import listed
-from ns_reasoner_ros.reasoning.values import NoAnswerError
+from ns_reasoner_ros.reasoning.program import ProgramError
+from ns_reasoner_ros.reasoning.values import NoAnswerError, NotUnderstoodError
 
 Picked = Mapping[str, tuple[str, ...]]
 """The entities that each slot means."""
@@ -22,20 +23,22 @@ MEANT = "meant"
 _T = TypeVar("_T")
 
 
-def first_that_fits(readings: list[list[Command]], follow: Callable[[list[Command]], _T]) -> _T:
+def first_that_fits(readings: Iterable[Reading[Steps]], follow: Callable[[Reading[Steps]], _T]) -> _T:
     """What comes of the first reading whose things are there."""
-    failures = []
-    for commands in readings:
+    failures: list[NoAnswerError] = []
+    for reading in readings:
         try:
-            for command in (it for it in commands if it.denies_a_deed):
-                raise not_understood(f'"{command.text}" says what is not done; say what is done, or is so')
-            return follow(commands)
+            return follow(reading)
+        except ProgramError as error:
+            raise NotUnderstoodError("it is nested too deeply; give it in parts") from error
         except NoAnswerError as error:
-            misread = isinstance(error, NothingFitsError) or error.status is Status.NOT_UNDERSTOOD
-            if not misread and error.cause is not Cause.NOT_LOOKED_FOR:
+            if (
+                not isinstance(error, NothingFitsError | NotUnderstoodError)
+                and error.cause is not Cause.NOT_LOOKED_FOR
+            ):
                 raise
             failures.append(error)
-    raise next((it for it in failures if it.status is not Status.NOT_UNDERSTOOD), failures[0])
+    raise next((error for error in failures if not isinstance(error, NotUnderstoodError)), failures[0])
 
 
 def those_that_work(options: Iterable[_T], follow: Callable[[_T], list[Rollout]]) -> list[Rollout]:

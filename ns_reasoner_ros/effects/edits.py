@@ -2,24 +2,24 @@
 
 from dataclasses import replace
 from functools import partial
+from itertools import product
 
 from ns_reasoner_ros.effects.branching import Picked, branch, those_that_work
 from ns_reasoner_ros.effects.changes import LINKS, PLACINGS
+from ns_reasoner_ros.effects.features import Features, Placing, features_of, features_said
 from ns_reasoner_ros.effects.household import Household
 from ns_reasoner_ros.effects.models import ACTOR, ANIMATE, ORIGIN, Clause, Form
 from ns_reasoner_ros.effects.naming import RELATION, STATE, name_of
 from ns_reasoner_ros.effects.referring import Choices, NothingFitsError, Referrer
-from ns_reasoner_ros.effects.results import Action, Rollout, not_understood
+from ns_reasoner_ros.effects.results import Action, Rollout
 from ns_reasoner_ros.effects.simulator import Simulator
 from ns_reasoner_ros.effects.state import CLOSED, HOLDING, IN, ON, OPEN, State
-from ns_reasoner_ros.effects.wording.features import Features, Placing, features_of, features_said
-from ns_reasoner_ros.effects.wording.matching import Command
-from ns_reasoner_ros.effects.wording.wordings import EDIT
 from ns_reasoner_ros.language.meanings import ANY_PERSON, EVERY_THING, IT, OTHERS, NounPhrase
+from ns_reasoner_ros.language.readings import EDIT, Command
 from ns_reasoner_ros.reasoning.answer import Cause
 from ns_reasoner_ros.reasoning.inflection import plain
 from ns_reasoner_ros.reasoning.program import call
-from ns_reasoner_ros.reasoning.values import NoAnswerError
+from ns_reasoner_ros.reasoning.values import NoAnswerError, NotUnderstoodError
 from ns_reasoner_ros.reasoning.words import APPEARANCE, main_word, word_meanings
 from ns_reasoner_ros.world.entity_table import LABEL, NAME
 from ns_reasoner_ros.world.facts import ROBOT, AttributeValue
@@ -54,14 +54,16 @@ def features_in(command: Command) -> Features:
         anchors = [slots[_OTHER]]
         if anchors[0].quantifier == "no":
             if not holds:
-                raise not_understood(f'"{command.text}" has two denials; say what is so')
+                raise NotUnderstoodError(f'"{command.text}" has two denials; say what is so')
             holds = False
             anchors += [NounPhrase(call("things", ROBOT))] * (anchors[0].things == ANY_PERSON)
         found.placings.append(Placing(relation, tuple(anchors), holds))
-    if verb == "state" and (limit := {"only", "exactly"}.intersection(command.words[_THING])):
-        raise not_understood(f'I cannot use "{min(limit)}" there; say what is to become of the others too')
+    if verb == "state" and (limit := {"only", "exactly"}.intersection(slots[_THING].words)):
+        raise NotUnderstoodError(
+            f'I cannot use "{min(limit)}" there; say what is to become of the others too'
+        )
     if found == Features():
-        raise not_understood(f'"{command.text}" does not say what is to change')
+        raise NotUnderstoodError(f'"{command.text}" does not say what is to change')
     return found
 
 
@@ -74,11 +76,11 @@ class Editor:
         referrer = Referrer(self._simulator, rollout)
         phrase: NounPhrase = slots.get(_THING, NounPhrase(IT))
         if verb == "add" and phrase.definite and self._exists(referrer, phrase):
-            raise not_understood(
-                f'"{" ".join(command.words[_THING])}" is there already; say "another", or where it goes'
+            raise NotUnderstoodError(
+                f'"{" ".join(slots[_THING].words)}" is there already; say "another", or where it goes'
             )
         if verb in ("there", "ground") and not phrase.definite and phrase.things != IT:
-            raise not_understood(f'say where "{" ".join(command.words[_THING])}" goes')
+            raise NotUnderstoodError(f'say where "{" ".join(slots[_THING].words)}" goes')
         if verb == "there":
             verb, slots = "bring", {**slots, _OTHER: NounPhrase(IT)}
         if verb == "ground":
@@ -110,6 +112,9 @@ class Editor:
             and slots[ACTOR].things != ANY_PERSON
         ):
             choices[ACTOR] = referrer.choices(slots[ACTOR])
+        if verb == "reach":
+            choices |= {ACTOR: referrer.choices(slots[ACTOR])} if ACTOR in slots else {}
+            return branch(rollout, choices, self._reach)
         if verb == "replace":
             return self._replace(rollout, choices, slots[_OTHER])
         if verb in ("add", "remove", "take out", "keep", "clear", "copy", "back"):
@@ -123,7 +128,9 @@ class Editor:
         features = features_in(command)
         if verb == "change" and features.label and self._is_someone(rollout, choices[_THING]):
             # "Make Ana a coffee" does not turn her into one.
-            raise not_understood(f'"{command.text}" is no action that I know; add it to effects.actions_file')
+            raise NotUnderstoodError(
+                f'"{command.text}" is no action that I know; add it to effects.actions_file'
+            )
         if phrase.quantifier == "no":
             features = features.denied()
         choices |= self._anchors(referrer, features)
@@ -141,13 +148,9 @@ class Editor:
 
     def is_new(self, command: Command, slot: str, referrer: Referrer) -> bool:
         """ "Put a cup on the table" takes one if there is one. "A new cup" or "a cube behind it" is made."""
-        phrase, words = command.slots.get(slot), command.words.get(slot, ())
-        if (
-            not phrase
-            or phrase.definite
-            or not (words[0] in ("a", "an") or phrase.count)
-            or "of" in words[:2]
-        ):
+        phrase = command.slots.get(slot, NounPhrase(IT, words=("it",)))
+        words = phrase.words
+        if phrase.definite or not (words[0] in ("a", "an") or phrase.count) or "of" in words[:2]:
             return False
         if phrase.quantifier == "all":
             return False
@@ -177,11 +180,11 @@ class Editor:
     def add(self, rollout: Rollout, phrase: NounPhrase, features: Features) -> list[Rollout]:
         number = phrase.count if phrase.count is not None else None if phrase.plural else 1
         if number is None or phrase.quantifier not in ("", "equal") or number > MAX_ADDED:
-            raise not_understood(f"say how many to add, up to {MAX_ADDED}")
+            raise NotUnderstoodError(f"say how many to add, up to {MAX_ADDED}")
 
         def act(rollout: Rollout, picked: Picked) -> Rollout:
             for _ in range(number):
-                values = self._values(rollout, features, picked)
+                values = self.values(rollout, features, picked)
                 before = rollout.state.entities
                 rollout = self._simulator.step(rollout, Action("add", values=values))
                 (new,) = rollout.state.entities.keys() - before.keys()
@@ -201,13 +204,13 @@ class Editor:
             for it in phrases
         }
 
-    def _values(self, rollout: Rollout, features: Features, picked: Picked) -> dict[str, AttributeValue]:
+    def values(self, rollout: Rollout, features: Features, picked: Picked) -> dict[str, AttributeValue]:
         """In the world's own words, where it has any for the same."""
         glossary = self._simulator.present.context.glossary
         values: dict[str, AttributeValue] = {}
         for key, value, holds in features.attributes:
             if not holds and value != "yes":
-                raise not_understood(f'say what it is instead of "not {value}"')
+                raise NotUnderstoodError(f'say what it is instead of "not {value}"')
             known = glossary.values(key, value)
             values[key] = holds if value == "yes" else known[0].value if known else value
         if label := features.label:
@@ -229,7 +232,7 @@ class Editor:
         step = self._simulator.step
         if features.gone:
             return self._simple("remove", rollout, {_THING: (thing,)}, ())
-        if values := self._values(rollout, features, picked):
+        if values := self.values(rollout, features, picked):
             rollout = step(rollout, Action("change", (thing,), values=values))
         for word, holds in features.states:
             self._simulator.check_can_be(rollout, thing, word)
@@ -283,13 +286,18 @@ class Editor:
                 rollout = self._simulator.step(rollout, Action("remove", (thing,)))
         return rollout
 
+    def _reach(self, rollout: Rollout, picked: Picked) -> Rollout:
+        for actor, thing in product(picked.get(ACTOR, (self._simulator.present.robot,)), picked[_THING]):
+            rollout = self._simulator.require(rollout, Clause(Form.REACH, actor, object=thing))
+        return rollout
+
     def _swap(self, rollout: Rollout, picked: Picked) -> Rollout:
         return self._simulator.step(rollout, Action("swap", picked[_THING] + picked.get(_OTHER, ())))
 
     def _trade(self, key: str, rollout: Rollout, picked: Picked) -> Rollout:
         both, before = picked[_THING] + picked[_OTHER], rollout.state
         if len(both) != 2:
-            raise not_understood(f"name two things whose {key} is to be swapped")
+            raise NotUnderstoodError(f"name two things whose {key} is to be swapped")
         for thing, other in (both, both[::-1]):
             rollout = self._simulator.step(
                 rollout, Action("change", (thing,), values=_copied(before, other, key))
@@ -317,7 +325,7 @@ class Editor:
 
         def act(rollout: Rollout, picked: Picked) -> Rollout:
             for old in picked[_THING]:
-                before, values = rollout.state.entities, self._values(rollout, new, picked)
+                before, values = rollout.state.entities, self.values(rollout, new, picked)
                 values.setdefault(LABEL, before[old].label)
                 rollout = self._simulator.step(rollout, Action("add", values=values))
                 (added,) = rollout.state.entities.keys() - before.keys()

@@ -6,11 +6,12 @@ from itertools import chain
 from ns_reasoner_ros.effects.models import ACTOR, ANIMATE, HOLLOW, PORTABLE, ActionModel, Clause, Form
 from ns_reasoner_ros.effects.naming import condition_of, name_of
 from ns_reasoner_ros.effects.referring import Choices, Referrer
-from ns_reasoner_ros.effects.results import Action, RefusalError, Rollout, not_understood
+from ns_reasoner_ros.effects.results import Action, RefusalError, Rollout
 from ns_reasoner_ros.effects.simulator import Simulator
 from ns_reasoner_ros.effects.state import CLOSED, HOLDING, IN, ON, Atom
-from ns_reasoner_ros.effects.wording.matching import Command
 from ns_reasoner_ros.language.meanings import IT, NounPhrase
+from ns_reasoner_ros.language.readings import Command
+from ns_reasoner_ros.reasoning.values import NotUnderstoodError
 
 
 class Household:
@@ -54,7 +55,7 @@ class Household:
         removed = {it.entities[0] for it in steps if it.verb == "remove"}
         for action in steps:
             if action.verb in ("", "add", "change"):
-                raise not_understood(f'no action is known that does this: "{action.text[:-1]}"')
+                raise NotUnderstoodError(f'no action is known that does this: "{action.text[:-1]}"')
             moved = {"remove": 1, "move": 1, "swap": 2}.get(action.verb, 0)
             for thing in (it for it in action.entities[:moved] if it != action.actor):
                 if action.verb == "remove" and removed.intersection(rollout.state.beneath(thing)):
@@ -75,7 +76,7 @@ class Household:
         if not is_someone(command.slots["other"]) or (
             not is_new and thing.things != IT and is_someone(thing)
         ):
-            raise not_understood(f'"{command.text}" does not say where; say "next to", "on" or "in"')
+            raise NotUnderstoodError(f'"{command.text}" does not say where; say "next to", "on" or "in"')
 
     def can_carry(self, rollout: Rollout, thing: str) -> bool:
         shipped = {"take", "go to", "put on", "put in", "give"} <= self._simulator.library.actions.keys()
@@ -110,7 +111,7 @@ class Household:
         for link, home in self._simulator.present.state.carriers.get(thing, ()):
             if link != HOLDING and home in rollout.state.entities:
                 return self.bring(rollout, actor, thing, link, home)
-        raise not_understood(f"say where {name_of(rollout.state, thing)} goes back to")
+        raise NotUnderstoodError(f"say where {name_of(rollout.state, thing)} goes back to")
 
     def _container_of(self, rollout: Rollout, thing: str) -> str | None:
         around = (it for link, it in rollout.state.carriers.get(thing, ()) if link == IN)

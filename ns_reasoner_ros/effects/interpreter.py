@@ -1,19 +1,24 @@
 """From commands to typed steps."""
 
+from dataclasses import replace
 from functools import partial
 from itertools import product
 
-from ns_reasoner_ros.effects.branching import Picked, branch, first_that_fits, those_that_work
+from ns_reasoner_ros.effects.action_wordings import LEARNED
+from ns_reasoner_ros.effects.branching import Picked, branch, those_that_work
 from ns_reasoner_ros.effects.edits import Editor
+from ns_reasoner_ros.effects.features import features_of, features_said
 from ns_reasoner_ros.effects.household import Household
 from ns_reasoner_ros.effects.models import ACTOR, ORIGIN, Form
+from ns_reasoner_ros.effects.naming import STATE
 from ns_reasoner_ros.effects.referring import Choices, NothingFitsError, Referrer
-from ns_reasoner_ros.effects.results import Action, Rollout
+from ns_reasoner_ros.effects.results import Action, LearnedEffects, Rollout
 from ns_reasoner_ros.effects.simulator import Simulator
-from ns_reasoner_ros.effects.wording.features import features_of
-from ns_reasoner_ros.effects.wording.matching import Command
-from ns_reasoner_ros.effects.wording.wordings import EDIT
 from ns_reasoner_ros.language.meanings import ANY_PERSON
+from ns_reasoner_ros.language.readings import EDIT, Command, Reading, Steps
+from ns_reasoner_ros.reasoning.answer import Method
+from ns_reasoner_ros.reasoning.conclusion import sentence
+from ns_reasoner_ros.reasoning.values import NotUnderstoodError
 from ns_reasoner_ros.world.entity_table import LABEL
 from ns_reasoner_ros.world.facts import PERSON
 
@@ -21,23 +26,24 @@ _PUTTING = {"put on": "on", "put in": "in"}
 
 
 class Interpreter:
-    def __init__(self, simulator: Simulator) -> None:
-        self._simulator = simulator
+    """Finds the entities that steps in English mean, and has the simulator or the learned model take them."""
+
+    def __init__(self, simulator: Simulator, learned: LearnedEffects | None) -> None:
+        self._simulator, self._learned = simulator, learned
         self._household = Household(simulator)
         self._editor = Editor(simulator, self._household)
 
-    def follow(self, readings: list[list[Command]], rollout: Rollout) -> list[Rollout]:
-        return first_that_fits(readings, partial(self._commands, rollout))
-
-    def _commands(self, rollout: Rollout, commands: list[Command]) -> list[Rollout]:
-        rollouts = [rollout]
-        for command in commands:
+    def follow(self, rollout: Rollout, reading: Reading[Steps]) -> list[Rollout]:
+        rollouts = [replace(rollout, confidence=rollout.confidence * reading.probability)]
+        for command in reading.meaning:
             rollouts = those_that_work(rollouts, partial(self._command, command))
         return rollouts
 
     def _command(self, command: Command, rollout: Rollout) -> list[Rollout]:
-        if command.ahead:
-            rollout = Referrer(self._simulator, rollout).primed(command.ahead)
+        if command.named_earlier:
+            rollout = Referrer(self._simulator, rollout).primed(command.named_earlier)
+        if self._learned and command.verb.startswith(LEARNED):
+            return self._learned_step(self._learned, command, rollout)
         if command.verb.startswith(EDIT):
             return self._editor.edit(command, rollout)
         model = self._simulator.library.actions[command.verb]
@@ -75,6 +81,33 @@ class Interpreter:
             return rollout
 
         return branch(rollout, slots, act)
+
+    def _learned_step(self, model: LearnedEffects, command: Command, rollout: Rollout) -> list[Rollout]:
+        referrer, things, values = Referrer(self._simulator, rollout), {}, {}
+        for slot, filler in command.slots.items():
+            if slot == ACTOR or slot.startswith("thing"):
+                things[slot] = referrer.choices(filler)
+                continue
+            features = features_of(filler.things) if slot.startswith("new") else features_said(filler)
+            is_one_new = slot.startswith("value") or not (filler.definite or filler.plural)
+            if not is_one_new or features.placings or features.likenesses or len(features.states) > 1:
+                raise NotUnderstoodError(
+                    f'"{command.text}" was not learned in that form; name one plain thing'
+                )
+            values[slot] = self._editor.values(rollout, features, {})
+            values[slot].update((STATE, word) for word, _ in features.states)
+
+        def act(before: Rollout, picked: Picked) -> Rollout:
+            actor = picked.get(ACTOR, (self._simulator.present.robot,))[0]
+            fillers = [values.get(slot) or picked[slot] for slot in command.slots if slot != ACTOR]
+            state, confidence = model.predict(
+                before.state, command.verb.removeprefix(LEARNED), actor, fillers
+            )
+            steps = (*before.steps, Action("", actor=actor, text=sentence(command.text)))
+            confidence *= before.confidence
+            return replace(before, state=state, steps=steps, confidence=confidence, method=Method.LEARNED)
+
+        return branch(rollout, things, act)
 
     def _vessels(self, rollout: Rollout, choices: Choices) -> Choices:
         """To pour the water is to pour the jug that it is in."""

@@ -12,13 +12,13 @@ from pydantic import Field
 
 from ns_reasoner_ros.effects.geometry import OPPOSITE_WAYS
 from ns_reasoner_ros.effects.state import HOLDING, NEAR
-from ns_reasoner_ros.effects.wording.templates import SLOT, spellings
 from ns_reasoner_ros.errors import ReasonerError
+from ns_reasoner_ros.language.readings import ACTOR as ACTOR
+from ns_reasoner_ros.language.templates import SLOT, spellings
 from ns_reasoner_ros.reasoning.inflection import plain
 from ns_reasoner_ros.reasoning.words import WordList, main_word, word_meanings
 from ns_reasoner_ros.schema import CONFIG_DIR, Schema, read_yaml, validate
 
-ACTOR = "actor"
 ORIGIN = "from"
 """In a wording, where the first participant has to be. It is no participant itself."""
 

@@ -5,7 +5,7 @@ from itertools import combinations
 from ns_reasoner_ros.effects.models import ActionModel, Clause, Form, Library
 from ns_reasoner_ros.effects.results import Action
 from ns_reasoner_ros.effects.state import STATE_KEYS, State
-from ns_reasoner_ros.effects.wording.templates import SLOT
+from ns_reasoner_ros.language.templates import SLOT
 from ns_reasoner_ros.reasoning.answer import Condition
 from ns_reasoner_ros.reasoning.conclusion import sentence
 from ns_reasoner_ros.reasoning.english import listed

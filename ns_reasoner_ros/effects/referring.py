@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from ns_reasoner_ros.effects.models import ANIMATE
 from ns_reasoner_ros.effects.naming import name_of
-from ns_reasoner_ros.effects.results import RefusalError, Rollout, not_understood
+from ns_reasoner_ros.effects.results import RefusalError, Rollout
 from ns_reasoner_ros.effects.simulator import Simulator
 from ns_reasoner_ros.effects.supposed import supposed
 from ns_reasoner_ros.language.meanings import (
@@ -18,17 +18,16 @@ from ns_reasoner_ros.language.meanings import (
     OTHER,
     OTHERS,
     THEY,
-    NotUnderstoodError,
     NounPhrase,
 )
 from ns_reasoner_ros.language.references import resolved
-from ns_reasoner_ros.language.understanding import in_tense
+from ns_reasoner_ros.language.tense import in_tense
 from ns_reasoner_ros.reasoning.answer import Cause, Condition
 from ns_reasoner_ros.reasoning.english import listed, none_of, phrase_of
 from ns_reasoner_ros.reasoning.executor import Executor
 from ns_reasoner_ros.reasoning.operations.things import BY_ID, SeveralFitError, the
 from ns_reasoner_ros.reasoning.program import Program, call
-from ns_reasoner_ros.reasoning.values import NoAnswerError, Things
+from ns_reasoner_ros.reasoning.values import NoAnswerError, NotUnderstoodError, Things
 from ns_reasoner_ros.world.facts import PRESENT, ROBOT
 
 MAX_CHOICES = 24
@@ -107,7 +106,7 @@ class Referrer:
             reason = f"there are not {phrase.count} {phrase_of(things, 's')}" if ids else none_of(things)
             raise NothingFitsError(reason, Condition(f"there is {phrase_of(things, 'a')}", predicate=PRESENT))
         if phrase.quantifier not in ("", "equal", "only", "at least"):
-            raise not_understood(f'say how many, rather than "{phrase.quantifier}"')
+            raise NotUnderstoodError(f'say how many, rather than "{phrase.quantifier}"')
         groups = list(islice(combinations(ids, phrase.count or 1), MAX_CHOICES + 1))
         if not phrase.definite or len(groups) == 1:
             return Choices(groups, p=p)
@@ -161,7 +160,7 @@ class Referrer:
         else:
             groups = [it for it in groups if not traits.has(state, it[0], ANIMATE)] + persons
         if not groups:
-            raise not_understood(f'I cannot tell what "{pronoun.op}" refers to; name it')
+            raise NotUnderstoodError(f'I cannot tell what "{pronoun.op}" refers to; name it')
         return groups
 
     def _context(self) -> Executor:
@@ -174,10 +173,7 @@ class Referrer:
     def _things(self, program: Program) -> Things:
         if IT in program.walk():
             program = program.replace(IT, by_ids(self._mentioned(IT)[0]))
-        try:
-            program = in_tense(resolved(program.child() if program.op == OTHER else program), present=True)
-        except NotUnderstoodError as error:
-            raise not_understood(str(error)) from error
+        program = in_tense(resolved(program.child() if program.op == OTHER else program), present=True)
         if "present(" not in program.text:
             program = call("present", program)
         try:

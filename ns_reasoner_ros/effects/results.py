@@ -1,6 +1,6 @@
 """What the effect predictor takes and gives."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from enum import Enum
 from functools import cached_property
@@ -14,7 +14,6 @@ from ns_reasoner_ros.reasoning.answer import (
     Cause,
     Condition,
     Method,
-    Status,
 )
 from ns_reasoner_ros.reasoning.values import NoAnswerError
 from ns_reasoner_ros.world.facts import AttributeValue, Entity, Fact
@@ -147,8 +146,17 @@ class Plan:
 class LearnedEffects(Protocol):
     """Predicts actions that have no written model."""
 
-    def predict(self, state: State, text: str, actor: str | None) -> tuple[State, float]:
-        """The state after one step, and the probability that it is right. Raises `AbstainError` if unsure."""
+    forms: Collection[str]
+    """Those that it was taught: "wipe {thing} with {thing}", "paint {thing} {value}", "add {new}"."""
+
+    def predict(
+        self,
+        state: State,
+        form: str,
+        actor: str,
+        fillers: Sequence[tuple[str, ...] | Mapping[str, AttributeValue]],
+    ) -> tuple[State, float]:
+        """The state after one step, and the probability that it is right. A slot has ids, or an edit's values."""
 
 
 class RefusalError(NoAnswerError):
@@ -161,10 +169,6 @@ class RefusalError(NoAnswerError):
         """Whether the thing is of the wrong kind altogether, and not just in the wrong state."""
         self.rollout: Rollout | None = None
         """The steps before the one that was refused."""
-
-
-def not_understood(reason: str) -> NoAnswerError:
-    return NoAnswerError(reason, Cause.BAD_REQUEST, Status.NOT_UNDERSTOOD)
 
 
 def verdict_on(error: NoAnswerError) -> Verdict:

@@ -8,12 +8,13 @@ from ns_reasoner_ros.effects.judging import Judge
 from ns_reasoner_ros.effects.models import ACTOR, ANIMATE, EDITS, ActionModel, Clause, Form, Library
 from ns_reasoner_ros.effects.naming import RELATION, STATE, condition_of, name_of, text_of
 from ns_reasoner_ros.effects.present import Present
-from ns_reasoner_ros.effects.results import Action, RefusalError, Rollout, not_understood
+from ns_reasoner_ros.effects.results import Action, RefusalError, Rollout
 from ns_reasoner_ros.effects.state import HOLDING, NEAR, Atom, State, state_said
 from ns_reasoner_ros.reasoning.answer import AssumptionKind, Condition
 from ns_reasoner_ros.reasoning.conclusion import sentence
 from ns_reasoner_ros.reasoning.english import listed
 from ns_reasoner_ros.reasoning.inflection import plain
+from ns_reasoner_ros.reasoning.values import NotUnderstoodError
 from ns_reasoner_ros.reasoning.words import main_word
 from ns_reasoner_ros.world.entity_table import LABEL, spell
 from ns_reasoner_ros.world.facts import PRESENT, Entity
@@ -76,24 +77,24 @@ class Simulator:
     def _check_form(self, state: State, action: Action, model: ActionModel | None) -> None:
         if model is None and action.verb not in EDITS:
             known = listed([*self.library.actions, *EDITS], "or")
-            raise not_understood(f'there is no action "{action.verb}"; use {known}')
+            raise NotUnderstoodError(f'there is no action "{action.verb}"; use {known}')
         if model and len(action.entities) != len(model.participants):
-            raise not_understood(f'"{action.verb}" takes these entities: {", ".join(model.participants)}')
+            raise NotUnderstoodError(f'"{action.verb}" takes these entities: {", ".join(model.participants)}')
         if not model:
             anchors = len(action.entities) - (action.verb != "add")
             placed = action.verb == "move" or (
                 action.verb == "add" and (anchors or RELATION in action.values)
             )
             if placed and (anchors < 1 or self._relation(action) not in PLACINGS):
-                raise not_understood(
+                raise NotUnderstoodError(
                     f'"{action.verb}" needs an anchor, and as "relation" {listed([*PLACINGS], "or")}'
                 )
             if not placed and anchors != (action.verb == "swap"):
-                raise not_understood(
+                raise NotUnderstoodError(
                     f'"{action.verb}" takes {"two entities" if action.verb == "swap" else "one entity"}'
                 )
             if action.verb == "change" and not action.values:
-                raise not_understood('"change" needs the values to give')
+                raise NotUnderstoodError('"change" needs the values to give')
         for each in (*action.entities, *([action.actor] if model else [])):
             if each not in state.entities:
                 raise RefusalError(

@@ -11,7 +11,7 @@ from ns_reasoner_ros.effects.models import Library
 from ns_reasoner_ros.effects.present import Present
 from ns_reasoner_ros.effects.results import Action, Rollout
 from ns_reasoner_ros.effects.state import Atom, State
-from ns_reasoner_ros.effects.wording.templates import SLOT
+from ns_reasoner_ros.language.templates import SLOT
 from ns_reasoner_ros.reasoning.answer import SUPPOSED
 from ns_reasoner_ros.world.entity_table import EntityIndex, EntityTable
 from ns_reasoner_ros.world.fact_table import FactColumns, Predicate

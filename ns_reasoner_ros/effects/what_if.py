@@ -1,228 +1,154 @@
-"""Answers about the state after some steps."""
+"""What a question about the state after some steps sees, and what its answer owes to those steps."""
 
 import re
-from collections.abc import Sequence
 from dataclasses import replace
-from itertools import islice, pairwise
+from itertools import pairwise
 
 from ns_reasoner_ros.effects.abilities import Abilities
 from ns_reasoner_ros.effects.branching import MEANT
+from ns_reasoner_ros.effects.differences import assuming, changes_in_words, fate_in_words
 from ns_reasoner_ros.effects.naming import as_phrase, name_of
-from ns_reasoner_ros.effects.predictor import Predictor, the_one
-from ns_reasoner_ros.effects.qualifying import qualified
+from ns_reasoner_ros.effects.predictor import Predictor
 from ns_reasoner_ros.effects.referring import MAX_CHOICES, NothingFitsError, Referrer, by_ids
-from ns_reasoner_ros.effects.results import (
-    Action,
-    Prediction,
-    RefusalError,
-    Rollout,
-    Verdict,
-    not_understood,
-    verdict_on,
-)
-from ns_reasoner_ros.effects.settings import EffectSettings
+from ns_reasoner_ros.effects.results import RefusalError, Rollout
 from ns_reasoner_ros.effects.state import HOLDING, IN, ON
 from ns_reasoner_ros.effects.supposed import supposed
-from ns_reasoner_ros.effects.wording import conditionals
-from ns_reasoner_ros.language.asking import answer_in, refusal_of, unanswered
-from ns_reasoner_ros.language.tagging import words_in
-from ns_reasoner_ros.language.understanding import is_past
-from ns_reasoner_ros.reasoning.answer import (
-    Answer,
-    Question,
-    Status,
-)
-from ns_reasoner_ros.reasoning.conclusion import sentence
+from ns_reasoner_ros.language.parse import Afterwards, definite_phrases
+from ns_reasoner_ros.language.readings import CanDo, Supposition, WhatCanBeDone, WhatChanges, WhoOrWhatCan
+from ns_reasoner_ros.language.tense import is_past
+from ns_reasoner_ros.language.tokens import words_in
+from ns_reasoner_ros.reasoning.answer import Answer, AssumptionKind, Condition, Status
+from ns_reasoner_ros.reasoning.conclusion import sentence, too_unsure, unanswered
 from ns_reasoner_ros.reasoning.english import capitalised, listed
-from ns_reasoner_ros.reasoning.grounding import Grounder
 from ns_reasoner_ros.reasoning.operations.things import BY_ID
-from ns_reasoner_ros.reasoning.program import looks_like_program
-from ns_reasoner_ros.reasoning.settings import AnswerSettings
-from ns_reasoner_ros.reasoning.values import NoAnswerError
+from ns_reasoner_ros.reasoning.program import read_program
+from ns_reasoner_ros.reasoning.values import LOOSE_CONFIDENCE, NoAnswerError, NotUnderstoodError
 from ns_reasoner_ros.world.snapshot import Snapshot
 
-_MAX_SPLITS = 12
+_MAX_STEPS_TOLD = 6
 
 
 class WhatIf:
-    def __init__(
-        self,
-        snapshot: Snapshot,
-        question: Question,
-        effects: EffectSettings,
-        answers: AnswerSettings,
-        grounder: Grounder | None = None,
-    ) -> None:
-        self._question, self._grounder = question, grounder
-        self._predictor = Predictor(snapshot, question, effects, answers)
-        self._present, self._simulator = self._predictor.present, self._predictor.simulator
-        self.misreading: Answer | None = None
-        """Where `answer` gave None, why the words could not be read as the supposition that they seem."""
+    """The parts of one request that concern supposed steps."""
 
-    def predict(self, steps: str | Sequence[Action]) -> Prediction:
-        """With the answer to the question, if it has any text."""
-        question = self._question
-        if refusal := refusal_of(replace(question, text=question.text.strip() or "?")):
-            return Prediction(Verdict(refusal.status.value), refusal.reason, cause=refusal.cause)
-        try:
-            rollouts = self._predictor.follow(steps)
-            prediction = self._predictor.prediction(the_one(rollouts))
-        except NoAnswerError as error:
-            refused = error if isinstance(error, RefusalError) else RefusalError("")
-            rollout = refused.rollout or self._simulator.begin()
-            so_far = (
-                self._predictor.prediction(rollout) if error is refused else Prediction(Verdict.UNKNOWN, "")
+    def __init__(self, predictor: Predictor) -> None:
+        self._predictor, self._present, self._simulator = predictor, predictor.present, predictor.simulator
+
+    def follow(self, supposition: Supposition, start: Rollout | None) -> list[Rollout]:
+        start = start or self._simulator.begin()
+        if supposition.question_comes_first and {"it", "them", "there"} & set(words_in(supposition.steps)):
+            # In "Is the box open if I shut it?", the question names what the step points back to.
+            named = definite_phrases(
+                supposition.question, self._predictor.lexicon(start), self._predictor.budget
             )
-            reason = sentence(error.reason)
-            return replace(
-                so_far, status=verdict_on(error), reason=reason, unmet=refused.unmet, cause=error.cause
-            )
-        return replace(prediction, answer=self._answer(rollouts)) if question.text.strip() else prediction
+            start = Referrer(self._simulator, start).primed(named)
+        return self._predictor.follow(supposition.steps, start)
 
-    def answer(self) -> Answer | None:
-        """None if nothing is supposed, either apart from the question or in it."""
-        question = self._question
-        if refusal := refusal_of(question):
-            return refusal
-        try:
-            if question.suppose and question.suppose.strip():
-                # "The corridor is closed" is no step that anyone takes, but a route can keep out of it.
-                if self._predictor.is_about_a_route(limited := f"{question.text} if {question.suppose}"):
-                    return self._after(self._simulator.begin(), limited)
-                return self._answer(self._predictor.follow(question.suppose))
-            if conditionals.asks_for_a_plan(question.text) and not self._predictor.is_about_a_route(
-                question.text
-            ):
-                raise not_understood("that asks for steps, not for an answer; give it to `plan` as a goal")
-            return self._supposing_within(self._simulator.begin())
-        except NoAnswerError as error:
-            return self._unanswered(error)
-
-    def _unanswered(self, error: NoAnswerError) -> Answer:
+    def refusal(self, error: NoAnswerError) -> Answer:
         answer = replace(unanswered(error), as_of=self._present.as_of)
         if isinstance(error, RefusalError) and not isinstance(error, NothingFitsError):
             return replace(answer, reason=sentence(f"that cannot be done: {error.reason}"))
         return answer
 
-    def _answer(self, rollouts: list[Rollout]) -> Answer:
-        try:
-            within = self._supposing_within(the_one(rollouts)) if len(rollouts) == 1 else None
-            return within or self._agreed(rollouts, self._question.text)
-        except NoAnswerError as error:
-            return self._unanswered(error)
-
-    def _supposing_within(self, rollout: Rollout) -> Answer | None:
-        text = self._question.text
-        if looks_like_program(text) or (rollout.steps and not conditionals.surely_supposes(text)):
-            return None
-        if self._predictor.is_about_a_route(text):
-            return None
-        failure = None
-        for steps, question in islice(conditionals.splits(text), _MAX_SPLITS):
-            try:
-                answer = self._agreed(
-                    self._predictor.follow(steps, self._primed(rollout, steps, question)), question
-                )
-            except NoAnswerError as error:
-                # "Tell me if the box is open" supposes nothing.
-                if error.status is not Status.NOT_UNDERSTOOD and conditionals.is_question(question):
-                    raise
-                failure = failure or unanswered(error)
-                self.misreading = self.misreading or (
-                    failure if conditionals.plainly_supposes(text) else None
-                )
-                continue
-            if answer.status is not Status.NOT_UNDERSTOOD:
-                return answer
-            failure = self.misreading = answer
-        if failure and {"would", "will", "suppose", "imagine"} & set(words_in(text)) and not rollout.steps:
-            return failure
-        return None if rollout.steps else self._about_ability(rollout, text)
-
-    def _about_ability(self, rollout: Rollout, text: str) -> Answer | None:
-        abilities = Abilities(self._predictor)
-        answer = abilities.answer(rollout, text)
-        if abilities.misreading and conditionals.surely_supposes(text):
-            self.misreading = self.misreading or unanswered(abilities.misreading)
-        return answer
-
-    def _primed(self, rollout: Rollout, steps: str, question: str) -> Rollout:
-        """In "Is the box open if I shut it?", the question names what the step points back to."""
-        if not self._question.text.startswith(question) or not {"it", "them", "there"} & set(words_in(steps)):
-            return rollout
-        phrases = self._predictor.passage(question, rollout).definite_phrases()
-        return Referrer(self._simulator, rollout).primed(phrases)
-
-    def _agreed(self, rollouts: list[Rollout], text: str) -> Answer:
-        """ "A cube" among several is ambiguous only if the answer depends on which."""
-        first, *others = (self._after(rollout, text) for rollout in rollouts)
-        if rival := next(
-            (it for it in others if (it.status, it.answer) != (first.status, first.answer)), None
-        ):
-            either = listed([f'"{it.answer or it.status.value}"' for it in (first, rival)], "or")
-            undecided = next((it.undecided for it in rollouts if it.undecided), "say which is meant")
-            raise NoAnswerError.ambiguous(f"it may be {either}: {undecided}")
-        rollout = rollouts[0]
-        if 1 < len(rollouts) <= MAX_CHOICES:
-            kept = tuple(it for it in rollout.assumptions if it.condition.predicate != MEANT)
-            rollout = replace(rollout, assumptions=kept)
-        return qualified(first, rollout, self._present)
-
-    def _changes_asked(self, rollout: Rollout, text: str) -> str | None:
-        predictor = self._predictor
-        if conditionals.asks_for_changes(text):
-            return predictor.prediction(replace(rollout, assumptions=())).reason
-        if rollout.steps and (phrase := conditionals.asked_fate(text)):
-            # It is looked for before the steps, which may well remove it.
-            start = replace(self._simulator.begin(), mentioned=rollout.mentioned)
-            return sentence(predictor.fate(rollout, predictor.one(start, phrase)))
-        return None
-
-    def _after(self, rollout: Rollout, text: str) -> Answer:
-        if not looks_like_program(text) and (reason := self._changes_asked(rollout, text)):
-            return Answer(
-                Status.ANSWERED,
-                reason,
-                as_phrase(reason),
-                1.0,
-                "What would change",
-                as_of=self._present.as_of,
-            )
-        if answer := Abilities(self._predictor).answer(rollout, text):
-            return answer
-        words = words_in(text)
-        if not looks_like_program(text):
-            text = conditionals.in_the_present(
-                text, empty_handed=not rollout.state.borne(self._present.robot, HOLDING)
-            )
-        context = self._present.context
-        back = is_past(words) and words_in(text) == words
+    def world_after(self, rollout: Rollout, question: str) -> tuple[Snapshot, Afterwards]:
+        words = words_in(question)
         snapshot = supposed(
-            self._present, rollout, self._predictor.library, looking_back=back, new="new" in words
+            self._present, rollout, self._predictor.library, looking_back=is_past(words), new="new" in words
         )
-        topics = [it for it in rollout.mentioned if it and all(map(snapshot.entity, it))]
-        topics.sort(key=lambda it: it[0] in {step.actor for step in rollout.steps})
-        if {("in", "it"), ("on", "it"), ("inside", "it")} & set(pairwise(words_in(text))):
+        topics = [group for group in rollout.mentioned if group and all(map(snapshot.entity, group))]
+        topics.sort(key=lambda group: group[0] in {step.actor for step in rollout.steps})
+        if {("in", "it"), ("on", "it"), ("inside", "it")} & set(pairwise(words)) or words[-1:] == ["inside"]:
             states = (rollout.state, self._present.state)
-            topics.sort(key=lambda it: not any(state.borne(it[0], IN, ON) for state in states))
-        topic = topics[0] if topics else ()
-        question = replace(self._question, text=text, suppose=None)
-        answer = answer_in(
-            snapshot,
-            question,
-            context.window,
-            context.budget,
-            self._grounder,
-            by_ids(topic) if topic else None,
+            topics.sort(key=lambda group: not any(state.borne(group[0], IN, ON) for state in states))
+        is_empty_handed = not rollout.state.borne(self._present.robot, HOLDING)
+        return snapshot, Afterwards(by_ids(topics[0]) if topics else None, is_empty_handed)
+
+    def with_names(self, answer: Answer, rollout: Rollout) -> Answer:
+        """The question was given "it" by id, and a person wants words."""
+        ids = {each for group in rollout.mentioned for each in group if each in rollout.state.entities}
+        if not ids:
+            return answer
+        mention = re.compile(rf"(?:\b(?:an?|the) )?{BY_ID}({'|'.join(map(re.escape, ids))})(?!\w)")
+        reason, understood_as = (
+            mention.sub(lambda found: name_of(rollout.state, found[1]), text)
+            for text in (answer.reason, answer.understood_as)
         )
-        reason, understood_as = (_named(it, topic, rollout) for it in (answer.reason, answer.understood_as))
         return replace(answer, reason=capitalised(reason), understood_as=understood_as)
 
+    def answer(
+        self, asked: WhatChanges | CanDo | WhoOrWhatCan | WhatCanBeDone, rollout: Rollout | None
+    ) -> Answer:
+        try:
+            if not isinstance(asked, WhatChanges):
+                return Abilities(self._predictor).answer(asked, rollout or self._simulator.begin())
+            if rollout is None:
+                raise NotUnderstoodError('say what is done, as in "What happens if I open the box?"')
+            if asked.thing is None:
+                reason = sentence(changes_in_words(self._simulator, rollout))
+            else:
+                # It is looked for before the steps, which may well remove it.
+                start = replace(self._simulator.begin(), mentioned=rollout.mentioned)
+                reason = sentence(
+                    fate_in_words(self._simulator, rollout, self._predictor.one(start, asked.thing))
+                )
+        except NoAnswerError as error:
+            return self.refusal(error)
+        return Answer(
+            Status.ANSWERED, reason, as_phrase(reason), 1.0, "What would change", as_of=self._present.as_of
+        )
 
-def _named(text: str, ids: tuple[str, ...], rollout: Rollout) -> str:
-    """The question was given "it" by id, and a person wants words."""
-    names = {it: name_of(rollout.state, it) for it in ids if it in rollout.state.entities}
-    if not names:
-        return text
-    mention = rf"(?:\b(?:an?|the) )?{BY_ID}({'|'.join(map(re.escape, names))})(?!\w)"
-    return re.sub(mention, lambda found: names[found[1]], text)
+    def agreed(self, rollouts: list[Rollout], answers: list[Answer]) -> Answer:
+        """ "A cube" among several is ambiguous only if the answer depends on which."""
+        first, rollout = answers[0], rollouts[0]
+        for rival in answers:
+            if (rival.status, rival.answer) != (first.status, first.answer):
+                either = listed([f'"{each.answer or each.status.value}"' for each in (first, rival)], "or")
+                undecided = next(
+                    (each.undecided for each in rollouts if each.undecided), "say which is meant"
+                )
+                return self.refusal(NoAnswerError.ambiguous(f"it may be {either}: {undecided}"))
+        if 1 < len(rollouts) <= MAX_CHOICES:
+            kept = tuple(assumed for assumed in rollout.assumptions if assumed.condition.predicate != MEANT)
+            rollout = replace(rollout, assumptions=kept)
+        return self._qualified(first, self._with_unspecified(rollout, first.program))
+
+    def _qualified(self, answer: Answer, rollout: Rollout) -> Answer:
+        """With what was supposed and assumed, and no surer than those allow."""
+        if answer.status is Status.NOT_UNDERSTOOD or not (rollout.steps or rollout.assumptions):
+            return answer
+        told = " ".join(step.text for step in rollout.steps[:_MAX_STEPS_TOLD])
+        answer = replace(
+            answer,
+            understood_as=f"{answer.understood_as}, after: {told}",
+            method=answer.method or rollout.method,
+            assumptions=tuple(dict.fromkeys((*rollout.assumptions, *answer.assumptions))),
+        )
+        if answer.status is not Status.ANSWERED:
+            return answer
+        confidence = min(
+            answer.confidence, rollout.confidence, LOOSE_CONFIDENCE if rollout.assumptions else 1.0
+        )
+        if confidence < self._present.context.settings.min_confidence:
+            return too_unsure(replace(answer, confidence=confidence))
+        reason = f"{answer.reason[:-1]} ({assuming(rollout)})." if rollout.assumptions else answer.reason
+        return replace(answer, reason=reason, confidence=round(confidence, 4))
+
+    def _with_unspecified(self, rollout: Rollout, program: str) -> Rollout:
+        """An added cube has some colour, and the answer takes it for none of those that were asked about."""
+        added = [
+            entity
+            for key, entity in rollout.state.entities.items()
+            if key not in self._present.state.entities
+        ]
+        for step in read_program(program).walk() if added and program else ():
+            for entity in added:
+                key, value = ("", "")
+                if step.op == "having" and step.args[1] not in entity.attributes:
+                    key, value = map(str, step.args[1:])
+                elif step.op == "things" and entity.label == "object" and step.args[0] != "thing":
+                    key, value = "kind", str(step.args[0])
+                if key and value != "yes":
+                    text = f"the {key} of the added {entity.label} is not {value}"
+                    condition = Condition(text, entity.id, f"{key} {value}", holds=False)
+                    rollout = rollout.assuming(AssumptionKind.UNSPECIFIED, condition)
+        return rollout

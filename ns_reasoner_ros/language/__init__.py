@@ -1,1 +1,1 @@
-"""English to program, and program back to English."""
+"""English to Readings: questions, suppositions, steps and goals. `parse.py` is the way in."""

@@ -12,12 +12,12 @@ from ns_reasoner_ros.language.meanings import (
     ORDINAL,
     THERE,
     THEY,
-    NotUnderstoodError,
     NounPhrase,
     compare,
     distribute,
 )
 from ns_reasoner_ros.reasoning.program import Program, call
+from ns_reasoner_ros.reasoning.values import NotUnderstoodError
 from ns_reasoner_ros.reasoning.words import BE, verb_entry, word_meanings
 
 SAME_VERB = ""

@@ -5,18 +5,27 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ns_reasoner_ros.language.lexicon import Lexicon, general_lexicon
-from ns_reasoner_ros.language.meanings import NotUnderstoodError
+from ns_reasoner_ros.language.lexicon import Lexicon
+from ns_reasoner_ros.language.parse import parse_phrase
+from ns_reasoner_ros.language.phrases import general_phrases
 from ns_reasoner_ros.language.references import resolved
-from ns_reasoner_ros.language.tagging import words_in
-from ns_reasoner_ros.language.understanding import read_phrase
+from ns_reasoner_ros.language.tagging import number_in
+from ns_reasoner_ros.language.tokens import words_in
 from ns_reasoner_ros.reasoning.answer import Cause
 from ns_reasoner_ros.reasoning.context import Context
 from ns_reasoner_ros.reasoning.executor import Executor
 from ns_reasoner_ros.reasoning.inflection import base_form, singular
 from ns_reasoner_ros.reasoning.program import Program
 from ns_reasoner_ros.reasoning.summary import Outcome, outcome_of
-from ns_reasoner_ros.reasoning.values import LIKELY, Events, NoAnswerError, Things, Value, Words
+from ns_reasoner_ros.reasoning.values import (
+    LIKELY,
+    Events,
+    NoAnswerError,
+    NotUnderstoodError,
+    Things,
+    Value,
+    Words,
+)
 from ns_reasoner_ros.reasoning.words import main_word
 
 _NONE_OF_THEM = ("nothing", "none", "nobody", "no one", "neither", "none of above", "none of these")
@@ -72,7 +81,7 @@ def _support(executor: Executor, value: Value, outcome: Outcome, choice: str, le
 
 def _run(executor: Executor, symbol: str, choice: str, lexicon: Lexicon) -> Value | None:
     try:
-        meaning = read_phrase(symbol, choice, lexicon, executor.context.budget)
+        meaning = parse_phrase(choice, lexicon, executor.context.budget, symbol)
         return meaning and executor.run(resolved(meaning.any if symbol == "Np" else meaning.events()))
     except NotUnderstoodError:
         return None
@@ -91,9 +100,11 @@ def _of_events(context: Context, events: Events) -> _Support:
 def canonical(text: str) -> str:
     """So that "The mugs." is "cup", "two" is "2" and "shiny" is "metal"."""
     phrase = " ".join(word for word in words_in(text) if word not in ("a", "an", "the"))
-    for entry in general_lexicon().by_opening.get((phrase,), ()):
-        if entry.category in ("Value", "Count"):
-            return str(entry.meaning[1] if isinstance(entry.meaning, tuple) else entry.meaning)
+    for entry in general_phrases().by_opening.get((phrase,), ()):
+        if entry.category == "Value" and isinstance(entry.meaning, tuple):
+            return str(entry.meaning[1])
+    if (number := number_in(phrase)) and number[0] == "Count":
+        return str(number[1])
     phrase = phrase.removesuffix(" times").removesuffix(" seconds").removesuffix(" s")
     return "nothing" if phrase in _NONE_OF_THEM else base_form(main_word("nouns", singular(phrase)))
 

@@ -1,11 +1,11 @@
 """What the parts of a sentence mean, on their way to becoming a program."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
-from ns_reasoner_ros.errors import ReasonerError
 from ns_reasoner_ros.reasoning.glossary import is_a
 from ns_reasoner_ros.reasoning.program import Program, call
+from ns_reasoner_ros.reasoning.values import NotUnderstoodError
 from ns_reasoner_ros.reasoning.words import BODY_PART, THING
 from ns_reasoner_ros.world.facts import PERSON, ROBOT
 
@@ -23,15 +23,8 @@ THERE = call("there")
 ORDINAL = "ordinal"
 OTHER = "other"
 
+FINDERS = ("events", "ongoing")
 FOUND_IN_EVENTS = ("objects", "subjects", "fillers")
-
-
-class NotUnderstoodError(ReasonerError):
-    """No program means what the words do."""
-
-    def __init__(self, problem: str, suggestion: str = "") -> None:
-        super().__init__(problem)
-        self.suggestion = suggestion
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,6 +56,8 @@ class NounPhrase:
     count: int | None = None
     parts: tuple["NounPhrase", ...] = ()
     conjunction: str = ""
+    words: tuple[str, ...] = field(default=(), compare=False, repr=False)
+    """As it was said, in a step."""
 
     @property
     def any(self) -> Program:
@@ -102,6 +97,11 @@ class NounPhrase:
     @property
     def may_be_someone(self) -> bool:
         return self._is_a(PERSON) is not False or bool(self._is_a("robot"))
+
+
+def doers_in(program: Program) -> set[Program]:
+    """The subject of each of its steps that finds events."""
+    return {step.child(1) for step in program.walk() if step.op in FINDERS}
 
 
 def compare(bound: str, amount: Program, count: float) -> Program:

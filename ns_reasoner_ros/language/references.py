@@ -1,17 +1,24 @@
 """What "they", "it" and "the other cup" mean, where their own clause has not settled it."""
 
+from collections.abc import Sequence
+
 from ns_reasoner_ros.language.meanings import (
     ANYTHING,
+    FINDERS,
     IT,
     ORDINAL,
     OTHER,
     OTHERS,
     THE_PERSON,
+    THE_ROBOT,
     THERE,
     THEY,
-    NotUnderstoodError,
+    NounPhrase,
 )
+from ns_reasoner_ros.language.tense import in_tense, is_past
+from ns_reasoner_ros.reasoning.inflection import base_form
 from ns_reasoner_ros.reasoning.program import Program, call
+from ns_reasoner_ros.reasoning.values import NotUnderstoodError
 from ns_reasoner_ros.reasoning.words import main_word
 
 _DESCRIPTIONS = ("having", "in_state", "extreme", "region", "relate", "nearest", "farthest")
@@ -24,7 +31,31 @@ _UNRESOLVED = {
 }
 
 
+def completed(
+    program: Program, words: Sequence[str], unknown: Sequence[str], topic: Program | None
+) -> Program:
+    """A question's meaning as a program that can run. `topic` is what "it" means, if the question does not say."""
+    if topic is not None:
+        program = program.replace(IT, topic)
+        program = program.replace(THEY, topic) if "they" in words else program
+    program = resolved(program)
+    if "i" in words and "robot" not in words and is_past(words):
+        program = program.replace(THE_ROBOT, call("speaker"))
+    _check_new_verbs(program, unknown)
+    return in_tense(program, present=not is_past(words, "was" if "events(" in program.text else "is"))
+
+
+def _check_new_verbs(program: Program, unknown: Sequence[str]) -> None:
+    """A person may do what nobody has a word for, but "the cup resembles the jar" tells of no action."""
+    for word in unknown:
+        for step in program.walk():
+            is_the_verb = step.op in FINDERS and str(step.args[0]).split()[0] == base_form(word)
+            if is_the_verb and not NounPhrase(step.child(1)).may_be_someone:
+                raise NotUnderstoodError(f'I cannot place the word "{word}"')
+
+
 def resolved(program: Program) -> Program:
+    """With no pronoun left, or it raises `NotUnderstoodError`."""
     program = program.replace(THEY, THE_PERSON)
     if not any(f"{op}(" in program.text for op in _UNRESOLVED):
         return program

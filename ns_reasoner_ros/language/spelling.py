@@ -1,63 +1,66 @@
 """Forgiving a slip of the fingers, without taking one real word for another."""
 
-from collections.abc import Iterable
-from itertools import pairwise
+from collections.abc import Collection, Iterator, Sequence
+from itertools import islice, pairwise, product
 
-from ns_reasoner_ros.language.chart import LITERALS
-from ns_reasoner_ros.language.lexicon import Lexicon, general_lexicon
-from ns_reasoner_ros.language.tagging import is_english
+from ns_reasoner_ros.language.chart import RESERVED
+from ns_reasoner_ros.language.phrases import Phrases, general_phrases
+from ns_reasoner_ros.language.tagging import is_english, is_known
 
 _KEYBOARD = ("qwertyuiop", "asdfghjkl", "zxcvbnm")
-_NEIGHBOURS = {pair for row in _KEYBOARD for a, b in pairwise(row) for pair in (a + b, b + a)}
+_NEIGHBOURS = {frozenset(pair) for row in _KEYBOARD for pair in pairwise(row)}
 _ANY_LETTER_FROM = 6
 """In shorter words any wrong letter would turn "mop" into "map", so only the next key counts."""
+_MAX_SPELLINGS = 24
 
 
-def _one_slip_apart(typed: str, word: str) -> bool:
-    shared = 0
-    while shared < min(len(typed), len(word)) and typed[shared] == word[shared]:
-        shared += 1
-    typed_rest, word_rest = typed[shared:], word[shared:]
+def _is_a_likely_slip(typed: str, word: str) -> bool:
+    """Of two words that are one added, dropped, swapped or wrong letter apart."""
+    is_long = len(word) >= _ANY_LETTER_FROM
     if len(typed) != len(word):
-        at_the_start = shared == 0 and len(word) < _ANY_LETTER_FROM
-        return not at_the_start and (typed_rest[1:] == word_rest or typed_rest == word_rest[1:])
-    if typed_rest[1:] == word_rest[1:]:
-        return (shared > 0 and len(word) >= _ANY_LETTER_FROM) or typed_rest[:1] + word_rest[:1] in _NEIGHBOURS
-    return typed_rest[:2] == word_rest[1::-1] and typed_rest[2:] == word_rest[2:]
+        return is_long or typed[0] == word[0]
+    wrong, *swapped = (frozenset(pair) for pair in zip(typed, word, strict=True) if pair[0] != pair[1])
+    return bool(swapped) or wrong in _NEIGHBOURS or (is_long and typed[0] == word[0])
 
 
-def near_words(typed: str, known: Iterable[str]) -> list[str]:
-    """The words that `typed` is one added, dropped, swapped or wrong letter away from."""
+def near_words(typed: str, known: Collection[str]) -> list[str]:
+    """The words that `typed` is one likely slip away from."""
     if len(typed) < 3 or not typed.isalpha():
         return []
-    lengths = range(len(typed) - 1, len(typed) + 2)
-    # One slip leaves the first or the last letter as it was, which rules out most words cheaply.
-    alike = (
-        word for word in known if len(word) in lengths and (word[0] == typed[0] or word[-1] == typed[-1])
-    )
-    return sorted(word for word in alike if _one_slip_apart(typed, word))
+    from rapidfuzz import distance, process  # A text with no slip does not wait for it.
+
+    near = process.extract(typed, list(known), scorer=distance.OSA.distance, score_cutoff=1, limit=None)
+    return sorted(word for word, slips, _ in near if slips and _is_a_likely_slip(typed, word))
 
 
-def _may_be_meant(typed: str, word: str, lexicon: Lexicon) -> bool:
+def _may_be_meant(typed: str, word: str, phrases: Phrases) -> bool:
     """Though `typed` is English too."""
-    entries = [it for each in (lexicon, general_lexicon()) for it in each.by_opening.get((word,), ())]
-    if values := [it.meaning for it in entries if it.category == "Value"]:
-        return any(isinstance(it, tuple) and it[1] in lexicon.words for it in values)
+    entries = [*phrases.at([word], 0), *general_phrases().at([word], 0)]
+    if values := [entry.meaning for entry in entries if entry.category == "Value"]:
+        return any(isinstance(value, tuple) and value[1] in phrases.words for value in values)
     is_swapped = sorted(typed) == sorted(word)
-    if any(it.category == "Noun" or it.category.endswith("Word") for it in entries):
-        return is_swapped and (word in lexicon.words or word in LITERALS)
-    return (word in LITERALS or bool(entries)) and (is_swapped or 3 <= len(word) != len(typed))
+    if any(entry.category == "Noun" or entry.category.endswith("Word") for entry in entries):
+        return is_swapped and (word in phrases.words or word in RESERVED)
+    return (word in RESERVED or bool(entries)) and (is_swapped or 3 <= len(word) != len(typed))
 
 
-def mendings(typed: str, lexicon: Lexicon, also_known: Iterable[str] = ()) -> set[str]:
+def mendings(typed: str, phrases: Phrases, also_known: Collection[str] = ()) -> set[str]:
     """What an unlisted word may be a slip for. "Mental" may be "metal", but "stink" is not "sink"."""
-    known = (lexicon.well_spelt, general_lexicon().well_spelt, also_known)
-    near = {each for words in known for each in near_words(typed, words)}
+    known = (phrases.well_spelt, general_phrases().well_spelt, also_known)
+    near = {word for words in known for word in near_words(typed, words)}
     # "Joan" is someone else than Jon.
-    names = {
-        word for word in near if any(it.category == "Name" for it in lexicon.by_opening.get((word,), ()))
-    }
-    near -= {word for word in names if sorted(word) != sorted(typed)}
+    names = {word for word in near if any(entry.category == "Name" for entry in phrases.at([word], 0))}
+    near -= {name for name in names if sorted(name) != sorted(typed)}
     if near and is_english(typed):
-        return {word for word in near if _may_be_meant(typed, word, lexicon)}
+        return {word for word in near if _may_be_meant(typed, word, phrases)}
     return near
+
+
+def respellings(
+    tokens: Sequence[str], phrases: Phrases, also_known: Collection[str]
+) -> Iterator[Sequence[str]]:
+    """Each way to mend all the words that may be slips. There is none if no word may be."""
+    unknown = {token for token in tokens if token not in also_known and not is_known(token, phrases)}
+    near = {word: sorted(mendings(word, phrases, also_known)) for word in unknown}
+    if any(near.values()):
+        yield from islice(product(*(near.get(token) or [token] for token in tokens)), _MAX_SPELLINGS)

@@ -1,58 +1,53 @@
-"""Splitting a question into words, and finding what each may be."""
+"""Finding what each word may be: by the tables of phrases, as a number, or by a guess."""
 
 import re
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import cache, lru_cache
-from itertools import pairwise
+from itertools import pairwise, product
 
-from ns_reasoner_ros.language.chart import LITERALS, Match, Tags
-from ns_reasoner_ros.language.lexicon import Entry, Lexicon, Noun, general_lexicon, small_words
+from text_to_num import alpha2digit
+
+from ns_reasoner_ros.language.chart import RESERVED, Match, Tags
+from ns_reasoner_ros.language.phrases import Noun, Phrases, general_phrases, small_words
 from ns_reasoner_ros.reasoning.dictionary import Senses, look_up
-from ns_reasoner_ros.reasoning.inflection import action_nouns, base_form, known_verbs, plain, singular
+from ns_reasoner_ros.reasoning.inflection import action_nouns, base_form, known_verbs, singular
 from ns_reasoner_ros.reasoning.words import main_word, word_meanings
-from ns_reasoner_ros.world.records import tidy
 
-_GUESS = 5.0
+_Tags = list[defaultdict[str, dict[int, Match]]]
+
+GUESS = 5.0
 """The cost of reading a word that nobody knows as a noun or a verb."""
 
-_BEFORE_A_NOUN = {"$a", "$the", "$all", "$what", "$how_many", "Value", "Superlative", "Ordinal"}
+_BEFORE_A_NOUN = {"$a", "$the", "$all", "$what", "$how_many", "Value", "Superlative", "Ordinal", "$new"}
 _BEFORE_A_VERB = {"do", "does", "did"}
 _OPEN_CATEGORIES = {"BaseWord", "PastWord", "IngWord", "NominalWord", "Participle", "Noun", "Key"}
 _NUMBER = re.compile(r"([0-9]{1,9}(?:\.[0-9]+)?)(st|nd|rd|th)?")
-_SHORT_FORMS = (
-    (re.compile(r"\banother\b"), "an other"),
-    (re.compile(r"\b(is|are|was|were|do|does|did|has|have|had)n'?t\b"), r"\1 not"),
-    (re.compile(r"\b(what|who|there|that|it|he|she)'s (been|got)\b"), r"\1 has \2"),
-    (re.compile(r"\b(what|where|when|how)'d\b"), r"\1 did"),
-    (re.compile(r"\bcan'?t\b|\bcannot\b"), "can not"),
-    (re.compile(r"\bhow long's\b"), "how long has"),
-    (re.compile(r"\bi'm\b"), "i am"),
-    (re.compile(r"'ve\b"), " have"),
-    (re.compile(r"\b(what|who|where|there|that|it|he|she)'s\b|\b(what|where|who)s\b"), r"\1\2 is"),
-    (re.compile(r"\bre-(?=[a-z])"), "re"),
-    (re.compile(r"'re\b"), " are"),
-    (re.compile(r"\b(\d+)(s|sec|min|h)\b"), r"\1 \2"),
-)
-_ANY_SHORT_FORM = re.compile(r"'|\d|another|nt\b|cannot|re-|whats|wheres|whos")
+_LONGEST_NUMBER = 7
 
 
-def words_in(text: str) -> list[str]:
-    text = tidy(text).lower().replace("\N{RIGHT SINGLE QUOTATION MARK}", "'")
-    for short, long in _SHORT_FORMS if _ANY_SHORT_FORM.search(text) else ():
-        text = short.sub(long, text)
-    return plain(text).split()
+@lru_cache(maxsize=4096)
+def number_in(phrase: str) -> tuple[str, float] | None:
+    """The category and the value of a number in digits or in words: "Count" for "12", "Ordinal" for "twelfth"."""
+    digits = phrase if phrase[:1].isdecimal() or len(phrase) < 3 else alpha2digit(phrase, "en", threshold=0)
+    if not (found := _NUMBER.fullmatch(digits.removeprefix("a ") if digits.endswith("00") else digits)):
+        return None
+    return "Ordinal" if found[2] else "Count", float(found[1]) if "." in found[1] else int(found[1])
 
 
-def without_opening(words: Sequence[str]) -> Sequence[str]:
-    """ "Do you know who ..." is in the tense of what follows."""
-    entries = general_lexicon().by_opening.get(tuple(words[:2]), ())
-    openings = (it.words for it in entries if it.category == "$opening")
-    return words[max((len(it) for it in openings if tuple(words[: len(it)]) == it), default=0) :]
+def is_known(word: str, phrases: Phrases) -> bool:
+    """Whether it is a number, or part of one of the world's or the general phrases."""
+    return (
+        word in phrases.words
+        or word in general_phrases().words
+        or word[0].isdecimal()
+        or bool(number_in(word))
+    )
 
 
-def is_known(word: str, lexicon: Lexicon) -> bool:
-    return word in lexicon.words or word in general_lexicon().words or word[0].isdecimal()
+def is_manner(word: str) -> bool:
+    """Whether it says only how something was done, so that the question stands without it."""
+    return word in small_words().mere_adverbs
 
 
 @lru_cache(maxsize=4096)
@@ -70,60 +65,86 @@ def is_english(word: str) -> bool:
     return _senses(word) is not None
 
 
-@lru_cache(maxsize=4096)
-def _phrases_opening(lexicon: Lexicon, *words: str) -> tuple[Entry, ...]:
-    """Those that are the first word, or that start with both."""
-    sources = (general_lexicon().by_opening, lexicon.by_opening)
-    openings = dict.fromkeys((words[:1], words))
-    return tuple(it for source in sources for opening in openings for it in source.get(opening, ()))
+def tag(
+    words: Sequence[str], phrases: Phrases, *, guess: bool = True, more: Phrases | None = None
+) -> list[Tags]:
+    """What each word may be. `more` adds to that, and does not keep a word from being guessed at."""
+    tags: _Tags = [defaultdict(dict) for _ in words]
+    _look_up(words, (general_phrases(), phrases), tags)
+    _find_numbers(words, tags)
+    further: _Tags = [defaultdict(dict) for _ in words]
+    _look_up(words, [more] if more else [], further)
+    if guess:
+        noun_may_start = {
+            end
+            for found in (*tags, *further)
+            for category in _BEFORE_A_NOUN.intersection(found)
+            for end in found[category]
+        }
+        _guess_words(words, phrases, tags, noun_may_start)
+        _guess_pairs(words, phrases, tags, noun_may_start)
+    for found, extra in zip(tags, further, strict=True):
+        for category, matches in extra.items():
+            found[category] = matches | found[category]
+    return list(tags)
 
 
-def tag(words: Sequence[str], lexicon: Lexicon, *, guess: bool = True) -> list[Tags]:
-    tags: list[defaultdict[str, dict[int, Match]]] = [defaultdict(dict) for _ in words]
-    noun_may_start = set()
-    for start, word in enumerate(words):
-        found = tags[start]
-        for entry in _phrases_opening(lexicon, *words[start : start + 2]):
+def _look_up(words: Sequence[str], tables: Sequence[Phrases], tags: _Tags) -> None:
+    for (start, found), table in product(enumerate(tags), tables):
+        for entry in table.at(words, start):
             end = start + len(entry.words)
-            if end <= start + 2 or tuple(words[start:end]) == entry.words:
-                rival = found[entry.category].get(end)
-                if rival is None or entry.cost < rival.cost:
-                    found[entry.category][end] = Match(entry.cost, None, entry.meaning)
-                if entry.category in _BEFORE_A_NOUN:
-                    noun_may_start.add(end)
-        if word[0].isdecimal() and (number := _NUMBER.fullmatch(word)):
-            value = float(number[1]) if "." in number[1] else int(number[1])
-            found["Ordinal" if number[2] else "Count"][start + 1] = Match(0, None, value)
-        elif guess and _is_open(word, start + 1, found):
-            is_new_noun = (
-                start in noun_may_start
-                or (start - 1 in noun_may_start and not is_known(words[start - 1], lexicon))
-                or (start > 0 and "NewNoun" in tags[start - 1])
-            )
-            if start > 0 and words[start - 1] == "since":
-                found["Mark"].setdefault(start + 1, Match(_GUESS, None, word))
-            expects_verb = not _BEFORE_A_VERB.isdisjoint(words[:start]) or "to" in words[:start][-1:]
-            for category, meaning in _guesses(word, lexicon, is_new_noun, expects_verb).items():
-                if category != "NewNoun" or "Noun" not in found:
-                    found[category].setdefault(start + 1, Match(_GUESS, None, meaning))
-    for start, (first, second) in enumerate(pairwise(words)) if guess else ():
+            rival = found[entry.category].get(end)
+            if rival is None or entry.cost < rival.cost:
+                found[entry.category][end] = Match(entry.cost, None, entry.meaning)
+
+
+def _find_numbers(words: Sequence[str], tags: _Tags) -> None:
+    for start, word in enumerate(words):
+        is_spelt_out = not word[0].isdecimal()
+        if number_in(word) or word == "a":
+            for end in range(
+                start + 1, min(start + (_LONGEST_NUMBER if is_spelt_out else 1), len(words)) + 1
+            ):
+                if number := number_in(" ".join(words[start:end])):
+                    tags[start][number[0]].setdefault(end, Match(0, None, number[1]))
+
+
+def _guess_words(words: Sequence[str], phrases: Phrases, tags: _Tags, noun_may_start: set[int]) -> None:
+    for start, (word, found) in enumerate(zip(words, tags, strict=True)):
+        if not _is_open(word, start + 1, found):
+            continue
+        is_new_noun = (
+            start in noun_may_start
+            or (start - 1 in noun_may_start and not is_known(words[start - 1], phrases))
+            or (start > 0 and "NewNoun" in tags[start - 1])
+        )
+        if start > 0 and words[start - 1] == "since":
+            found["Mark"].setdefault(start + 1, Match(GUESS, None, word))
+        expects_verb = not _BEFORE_A_VERB.isdisjoint(words[:start]) or "to" in words[:start][-1:]
+        for category, meaning in _guesses(word, phrases, is_new_noun, expects_verb).items():
+            if category != "NewNoun" or "Noun" not in found:
+                found[category].setdefault(start + 1, Match(GUESS, None, meaning))
+
+
+def _guess_pairs(words: Sequence[str], phrases: Phrases, tags: _Tags, noun_may_start: set[int]) -> None:
+    for start, (first, second) in enumerate(pairwise(words)):
         # "Conveyor belt" and "angle grinder".
-        is_new = not is_known(first, lexicon) or "NewNoun" in tags[start + 1]
+        is_new = not is_known(first, phrases) or "NewNoun" in tags[start + 1]
         if is_new and (senses := look_up(noun := singular(f"{first} {second}"))) and senses.noun:
-            tags[start]["Compound"][start + 2] = Match(_GUESS, None, Noun(noun, noun != f"{first} {second}"))
+            tags[start]["Compound"][start + 2] = Match(GUESS, None, Noun(noun, noun != f"{first} {second}"))
     for start, (found, following) in enumerate(pairwise(tags)):
-        if "NewNoun" in following and start in noun_may_start and not is_known(words[start], lexicon):
+        describing = Match(GUESS, None, Noun(words[start], False))
+        if "NewNoun" in following and start in noun_may_start and not is_known(words[start], phrases):
             # Where there is no prism at all, it does not matter what "hexagonal" means.
-            found["NewAdjective"][start + 1] = Match(_GUESS, None, Noun(words[start], False))
+            found["NewAdjective"][start + 1] = describing
         if _is_open(words[start], start + 1, found) and any(
             map(_is_broad, following.get("Noun", {}).values())
         ):
             # The question grants that the answer is an "electrical component", and nothing says which are.
-            found["Unchecked"][start + 1] = Match(_GUESS, None, Noun(words[start], False))
+            found["Unchecked"][start + 1] = describing
         if "Noun" in following or "Key" in following:
             # Before a noun it describes that noun, in a way that nothing knows.
             found.pop("NewNoun", None)
-    return list(tags)
 
 
 @cache
@@ -138,10 +159,10 @@ def _is_broad(noun: Match) -> bool:
 
 def _is_open(word: str, end: int, found: Tags) -> bool:
     """Whether it is a word of content: a known noun may yet be a new verb, but "the" is neither."""
-    return word not in LITERALS and all(name in _OPEN_CATEGORIES or end not in found[name] for name in found)
+    return word not in RESERVED and all(name in _OPEN_CATEGORIES or end not in found[name] for name in found)
 
 
-def _guesses(word: str, lexicon: Lexicon, after_determiner: bool, expects_verb: bool) -> dict[str, object]:
+def _guesses(word: str, phrases: Phrases, after_determiner: bool, expects_verb: bool) -> dict[str, object]:
     """A guess that "hear" is one more action would answer "no" to what no camera can know."""
     guesses: dict[str, object] = {}
     senses = _senses(word)
@@ -152,7 +173,7 @@ def _guesses(word: str, lexicon: Lexicon, after_determiner: bool, expects_verb: 
         guesses["NewNoun"] = Noun(singular(word), singular(word) != word)
     form = "Ing" if word.endswith("ing") else "Past" if word.endswith("ed") else "Base"
     # The name of a thing that is there may be a verb too: to "glue" or to "mop".
-    is_visible = senses is None or senses.is_visible_verb or base_form(word) in lexicon.words
+    is_visible = senses is None or senses.is_visible_verb or base_form(word) in phrases.words
     if (expects_verb or form != "Base") and is_visible:
         guesses[f"{form}Word"] = base_form(word)
     if word.startswith("re") and (verb := _verbs_by_noun().get(word.removeprefix("re"))):

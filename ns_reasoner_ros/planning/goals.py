@@ -1,25 +1,25 @@
 """From commands to what has to hold in the end."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import islice, product
 
 from ns_reasoner_ros.effects.branching import first_that_fits
 from ns_reasoner_ros.effects.edits import features_in
+from ns_reasoner_ros.effects.features import Features, features_of, features_said
 from ns_reasoner_ros.effects.geometry import OPPOSITE_WAYS
 from ns_reasoner_ros.effects.household import Household
 from ns_reasoner_ros.effects.models import ACTOR, ORIGIN, Clause, Form
 from ns_reasoner_ros.effects.naming import is_called, name_of
 from ns_reasoner_ros.effects.referring import MAX_CHOICES, Choices, Referrer, by_ids
-from ns_reasoner_ros.effects.results import Rollout, not_understood
+from ns_reasoner_ros.effects.results import Rollout
 from ns_reasoner_ros.effects.simulator import Simulator
 from ns_reasoner_ros.effects.state import HOLDING, IN, NEAR, ON
-from ns_reasoner_ros.effects.wording.features import Features, features_of, features_said
-from ns_reasoner_ros.effects.wording.matching import Command
-from ns_reasoner_ros.effects.wording.wordings import EDIT
 from ns_reasoner_ros.language.meanings import EVERY_THING, IT, NounPhrase
+from ns_reasoner_ros.language.readings import EDIT, Command, Reading, Steps
 from ns_reasoner_ros.reasoning.answer import Cause
-from ns_reasoner_ros.reasoning.values import NoAnswerError
+from ns_reasoner_ros.reasoning.values import NoAnswerError, NotUnderstoodError
 
 Option = tuple[Clause, ...]
 Requirement = tuple[Option, ...]
@@ -27,7 +27,7 @@ Requirement = tuple[Option, ...]
 
 _Picked = dict[str, tuple[str, ...]]
 _THING, _OTHER = "thing", "other"
-_MOMENTS = ("swap", "trade", "replace", "copy", "keep", "back", "ground")
+_MOMENTS = ("swap", "trade", "replace", "copy", "keep", "back", "ground", "reach")
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,13 +50,17 @@ class GoalReader:
         self._stated: list[bool] = []
         """For each requirement, whether it came from a statement and not from an order."""
 
-    def read(self, readings: list[list[Command]], actor: str) -> Goal:
+    def read(self, readings: Iterable[Reading[Steps]], actor: str) -> Goal:
         return first_that_fits(readings, partial(self._read, actor))
 
-    def _read(self, actor: str, commands: list[Command]) -> Goal:
-        self._course, self._goal, self._stated = self._simulator.begin(), Goal((), actor), []
-        for command in commands:
-            self._course = Referrer(self._simulator, self._course).primed(command.ahead)
+    def _read(self, actor: str, reading: Reading[Steps]) -> Goal:
+        self._course, self._goal, self._stated = (
+            self._simulator.begin(),
+            Goal((), actor, reading.probability),
+            [],
+        )
+        for command in reading.meaning:
+            self._course = Referrer(self._simulator, self._course).primed(command.named_earlier)
             self._add(command)
         self._check_somewhere_to_pour()
         return self._goal
@@ -145,7 +149,7 @@ class GoalReader:
     ) -> tuple[dict[str, NounPhrase], Features]:
         verb, phrase = command.verb.removeprefix(EDIT), slots.get(_THING, NounPhrase(IT))
         if verb in _MOMENTS:
-            raise not_understood('say how things should be in the end, as in "the cup is in the box"')
+            raise NotUnderstoodError('say how things should be in the end, as in "the cup is in the box"')
         if verb in ("bring", "add to", "there"):
             return {_THING: phrase, _OTHER: slots.get(_OTHER, NounPhrase(IT))}, Features()
         if verb == "take out":
@@ -162,9 +166,9 @@ class GoalReader:
         else:
             features = features_said(command.slots.get("place"))
         if features == Features() and not command.is_a_statement:
-            raise not_understood(f'"{command.text}" does not say how things should be in the end')
+            raise NotUnderstoodError(f'"{command.text}" does not say how things should be in the end')
         if features.label or features.name or features.likenesses:
-            raise not_understood("say which state, place or attribute is wanted")
+            raise NotUnderstoodError("say which state, place or attribute is wanted")
         anchors = {repr(it): it for placing in features.placings for it in placing.anchors}
         if phrase.quantifier == "no":
             features = features.denied()

@@ -7,25 +7,28 @@ from dataclasses import replace
 from functools import cache
 from typing import Any
 
+from ns_reasoner_ros.effects.differences import assuming
 from ns_reasoner_ros.effects.models import Clause
 from ns_reasoner_ros.effects.naming import condition_of, name_of, worded
-from ns_reasoner_ros.effects.predictor import Predictor, assuming
+from ns_reasoner_ros.effects.predictor import Predictor
 from ns_reasoner_ros.effects.results import Action, Plan, RefusalError, Rollout, Verdict, verdict_on
 from ns_reasoner_ros.effects.settings import EffectSettings
 from ns_reasoner_ros.effects.state import HOLDING, State
 from ns_reasoner_ros.errors import ReasonerError
-from ns_reasoner_ros.language.asking import refusal_of
+from ns_reasoner_ros.language.parse import Expected, parse, parse_phrase
+from ns_reasoner_ros.language.requests import refusal_of
 from ns_reasoner_ros.planning.goals import Goal, GoalReader
 from ns_reasoner_ros.planning.obstacles import Obstacles
 from ns_reasoner_ros.planning.plansys import PlanSysTask
 from ns_reasoner_ros.planning.scope import Scope, scope_of
 from ns_reasoner_ros.reasoning.answer import AssumptionKind, Cause, Condition, Question
+from ns_reasoner_ros.reasoning.budget import Budget
 from ns_reasoner_ros.reasoning.conclusion import sentence
 from ns_reasoner_ros.reasoning.english import capitalised, listed
+from ns_reasoner_ros.reasoning.executor import window_for
 from ns_reasoner_ros.reasoning.operations.things import BY_ID
-from ns_reasoner_ros.reasoning.program import ProgramError
 from ns_reasoner_ros.reasoning.settings import AnswerSettings
-from ns_reasoner_ros.reasoning.values import NoAnswerError
+from ns_reasoner_ros.reasoning.values import NoAnswerError, NotUnderstoodError
 from ns_reasoner_ros.world.snapshot import Snapshot
 
 MAX_THINGS = 30
@@ -60,30 +63,20 @@ def find_plan(
         return Plan(
             Verdict(refusal.status.value), refusal.reason.replace("question", "goal"), cause=refusal.cause
         )
-    request = replace(request, timeout_sec=request.timeout_sec or effects.plan_timeout_sec)
-    planning = _Planning(
-        Predictor(snapshot, request, effects.model_copy(update=_WRITTEN_ONLY), answers), pddl
-    )
+    timeout_sec = request.timeout_sec or effects.plan_timeout_sec
+    budget, window = Budget(timeout_sec), window_for(snapshot, request, answers)
+    planning = _Planning(Predictor(snapshot, window, budget, effects), pddl)
     try:
         return planning.run(request.text, actor)
     except NoAnswerError as error:
         reason = error.reason
         if error.cause is Cause.TIMED_OUT:
             remedy = "allow more time, or split the goal"
-            reason = f"no plan was shown to be the shortest in {request.timeout_sec:g} s; {remedy}"
+            reason = f"no plan was shown to be the shortest in {timeout_sec:g} s; {remedy}"
         unmet = error.unmet if isinstance(error, RefusalError) else None
         return replace(
             planning.so_far, status=verdict_on(error), reason=sentence(reason), cause=error.cause, unmet=unmet
         )
-    except (ProgramError, RecursionError):
-        return Plan(
-            Verdict.NOT_UNDERSTOOD,
-            "The goal is nested too deeply; give it in parts.",
-            cause=Cause.BAD_REQUEST,
-        )
-
-
-_WRITTEN_ONLY = {"trained_model": "", "learned_only": False}
 
 
 class _Planning:
@@ -94,9 +87,12 @@ class _Planning:
     def run(self, text: str, actor: str | None) -> Plan:
         predictor, start = self._predictor, self._simulator.begin()
         if actor and actor not in start.state.entities:
-            actor = predictor.one(start, actor)
+            if not (phrase := parse_phrase(actor, predictor.lexicon(), predictor.budget)):
+                raise NotUnderstoodError(f'I cannot read "{actor}" as a person or a thing')
+            actor = predictor.one(start, phrase)
         goal = GoalReader(self._simulator).read(
-            predictor.passage(text).readings(of_goal=True), actor or predictor.present.robot
+            parse(text, predictor.lexicon(), predictor.budget, Expected.GOAL),
+            actor or predictor.present.robot,
         )
         self.so_far = replace(self.so_far, understood_as=capitalised(self._described(goal)))
         if self._pddl:

@@ -69,6 +69,25 @@ def conclude(context: Context, value: Value, outcome: Outcome) -> Answer:
     return answer if answer.confidence >= context.settings.min_confidence else too_unsure(answer)
 
 
+def unanswered(error: NoAnswerError) -> Answer:
+    """The answer that says why there is none."""
+    return Answer(error.status, sentence(error.reason), cause=error.cause)
+
+
+def doubted(answer: Answer, reading_probability: float, floor: float) -> Answer:
+    """An answer is right only if its question was read rightly."""
+    if reading_probability == 1:
+        return answer
+    answer = replace(
+        answer,
+        confidence=round(answer.confidence * reading_probability, 4),
+        leaning_confidence=round(answer.leaning_confidence * reading_probability, 4),
+    )
+    if answer.status is Status.ANSWERED and answer.confidence < floor:
+        return too_unsure(replace(answer, reason="I am not sure enough what was asked; say it more plainly."))
+    return answer
+
+
 def too_unsure(answer: Answer) -> Answer:
     leaning = f'it leans to "{answer.answer}", but with a confidence of only {answer.confidence:.2f}'
     return replace(

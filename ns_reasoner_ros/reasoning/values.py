@@ -72,6 +72,14 @@ class NoAnswerError(Exception):
         return cls(reason, None, Status.AMBIGUOUS)
 
 
+class NotUnderstoodError(NoAnswerError):
+    """The words have no meaning here. `is_final` says that no other reading of them is to be tried."""
+
+    def __init__(self, problem: str, *, is_final: bool = False) -> None:
+        super().__init__(problem, Cause.BAD_REQUEST, Status.NOT_UNDERSTOOD)
+        self.is_final = is_final
+
+
 @dataclass(kw_only=True, eq=False)
 class Value:
     """Never changed once made. It is not frozen only because that triples the cost of making one."""

@@ -6,7 +6,6 @@ from pathlib import Path
 import pytest
 
 from ns_reasoner_ros.effects.results import Action, Verdict
-from ns_reasoner_ros.effects.wording.conditionals import surely_supposes
 from ns_reasoner_ros.reasoner import Reasoner
 from ns_reasoner_ros.reasoning.answer import AssumptionKind, Cause, Condition, Method, Question, Status
 from ns_reasoner_ros.responding import Responder
@@ -219,8 +218,9 @@ def test_steps_are_taken_at_the_end_of_the_window(watched, steps, question, opti
 
 
 def test_an_if_that_supposes_nothing_changes_nothing(home):
-    assert home.ask("Tell me if the box is open").method is None
-    assert not any(map(surely_supposes, ("Is there a can on the table?", "Can you see a cup?")))
+    for question in ("Tell me if the box is open", "Is there a can on the table?", "Can you see a cup?"):
+        answer = home.ask(question)
+        assert (answer.method, answer.program != "") == (None, True)
 
 
 @pytest.mark.parametrize("suite", ["what-if", "what-if-hyp"])

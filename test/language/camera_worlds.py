@@ -1,7 +1,9 @@
 """Worlds as a camera would report them, written by hand."""
 
-from ns_reasoner_ros.language.asking import answer_question
+from ns_reasoner_ros.parts import Parts
 from ns_reasoner_ros.reasoning.answer import Question
+from ns_reasoner_ros.responding import Responder
+from ns_reasoner_ros.settings import Settings
 from ns_reasoner_ros.world.facts import (
     Entity,
     Fact,
@@ -40,7 +42,14 @@ def asker(*updates, memory=None, grounder=None, settings=None):
     world = World(memory, time_origin=0.0)
     for update in updates:
         world.apply(update)
-    return lambda text, **options: answer_question(world, Question(text, **options), settings, grounder)
+
+    class WithGrounder(Parts):
+        def grounder(self, _world):
+            return grounder
+
+    everything = Settings(answers=settings) if settings else Settings()
+    responder = Responder(everything, WithGrounder(everything))
+    return lambda text, **options: responder.answer(world, Question(text, **options))
 
 
 def saw(*facts, **more):

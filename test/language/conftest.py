@@ -2,8 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from ns_reasoner_ros.language.asking import answer_question
-from ns_reasoner_ros.reasoning.answer import Question
+from ns_reasoner_ros import Reasoner
 from ns_reasoner_ros.world.file import load_world
 
 
@@ -14,4 +13,4 @@ def kitchen():
 
 @pytest.fixture(scope="session")
 def ask(kitchen):
-    return lambda text, **options: answer_question(kitchen, Question(text, **options))
+    return lambda text, **options: Reasoner({"parser.enabled": False}, world=kitchen).ask(text, **options)

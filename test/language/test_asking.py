@@ -4,8 +4,8 @@ import sys
 
 import pytest
 
-from ns_reasoner_ros.language.asking import answer_question
-from ns_reasoner_ros.reasoning.answer import Cause, Question, Status
+from ns_reasoner_ros import Reasoner
+from ns_reasoner_ros.reasoning.answer import Cause, Status
 from ns_reasoner_ros.world.facts import Entity, Fact, FactKind
 from ns_reasoner_ros.world.world import World
 
@@ -99,7 +99,7 @@ def test_a_world_brings_its_own_words():
         "How many calibrated anodised things are there?": "1",
         "Is the jig energised?": "yes",
     }
-    assert {text: answer_question(world, Question(text)).answer for text in expected} == expected
+    assert {text: Reasoner(world=world).ask(text).answer for text in expected} == expected
 
 
 @pytest.mark.parametrize(
@@ -152,7 +152,5 @@ def test_a_question_stops_when_its_time_is_spent(ask):
 
 
 def test_asking_imports_nothing_heavy():
-    script = (
-        "import sys, ns_reasoner_ros.language.asking; print({'torch', 'cv2', 'rclpy'} & set(sys.modules))"
-    )
+    script = "import sys, ns_reasoner_ros.responding; print({'torch', 'cv2', 'rclpy'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "set()"

@@ -5,8 +5,8 @@ from collections import defaultdict
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from ns_reasoner_ros.language.chart import patterns
-from ns_reasoner_ros.language.lexicon import general_lexicon, lexicon_of
+from ns_reasoner_ros.language.chart import GRAMMAR
+from ns_reasoner_ros.language.phrases import general_phrases, phrases_of
 from ns_reasoner_ros.reasoning.answer import Status
 
 GUESSED = {
@@ -21,7 +21,7 @@ GUESSED = {
 def phrases_by_category(world):
     """The world's own words where it has any, so that most questions are about something."""
     found = defaultdict(list)
-    for lexicon in (lexicon_of(world.snapshot()), general_lexicon()):
+    for lexicon in (phrases_of(world.snapshot()), general_phrases()):
         taken = set(found)
         for entry in (entry for entries in lexicon.by_opening.values() for entry in entries):
             if entry.category not in taken:
@@ -36,7 +36,7 @@ def phrases_by_category(world):
 
 def sentences(world, count):
     """Each rule of `Question` in turn, filled in at random. Deep down, the shortest rules are favoured."""
-    grammar, phrases, generator = patterns(), phrases_by_category(world), random.Random(0)
+    grammar, phrases, generator = GRAMMAR.patterns(), phrases_by_category(world), random.Random(0)
 
     def spell(item, depth):
         if item not in grammar:
@@ -59,9 +59,9 @@ def assert_well_formed(answer):
 
 
 def test_every_category_in_a_rule_has_words(kitchen):
-    general = [rules for symbol, rules in patterns().items() if not symbol.startswith("Route")]
+    general = [rules for symbol, rules in GRAMMAR.patterns().items() if not symbol.startswith("Route")]
     used = {item for rules in general for items in rules for item in items if not item[0].islower()}
-    assert used - set(patterns()) - set(phrases_by_category(kitchen)) == set()
+    assert used - set(GRAMMAR.patterns()) - set(phrases_by_category(kitchen)) == set()
 
 
 def test_whatever_the_grammar_allows_becomes_a_sound_program_or_is_refused(kitchen, ask):

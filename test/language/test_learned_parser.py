@@ -9,7 +9,7 @@ import pytest
 
 from ns_reasoner_ros.errors import ReasonerError
 from ns_reasoner_ros.inference.model_file import SHIPPED_DIR, path_of
-from ns_reasoner_ros.language.lexicon import lexicon_of
+from ns_reasoner_ros.language.phrases import phrases_of
 from ns_reasoner_ros.learned.graph2seq.parser.accounting import unplaced_word
 from ns_reasoner_ros.learned.graph2seq.parser.card import DECODER, PARTS
 from ns_reasoner_ros.learned.graph2seq.parser.sentence import read_sentence
@@ -91,7 +91,7 @@ def test_odd_text_keeps_the_grammars_refusal(ask, reasoner, text):
 )
 def test_a_word_that_left_no_trace_is_found(kitchen, question, word):
     framing = {"how", "many", "are", "there", "not", "could", "be", "on", "the", "table"}
-    sentence = read_sentence(question, lexicon_of(kitchen.snapshot()), [], {*framing, "dirty"})
+    sentence = read_sentence(question, phrases_of(kitchen.snapshot()), [], {*framing, "dirty"})
     program, copied = read_program('count(things("cup"))'), {sentence.words.index("cups")}
     assert unplaced_word(sentence, program, copied, framing) == word
 

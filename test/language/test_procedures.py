@@ -2,8 +2,7 @@
 
 import pytest
 
-from ns_reasoner_ros.language.asking import answer_question
-from ns_reasoner_ros.reasoning.answer import Question
+from ns_reasoner_ros import Reasoner
 from ns_reasoner_ros.world.facts import Entity, Fact, FactKind
 from ns_reasoner_ros.world.world import World
 
@@ -54,7 +53,7 @@ WORLD = World.of(
     ],
 )
 def test_other_wording(text, expected):
-    answer = answer_question(WORLD, Question(text))
+    answer = Reasoner(world=WORLD).ask(text)
     assert (answer.answer, answer.confidence) == (expected, 1)
 
 
@@ -69,7 +68,7 @@ def test_other_wording(text, expected):
     ],
 )
 def test_what_a_question_takes_for_granted_is_found_loosely_and_says_so(text, expected):
-    answer = answer_question(WORLD, Question(text))
+    answer = Reasoner(world=WORLD).ask(text)
     assert (answer.answer, answer.confidence) == (expected, 0.75)
     assert answer.reason.startswith("Nothing fits to the letter")
 
@@ -84,7 +83,7 @@ def test_what_a_question_takes_for_granted_is_found_loosely_and_says_so(text, ex
     ],
 )
 def test_a_last_try_is_less_sure_still(text, expected):
-    answer = answer_question(WORLD, Question(text))
+    answer = Reasoner(world=WORLD).ask(text)
     assert (answer.leaning, answer.leaning_confidence) == (expected, 0.6)
 
 
@@ -113,5 +112,5 @@ def test_a_last_try_is_less_sure_still(text, expected):
     ],
 )
 def test_loose_readings_go_no_further(text, expected):
-    answer = answer_question(WORLD, Question(text))
+    answer = Reasoner(world=WORLD).ask(text)
     assert (answer.answer or answer.status.value) == expected

@@ -1,33 +1,22 @@
-"""The question suites that need no perception, from the folder that NS_REASONER_DATA names."""
+"""The question suites that need no perception. Each floor is just under the figure in docs/results.md."""
 
 import json
-import os
-import re
 from collections import Counter
-from functools import cache
-from pathlib import Path
 
 import pytest
 
-from ns_reasoner_ros.language.asking import answer_question
-from ns_reasoner_ros.reasoning.answer import Question
-from ns_reasoner_ros.world.file import load_world
-
-
-def normal(answer):
-    return sorted(re.sub(r"\b(an?|the)\b|\W", "", part) for part in answer.lower().split(","))
+from ns_reasoner_ros import Reasoner
+from ns_reasoner_ros.evaluation.scoring import Verdict, judge
 
 
 @pytest.mark.parametrize(
-    ("suite", "least_right"), [("scenes", 0.995), ("wording", 0.74), ("procedures", 0.66)]
+    ("suite", "least_right", "most_wrong"),
+    [("scenes", 0.999, 0.001), ("wording", 0.795, 0.075), ("procedures", 0.72, 0.075)],
 )
-def test_suite(suite, least_right):
-    if "NS_REASONER_DATA" not in os.environ:
-        pytest.skip("NS_REASONER_DATA does not name the folder that holds the suites")
-    folder = Path(os.environ["NS_REASONER_DATA"]) / "suites" / suite
-    load, outcomes = cache(load_world), Counter()
+def test_suite(shared_data, suite, least_right, most_wrong):
+    folder, reasoner, verdicts = shared_data / "suites" / suite, Reasoner(), Counter()
     for case in map(json.loads, (folder / "cases.jsonl").read_text().splitlines()):
-        answer = answer_question(load(folder / case["source"]), Question(case["question"])).answer
-        outcomes[normal(answer) == normal(case["answer"]) if answer else None] += 1
-    assert outcomes[True] >= least_right * outcomes.total()
-    assert outcomes[False] < 0.1 * outcomes.total()
+        reasoner.observe(folder / case["source"])
+        verdicts[judge(reasoner.ask(case["question"]), case["answer"])] += 1
+    assert verdicts[Verdict.RIGHT] >= least_right * verdicts.total()
+    assert verdicts[Verdict.WRONG] <= most_wrong * verdicts.total()

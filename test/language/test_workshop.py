@@ -4,8 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from ns_reasoner_ros.language.asking import answer_question
-from ns_reasoner_ros.reasoning.answer import Question
+from ns_reasoner_ros import Reasoner
 from ns_reasoner_ros.world.file import load_world
 
 WORKSHOP = load_world(Path(__file__).parent / "workshop.json")
@@ -117,10 +116,10 @@ REASONS = {
 
 @pytest.mark.parametrize(("text", "expected"), ANSWERS.items())
 def test_answer(text, expected):
-    answer = answer_question(WORKSHOP, Question(text))
+    answer = Reasoner(world=WORKSHOP).ask(text)
     assert (answer.answer or answer.status.value) == expected
 
 
 @pytest.mark.parametrize(("text", "expected"), REASONS.items())
 def test_reason(text, expected):
-    assert answer_question(WORKSHOP, Question(text)).reason == expected
+    assert Reasoner(world=WORKSHOP).ask(text).reason == expected

@@ -2,7 +2,8 @@
 
 from ns_reasoner_ros.language.acts import AGAIN, Act, Adjunct, Timing
 from ns_reasoner_ros.language.chart import rule
-from ns_reasoner_ros.language.meanings import IT, THERE, NotUnderstoodError, NounPhrase
+from ns_reasoner_ros.language.meanings import IT, THERE, NounPhrase
+from ns_reasoner_ros.reasoning.values import NotUnderstoodError
 from ns_reasoner_ros.reasoning.words import main_word, verb_entry
 
 

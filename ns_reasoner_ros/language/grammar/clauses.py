@@ -3,7 +3,8 @@
 from ns_reasoner_ros.language.acts import Act, Adjunct, Timing
 from ns_reasoner_ros.language.chart import alias, rule
 from ns_reasoner_ros.language.grammar.adjuncts import adjusted, purpose, role
-from ns_reasoner_ros.language.meanings import IT, THE_ROBOT, THEY, NotUnderstoodError, NounPhrase
+from ns_reasoner_ros.language.meanings import IT, THE_ROBOT, THEY, NounPhrase
+from ns_reasoner_ros.reasoning.values import NotUnderstoodError
 from ns_reasoner_ros.reasoning.words import BE, verb_entry
 from ns_reasoner_ros.world.facts import PRESENT
 

@@ -5,8 +5,8 @@ from functools import partial, reduce
 
 from ns_reasoner_ros.language.acts import Act
 from ns_reasoner_ros.language.chart import alias, rule
-from ns_reasoner_ros.language.lexicon import Noun
 from ns_reasoner_ros.language.meanings import EVERY_THING, OTHERS, UNCHANGED, Filter, NounPhrase
+from ns_reasoner_ros.language.phrases import Noun
 from ns_reasoner_ros.reasoning.program import Argument, Program, call
 from ns_reasoner_ros.reasoning.words import APPEARANCE
 

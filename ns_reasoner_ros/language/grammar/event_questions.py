@@ -9,8 +9,9 @@ from ns_reasoner_ros.language.grammar.descriptions import state
 from ns_reasoner_ros.language.grammar.noun_phrases import Nominal, excluding
 from ns_reasoner_ros.language.grammar.occasions import timed_by
 from ns_reasoner_ros.language.grammar.scene_questions import alternatives, contrast, is_it, is_there
-from ns_reasoner_ros.language.meanings import ANYTHING, EVERY_THING, IT, THEY, NotUnderstoodError, NounPhrase
+from ns_reasoner_ros.language.meanings import ANYTHING, EVERY_THING, IT, THEY, NounPhrase
 from ns_reasoner_ros.reasoning.program import Program, call
+from ns_reasoner_ros.reasoning.values import NotUnderstoodError
 from ns_reasoner_ros.reasoning.words import BE, main_word, verb_entry
 from ns_reasoner_ros.world.facts import PRESENT
 

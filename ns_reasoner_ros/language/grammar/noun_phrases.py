@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from ns_reasoner_ros.language.acts import Act, pick
 from ns_reasoner_ros.language.chart import alias, rule
 from ns_reasoner_ros.language.grammar.descriptions import doing, other_than, ranked, same
-from ns_reasoner_ros.language.lexicon import Noun
 from ns_reasoner_ros.language.meanings import (
     ANY_PERSON,
     ANYTHING,
@@ -20,10 +19,11 @@ from ns_reasoner_ros.language.meanings import (
     THEY,
     UNCHANGED,
     Filter,
-    NotUnderstoodError,
     NounPhrase,
 )
+from ns_reasoner_ros.language.phrases import Noun
 from ns_reasoner_ros.reasoning.program import Program, call
+from ns_reasoner_ros.reasoning.values import NotUnderstoodError
 from ns_reasoner_ros.reasoning.words import APPEARANCE, THING, main_word
 
 _OTHER = Filter(lambda things: things, word="other")
@@ -111,7 +111,7 @@ rule("Details", "Detail Details", cost=1)(filters)
 rule("Details", "Detail and|but Details", cost=1.5)(filters)
 rule("Modifiers", "Adjective and Modifiers", cost=1)(filters)
 alias("Modifier", "Adjective", "Extreme")
-rule("Modifier", "$alone", cost=1)(lambda: UNCHANGED)
+rule("Modifier", "$alone|$new", cost=1)(lambda: UNCHANGED)
 rule("Modifier", "other|different", cost=1)(lambda: _OTHER)
 
 
@@ -247,7 +247,7 @@ rule("Simple", "everything Details?")(lambda details: every(None, something(None
 rule("Simple", "everyone|everybody Details?")(lambda it: replace(someone(it), plural=True, quantifier="all"))
 rule("Simple", "nothing")(lambda: NounPhrase(EVERY_THING, quantifier="no"))
 rule("Simple", "nobody", "no one", cost=-0.1)(lambda: NounPhrase(ANY_PERSON, quantifier="no"))
-rule("Simple", "i|you")(lambda: NounPhrase(THE_ROBOT))
+rule("Simple", "i|you", "$speaker")(lambda: NounPhrase(THE_ROBOT))
 rule("Simple", "both of them", "they both", cost=2)(lambda: NounPhrase(THE_PERSON, True, True, "all", 2))
 rule("Simple", "$they")(lambda: NounPhrase(THEY))
 rule("Simple", "$it")(lambda: NounPhrase(IT))

@@ -4,9 +4,10 @@ from ns_reasoner_ros.language.acts import SAME_VERB, Act, Adjunct, Timing
 from ns_reasoner_ros.language.chart import alias, rule
 from ns_reasoner_ros.language.grammar.adjuncts import adjusted, role
 from ns_reasoner_ros.language.grammar.noun_phrases import head
-from ns_reasoner_ros.language.lexicon import Noun
-from ns_reasoner_ros.language.meanings import IT, OTHER, UNCHANGED, NotUnderstoodError, NounPhrase
+from ns_reasoner_ros.language.meanings import IT, OTHER, UNCHANGED, NounPhrase
+from ns_reasoner_ros.language.phrases import Noun
 from ns_reasoner_ros.reasoning.program import call
+from ns_reasoner_ros.reasoning.values import NotUnderstoodError
 from ns_reasoner_ros.reasoning.words import BE, verb_entry
 
 INTERACT = "interact with"

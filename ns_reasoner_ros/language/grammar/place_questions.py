@@ -7,8 +7,9 @@ from ns_reasoner_ros.language.grammar.descriptions import related
 from ns_reasoner_ros.language.grammar.noun_phrases import Nominal
 from ns_reasoner_ros.language.grammar.occasions import timed_by
 from ns_reasoner_ros.language.grammar.scene_questions import is_it
-from ns_reasoner_ros.language.meanings import ANY_PERSON, EVERY_THING, NotUnderstoodError, NounPhrase, compare
+from ns_reasoner_ros.language.meanings import ANY_PERSON, EVERY_THING, NounPhrase, compare
 from ns_reasoner_ros.reasoning.program import Program, call
+from ns_reasoner_ros.reasoning.values import NotUnderstoodError
 from ns_reasoner_ros.reasoning.words import BE, verb_entry, word_meanings
 
 

@@ -13,12 +13,12 @@ from ns_reasoner_ros.language.meanings import (
     IT,
     UNCHANGED,
     Filter,
-    NotUnderstoodError,
     NounPhrase,
     compare,
     distribute,
 )
 from ns_reasoner_ros.reasoning.program import Program, call
+from ns_reasoner_ros.reasoning.values import NotUnderstoodError
 from ns_reasoner_ros.reasoning.words import THING, main_word
 
 

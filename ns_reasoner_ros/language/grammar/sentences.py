@@ -3,12 +3,15 @@
 from collections.abc import Callable
 
 from ns_reasoner_ros.language.acts import Act
-from ns_reasoner_ros.language.chart import alias, rule
+from ns_reasoner_ros.language.chart import SPANNING_SENTENCES, alias, rule
 from ns_reasoner_ros.language.grammar.noun_phrases import Nominal, as_one
-from ns_reasoner_ros.language.meanings import EVERY_THING, IT, THEY, NotUnderstoodError, NounPhrase
+from ns_reasoner_ros.language.meanings import EVERY_THING, IT, THEY, NounPhrase
 from ns_reasoner_ros.reasoning.program import Argument, Program, call
+from ns_reasoner_ros.reasoning.values import NotUnderstoodError
 
 Frame = Callable[[Program], Program]
+
+SPANNING_SENTENCES.add("Sentence")
 
 _A_FEW = 5
 _OF_TWO = ("either", "all_of", "any_of", "xor", "choose", "equal", "more", "less", "same_words")

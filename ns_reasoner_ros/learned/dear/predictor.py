@@ -1,6 +1,6 @@
 """Runs a trained effect model on one step."""
 
-from collections import defaultdict
+from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 from typing import Literal
 
@@ -22,9 +22,8 @@ from ns_reasoner_ros.learned.dear.graphs import (
     encode_words,
     fixed_inputs,
 )
-from ns_reasoner_ros.learned.dear.sentences import read_step
-from ns_reasoner_ros.learned.dear.steps import AbstainError
-from ns_reasoner_ros.world.facts import ROBOT
+from ns_reasoner_ros.learned.dear.steps import AbstainError, Step, mention_of
+from ns_reasoner_ros.world.facts import AttributeValue
 
 PART = "effects"
 
@@ -38,7 +37,9 @@ class EffectCard(ModelCard):
     """The frame that offsets were learned in."""
 
 
-class LearnedEffects:
+class EffectModel:
+    """A trained model of what some forms of steps change."""
+
     def __init__(self, folder: Path) -> None:
         if not path_of(folder, PART).exists():
             raise ReasonerError(
@@ -48,13 +49,16 @@ class LearnedEffects:
         file = read_model(folder, PART, EffectCard)
         self._card = file.card
         self._engine: Engine = OnnxEngine(file.path, "fp32", threads=1)
-        self._verbs: defaultdict[str, list[str]] = defaultdict(list)
-        for form in file.card.forms:
-            self._verbs[form.split()[0]].append(form)
+        self.forms: Collection[str] = file.card.forms
 
-    def predict(self, state: State, text: str, actor: str | None = None) -> tuple[State, float]:
-        """The state after one step, and the probability that it is right. Or it raises AbstainError."""
-        step, vocabulary = read_step(text, state, actor or ROBOT, self._verbs), self._card.vocabulary
+    def predict(
+        self,
+        state: State,
+        form: str,
+        actor: str,
+        fillers: Sequence[tuple[str, ...] | Mapping[str, AttributeValue]],
+    ) -> tuple[State, float]:
+        step, vocabulary = Step(form, tuple(map(mention_of, fillers)), actor), self._card.vocabulary
         graph = encode_graph(state, step, vocabulary)
         outputs = self._engine.run(
             fixed_inputs(encode_words(step.form, vocabulary), graph.nodes, graph.edges)
@@ -63,7 +67,7 @@ class LearnedEffects:
         edit, sureness = likeliest_edit(graph, chances, vocabulary.masks(step.form))
         if edit.edge_flips[..., PLACED_BY].any() and state.frame_id != self._card.frame_id:
             raise AbstainError(
-                f'Where "{text}" puts things was learned in another frame of positions. Train it on this one.'
+                f'Where "{form}" puts things was learned in another frame of positions. Train it on this one.'
             )
         confidence = round(min(sureness, self._card.forms[step.form]), 3)
         return apply_edit(graph, state, step, edit, vocabulary), confidence

@@ -1,11 +1,12 @@
 """A step as the learned model sees it: a form of words, and the things and values that fill it."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from ns_reasoner_ros.effects.state import State
-from ns_reasoner_ros.errors import ReasonerError
-from ns_reasoner_ros.world.facts import ROBOT
+from ns_reasoner_ros.reasoning.values import NotUnderstoodError
+from ns_reasoner_ros.world.facts import ROBOT, AttributeValue
 
 LABEL, STATE = ":label", ":state"
 """The keys of the terms that are not attributes."""
@@ -15,16 +16,11 @@ SLOTS = (THING, NEW, VALUE)
 """A form is a sentence with these in place of its things and values: "paint {thing} {value}"."""
 
 
-class AbstainError(ReasonerError):
+class AbstainError(NotUnderstoodError):
     """The model has no ground for a prediction."""
 
-    def __init__(self, reason: str, *, is_ambiguity: bool = False) -> None:
-        super().__init__(reason)
-        self.is_ambiguity = is_ambiguity
-
-
-class UntaughtError(AbstainError):
-    """None of its verbs is in the sentence."""
+    def __init__(self, reason: str) -> None:
+        super().__init__(reason.removesuffix("."))
 
 
 class Term(NamedTuple):
@@ -49,6 +45,14 @@ class Step:
     @property
     def named(self) -> set[str]:
         return {each for mention in self.mentions for each in mention.ids}
+
+
+def mention_of(filler: tuple[str, ...] | Mapping[str, AttributeValue]) -> Mention:
+    """From the ids that fill a slot, or the values of an edit."""
+    if isinstance(filler, tuple):
+        return Mention(ids=frozenset(filler))
+    keys = {"label": LABEL, "state": STATE}
+    return Mention(terms=frozenset(Term(keys.get(key, key), str(value)) for key, value in filler.items()))
 
 
 def terms_of(state: State) -> dict[str, set[Term]]:

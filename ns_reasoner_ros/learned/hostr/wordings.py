@@ -4,7 +4,7 @@ Sentence embeddings put "seated" beside "sealed" and "before" beside "after", so
 beside the network lists further wordings. Reading that file needs no ONNX library.
 """
 
-import re
+import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import lru_cache, partial
 from pathlib import Path
@@ -13,9 +13,15 @@ from typing import Literal
 import yaml
 
 from ns_reasoner_ros.errors import ReasonerError
-from ns_reasoner_ros.language.tagging import without_opening, words_in
+from ns_reasoner_ros.language.chart import Match, TaggedText, rule
+from ns_reasoner_ros.language.phrases import Phrases
+from ns_reasoner_ros.language.readings import Corrections, Taught
+from ns_reasoner_ros.language.tagging import tag
+from ns_reasoner_ros.language.tense import without_opening
+from ns_reasoner_ros.language.tokens import words_in
 from ns_reasoner_ros.reasoning.inflection import base_form
-from ns_reasoner_ros.reasoning.operations.scopes import in_last, since_mark
+from ns_reasoner_ros.reasoning.program import Program, call
+from ns_reasoner_ros.reasoning.registry import OPERATIONS, is_scope
 from ns_reasoner_ros.reasoning.window import Window
 from ns_reasoner_ros.reasoning.words import THING, main_word
 from ns_reasoner_ros.schema import Schema, read_yaml, validate
@@ -28,10 +34,6 @@ Narrowing = Callable[[Window], Window]
 _HEADING = (
     "# These questions go to the learned answerer. List other wordings of one in its brackets, in quotes.\n"
     "# Delete one to leave it to the grammar.\n"
-)
-_UNITS_SEC = {"second": 1, "minute": 60, "hour": 3600}
-_LATELY = re.compile(
-    r" (?:in|over|during) the (?:last|past) (?:(\d{1,6}(?:\.\d+)?) )?(second|minute|hour)s?$"
 )
 _FILLERS = frozenset(["a", "an", "the", "please", "actually", "really", "if", "whether"])
 _AUXILIARIES = {
@@ -87,6 +89,10 @@ def _stem(word: str) -> str:
 
 
 class Wordings:
+    """The taught questions, as a tagger for the lexicon."""
+
+    symbol = "TaughtSentence"
+
     def __init__(self, others: Mapping[str, Sequence[str]]) -> None:
         """`others` has each taught question, with its other wordings."""
         self.others = others
@@ -98,21 +104,36 @@ class Wordings:
     def find(self, text: str) -> str | None:
         return self._questions.get(gist_of(text)) if self else None
 
-    def find_with_window(self, text: str) -> tuple[str | None, Narrowing | None]:
-        if whole := self.find(text):
-            return whole, None
-        question, narrowing = _split_window(text)
-        return narrowing and self.find(question), narrowing
+    def tag(self, text: str, *, is_last_resort: bool) -> tuple[TaggedText, float] | None:
+        """Tags each taught question that the text starts with. What is left may be a window."""
+        words = words_in(text)
+        taught = {end: self.find(" ".join(words[:end])) for end in range(1, len(words) + 1)}
+        if is_last_resort or not any(taught.values()):
+            return None
+        tags = tag(words, Phrases())
+        # The whole text as a taught question goes before a part of it with a window.
+        tags[0] = {
+            "Taught": {end: Match(-end, None, question) for end, question in taught.items() if question}
+        }
+        if "since" in words[:-1]:
+            start = len(words) - words[::-1].index("since")
+            start += words[start] == "the" and start + 1 < len(words)
+            tags[start] = {**tags[start], "Mark": {len(words): Match(1, None, " ".join(words[start:]))}}
+        return TaggedText(words, tags), math.inf
+
+    def corrections(self, meaning: Program) -> Corrections:
+        return ()
 
 
-def _split_window(text: str) -> tuple[str, Narrowing | None]:
-    """Takes off an ending such as "in the last 30 seconds" or "since cycle start"."""
-    text = " ".join(text.lower().split()).rstrip("?.! ")
-    if lately := _LATELY.search(text):
-        length_sec = float(lately[1] or 1) * _UNITS_SEC[lately[2]]
-        return text[: lately.start()], partial(in_last, seconds=length_sec)
-    question, since, mark = text.rpartition(" since ")
-    return (question, partial(since_mark, name=mark.removeprefix("the "))) if since else (text, None)
+@rule("TaughtSentence", "Taught Frame? $closing?")
+def _taught(question: str, frame: Callable[[Program], Program] | None) -> Taught:
+    return Taught(question, frame and partial(_narrowed, frame(call("taught"))))
+
+
+def _narrowed(scopes: Program, window: Window) -> Window:
+    while is_scope(scopes):
+        window, scopes = OPERATIONS[scopes.op].function(window, *scopes.args[:-1]), scopes.child(-1)
+    return window
 
 
 def read_wordings(folder: Path) -> Wordings:

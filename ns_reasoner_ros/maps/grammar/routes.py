@@ -3,10 +3,10 @@
 from functools import partial, reduce
 from typing import NamedTuple
 
-from ns_reasoner_ros.language.meanings import NotUnderstoodError
 from ns_reasoner_ros.maps.grammar.notation import alias, rule
 from ns_reasoner_ros.maps.grammar.places import EVERYWHERE, HERE, Narrowing, among, one
 from ns_reasoner_ros.reasoning.program import Program, call
+from ns_reasoner_ros.reasoning.values import NotUnderstoodError
 
 _NOWHERE = call("nowhere")
 
@@ -23,7 +23,7 @@ class Trip(NamedTuple):
     def asked(self, op: str = "route") -> Program:
         if len(self.goals) != 1 or len(self.starts) > 1:
             raise NotUnderstoodError(
-                "a route needs one start and one goal", "How do I get from A to B via C?"
+                'a route needs one start and one goal; try "How do I get from A to B via C?"', is_final=True
             )
         start, goal = one(self.starts[0]) if self.starts else HERE, self.goals[0]
         goal = goal if op == "route" else one(goal)
@@ -226,7 +226,8 @@ def in_reach(trip: Trip | None) -> Narrowing:
     starts, goals, avoided, via = trip or Trip()
     if goals or via or len(starts) > 1:
         raise NotUnderstoodError(
-            "I can tell only what is reached from one place", "Which rooms can I reach from A?"
+            'I can tell only what is reached from one place; try "Which rooms can I reach from A?"',
+            is_final=True,
         )
     return among(call("reachable", one(starts[0]) if starts else HERE, _any_of(avoided)))
 
@@ -261,4 +262,6 @@ rule("Question", "is|are there a|any? $cycle", "does the map|network|graph have|
 @rule("Question", "is Place a|the terminus|terminal|interchange|junction", "is Place a dead end")
 def _shape_of_the_map(_place: Program) -> Program:
     """The general grammar would take the word for a label, and say no."""
-    raise NotUnderstoodError("that is not worked out from a map", "Which stations are adjacent to A?")
+    raise NotUnderstoodError(
+        'that is not worked out from a map; try "Which stations are adjacent to A?"', is_final=True
+    )

@@ -6,11 +6,12 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import pairwise
 
-from ns_reasoner_ros.language.chart import LITERALS, Match, Tags
-from ns_reasoner_ros.language.lexicon import Lexicon, general_lexicon
-from ns_reasoner_ros.language.tagging import tag, words_in
+from ns_reasoner_ros.language.chart import RESERVED, Match, Tags
+from ns_reasoner_ros.language.phrases import Phrases, general_phrases
+from ns_reasoner_ros.language.tagging import number_in, tag
+from ns_reasoner_ros.language.tokens import words_in
 from ns_reasoner_ros.maps.grammar import routes  # noqa: F401 (registers the rules)
-from ns_reasoner_ros.maps.grammar.notation import PREFIX, WORDS, class_category, word_category
+from ns_reasoner_ros.maps.grammar.notation import PREFIX, WORDS, class_category
 from ns_reasoner_ros.maps.names import Gazetteer, folded
 from ns_reasoner_ros.maps.place_operations import ANY_KIND
 from ns_reasoner_ros.reasoning.inflection import singular
@@ -56,7 +57,7 @@ def _fixed_phrases() -> dict[str, list[_Meaning]]:
     path = CONFIG_DIR / "lexicon_routes.yaml"
     wording, found = validate(_Wording, read_yaml(path), path), defaultdict[str, list[_Meaning]](list)
     for word in WORDS:
-        found[word].append((word_category(word), None, 0))
+        found[word] = []
     for name, phrases in wording.classes.items():
         for phrase in phrases:
             found[phrase].append((class_category(name), None, 0))
@@ -80,10 +81,10 @@ def route_words(text: str, names: Gazetteer) -> list[str]:
     return words
 
 
-def tag_route(words: Sequence[str], names: Gazetteer, lexicon: Lexicon) -> list[Tags]:
+def tag_route(words: Sequence[str], names: Gazetteer, phrases: Phrases) -> list[Tags]:
     tags: list[defaultdict[str, dict[int, Match]]] = [defaultdict(dict) for _ in words]
     fixed, words = _fixed_phrases(), [folded(word) or word for word in words]
-    for start, general in enumerate(tag(words, lexicon, guess=False)):
+    for start, general in enumerate(tag(words, phrases, guess=False)):
         found = tags[start]
         for category, name in _BORROWED.items():
             found.update({class_category(name): dict(general[category])} if category in general else {})
@@ -134,15 +135,11 @@ def _guesses(words: Sequence[str], names: Gazetteer) -> Iterator[_Meaning]:
         is_thing = any(names.exactly(it) - names.places for it in words)
         cost = (OTHER_THING if is_thing else UNKNOWN_WORD) + len(words)
         yield from [("Name", phrase, cost), ("LineName", phrase, cost + 1)]
-        if (words[0] not in LITERALS and not any(map(_is_more_than_a_quality, words))) or phrase == "none":
+        if (words[0] not in RESERVED and not any(map(_is_more_than_a_quality, words))) or phrase == "none":
             yield "NewQuality", phrase, cost
 
 
 def _is_more_than_a_quality(word: str) -> bool:
     """A number, "first" or "largest" would be wrongly found to describe nothing."""
-    entries = general_lexicon().by_opening.get((word,), ())
-    return (
-        word[0].isdecimal()
-        or word.endswith("est")
-        or any(it.category in ("Count", "Ordinal") for it in entries)
-    )
+    is_ordinal = any(entry.category == "Ordinal" for entry in general_phrases().at([word], 0))
+    return word[0].isdecimal() or word.endswith("est") or is_ordinal or bool(number_in(word))

@@ -4,7 +4,7 @@ from collections.abc import Set
 from functools import cache
 
 from ns_reasoner_ros.language.chart import Tags
-from ns_reasoner_ros.language.lexicon import Noun
+from ns_reasoner_ros.language.phrases import Noun
 from ns_reasoner_ros.learned.graph2seq.parser.sentence import SPANS, Sentence
 from ns_reasoner_ros.reasoning.inflection import base_form
 from ns_reasoner_ros.reasoning.program import Program

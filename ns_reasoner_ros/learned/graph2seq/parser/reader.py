@@ -4,8 +4,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
-from ns_reasoner_ros.language.lexicon import Lexicon
-from ns_reasoner_ros.language.tagging import words_in
+from ns_reasoner_ros.language.phrases import Phrases
+from ns_reasoner_ros.language.tokens import words_in
 from ns_reasoner_ros.learned.graph2seq.parser.accounting import unplaced_word
 from ns_reasoner_ros.learned.graph2seq.parser.decoding import Embed, Networks
 from ns_reasoner_ros.learned.graph2seq.parser.sentence import MAX_WORDS, Sentence, read_sentence
@@ -31,13 +31,13 @@ class Parser:
         self.card = self.networks.card
         self._embed = embed
 
-    def read(self, text: str, lexicon: Lexicon) -> Sentence:
-        return read_sentence(text, lexicon, self.card.framing, self._framing)
+    def read(self, text: str, phrases: Phrases) -> Sentence:
+        return read_sentence(text, phrases, self.card.framing, self._framing)
 
-    def parse(self, text: str, lexicon: Lexicon) -> Parse | None:
+    def parse(self, text: str, phrases: Phrases) -> Parse | None:
         if not 0 < len(words_in(text)) <= MAX_WORDS:
             return None
-        sentence = self.read(text, lexicon)
+        sentence = self.read(text, phrases)
         if sum(word not in self.networks.word_ids for word in sentence.words) > _MAX_NEW_WORDS:
             return None
         if any(

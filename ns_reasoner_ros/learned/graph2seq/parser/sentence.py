@@ -3,6 +3,7 @@
 import zlib
 from collections.abc import Iterator, Sequence, Set
 from dataclasses import dataclass
+from functools import cache
 from itertools import groupby
 from typing import Any, NamedTuple
 
@@ -10,9 +11,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ns_reasoner_ros.language.chart import Tags
-from ns_reasoner_ros.language.lexicon import Lexicon
+from ns_reasoner_ros.language.phrases import Phrases, small_words
 from ns_reasoner_ros.language.spelling import mendings
-from ns_reasoner_ros.language.tagging import is_known, tag, words_in
+from ns_reasoner_ros.language.tagging import is_known, tag
+from ns_reasoner_ros.language.tokens import words_in
 from ns_reasoner_ros.learned.graph2seq.parser.steps import COPIED_KINDS, token_of
 from ns_reasoner_ros.reasoning.words import BE, THING, main_word
 
@@ -54,6 +56,8 @@ class Sentence:
         named: list[set[str]] = [set() for _ in self.words]
         for start, found in enumerate(self.tags):
             for category, readings in found.items():
+                if category[0] == "$" and category[1:] not in _classes_seen():
+                    continue
                 for end, reading in readings.items():
                     name = category + (str(reading.content) if category in _SPELT_OUT else "")
                     if category == "Noun":
@@ -73,17 +77,23 @@ class Sentence:
         return sorted(found, key=lambda index: (found[index].places[0] in copied, index))
 
 
-def read_sentence(text: str, lexicon: Lexicon, framing: Sequence[str], real: Set[str]) -> Sentence:
+@cache
+def _classes_seen() -> frozenset[str]:
+    """A clue that the network was never trained on would only be noise to it."""
+    return frozenset([*small_words().classes, "beyond_reach"]).difference(small_words().unlearned_classes)
+
+
+def read_sentence(text: str, phrases: Phrases, framing: Sequence[str], real: Set[str]) -> Sentence:
     """A word that is neither known nor `real` is mended. Among `framing`, the commonest wins."""
     typed = [word for word, _ in groupby(words_in(text))]
-    words = [it if it in real or is_known(it, lexicon) else _mended(it, lexicon, framing) for it in typed]
-    tags = tag(words, lexicon)
+    words = [it if it in real or is_known(it, phrases) else _mended(it, phrases, framing) for it in typed]
+    tags = tag(words, phrases)
     copies: dict[str, dict[int, Copy]] = {kind: {} for kind in COPIED_KINDS}
     for start in range(len(words)):
-        phrases: dict[str, list[Copy]] = {}
+        by_kind: dict[str, list[Copy]] = {}
         for kind, meaning, end in _phrases(tags[start]):
-            phrases.setdefault(kind, []).append(Copy(token_of(kind, meaning), tuple(range(start, end))))
-        for kind, found in phrases.items():
+            by_kind.setdefault(kind, []).append(Copy(token_of(kind, meaning), tuple(range(start, end))))
+        for kind, found in by_kind.items():
             longest, shortest = (pick(found, key=lambda it: len(it.places)) for pick in (max, min))
             copies[kind][SPANS * start] = longest
             if shortest.token != longest.token:
@@ -93,8 +103,8 @@ def read_sentence(text: str, lexicon: Lexicon, framing: Sequence[str], real: Set
     return Sentence(words, tuple(it for it in zip(typed, words, strict=True) if it[0] != it[1]), tags, copies)
 
 
-def _mended(word: str, lexicon: Lexicon, framing: Sequence[str]) -> str:
-    near = mendings(word, lexicon, framing)
+def _mended(word: str, phrases: Phrases, framing: Sequence[str]) -> str:
+    near = mendings(word, phrases, framing)
     if len(near) == 1:
         return near.pop()
     return min(near, key=framing.index) if near and near.issubset(framing) else word

@@ -7,7 +7,7 @@ from functools import cache
 from typing import Any, Literal, NamedTuple, get_args, get_origin
 
 import ns_reasoner_ros.reasoning.operations  # noqa: F401 (registers them)
-from ns_reasoner_ros.language.understanding import in_tense
+from ns_reasoner_ros.language.tense import in_tense
 from ns_reasoner_ros.reasoning.program import Argument, Program
 from ns_reasoner_ros.reasoning.registry import OPERATIONS
 from ns_reasoner_ros.reasoning.window import Window

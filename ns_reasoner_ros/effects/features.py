@@ -5,17 +5,16 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from ns_reasoner_ros.effects.geometry import BETWEEN
-from ns_reasoner_ros.effects.results import not_understood
 from ns_reasoner_ros.language.meanings import (
     ANYTHING,
     EVERY_THING,
     OTHER,
     OTHERS,
     Filter,
-    NotUnderstoodError,
     NounPhrase,
 )
 from ns_reasoner_ros.reasoning.program import Program, call
+from ns_reasoner_ros.reasoning.values import NotUnderstoodError
 
 _SUBJECT = call("subject")
 _BEYOND = {"left": "left of", "right": "right of", "front": "in front of", "back": "behind", "top": "above"}
@@ -48,7 +47,7 @@ class Features:
     def denied(self) -> "Features":
         """For "no cup is on the table"."""
         if self.label or self.name or self.likenesses or self.gone:
-            raise not_understood('I cannot use "no" there; say what is to be so')
+            raise NotUnderstoodError('I cannot use "no" there; say what is to be so')
         return Features(
             attributes=[(key, value, not holds) for key, value, holds in self.attributes],
             states=[(word, not holds) for word, holds in self.states],
@@ -59,10 +58,7 @@ class Features:
 def features_said(*filters: Filter | None) -> Features:
     program = _SUBJECT
     for each in filter(None, filters):
-        try:
-            program = each.apply(program)
-        except NotUnderstoodError as error:
-            raise not_understood(str(error)) from error
+        program = each.apply(program)
     return features_of(program)
 
 
@@ -74,7 +70,7 @@ def features_of(program: Program, found: Features | None = None) -> Features:
 
 def _anchor(program: Program, *, every: bool = False) -> NounPhrase:
     if _SUBJECT in program.walk():
-        raise not_understood("say what it is to be the same as")
+        raise NotUnderstoodError("say what it is to be the same as")
     if program.op == "the":
         return NounPhrase(program.child(), definite=True)
     return NounPhrase(program, every, quantifier="all" if every else "")
@@ -105,7 +101,7 @@ def _gather(program: Program, found: Features, holds: bool, stop: Program = _SUB
     elif op == "without" and holds:
         _gather(program.child(1), found, False, program.child())
     elif not holds or not _gather_plain(program, found):
-        raise not_understood("I can look for such a thing, but not make one so; give a plain description")
+        raise NotUnderstoodError("I can look for such a thing, but not make one so; give a plain description")
 
 
 def _gather_plain(program: Program, found: Features) -> bool:

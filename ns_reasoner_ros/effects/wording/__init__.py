@@ -1,1 +1,0 @@
-"""English for steps, goals and what-if questions. Noun phrases are those of the question grammar."""

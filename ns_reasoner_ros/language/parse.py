@@ -1,0 +1,285 @@
+"""From English to its Readings, the likeliest first. They come one by one, since most callers need only one."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from enum import Enum
+from typing import Any, Literal, NamedTuple, overload
+
+import ns_reasoner_ros.language.grammar  # noqa: F401 (registers the rules)
+from ns_reasoner_ros.language.chart import Chart, Match, TaggedText
+from ns_reasoner_ros.language.faults import fault_in_question, fault_in_steps
+from ns_reasoner_ros.language.lexicon import Lexicon
+from ns_reasoner_ros.language.meanings import ANYTHING, NounPhrase, doers_in
+from ns_reasoner_ros.language.readings import Corrections, Query, QuestionReading, Reading, Steps
+from ns_reasoner_ros.language.references import completed
+from ns_reasoner_ros.language.rephrasing import in_the_present, rearrangements, reworded
+from ns_reasoner_ros.language.spelling import respellings
+from ns_reasoner_ros.language.tagging import is_english, is_known
+from ns_reasoner_ros.language.tense import asks_about_now, is_past
+from ns_reasoner_ros.language.tokens import tokens_in
+from ns_reasoner_ros.reasoning.budget import Budget
+from ns_reasoner_ros.reasoning.inflection import base_form
+from ns_reasoner_ros.reasoning.program import Program, ProgramError, looks_like_program, read_program
+from ns_reasoner_ros.reasoning.registry import check_types
+from ns_reasoner_ros.reasoning.values import NotUnderstoodError, WordMatching
+from ns_reasoner_ros.world.facts import PERSON
+
+# The chance that a mended word is the one that was meant. One that is English as typed may be no slip at all.
+_MENDED, _MENDED_ENGLISH = 0.97, 0.85
+_MAX_RIVAL_COST = 5.0
+"""Above the best match's. Costlier ones are seldom English."""
+
+
+class Expected(Enum):
+    """What kind of text it is, as the grammar's symbol."""
+
+    QUESTION = "Sentence"
+    STEPS = "Steps"
+    GOAL = "Goal"
+
+
+class Afterwards(NamedTuple):
+    """What a question needs to know of the steps that were supposed before it."""
+
+    topic: Program | None = None
+    """What "it" means, where the question does not say."""
+    is_empty_handed: bool = False
+
+
+class _Spelling(NamedTuple):
+    """The words as typed, or with their slips mended, and their matches."""
+
+    chart: Chart
+    corrections: Corrections = ()
+
+    def reading(self, meaning: Any) -> Reading[Any]:
+        probability = 1.0
+        for typed, _ in self.corrections:
+            probability *= _MENDED_ENGLISH if is_english(typed) else _MENDED
+        return Reading(meaning, probability, self.corrections)
+
+
+@overload
+def parse(
+    text: str, lexicon: Lexicon, budget: Budget, expected: Literal[Expected.STEPS, Expected.GOAL]
+) -> Iterator[Reading[Steps]]: ...
+@overload
+def parse(
+    text: str, lexicon: Lexicon, budget: Budget, *, afterwards: Afterwards | None = None
+) -> Iterator[QuestionReading]: ...
+def parse(
+    text: str,
+    lexicon: Lexicon,
+    budget: Budget,
+    expected: Expected = Expected.QUESTION,
+    afterwards: Afterwards | None = None,
+) -> Iterator[Reading[Any]]:
+    """Where the words as they stand have no meaning, it ends by raising a `NotUnderstoodError` that says why."""
+    try:
+        if expected is not Expected.QUESTION:
+            yield from _steps(text, lexicon, budget, expected.value)
+        elif looks_like_program(text):
+            yield Reading(Query(read_program(text)))
+        else:
+            yield from _questions(text, lexicon, budget, afterwards)
+    except ProgramError as error:
+        raise NotUnderstoodError(str(error).removesuffix("."), is_final=True) from error
+    except RecursionError as error:
+        raise NotUnderstoodError("it is nested too deeply; give it in parts", is_final=True) from error
+
+
+def parse_phrase(text: str, lexicon: Lexicon, budget: Budget, symbol: str = "Np") -> Any:
+    """The meaning of all of `text` as one of the grammar's symbols, or None."""
+    match = Chart(lexicon.tagged(tokens_in(text, lexicon.ids)), budget).whole(symbol)
+    return match and match.meaning()
+
+
+def definite_phrases(text: str, lexicon: Lexicon, budget: Budget) -> Iterator[NounPhrase]:
+    """Those in a text that a later "it" may point back to, the last first."""
+    chart = Chart(lexicon.tagged(tokens_in(text, lexicon.ids)), budget)
+    for start, word in reversed(list(enumerate(chart.text.words))):
+        if word == "the" and (matches := chart.starting("Simple", start)):
+            with suppress(NotUnderstoodError):
+                yield matches[min(matches)].meaning()
+
+
+def _spellings(tokens: Sequence[str], lexicon: Lexicon, budget: Budget) -> list[_Spelling]:
+    """Those with slips mended, and last the words as typed."""
+    found = []
+    for mended in respellings(tokens, lexicon.phrases, lexicon.other_words(tokens)):
+        corrections = tuple(pair for pair in zip(tokens, mended, strict=True) if pair[0] != pair[1])
+        text = lexicon.tagged(mended)
+        found.append(_Spelling(Chart(_without_participles(text, corrections), budget), corrections))
+    return [*found, _Spelling(Chart(lexicon.tagged(tokens), budget))]
+
+
+def _without_participles(text: TaggedText, corrections: Corrections) -> TaggedText:
+    """Before a noun, "chipped" is more likely a description that nothing knows than a slip for "chopped"."""
+    mended = {word for _, word in corrections}
+    tags = [
+        {name: matches for name, matches in found.items() if name != "Participle" or word not in mended}
+        for word, found in zip(text.words, text.tags, strict=True)
+    ]
+    return text._replace(tags=tags)
+
+
+def _meanings(matches: Sequence[Match], faults: list[NotUnderstoodError]) -> Iterator[Any]:
+    for match in matches:
+        try:
+            yield match.meaning()
+        except NotUnderstoodError as error:
+            if error.is_final:
+                raise
+            faults.append(error)
+
+
+def _steps(text: str, lexicon: Lexicon, budget: Budget, symbol: str) -> Iterator[Reading[Steps]]:
+    tokens = reworded(tokens_in(text, lexicon.ids))
+    if _opens_with_a_stranger(tokens, lexicon):
+        tokens[0] = "someone"
+    spellings = _spellings(tokens, lexicon, budget)
+    faults: list[NotUnderstoodError] = []
+    for spelling in spellings:
+        if found := list(_meanings(spelling.chart.all_whole(symbol), faults)):
+            yield from map(spelling.reading, found)
+            return
+    raise faults[0] if faults else fault_in_steps(spellings[-1].chart, lexicon)
+
+
+def _opens_with_a_stranger(tokens: Sequence[str], lexicon: Lexicon) -> bool:
+    """ "John removes the cube". Where there are people, a name that none has is a mistake."""
+    if len(tokens) < 2 or PERSON in lexicon.phrases.words or not tokens[1].endswith(("s", "ed")):
+        return False
+    is_new = tokens[0] not in lexicon.other_words(tokens) and not is_known(tokens[0], lexicon.phrases)
+    return is_new and base_form(tokens[1]) != tokens[1] and tokens[1] in lexicon.other_words(tokens)
+
+
+def _questions(
+    text: str, lexicon: Lexicon, budget: Budget, afterwards: Afterwards | None
+) -> Iterator[QuestionReading]:
+    if special := special_reading(text, lexicon, budget):
+        yield special
+        return
+    tokens = tokens_in(text, lexicon.ids)
+    hypotheticals = _hypotheticals(tokens, lexicon, budget)
+    if afterwards:
+        yield from hypotheticals
+        tokens = in_the_present(tokens, is_empty_handed=afterwards.is_empty_handed)
+        if special := special_reading(text := " ".join(tokens), lexicon, budget):
+            yield special
+            return
+    spellings = _spellings(tokens, lexicon, budget)
+    queries = _queries(tokens, spellings, lexicon, budget, afterwards.topic if afterwards else None)
+    try:
+        best = next(queries)
+    except NotUnderstoodError as error:
+        fault, best = error, None
+    except StopIteration:
+        fault, best = None, None
+    if best is None or _supposes_a_time(spellings[-1].chart.text, best.meaning.program):
+        yield from hypotheticals
+    if best:
+        yield best
+        yield from queries
+        # "What happens when I open the box?" may be about a recording, or about what would.
+        yield from hypotheticals if tokens[:2] in (["what", "happens"], ["what", "changes"]) else ()
+        return
+    if special := special_reading(text, lexicon, budget, is_last_resort=True):
+        yield special
+    fault = fault or fault_in_question(text, spellings[-1].chart, lexicon, budget)
+    if lexicon.fallback and not fault.is_final:
+        with budget.paused():  # It may load its networks.
+            learned = lexicon.fallback.read(text, lexicon.phrases)
+        yield from filter(None, [learned])
+    raise fault
+
+
+def special_reading(
+    text: str, lexicon: Lexicon, budget: Budget, *, is_last_resort: bool = False
+) -> QuestionReading | None:
+    """The reading as a taught question or as one about a route, if there is one."""
+    for tagger in lexicon.taggers:
+        with budget.paused():  # It may load its rules.
+            tagged = tagger.tag(text, is_last_resort=is_last_resort)
+        if tagged and (match := Chart(tagged[0], budget).whole(tagger.symbol)) and match.cost < tagged[1]:
+            if isinstance(meaning := match.meaning(), Program):
+                corrections = tagger.corrections(meaning)
+                return Reading(Query(meaning), _MENDED ** len(corrections), corrections)
+            return Reading(meaning)
+    return None
+
+
+def _hypotheticals(tokens: Sequence[str], lexicon: Lexicon, budget: Budget) -> Iterator[QuestionReading]:
+    matches = Chart(lexicon.tagged(tokens), budget).all_whole("Hypothetical")
+    yield from map(Reading, _meanings(matches, []))
+
+
+def _supposes_a_time(text: TaggedText, program: Program) -> bool:
+    """ "What is on the table after I take the cup" asks about no time that was."""
+    if is_past(text.words) or not asks_about_now(program):
+        return False
+    for at, (word, tags) in enumerate(zip(text.words[:-1], text.tags, strict=False)):
+        if "$after" in tags or (word == "when" and text.words[at + 1] in ("i", "we", "you")):
+            verbs = (
+                found
+                for found in text.tags[at + 1 :]
+                if not {"BaseWord", "IngWord", "PastWord"}.isdisjoint(found)
+            )
+            is_perfect = not {"has", "have"}.isdisjoint(text.words[at : at + 4])
+            return is_perfect or not {"BaseWord", "IngWord"}.isdisjoint(next(verbs, ()))
+    return False
+
+
+def _queries(
+    tokens: Sequence[str], spellings: list[_Spelling], lexicon: Lexicon, budget: Budget, topic: Program | None
+) -> Iterator[Reading[Query]]:
+    """The best reading, if there is one, and then looser ones."""
+
+    def program_of(match: Match, chart: Chart) -> Program:
+        unknown = [word for word in chart.text.words if not is_known(word, lexicon.phrases)]
+        return completed(match.meaning(), chart.text.words, unknown, topic)
+
+    *mended, typed = spellings
+    found: dict[Program, tuple[Match, _Spelling]] = {}
+    for spelling in mended:
+        with suppress(NotUnderstoodError):
+            if match := spelling.chart.whole("Sentence"):
+                found.setdefault(program_of(match, spelling.chart), (match, spelling))
+    if found:
+        program, (best, spelling) = _the_one_mending(found)
+    else:
+        others = rearrangements(tokens, typed.chart.text.tags[0]) if typed.chart.text.words else iter(())
+        chart = typed.chart
+        while not (match := chart.whole("Sentence")):
+            if (other := next(others, None)) is None:
+                return
+            chart = Chart(lexicon.tagged(other), budget)
+        program, best, spelling = program_of(match, chart), match, _Spelling(chart)
+    yield spelling.reading(Query(program))
+    if lexicon.is_perceived:
+        return
+    # A question may take for granted something that a written description has put in other words.
+    yield spelling.reading(Query(program, WordMatching.LOOSE))
+    programs = [program]
+    for rival in spelling.chart.rivals(best, "Sentence"):
+        with suppress(NotUnderstoodError, ProgramError):
+            other_program = program_of(rival, spelling.chart)
+            # "After eating" is about the same person, and no reading may make it about anyone.
+            keeps_the_doer = ANYTHING not in doers_in(other_program) - doers_in(program)
+            is_near = rival.cost <= best.cost + _MAX_RIVAL_COST
+            if is_near and keeps_the_doer and other_program not in programs and check_types(other_program):
+                programs.append(other_program)
+                yield spelling.reading(Query(other_program, WordMatching.LOOSE))
+    yield from (spelling.reading(Query(each, WordMatching.LOOSER)) for each in programs)
+
+
+def _the_one_mending(
+    found: dict[Program, tuple[Match, _Spelling]],
+) -> tuple[Program, tuple[Match, _Spelling]]:
+    lowest = min(match.cost for match, _ in found.values())
+    first, *others = (program for program, (match, _) in found.items() if match.cost < lowest + 1)
+    if others:
+        one, other = (dict(found[program][1].corrections) for program in (first, others[0]))
+        slip = next(typed for typed in one if one[typed] != other[typed])
+        raise NotUnderstoodError(f'"{slip}" may be "{one[slip]}" or "{other[slip]}"')
+    return first, found[first]

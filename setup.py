@@ -44,6 +44,7 @@ setup(
         "filelock",
         "huggingface_hub",
         "jinja2",
+        "lemminflect>=0.2.3,<0.3",  # reasoning/inflection.py imports its inner modules.
         "numpy>=1.21.6",  # What ONNX Runtime needs.
         f'numpy<2; {JETSON} and python_version < "3.13"',
         "onnx>=1.14",
@@ -53,10 +54,12 @@ setup(
         "platformdirs",
         "pydantic>=2.5",
         "pyyaml",
+        "rapidfuzz>=3",
         "rich",
         "rosbags>=0.11",
         "safetensors",
         "scipy",
+        "text2num>=3",
         "tflite>=2.10",
         "threadpoolctl",
         "tokenizers>=0.15,<1",  # 1.0 can no longer read a vocabulary and its merges from their files.

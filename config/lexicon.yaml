@@ -117,12 +117,6 @@ mass_nouns: >-
   food, water, oil, milk, juice, coffee, tea, bread, cheese, meat, rice, flour, sugar, salt, butter, dough, medicine,
   paper, soap, glue, paint, soil, sand, dust, wood, furniture, equipment, clothing, laundry, hair, stuff
 
-irregular_plurals: {goggles: goggles, headphones: headphones, jeans: jeans, shorts: shorts, tweezers: tweezers,
-  people: person, ppl: person, men: man, women: woman, children: child, feet: foot, teeth: tooth, mice: mouse,
-  knives: knife, leaves: leaf, shelves: shelf, halves: half, loaves: loaf, scarves: scarf, tomatoes: tomato,
-  potatoes: potato, cookies: cookie, buses: bus, glasses: glasses, clothes: clothes, scissors: scissors,
-  pliers: pliers, trousers: trousers, pants: pants, groceries: groceries, shears: shears, tongs: tongs}
-
 # also: other ways to say it. includes: narrower verbs or relations, as a world spells them, that count as it.
 # loosely: verbs that a written description may use for it, tried at a lower confidence if it is not found.
 # lasting: it names a condition, so "does he hold it" asks about now. leaves: the state that it brings about.
@@ -298,20 +292,9 @@ other_verbs: >-
   unlock, hang, cover, paint, screw, stack, scan, weld, catch, snuggle, knead, peel, dip, rinse, tie, make, steal,
   glue, sew, stitch, knit, drill, hammer, solder, grate, sieve, squeeze, spray, drain, flip, unfold, unwrap, unplug, disconnect,
   lubricate, inflate, prune, harvest, sort, straighten, assemble, pack, unpack,
-  text, fight, pray, sign, study, dial, test, weigh, rivet, film, greet, shoot, aim, signal, cheer
-
-# The past, and the participle where it differs.
-irregular_verbs: {do: "did, done", take: "took, taken", put: put, set: set, get: "got, gotten", lay: laid, hold: held,
-  have: had, bring: brought, shut: shut, drink: "drank, drunk", eat: "ate, eaten", sit: sat, stand: stood,
-  rise: "rose, risen", lie: "lay, lain", go: "went, gone", come: "came, come", leave: left, wear: "wore, worn",
-  throw: "threw, thrown", cut: cut, give: "gave, given", let: let, read: read, write: "wrote, written",
-  run: "ran, run", fall: "fell, fallen", speak: "spoke, spoken", sleep: slept, sweep: swept, shake: "shook, shaken",
-  hit: hit, break: "broke, broken", hang: hung, catch: caught, make: made, steal: "stole, stolen", deal: dealt,
-  feel: felt, spread: spread, withdraw: "withdrew, withdrawn", draw: "drew, drawn", build: built, dig: dug,
-  find: found, keep: kept, slide: slid, tear: "tore, torn", spin: spun, stick: stuck, bend: bent, hide: "hid, hidden",
-  drive: "drove, driven", ride: "rode, ridden", blow: "blew, blown", bite: "bit, bitten", feed: fed, grind: ground,
-  strike: struck, bind: bound, wind: wound, sew: "sewed, sewn", light: lit, undo: "undid, undone", wring: wrung, send: sent, swing: swung, split: split,
-  meet: met, fight: fought, swim: "swam, swum", shoot: shot, sing: "sang, sung", kneel: knelt, wake: "woke, woken", fling: flung, freeze: "froze, frozen"}
+  text, fight, pray, sign, study, dial, test, weigh, rivet, film, greet, shoot, aim, signal, cheer,
+  let, deal, feel, draw, build, dig, find, keep, stick, bend, hide, ride, blow, bite, feed, grind, strike, bind, wind,
+  light, wring, swing, meet, swim, sing, kneel, wake, freeze
 
 # values: each with its other names. loosely: as for nouns.
 # or_label: a thing that lacks the attribute answers with its label.

@@ -79,7 +79,7 @@ class Lexicon:
 
     def add_verb(self, verb: str, cost: float = 0) -> None:
         head, _, rest = verb.partition(" ")
-        usual = {head, with_s(head), past(head), gerund(head), *word_meanings().irregular_verbs.get(head, ())}
+        usual = {head, with_s(head), past(head), gerund(head), participle(head)}
         for form, spellings in {**verb_forms(head), "Nominal": action_nouns(head)}.items():
             for spelling in spellings:
                 self.add(f"{spelling} {rest}", f"{form}Word", verb, cost, sure=spelling in usual)

@@ -9,6 +9,8 @@ from ns_reasoner_ros.world.facts import Fact, Position
 
 @dataclass(frozen=True, slots=True)
 class Question:
+    """One request: its text, and the window, supposition and choices that go with it."""
+
     text: str
     since: float | None = None
     until: float | None = None
@@ -20,6 +22,8 @@ class Question:
 
 
 class Status(str, Enum):
+    """Whether there is an answer, and if not, of what kind the trouble is."""
+
     UNKNOWN = "unknown"
     ANSWERED = "answered"
     AMBIGUOUS = "ambiguous"
@@ -27,6 +31,8 @@ class Status(str, Enum):
 
 
 class Cause(str, Enum):
+    """Why an answer is unknown."""
+
     NOT_WATCHING = "not watching"
     OUT_OF_VIEW = "out of view"
     NOT_LOOKED_FOR = "not looked for"
@@ -62,6 +68,8 @@ class Condition:
 
 
 class AssumptionKind(str, Enum):
+    """Why something had to be assumed."""
+
     NEVER_OBSERVED = "never observed"
     OUT_OF_VIEW = "out of view"
     ABILITY = "ability"
@@ -70,12 +78,16 @@ class AssumptionKind(str, Enum):
 
 @dataclass(frozen=True, slots=True)
 class Assumption:
+    """Something that a what-if or a plan takes to be so without having seen it."""
+
     kind: AssumptionKind
     condition: Condition
 
 
 @dataclass(frozen=True, slots=True)
 class Evidence:
+    """A fact that an answer rests on."""
+
     text: str
     """The fact in words, without its times: "person take cup"."""
     fact: Fact
@@ -83,6 +95,8 @@ class Evidence:
 
 @dataclass(frozen=True, slots=True)
 class Step:
+    """One sub-program, and its value in a few words."""
+
     program: str
     result: str
 
@@ -110,6 +124,8 @@ class Weighing:
 
 @dataclass(frozen=True, slots=True)
 class Answer:
+    """The reply to a `Question`, with its reason and its evidence."""
+
     status: Status
     reason: str
     """One sentence for a person."""
@@ -138,5 +154,5 @@ class Answer:
     def to_dict(self) -> dict[str, Any]:
         """The documented JSON form."""
         content = asdict(self)
-        content["evidence"] = [{"text": item["text"], **item["fact"]} for item in content["evidence"]]
+        content["evidence"] = [{"text": shown["text"], **shown["fact"]} for shown in content["evidence"]]
         return content

@@ -9,6 +9,8 @@ from ns_reasoner_ros.reasoning.values import NoAnswerError
 
 
 class Budget:
+    """A deadline, which long loops check."""
+
     def __init__(self, timeout_sec: float) -> None:
         self._timeout_sec = timeout_sec
         self._deadline = time.monotonic() + timeout_sec

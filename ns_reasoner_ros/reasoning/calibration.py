@@ -36,6 +36,7 @@ class Calibration(Schema):
 
 
 def log_odds(score: ArrayLike) -> Floats:
+    """The logit of a score, which is first kept away from 0 and 1."""
     p = np.clip(score, 1 - _SUREST, _SUREST)
     return np.asarray(np.log(p / (1 - p)), np.float64)
 

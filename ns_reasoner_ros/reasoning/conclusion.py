@@ -10,23 +10,17 @@ from ns_reasoner_ros.reasoning.calibration import Signs, log_odds
 from ns_reasoner_ros.reasoning.context import Context
 from ns_reasoner_ros.reasoning.english import capitalised, listed, none_of, phrase_of
 from ns_reasoner_ros.reasoning.inflection import plural
+from ns_reasoner_ros.reasoning.narration import fact_text, tell
 from ns_reasoner_ros.reasoning.operations.order import never
 from ns_reasoner_ros.reasoning.operations.places import position_of, sighting_of
-from ns_reasoner_ros.reasoning.summary import NONE_FOUND, Outcome, fact_text
-from ns_reasoner_ros.reasoning.values import (
-    LIKELY,
-    MAX_EVIDENCE,
-    Events,
-    NoAnswerError,
-    Things,
-    Truth,
-    Value,
-)
+from ns_reasoner_ros.reasoning.summary import NONE_FOUND, Outcome
+from ns_reasoner_ros.reasoning.values import LIKELY, MAX_EVIDENCE, Events, NoAnswerError, Things, Truth, Value
 
 _FACTS_IN_A_REASON = 4
 
 
 def sentence(clause: str) -> str:
+    """A clause with a capital and a full stop."""
     return capitalised(clause) + "."
 
 
@@ -35,7 +29,7 @@ def conclude(context: Context, value: Value, outcome: Outcome) -> Answer:
     doubt = value.doubt
     if doubt and (doubt.total or not outcome.found):
         is_weighed = isinstance(value, Truth) and doubt.cause is Cause.LOW_CONFIDENCE
-        weighing = _calibrated(context, value, outcome, [])[1] if is_weighed else None
+        weighing = value.weighing if is_weighed else None
         return Answer(Status.UNKNOWN, sentence(doubt.reason), cause=doubt.cause, weighing=weighing)
     if value.baseless and not outcome.found and not isinstance(value, Truth):
         raise NoAnswerError(value.note, Cause.FALSE_PREMISE)
@@ -48,11 +42,7 @@ def conclude(context: Context, value: Value, outcome: Outcome) -> Answer:
     if context.loose:
         reason = f"nothing fits to the letter, but {reason}"
         confidence = min(confidence, context.matching.confidence)
-    if (
-        isinstance(value, Events)
-        and outcome.found
-        and value.likely().p.min() < context.settings.min_confidence <= value.best
-    ):
+    if outcome.leaves_out_unsure:
         reason = f"{reason}, leaving out what is less sure"
     caveat = f"there may be more, as {doubt.reason}" if doubt else context.window.caveat
     answer = Answer(
@@ -70,6 +60,7 @@ def conclude(context: Context, value: Value, outcome: Outcome) -> Answer:
 
 
 def too_unsure(answer: Answer) -> Answer:
+    """The same answer withheld, as a leaning, for being under the floor."""
     leaning = f'it leans to "{answer.answer}", but with a confidence of only {answer.confidence:.2f}'
     return replace(
         answer,
@@ -89,27 +80,16 @@ def _calibrated(
     context: Context, value: Value, outcome: Outcome, rows: list[int]
 ) -> tuple[float, Weighing | None]:
     """The confidence, and the one weighing that decided it, if any did."""
-    program = value.program
-    if not (context.has_cameras and program):
+    if not (context.has_cameras and value.program):
         return outcome.confidence, None
-    if isinstance(value, Truth) or program.op == "order":
-        p = value.p if isinstance(value, Truth) else outcome.confidence
-        # A "no" to two actions in order does not say which of them is to blame.
-        is_pair = program.op == "order" or (
-            program.op == "happened" and program.child().op in ("before", "after")
-        )
-        is_single = program.op == "exists" or (
-            program.op == "happened" and program.child().op in ("events", "ongoing")
-        )
-        deciding = (each for each in reversed(context.weighings) if each.probability == p)
-        return outcome.confidence, next(
-            (each for each in deciding if is_single or (is_pair and each.calibrator == "order")), None
-        )
+    if isinstance(value, Truth) or value.program.op == "order":
+        return outcome.confidence, value.weighing
     is_told = rows and not context.is_from_camera(np.array(rows)).any() and outcome.confidence == 1
     if is_told or (isinstance(value, Events) and outcome.found):
         return outcome.confidence, None
     signs: Signs = {"bias": 1, "score": log_odds(outcome.confidence), "wide": context.wideness}
-    return float(context.weigh("listing", signs, most=outcome.confidence)), context.weighings[-1]
+    _, weighing = context.weigh("listing", signs, most=outcome.confidence)
+    return weighing.probability, weighing
 
 
 def _reason(context: Context, value: Value, outcome: Outcome, rows: list[int]) -> str:
@@ -122,7 +102,7 @@ def _reason(context: Context, value: Value, outcome: Outcome, rows: list[int]) -
         return none_of(value) if isinstance(value, Things) else never(value)
     if rows:
         more = len(rows) - _FACTS_IN_A_REASON
-        told = [context.tell(row) for row in rows[-_FACTS_IN_A_REASON:]]
+        told = [tell(context, row) for row in rows[-_FACTS_IN_A_REASON:]]
         return listed(told) + (", among others" if more > 0 else "")
     if isinstance(value, Truth):
         return ("" if outcome.truth else "it is not so that ") + phrase_of(value)
@@ -153,6 +133,7 @@ def _referents(context: Context, about: Things | None, rows: list[int]) -> tuple
 
 
 def referent_of(context: Context, number: int) -> Referent:
+    """An entity as an answer describes it, at the end of the window."""
     entity, sighting = context.entity(number), sighting_of(context, number, at_end=True)
     position = position_of(context, number, sighting)
     frame = context.snapshot.frame_id if position else None

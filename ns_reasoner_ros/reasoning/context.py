@@ -1,22 +1,19 @@
 """What every operation is given: one snapshot, seen through one window."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ns_reasoner_ros.reasoning.answer import SUPPOSED, Cause, Weighing
+from ns_reasoner_ros.reasoning.answer import Weighing
 from ns_reasoner_ros.reasoning.budget import Budget
 from ns_reasoner_ros.reasoning.calibration import Calibrator, Signs, load_calibration
-from ns_reasoner_ros.reasoning.glossary import glossary_of, is_a
+from ns_reasoner_ros.reasoning.glossary import glossary_of
 from ns_reasoner_ros.reasoning.grounding import Grounder
-from ns_reasoner_ros.reasoning.inflection import for_several, is_plural, participle, past, with_article
-from ns_reasoner_ros.reasoning.values import LIKELY, Doubt, Floats, Ints, Things, Value, WordMatching
-from ns_reasoner_ros.reasoning.window import Window, seconds
-from ns_reasoner_ros.reasoning.words import verb_entry
-from ns_reasoner_ros.world.coverage import merge_spans
+from ns_reasoner_ros.reasoning.values import LIKELY, Floats, Ints, Value, WordMatching
+from ns_reasoner_ros.reasoning.window import Window
 from ns_reasoner_ros.world.entity_table import LABEL, NOBODY, REAL, Term
 from ns_reasoner_ros.world.fact_table import TELLER, Predicate
 from ns_reasoner_ros.world.facts import (
@@ -25,22 +22,28 @@ from ns_reasoner_ros.world.facts import (
     PERSON,
     POSTURES,
     PRESENT,
-    Candidate,
     Entity,
     Fact,
     FactKind,
-    Span,
 )
 from ns_reasoner_ros.world.maps import LINE, STATION
 from ns_reasoner_ros.world.snapshot import Snapshot
 
 _NO_ROWS = np.zeros(0, np.intp)
 
-_MISSED_WITHIN_SEC = 3.0
-"""How long perception may take to miss a thing whose place has come back into view."""
+
+class GroundedFact(NamedTuple):
+    """A fact that the grounder found, with the words that it was asked for."""
+
+    fact: Fact
+    verb: str
+    noun: str | None
+    weighing: Weighing
 
 
 class Context:
+    """A snapshot's facts and entities as arrays, and the state that one question's steps share."""
+
     def __init__(
         self,
         snapshot: Snapshot,
@@ -57,17 +60,18 @@ class Context:
         self.settings = window.settings
         self.columns = snapshot.columns
         self.glossary = glossary_of(snapshot.index.terms, tuple(self.columns.predicates))
-        self.perceived = bool(snapshot.coverage.cameras) or snapshot.coverage.searches is not None
-        self.miss_rate = self.settings.miss_rate if self.perceived else 0.0
         self.has_cameras = bool(snapshot.coverage.cameras)
-        self.weighings: list[Weighing] = []
+        self.perceived = self.has_cameras or snapshot.coverage.searches is not None
+        self.miss_rate = self.settings.miss_rate if self.perceived else 0.0
         self.sureness = 1.0
         """A cap on the confidence, which operations lower for what no value can carry: a misread map."""
-        self._grounder = grounder
-        self._grounded_rows: dict[tuple[str, str | None], Ints | None] = {}
-        self._grounded: list[Fact] = []
-        self._grounded_as: dict[int, tuple[str, str | None]] = {}
-        self._askers_words: dict[int, str] = {}
+        self.grounder = grounder
+        self.grounded: dict[int, GroundedFact] = {}
+        """By row. Their rows follow the snapshot's own in `columns`."""
+        self.grounded_rows: dict[tuple[str, str | None], Ints | None] = {}
+        """By verb and noun, so that the grounder is asked once. None where it could not tell."""
+        self.askers_words: dict[int, str] = {}
+        """By entity, the question's word for a thing that was found by its look and not by its label."""
         self._states: dict[tuple[str, bool], Floats] = {}
 
     def entity(self, number: int) -> Entity:
@@ -76,17 +80,17 @@ class Context:
         return entity
 
     def fact(self, row: int) -> Fact:
-        stored = len(self.snapshot.columns.start)
-        return self.columns.facts[row] if row < stored else self._grounded[row - stored]
+        return self.grounded[row].fact if row in self.grounded else self.columns.facts[row]
 
-    def weigh(self, calibrator: Calibrator, signs: Signs, *, least: float = 0.0, most: float = 1.0) -> Floats:
-        """Signs may be arrays. How the highest probability came about is noted."""
+    def weigh(
+        self, calibrator: Calibrator, signs: Signs, *, least: float = 0.0, most: float = 1.0
+    ) -> tuple[Floats, Weighing]:
+        """The probabilities, for signs that may be arrays, and how the highest came about."""
         p = load_calibration(self.settings.calibration).probability(calibrator, signs).clip(least, most)
         best = int(p.argmax())
         shown = {name: float(np.take(value, best if np.ndim(value) else 0)) for name, value in signs.items()}
         shown = {name: round(value, 3) for name, value in shown.items() if value}
-        self.weighings.append(Weighing(calibrator, shown, float(p.max())))
-        return p
+        return p, Weighing(calibrator, shown, float(p.max()))
 
     def chance_missed(self, value: Value) -> float:
         return max(self.miss_rate, value.missed.probability if value.missed else 0.0)
@@ -131,6 +135,10 @@ class Context:
                 p[numbers], empty = probabilities if empty else np.maximum(p[numbers], probabilities), False
         return p
 
+    def called(self, noun: str) -> Floats:
+        """For each entity, the probability that its label is `noun` or a kind of it."""
+        return self.members(self.glossary.labels(noun))
+
     @cached_property
     def real(self) -> Floats:
         return self.members([REAL])
@@ -172,6 +180,10 @@ class Context:
         """The current facts with these predicates, whenever they were."""
         parts = [self.columns.by_predicate[number] for number in predicates]
         return parts[0] if len(parts) == 1 else np.concatenate([_NO_ROWS, *parts])
+
+    def rows_of(self, *verbs: str) -> Ints:
+        """The same for the predicates that these verbs name."""
+        return self.all_rows([number for verb in verbs for number in self.glossary.verb(verb).direct])
 
     def rows(self, predicates: Sequence[int], *, at_end: bool = False) -> Ints:
         return self.in_window(self.all_rows(predicates), at_end=at_end)
@@ -227,6 +239,11 @@ class Context:
         return self._in_state(OUT_OF_VIEW, at_end)
 
     @cached_property
+    def in_view(self) -> Floats:
+        """For each entity, the probability that it can be seen at the end of the window."""
+        return np.minimum(self.presence(at_end=True), 1 - self.out_of_view(at_end=True))
+
+    @cached_property
     def ever_there(self) -> Floats:
         """For each entity, the probability that it was in the scene at some time in the window."""
         there = self.presence(at_end=False)
@@ -251,100 +268,6 @@ class Context:
             times[subject[unseen]] = np.maximum(self.starts(unseen), 0)
         return times
 
-    def view_doubt(self, things: Things, *, at_end: bool, doers: Things | None = None) -> Doubt | None:
-        """Whether something may have happened to them unseen, or with `doers`, have been done by those."""
-        spells = self.state_rows(OUT_OF_VIEW)
-        if not len(spells):
-            return None
-        spells = self.in_window(spells, at_end=at_end)
-        unseen = np.minimum(things.p[self.columns.subject[spells]], self.columns.confidence[spells])
-        for row in spells[unseen >= LIKELY][::-1].tolist():
-            name = self.name(int(self.columns.subject[row]))
-            if at_end:
-                return Doubt(Cause.OUT_OF_VIEW, f"{name} cannot be seen now; turn the camera back")
-            if self._may_hide_something(row, doers):
-                return Doubt(Cause.OUT_OF_VIEW, f"{self.tell(row)}; ask about another time")
-        return None
-
-    def _may_hide_something(self, row: int, doers: Things | None) -> bool:
-        self.budget.check()
-        start, end = float(self.columns.start[row]), float(self.ends(np.array([row]))[0])
-        there = self.state_rows(PRESENT)
-        left_at = self.columns.end[there[self.columns.subject[there] == self.columns.subject[row]]]
-        if ((left_at >= start) & (left_at <= end + _MISSED_WITHIN_SEC)).any():
-            return True
-        if end - start < self.settings.min_absence_sec:
-            return False
-        return doers is None or not self._in_view_throughout(doers, start, end)
-
-    def _in_view_throughout(self, persons: Things, start: float, end: float) -> bool:
-        """They may take turns, since a camera may split one human into several persons."""
-        there, unseen = (
-            rows[persons.p[self.columns.subject[rows]] >= LIKELY]
-            for rows in map(self.state_rows, (PRESENT, OUT_OF_VIEW))
-        )
-        if ((self.starts(unseen) < end) & (self.ends(unseen) > start)).any():
-            return False
-        slack = self.settings.max_gap_sec / 2
-        spans = merge_spans(map(Span, self.starts(there) - slack, self.ends(there) + slack))
-        return any(span.start <= start and end <= span.end for span in spans)
-
-    def ground(self, verb: str, noun: str | None) -> Ints | None:
-        """Ask the grounder, once, and give the facts that it finds rows of their own."""
-        if self._grounder is not None and (verb, noun) not in self._grounded_rows:
-            with self.budget.paused():
-                candidates = self._grounder.ground(verb, noun)
-            facts = self._weighed(candidates or ())
-            is_telling = candidates is not None and (
-                self._grounder.can_deny(noun) or any(fact.confidence >= LIKELY for fact in facts)
-            )
-            self._grounded_rows[verb, noun] = self._append(facts, verb, noun) if is_telling else None
-        return self._grounded_rows.get((verb, noun))
-
-    def _weighed(self, candidates: Sequence[Candidate]) -> list[Fact]:
-        """The likely ones, and each person's best."""
-        facts = [
-            replace(each.fact, confidence=float(self.weigh(each.calibrator, each.signs)))
-            for each in candidates
-        ]
-        best = {fact.subject: fact for fact in sorted(facts, key=lambda fact: fact.confidence)}
-        return [fact for fact in facts if fact.confidence >= LIKELY or fact is best[fact.subject]]
-
-    def looking_like(self, noun: str) -> Floats:
-        """For each entity, the probability that `noun` names it, by its stored views alone."""
-        p, numbers = self.nothing(), self.snapshot.index.numbers
-        if self._grounder is not None:
-            with self.budget.paused():
-                for name, fairness in self._grounder.name(noun).items():
-                    p[numbers[name]] = fairness
-        p *= self.real
-        for number in np.flatnonzero(p >= LIKELY).tolist():
-            if not is_a(self.entity(number).label, noun):
-                self._askers_words.setdefault(number, noun)
-        return p
-
-    def _append(self, facts: Sequence[Fact], verb: str, noun: str | None) -> Ints:
-        old, numbers = self.columns, self.snapshot.index.numbers
-        self._grounded += [replace(fact, predicate=f"{verb} {noun}" if noun else verb) for fact in facts]
-
-        def longer(name: str, values: Iterable[float]) -> "np.ndarray":
-            column = getattr(old, name)
-            return np.concatenate([column, np.array(list(values), column.dtype)])
-
-        self.columns = replace(
-            old,
-            predicate=longer("predicate", (len(old.predicates) for _ in facts)),
-            subject=longer("subject", (numbers.get(fact.subject, NOBODY) for fact in facts)),
-            object=longer("object", (NOBODY for _ in facts)),
-            camera=longer("camera", (len(old.cameras) for _ in facts)),
-            start=longer("start", (-np.inf if fact.start is None else fact.start for fact in facts)),
-            end=longer("end", (np.inf if fact.end is None else fact.end for fact in facts)),
-            confidence=longer("confidence", (fact.confidence for fact in facts)),
-        )
-        rows = np.arange(len(old.start), len(self.columns.start))
-        self._grounded_as.update(dict.fromkeys(rows.tolist(), (verb, noun)))
-        return rows
-
     def word_for(self, number: int) -> str:
         """An entity in a short answer: the name of a person, a station or a line, otherwise the label."""
         entity = self.entity(number)
@@ -357,36 +280,7 @@ class Context:
 
     def label(self, number: int) -> str:
         """The question's own word for it, if that is not its label."""
-        return self._askers_words.get(number) or self.entity(number).label
-
-    def tell(self, row: int) -> str:
-        """A fact as a clause: "the person took the cup at 7.4 s"."""
-        fact = self.fact(row)
-        subject, obj = (int(column[row]) for column in (self.columns.subject, self.columns.object))
-        action = fact.kind is FactKind.ACTION
-        predicate, noun = self._grounded_as.get(row, (fact.predicate, None))
-        if fact.source == SUPPOSED:
-            verb = f"would have {participle(predicate)}" if action else f"would be {predicate}"
-        elif fact.confidence < LIKELY:
-            verb = f"may have {participle(predicate) if action else f'been {predicate}'}"
-        elif action:
-            verb = past(predicate)
-        else:
-            copula = "was" if fact.end is not None else "is" if fact.start is None else "has been"
-            many = subject and not self.entity(subject).name and is_plural(self.entity(subject).label)
-            verb = f"{for_several(copula) if many else copula} {predicate}"
-        what = self.name(obj) if obj else with_article(noun) if noun else ""
-        if what and action and " " not in predicate:
-            verb = f"{verb} {verb_entry(predicate).preposition}".strip()
-        words = [self.name(subject) if subject else "someone", verb, what]
-        for role, entity_ids in fact.roles.items():
-            numbers = [self.snapshot.index.numbers[each] for each in entity_ids if self.snapshot.entity(each)]
-            words += [role, " and ".join(map(self.name, numbers))] if numbers else []
-        if fact.start is not None and fact.source != SUPPOSED:
-            start = seconds(fact.start)
-            span = f"since {start}" if fact.end is None else f"from {start} to {seconds(fact.end)}"
-            words.append(f"at {start}" if action else span)
-        return " ".join(filter(None, words))
+        return self.askers_words.get(number) or self.entity(number).label
 
 
 def ranges(first: Ints, last: Ints) -> tuple[Ints, Ints]:

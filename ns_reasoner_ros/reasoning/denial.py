@@ -5,6 +5,7 @@ import numpy as np
 from ns_reasoner_ros.reasoning.answer import Cause
 from ns_reasoner_ros.reasoning.context import Context
 from ns_reasoner_ros.reasoning.glossary import covers_verb
+from ns_reasoner_ros.reasoning.narration import tell
 from ns_reasoner_ros.reasoning.search import FAINTEST, PREDICATES, Kind, Search
 from ns_reasoner_ros.reasoning.values import LIKELY, Doubt
 from ns_reasoner_ros.reasoning.window import seconds
@@ -16,8 +17,9 @@ _PLAIN_CHANGE = 0.4
 
 
 def unearned_doubt(context: Context, search: Search, *, is_judged_by_looks: bool) -> Doubt | None:
+    """A doubt if the camera's finding nothing does not show that nothing happened."""
     no_subject, no_object = (
-        each.missed.never_found if each.missed else None for each in (search.subjects, search.objects)
+        side.missed.never_found if side.missed else None for side in (search.subjects, search.objects)
     )
     if search.kind is Kind.STATE:
         return no_object or no_subject
@@ -38,7 +40,7 @@ def _instead(context: Context, search: Search) -> str:
     columns, rows = context.columns, search.rows(context, PREDICATES[search.kind])
     may_be_it = np.maximum(search.objects.p, context.members([Term(LABEL, UNNAMED)])) >= FAINTEST
     if len(rows := rows[(columns.confidence[rows] >= LIKELY) & may_be_it[columns.object[rows]]]):
-        return f"but {context.tell(int(rows[0]))}, which may have been one"
+        return f"but {tell(context, int(rows[0]))}, which may have been one"
     changes = search.rows(context, [UNEXPLAINED])
     if len(changes := changes[columns.confidence[changes] >= _PLAIN_CHANGE]):
         return f"but something changed at {seconds(float(columns.start[changes[0]]))} that was not made out"

@@ -1,4 +1,4 @@
-"""What WordNet says of the words that the lexicon lacks. scripts/build_dictionary.py describes the file."""
+"""What WordNet and LemmInflect say of a word. scripts/build_dictionary.py describes the two files."""
 
 import gzip
 from bisect import bisect_left
@@ -9,33 +9,57 @@ from ns_reasoner_ros.schema import CONFIG_DIR
 
 
 class Senses(NamedTuple):
+    """What a camera could see of a word."""
+
     noun: tuple[bytes, ...] = ()
     """Numbers for its visible senses, the main one first, and for what they are kinds of."""
     is_visible_verb: bool = False
 
 
+class Forms(NamedTuple):
+    """The spellings of a word's forms, the usual one first. Empty where it has no such form."""
+
+    plural: tuple[str, ...] = ()
+    third_person: tuple[str, ...] = ()
+    past: tuple[str, ...] = ()
+    participle: tuple[str, ...] = ()
+    gerund: tuple[str, ...] = ()
+    singular: tuple[str, ...] = ()
+    """The noun that it is the plural of."""
+    base: tuple[str, ...] = ()
+    """The verb that it is a form of."""
+
+
 @cache
-def _text() -> bytes:
-    return gzip.decompress((CONFIG_DIR / "dictionary.tsv.gz").read_bytes())
+def _text(file_name: str) -> bytes:
+    return gzip.decompress((CONFIG_DIR / file_name).read_bytes())
 
 
-def _line_at(place: int) -> bytes:
-    text = _text()
-    return text[text.rindex(b"\n", 0, place) + 1 : text.index(b"\n", place)]
+def _fields(file_name: str, word: str) -> list[bytes]:
+    """The rest of the word's line. Searching the sorted text spares every start the time to parse it."""
+    text, key = _text(file_name), word.encode() + b"\t"
+
+    def line_at(place: int) -> bytes:
+        return text[text.rindex(b"\n", 0, place) + 1 : text.index(b"\n", place)]
+
+    line = line_at(bisect_left(range(len(text)), key, 1, len(text) - 1, key=line_at))
+    return line.split(b"\t")[1:] if line.startswith(key) else []
 
 
 @lru_cache(maxsize=8192)
 def look_up(word: str) -> Senses | None:
-    """None if it is not an English word in its base form."""
-    key, places = word.encode() + b"\t", range(1, len(_text()))
-    line = _line_at(places[bisect_left(places, key, hi=len(places) - 1, key=_line_at)])
-    if not line.startswith(key):
-        return None
-    _, noun, verb = line.split(b"\t")
-    return Senses(tuple(noun.split()), bool(verb))
+    """The word's senses, or None if it is not an English word in its base form."""
+    fields = _fields("dictionary.tsv.gz", word)
+    return Senses(tuple(fields[0].split()), bool(fields[1])) if fields else None
+
+
+@lru_cache(maxsize=8192)
+def listed_forms(word: str) -> Forms:
+    """The forms that the dictionary lists for one word."""
+    return Forms(*(tuple(field.decode().split()) for field in _fields("dictionary_forms.tsv.gz", word)))
 
 
 def is_kind_of(noun: str, kind: str) -> bool:
-    """ "Dachshund" is a kind of "dog", and "automobile" of "car"."""
+    """Whether WordNet puts one noun under another: "dachshund" under "dog", or "automobile" under "car"."""
     own, wider = look_up(noun), look_up(kind)
     return bool(own and wider and wider.noun and wider.noun[0] in own.noun)

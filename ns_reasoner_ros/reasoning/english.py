@@ -20,6 +20,8 @@ _NONE = {"thing": "nothing", "person": "nobody"}
 
 @dataclass(frozen=True, slots=True)
 class Phrase:
+    """An argument in a template, which renders itself in the style of its format spec."""
+
     program: Program
     inherited_style: str
 
@@ -29,6 +31,7 @@ class Phrase:
 
 @lru_cache(maxsize=4096)
 def render(program: Program, style: str = "") -> str:
+    """A program as an English phrase in one style."""
     if style in ("a", "the"):
         bare = render(program)
         inner = program.child() if program.op in _UNSPOKEN else program
@@ -43,6 +46,7 @@ def render(program: Program, style: str = "") -> str:
 
 
 def phrase_of(value: Value, style: str = "") -> str:
+    """The phrase for the program that gave a value."""
     return render(value.program, style) if value.program else "it"
 
 
@@ -75,8 +79,10 @@ def describe(program: Program, result: type) -> str:
 
 
 def capitalised(text: str) -> str:
+    """With its first letter in upper case, and the rest left alone."""
     return text[:1].upper() + text[1:]
 
 
 def listed(words: list[str], conjunction: str = "and") -> str:
+    """Words as "a, b and c"."""
     return f"{', '.join(words[:-1])} {conjunction} {words[-1]}" if len(words) > 1 else "".join(words)

@@ -13,19 +13,13 @@ from ns_reasoner_ros.reasoning.program import Program
 from ns_reasoner_ros.reasoning.registry import OPERATIONS, is_scope
 from ns_reasoner_ros.reasoning.settings import AnswerSettings
 from ns_reasoner_ros.reasoning.summary import outcome_of, summarise
-from ns_reasoner_ros.reasoning.values import (
-    Events,
-    NoAnswerError,
-    Things,
-    Value,
-    WordMatching,
-    inheriting,
-)
+from ns_reasoner_ros.reasoning.values import Events, NoAnswerError, Things, Value, WordMatching, inheriting
 from ns_reasoner_ros.reasoning.window import Window
 from ns_reasoner_ros.world.snapshot import Snapshot
 
 
 def window_for(snapshot: Snapshot, question: Question, settings: AnswerSettings) -> Window:
+    """The stretch of a snapshot's time that a question asks about."""
     coverage, columns = snapshot.coverage, snapshot.columns
     if coverage.observed is None:
         times = np.concatenate([columns.start, columns.end])
@@ -50,7 +44,6 @@ class Executor:
         matching: WordMatching = WordMatching.EXACT,
     ) -> None:
         self.context = Context(snapshot, window, budget, grounder, matching)
-        self._grounder = grounder
         self._values: dict[Program, Value] = {}
 
     def run(self, program: Program) -> Value:
@@ -62,7 +55,9 @@ class Executor:
                 raise NoAnswerError(
                     "the times asked about leave an empty window; widen it", Cause.BAD_REQUEST
                 )
-            self.context = Context(context.snapshot, window, context.budget, self._grounder, context.matching)
+            self.context = Context(
+                context.snapshot, window, context.budget, context.grounder, context.matching
+            )
             self._values = {}
             program = program.child(-1)
         try:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from ns_reasoner_ros.reasoning.dictionary import is_kind_of
-from ns_reasoner_ros.reasoning.inflection import base_form, plain, singular
+from ns_reasoner_ros.reasoning.inflection import base_form, plain, plural_spellings, singular, split_at_head
 from ns_reasoner_ros.reasoning.words import (
     BE,
     ROOM,
@@ -39,17 +39,19 @@ def noun_names(noun: str) -> frozenset[str]:
 
 
 def label_names(label: str) -> set[str]:
-    """What a label answers to: an "oven door" is a door, and "hand1" a hand."""
+    """What a label answers to: an "oven door" is a door, a "box of gloves" a box, and "hand1" a hand."""
     name = singular(plain(label))
-    return {name, name.rpartition(" ")[2], name.rstrip("0123456789 ")}
+    return {name, split_at_head(name)[1], singular(name.rpartition(" ")[2]), name.rstrip("0123456789 ")}
 
 
 @lru_cache(maxsize=4096)
 def is_a(noun: str, kind: str) -> bool:
+    """Whether the lexicon has `noun` as `kind`, as its synonym, or as a kind of it."""
     return not noun_names(kind).isdisjoint(label_names(noun))
 
 
 def value_names(key: str, value: str) -> tuple[str, ...]:
+    """An attribute's value and its synonyms, the main one first."""
     entry = word_meanings().attributes.get(main_word("attributes", key))
     groups = ((main, *others) for main, others in (entry.values if entry else {}).items())
     return next((group for group in groups if value in group), (value,))
@@ -88,9 +90,12 @@ class VerbMatch:
 
 
 class Glossary:
+    """The lexicon, matched with one world's terms and predicates."""
+
     def __init__(self, terms: frozenset[Term], predicates: tuple[Predicate, ...]) -> None:
         self.terms = terms
         self.predicates = predicates
+        self._label_terms = {term for term in terms if term.key == LABEL}
         self._labels: defaultdict[str, list[Term]] = defaultdict(list)
         self._values: defaultdict[tuple[str, str], list[Term]] = defaultdict(list)
         for term in sorted(terms):
@@ -99,6 +104,7 @@ class Glossary:
                     self._labels[name].append(term)
             else:
                 self._values[main_word("attributes", plain(term.key)), plain(term.value)].append(term)
+        self._singulars = {many: name for name in self._labels for many in plural_spellings(name)}
         self.activities = tuple(
             number
             for number, (kind, word) in enumerate(predicates)
@@ -110,7 +116,9 @@ class Glossary:
         self.verb = lru_cache(maxsize=1024)(self._match_verb)
 
     def _labels_of(self, noun: str) -> set[Term]:
-        return {term for name in noun_names(noun) for term in self._labels.get(name, ())}
+        # The world's labels say whether "axes" are of "axe" or of "axis". "Glasses" is a word of its own.
+        one = noun if noun in known_nouns() else self._singulars.get(noun, noun)
+        return {term for name in noun_names(noun) | noun_names(one) for term in self._labels.get(name, ())}
 
     def _kinds_of(self, noun: str) -> set[Term]:
         """Labels that the dictionary puts under `noun`. The lexicon decides the pairs that it knows."""
@@ -119,7 +127,7 @@ class Glossary:
         if self.has_label(noun) and not is_category:
             return set()
         wider = {noun, *(name for name in noun_names(noun) if name in nouns and nouns[name].kinds)}
-        labels = self.unlisted() if noun in known_nouns() else {it for it in self.terms if it.key == LABEL}
+        labels = self.unlisted() if noun in known_nouns() else self._label_terms
         return {
             term
             for term in labels
@@ -135,14 +143,13 @@ class Glossary:
 
     def unlisted(self) -> set[Term]:
         """The labels that the lexicon says nothing of."""
-        labels = (term for term in self.terms if term.key == LABEL)
-        return {term for term in labels if known_nouns().isdisjoint(label_names(term.value))}
+        return {term for term in self._label_terms if known_nouns().isdisjoint(label_names(term.value))}
 
     def labels_like(self, noun: str) -> set[Term]:
         """The "dough" may be "dough pieces", the "brush" a "paintbrush", and "the kitchen table" a table."""
         entry = word_meanings().nouns.get(main_word("nouns", noun))
         whole, _, part = noun.rpartition(" ")
-        if whole and (alike := {it for it in self.labels(part) if whole in plain(it.value)}):
+        if whole and (alike := {term for term in self.labels(part) if whole in plain(term.value)}):
             return alike
         others = (*(entry.loosely if entry else ()), *([part] if whole and is_a(whole, ROOM) else []))
         others += (PERSON,) if is_a(noun, PERSON) else ()
@@ -213,6 +220,7 @@ glossary_of = lru_cache(maxsize=16)(Glossary)
 
 @lru_cache(maxsize=4096)
 def covers_noun(labels: frozenset[str], noun: str) -> bool:
+    """Whether looking for `labels` would have found `noun`."""
     return any(singular(plain(label)) in noun_names(noun) for label in labels)
 
 

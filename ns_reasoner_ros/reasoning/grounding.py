@@ -7,6 +7,8 @@ from ns_reasoner_ros.world.facts import Candidate
 
 
 class Grounder(Protocol):
+    """Looks at stored views for what a question names."""
+
     def ground(self, verb: str, noun: str | None) -> Sequence[Candidate] | None:
         """When persons may have done `verb` (a base form: "lie on") to a `noun`; None if it cannot tell.
 

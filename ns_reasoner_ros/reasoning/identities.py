@@ -27,7 +27,7 @@ def weigh_mix_ups(context: Context, events: Events, meant: Floats) -> None:
     _, moment = np.unique(columns.start[rows], return_inverse=True)
     is_meant = meant[persons] >= LIKELY
     has_acted = np.isin(persons, events.likely().subjects)
-    matters = np.all([np.bincount(moment, each) > 0 for each in (is_meant, ~is_meant, has_acted)], axis=0)
+    matters = np.all([np.bincount(moment, flags) > 0 for flags in (is_meant, ~is_meant, has_acted)], axis=0)
     chance = float(columns.confidence[rows[matters[moment]]].max(initial=0.0))
     context.sureness = min(context.sureness, 1 - chance)
 

@@ -1,19 +1,53 @@
-"""English word forms. In a phrase, a noun inflects on its last word and a verb on its first."""
+"""English word forms, from LemmInflect: its tables as the dictionary holds them, and else its rules.
+
+In a phrase, a verb inflects on its first word, and a noun on its last or on the one before "of".
+"""
 
 import re
+import sys
 from functools import cache, lru_cache
+from importlib import import_module
+from importlib.util import find_spec, module_from_spec
+from threading import Lock
+from typing import Any
 
-from ns_reasoner_ros.reasoning.dictionary import Senses, look_up
+from ns_reasoner_ros.reasoning.dictionary import Forms, listed_forms, look_up
 from ns_reasoner_ros.reasoning.words import word_meanings
 
-_DOUBLES = re.compile(r"^(un|re(?![aeiou])|trans)?(qu|[^aeiou])*[aeiou][^aeiouwxy]$")
-_OTHER_PLURALS = (
-    *(("f", "ves"), ("fe", "ves"), ("o", "oes"), ("man", "men")),
-    *(("us", "i"), ("is", "es"), ("ex", "ices"), ("ix", "ices"), ("um", "a"), ("na", "nae")),
-)
-_LOST_AN_E = re.compile(
-    r"(^[^aeiou]*[aeiou][^aeiouwxy]|[cvuz]|[^s]s|[^aeioulr]l|[^aeo]at|[dr]g|[^aeiou][iu][dnr]|[^aeiou]ar|uir)$"
-)
+_LOOKS_INFLECTED = re.compile(r"[aeiouy].*(ing|(?<!e)ed)$")
+_LOOKS_PLURAL = re.compile(r".[^isu]s$")
+_IMPORTING = Lock()
+
+
+@cache
+def _library(name: str) -> Any:
+    """One of LemmInflect's classes, without running its `__init__`, which takes seconds to import spaCy."""
+    with _IMPORTING:
+        spec = find_spec("lemminflect") if "lemminflect" not in sys.modules else None
+        if spec:
+            sys.modules["lemminflect"] = module_from_spec(spec)
+        try:
+            return getattr(import_module(f"lemminflect.core.{name}"), name)
+        finally:
+            if spec:
+                del sys.modules["lemminflect"]
+
+
+def _plurals(word: str) -> tuple[str, ...]:
+    return listed_forms(word).plural or tuple(_library("InflectionRules").buildRegNoun(word))
+
+
+@lru_cache(maxsize=4096)
+def _conjugated(word: str) -> Forms:
+    if (listed := listed_forms(word)).past:
+        return listed
+    by_rule = _library("Inflections")().getAllInflectionsOOV(word, "VERB")
+    return Forms((), *(by_rule[tag] for tag in ("VBZ", "VBD", "VBN", "VBG")))
+
+
+def _lemma_by_rule(word: str, part_of_speech: str) -> str:
+    lemmas = _library("Lemmatizer")().getAllLemmasOOV(word, part_of_speech).get(part_of_speech)
+    return lemmas[0] if lemmas and lemmas[0] else word
 
 
 @lru_cache(maxsize=4096)
@@ -22,112 +56,87 @@ def plain(text: str) -> str:
     return " ".join(re.findall(r"\d+\.\d+|[^\W_]+", text.lower()))
 
 
+def split_at_head(noun: str) -> tuple[str, str, str]:
+    """A noun phrase around the word that inflects: "big ", "box", " of gloves"."""
+    front, of, rest = noun.partition(" of ")
+    before, space, head = front.rpartition(" ")
+    return before + space, head, of + rest
+
+
 @lru_cache(maxsize=4096)
 def singular(noun: str) -> str:
-    rest, space, word = noun.rpartition(" ")
-    if word in word_meanings().irregular_plurals:
-        word = word_meanings().irregular_plurals[word]
-    elif word.endswith("ies") and len(word) > 4:
-        word = word[:-1] if look_up(word[:-1]) and not look_up(word[:-3] + "y") else word[:-3] + "y"
-    elif word.endswith(("ches", "shes", "xes", "sses")) or (word.endswith("ses") and _ends_in_s(word[:-2])):
-        word = word[:-2]
-    elif (
-        word.endswith("s")
-        and len(word) > 2
-        and not word.endswith(("ss", "us", "is"))
-        and not _ends_in_s(word)
-    ):
-        word = word[:-1]
-    return rest + space + word
-
-
-def _ends_in_s(word: str) -> bool:
-    """Whether its "s" is part of the singular, as in "lens"."""
-    senses, shorter = look_up(word), look_up(word[:-1])
-    return bool(senses and senses.noun) and (word.endswith(("us", "is")) or not (shorter and shorter.noun))
-
-
-def plural_spellings(noun: str) -> set[str]:
-    """The plurals to recognise. They err on the generous side: "roofs" and "rooves"."""
-    return {
-        plural(noun),
-        *(noun.removesuffix(old) + new for old, new in _OTHER_PLURALS if noun.endswith(old)),
-    }
+    """The noun for one of them. One that has no such form, as "pliers", stays as it is."""
+    before, head, after = split_at_head(noun)
+    listed = listed_forms(head)
+    if listed.singular:
+        head = listed.singular[0]
+    elif _LOOKS_PLURAL.search(head) and not listed.plural and look_up(head) is None:
+        guess = _lemma_by_rule(head, "NOUN")
+        head = guess if head in _plurals(guess) else head
+    return before + head + after
 
 
 @lru_cache(maxsize=4096)
 def plural(noun: str) -> str:
-    rest, space, word = singular(noun).rpartition(" ")
-    irregular = next((many for many, one in word_meanings().irregular_plurals.items() if one == word), None)
-    return rest + space + (irregular or with_s(word))
+    """The usual plural of a noun, which may be in the plural already."""
+    before, head, after = split_at_head(singular(noun))
+    return before + _plurals(head)[0] + after
+
+
+def plural_spellings(noun: str) -> set[str]:
+    """The plurals to recognise, which err on the generous side: "cactuses" and "cacti", "sheeps"."""
+    before, head, after = split_at_head(noun)
+    spellings = {*_plurals(head), *_library("InflectionRules").buildGrecNoun(head)}
+    return {before + spelling + after for spelling in spellings}
 
 
 def is_plural(noun: str) -> bool:
-    return plural(noun) == noun
+    """Whether it takes "are". A noun whose two forms are the same, as "sheep", is taken for one."""
+    return singular(noun) != noun or (plural(noun) == noun and split_at_head(noun)[1].endswith("s"))
 
 
 @lru_cache(maxsize=4096)
 def with_article(phrase: str) -> str:
-    """ "a cup" and "an apple", but "food" and "clothes"."""
+    """With "a" or "an" where it takes one: "a cup" and "an apple", but "food" and "clothes"."""
     noun = re.split(" (?:that|which|with|of|on|in|other) ", phrase)[0]
     if is_plural(noun) or noun.rpartition(" ")[2] in word_meanings().mass_nouns:
         return phrase
     return f"{'an' if phrase[0] in 'aeiou' else 'a'} {phrase}"
 
 
-def for_several(copula: str) -> str:
-    return {"is": "are", "was": "were", "has been": "have been"}[copula]
-
-
-def with_s(word: str) -> str:
-    if word == "have":
-        return "has"
-    if re.search("[^aeiou]y$", word):
-        return word[:-1] + "ies"
-    return word + ("es" if word.endswith(("ch", "sh", "x", "s", "go", "do")) else "s")
-
-
-@lru_cache(maxsize=4096)
-def past(verb: str) -> str:
+def _in_form(verb: str, form: str) -> str:
     word, space, rest = verb.partition(" ")
-    if word == "be":
-        return "was" + space + rest
-    word = _known_bases().get(word, word)  # A world may spell its verbs in the past.
-    return word_meanings().irregular_verbs.get(word, (_with_ed(word),))[0] + space + rest
+    forms = _conjugated(_verb_base(word))  # A world may spell its verbs in the past.
+    return f"{getattr(forms, form)[0]}{space}{rest}"
+
+
+def with_s(verb: str) -> str:
+    """The third person of a verb: "takes"."""
+    return _in_form(verb, "third_person")
+
+
+def past(verb: str) -> str:
+    """The past tense of a verb: "took"."""
+    return _in_form(verb, "past")
 
 
 def participle(verb: str) -> str:
-    word, space, rest = verb.partition(" ")
-    word = _known_bases().get(word, word)
-    return word_meanings().irregular_verbs.get(word, (_with_ed(word),))[-1] + space + rest
+    """The past participle of a verb: "taken"."""
+    return _in_form(verb, "participle")
 
 
-@lru_cache(maxsize=4096)
 def gerund(verb: str) -> str:
-    word, space, rest = verb.partition(" ")
-    if word.endswith("ie"):
-        stem = word[:-2] + "y"
-    elif word.endswith("e") and not word.endswith("ee") and word != "be":
-        stem = word[:-1]
-    else:
-        stem = word + word[-1] if _DOUBLES.match(word) else word
-    return stem + "ing" + space + rest
-
-
-def _with_ed(word: str) -> str:
-    if re.search("[^aeiou]y$", word):
-        return word[:-1] + "ied"
-    if word.endswith("e"):
-        return word + "d"
-    return word + (word[-1] if _DOUBLES.match(word) else "") + "ed"
+    """The "ing" form of a verb: "taking"."""
+    return _in_form(verb, "gerund")
 
 
 def verb_forms(word: str) -> dict[str, set[str]]:
-    """The spellings to recognise, by form. They err on the generous side: "lied", "transferred"."""
+    """The spellings to recognise, by form. They err on the generous side: "eated", "openned"."""
+    forms, doubled = _conjugated(word), word + word[-1]
     return {
-        "Base": {word, with_s(word)},
-        "Past": {_with_ed(word), word + word[-1] + "ed", *word_meanings().irregular_verbs.get(word, ())},
-        "Ing": {gerund(word), word + word[-1] + "ing"},
+        "Base": {word, *forms.third_person},
+        "Past": {*forms.past, *forms.participle, doubled + "ed"},
+        "Ing": {*forms.gerund, doubled + "ing"},
     }
 
 
@@ -138,20 +147,19 @@ def action_nouns(word: str) -> set[str]:
     if stem.endswith(("bl", "er")):
         endings.add(stem + "y")
     nouns = {word, word + "ment", word.removesuffix("y") + "ication", *endings}
-    return nouns | set(map(with_s, nouns))
+    return nouns.union(*map(_library("InflectionRules").buildRegNoun, nouns))
 
 
 @cache
 def known_verbs() -> frozenset[str]:
+    """Every verb of the lexicon, in its base form."""
     words = word_meanings()
     listed = [
         verb
         for main, entry in words.verbs.items()
         for verb in (main, *entry.also, *entry.includes, *entry.loosely)
     ]
-    return frozenset(
-        verb for verb in (*listed, *words.other_verbs, *words.irregular_verbs) if "ing" not in verb[3:]
-    )
+    return frozenset(verb for verb in (*listed, *words.other_verbs) if "ing" not in verb[3:])
 
 
 @cache
@@ -162,28 +170,18 @@ def _known_bases() -> dict[str, str]:
 
 
 @lru_cache(maxsize=4096)
+def _verb_base(word: str) -> str:
+    """The lexicon's verbs come first: "found" is of "find", though one may also "found" a firm."""
+    if word in _known_bases():
+        return _known_bases()[word]
+    listed = listed_forms(word)
+    if listed.base or listed.past:
+        return listed.base[0] if listed.base else word
+    return _lemma_by_rule(word, "VERB") if _LOOKS_INFLECTED.search(word) else word
+
+
 def base_form(verb: str) -> str:
-    """ "sitting on" gives "sit on". For a verb outside the lexicon it is a guess from the spelling."""
+    """A verb without its inflection: "sitting on" gives "sit on"."""
     word, space, rest = verb.partition(" ")
-    return (_known_bases().get(word) or _base_in_dictionary(word) or _guess_base(word)) + space + rest
-
-
-def _base_in_dictionary(word: str) -> str | None:
-    stem = word.removesuffix("ing") if word.endswith("ing") else word.removesuffix("ed")
-    if stem == word:
-        return None
-    bases = [base for base in (_guess_base(word), stem + "e", stem) if look_up(base)]
-    forms = [base for base in bases if word in (_with_ed(base), gerund(base), base + "ing")]
-    return max(forms, key=lambda base: look_up(base) != Senses(), default=None)
-
-
-def _guess_base(word: str) -> str:
-    found = re.fullmatch(r"(.*[aeiouy].*?)(ing|(?<!e)ed)", word)
-    if not found:
-        return singular(word)
-    stem = found[1]
-    if found[2] == "ed" and stem.endswith("i"):
-        return stem[:-1] + "y"
-    if len(stem) > 3 and stem[-1] == stem[-2] and stem[-1] not in "lsfz":
-        return stem[:-1]
-    return stem + "e" if _LOST_AN_E.search(stem) else stem
+    base = _verb_base(word)
+    return (base if listed_forms(base).past or base != word else singular(word)) + space + rest

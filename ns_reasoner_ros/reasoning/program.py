@@ -20,6 +20,8 @@ class ProgramError(ReasonerError):
 
 @dataclass(frozen=True, slots=True)
 class Program:
+    """An operation and its arguments. Two programs are equal if their texts are."""
+
     op: str = field(compare=False)
     args: tuple["Argument", ...] = field(default=(), compare=False)
     text: str = field(init=False)
@@ -73,10 +75,12 @@ Argument = Program | str | float
 
 
 def call(op: str, *args: Argument) -> Program:
+    """The program that applies an operation to these arguments."""
     return Program(op, args)
 
 
 def looks_like_program(text: str) -> bool:
+    """Whether a question's text starts as a program does, and not as English."""
     return re.match(r"\s*[a-z_]+\(", text) is not None
 
 

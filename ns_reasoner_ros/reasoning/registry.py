@@ -14,6 +14,8 @@ _Function = TypeVar("_Function", bound=Callable[..., Any])
 
 @dataclass(frozen=True, slots=True)
 class Operation:
+    """One registered operation."""
+
     function: Callable[..., Any]
     english: str | Callable[..., str]
     """A template over the arguments, or a function of the style and the arguments: see `english.py`."""
@@ -46,6 +48,7 @@ def operation(
 
 
 def is_scope(program: Program) -> bool:
+    """Whether the program's outermost operation narrows the window."""
     return program.op in OPERATIONS and OPERATIONS[program.op].result is Window
 
 
@@ -75,9 +78,8 @@ def _check_arguments(op: str, args: tuple[Argument, ...]) -> None:
     if len(args) > len(parameters) or (
         len(args) < len(parameters) and parameters[len(args)].default is inspect.Parameter.empty
     ):
-        raise ProgramError(
-            f"{op} takes ({', '.join(each.name for each in parameters)}), not {len(args)} arguments."
-        )
+        names = ", ".join(parameter.name for parameter in parameters)
+        raise ProgramError(f"{op} takes ({names}), not {len(args)} arguments.")
     for arg, parameter in zip(args, parameters, strict=False):
         wanted = parameter.annotation
         given = _type_of(arg) if isinstance(arg, Program) else type(arg)

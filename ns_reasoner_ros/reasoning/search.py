@@ -43,6 +43,8 @@ FAINTEST = 0.1
 
 @dataclass(frozen=True, eq=False)
 class Search:
+    """A verb with its subjects and objects, in the whole window or at its end."""
+
     verb: str
     subjects: Things
     objects: Things

@@ -6,6 +6,8 @@ from ns_reasoner_ros.schema import Schema
 
 
 class AnswerSettings(Schema):
+    """How sure, how quick and how well watched an answer must be."""
+
     min_confidence: float = Field(
         0.7,
         ge=0,

@@ -3,11 +3,13 @@
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
-from ns_reasoner_ros.reasoning.account import latest_of, worth_telling
 from ns_reasoner_ros.reasoning.context import Context
 from ns_reasoner_ros.reasoning.glossary import label_names, noun_names
 from ns_reasoner_ros.reasoning.inflection import base_form
+from ns_reasoner_ros.reasoning.narration import fact_text
+from ns_reasoner_ros.reasoning.operations.intervals import best_overlapping
 from ns_reasoner_ros.reasoning.program import Program
 from ns_reasoner_ros.reasoning.values import (
     LIKELY,
@@ -23,15 +25,18 @@ from ns_reasoner_ros.reasoning.values import (
 from ns_reasoner_ros.reasoning.window import seconds
 from ns_reasoner_ros.reasoning.words import THING, main_word
 from ns_reasoner_ros.world.facts import PERSON, FactKind
-from ns_reasoner_ros.world.maps import LINKS
 
 NONE_FOUND = ("nothing", "nobody")
 
 _SHOWN_IN_A_STEP = 3
+_MOST_TOLD = 20
+_TAKEN_WITHIN_SEC = 1.0
 
 
 @dataclass(frozen=True, slots=True)
 class Outcome:
+    """A value as a short answer, with its confidence and the rows that support it."""
+
     text: str
     confidence: float
     found: bool = True
@@ -40,9 +45,12 @@ class Outcome:
     about: Things | None = None
     truth: bool | None = None
     number: float | None = None
+    leaves_out_unsure: bool = False
+    """Whether likely events were left out for being under the floor."""
 
 
 def outcome_of(context: Context, value: Value) -> Outcome:
+    """The short answer that a value gives."""
     if isinstance(value, Truth):
         holds = value.p >= LIKELY
         return Outcome(
@@ -61,17 +69,45 @@ def outcome_of(context: Context, value: Value) -> Outcome:
     if isinstance(value, Things):
         words = _words_for(context, value)
         return Outcome(", ".join(words), min(words.values()), True, value.evidence(), value)
-    likely = worth_telling(context, value)
-    latest = latest_of(context, likely)
-    doer_is_named = value.source is not None and value.source.child(1).op == "named"
+    return _what_happened(context, value)
+
+
+def _what_happened(context: Context, events: Events) -> Outcome:
+    likely, floor = events.likely(), context.settings.min_confidence
+    # Only what is sure is told, or one doubtful step would withhold it all.
+    sure = likely.take(likely.p >= floor) if likely.best >= floor else likely
+    told = _without_minor(context, sure) if context.has_cameras else sure
+    latest = _latest(context, told)
+    doer_is_named = events.source is not None and events.source.child(1).op == "named"
     actions = dict.fromkeys(_action(context, row, doer_is_named) for row in latest.rows.tolist())
-    more = ["and earlier actions"] if len(likely.rows) > len(latest.rows) else []
-    return Outcome(", ".join([*actions, *more]), float(latest.p.min()), True, latest.evidence())
+    more = ["and earlier actions"] if len(told.rows) > len(latest.rows) else []
+    text, is_cut = ", ".join([*actions, *more]), len(sure.rows) < len(likely.rows)
+    return Outcome(text, float(latest.p.min()), support=latest.evidence(), leaves_out_unsure=is_cut)
+
+
+def _has_verb(context: Context, events: Events, *verbs: str) -> NDArray[np.bool_]:
+    return np.isin(context.columns.predicate[events.rows], context.predicates_of(frozenset(verbs)))
+
+
+def _without_minor(context: Context, events: Events) -> Events:
+    """Walking, and the holding and carrying that follow a take, are told only if there is nothing else."""
+    holds, takes = (events.take(_has_verb(context, events, verb)) for verb in ("hold", "take"))
+    begun = holds.take(best_overlapping(context, holds, takes, "object", _TAKEN_WITHIN_SEC).p > 0)
+    is_implied = _has_verb(context, events, "hold", "carry") & np.isin(events.objects, begun.objects)
+    is_minor = is_implied | _has_verb(context, events, "walk")
+    return events if is_minor.all() else events.take(~is_minor)
+
+
+def _latest(context: Context, events: Events) -> Events:
+    """In order of time. A fall is kept however much has happened since."""
+    starts = context.starts(events.rows)
+    kept = np.lexsort((starts, _has_verb(context, events, "fall")))[-_MOST_TOLD:]
+    return events.take(kept[np.argsort(starts[kept], kind="stable")])
 
 
 def _are_persons(step: Program) -> bool:
     if step.op in ("subjects", "objects"):
-        finder = next(each for each in step.walk() if each.op in ("events", "ongoing", "changes"))
+        finder = next(inner for inner in step.walk() if inner.op in ("events", "ongoing", "changes"))
         return bool(finder.args) and _are_persons(finder.child(1 if step.op == "subjects" else 2))
     narrowed = step.args[-1 if step.op == "fillers" else 0] if step.args else None
     return (
@@ -107,23 +143,12 @@ def _words_for(context: Context, things: Things) -> dict[str, float]:
     return words
 
 
-def fact_text(context: Context, row: int) -> str:
-    """A fact in the world's own words: "person take cup"."""
-    subject, obj = context.columns.subject.item(row), context.columns.object.item(row)
-    text = context.fact(row).predicate
-    if text in LINKS and subject and obj:
-        one, other = (it.name or it.label for it in map(context.entity, (subject, obj)))
-        return f"{one} {text} {other}"
-    text = f"{context.word_for(subject)} {text}" if subject else text
-    return f"{text} {context.word_for(obj)}" if obj else text
-
-
 def _action(context: Context, row: int, doer_is_named: bool) -> str:
     """With its verb in the base form, and without its subject where that says nothing."""
     fact, subject, obj = (
         context.fact(row),
-        int(context.columns.subject[row]),
-        int(context.columns.object[row]),
+        context.columns.subject.item(row),
+        context.columns.object.item(row),
     )
     verb = base_form(fact.predicate) if fact.kind is FactKind.RELATION else fact.predicate
     doer = context.word_for(subject) if subject and not doer_is_named else PERSON
@@ -133,6 +158,7 @@ def _action(context: Context, row: int, doer_is_named: bool) -> str:
 
 
 def summarise(context: Context, value: Value) -> str:
+    """A value as the trace shows it."""
     if isinstance(value, Things):
         likely: Ints = (value.p[1:] >= LIKELY).nonzero()[0] + 1
         shown = [context.entity(number).id for number in likely[:_SHOWN_IN_A_STEP].tolist()]

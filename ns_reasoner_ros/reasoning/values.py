@@ -7,7 +7,7 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from ns_reasoner_ros.reasoning.answer import Cause, Status
+from ns_reasoner_ros.reasoning.answer import Cause, Status, Weighing
 from ns_reasoner_ros.reasoning.program import Program
 
 Floats = NDArray[np.float64]
@@ -20,6 +20,9 @@ LIKELY = 0.5
 
 UNLIKELY = 0.499
 """The most that is granted to what nothing showed."""
+
+JUST_UNDER_LIKELY = LIKELY - 1e-9
+"""Exactly one half counts as yes, so an even "no" must fall just short."""
 
 LOOSE_CONFIDENCE = 0.75
 """Of a reading that goes beyond the letter of the question."""
@@ -58,6 +61,8 @@ class Missed:
     """What a "no" rests on, as a clause."""
     never_found: Doubt | None = None
     """For a noun that nothing has ever answered to. It undoes a "no" that takes the thing for granted."""
+    weighing: Weighing | None = None
+    """How a calibrator came to the probability, if one did."""
 
 
 class NoAnswerError(Exception):
@@ -86,6 +91,8 @@ class Value:
     """Whether it is empty because the event that it is timed by never happened."""
     explained: bool = False
     """Whether the note tells it better than its facts would."""
+    weighing: Weighing | None = None
+    """How a calibrator came to its highest probability, if one did. Narrowing a value drops it."""
     program: Program | None = None
 
     def but(self: _Value, **changes: object) -> _Value:
@@ -136,6 +143,21 @@ class Events(Value):
         """With new probabilities, less the impossible."""
         return self.but(p=p).take(p > 0)
 
+    def capped(self, limit: Floats) -> "Events":
+        """With no probability above its `limit`."""
+        return self.weighted(np.minimum(self.p, limit))
+
+    def done_to(self, things: "Things") -> "Events":
+        """As far as their objects are among `things`."""
+        return self.capped(things.p.take(self.objects))
+
+    def as_certain(self) -> "Events":
+        return self.but(p=np.ones(len(self.p)))
+
+    def reversed(self) -> "Events":
+        """With subjects and objects swapped."""
+        return self.but(subjects=self.objects, objects=self.subjects)
+
     @property
     def source(self) -> Program | None:
         """The step that found them, before any narrowing: `events(verb, subjects, objects)` or `ongoing`."""
@@ -167,6 +189,8 @@ class Events(Value):
 
 @dataclass(eq=False)
 class Things(Value):
+    """A set of entities, each with its probability."""
+
     p: Floats
     """For each entity, by number, the probability that it is one of them."""
     noun: str | None = None
@@ -182,6 +206,10 @@ class Things(Value):
 
     def weighted(self, p: Floats) -> "Things":
         return Things(p, self.noun, self.at_end, self.events, self.remoteness)
+
+    def capped(self, limit: Floats | float) -> "Things":
+        """With no probability above its `limit`."""
+        return self.weighted(np.minimum(self.p, limit))
 
     def only(self, numbers: Ints | list[int]) -> "Things":
         p = np.zeros_like(self.p)
@@ -205,12 +233,16 @@ class Things(Value):
 
 @dataclass(eq=False)
 class Truth(Value):
+    """The probability of "yes"."""
+
     p: float
     about: Things | None = None
 
 
 @dataclass(eq=False)
 class Number(Value):
+    """A count or a measure, and the probability that it is right."""
+
     value: float
     p: float = 1.0
     unit: str = ""
@@ -218,12 +250,16 @@ class Number(Value):
 
 
 class Word(NamedTuple):
+    """One text in an answer, with its probability."""
+
     text: str
     p: float
 
 
 @dataclass(eq=False)
 class Words(Value):
+    """Texts, such as colours, verbs or "before"."""
+
     items: tuple[Word, ...]
     about: Things | None = None
     events: Events | None = None
@@ -248,9 +284,9 @@ def made_total(doubt: Doubt | None) -> Doubt | None:
 def inheriting(value: _Value, inputs: list[Value]) -> _Value:
     """A result is as doubtful as its inputs, and an empty input explains an empty result."""
     doubt = value.doubt
-    for each in inputs:
-        if each.doubt and (not doubt or each.doubt.total > doubt.total):
-            doubt = each.doubt
+    for given in inputs:
+        if given.doubt and (not doubt or given.doubt.total > doubt.total):
+            doubt = given.doubt
     if inputs and (source := inputs[0]).note and not value.note and isinstance(source, Events | Things):
         support = value.support or source.support
         value = value.but(note=source.note, support=support, baseless=source.baseless)

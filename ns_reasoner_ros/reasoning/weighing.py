@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ns_reasoner_ros.reasoning.answer import Cause
+from ns_reasoner_ros.reasoning.answer import Cause, Weighing
 from ns_reasoner_ros.reasoning.calibration import Signs, log_odds
 from ns_reasoner_ros.reasoning.context import Context
 from ns_reasoner_ros.reasoning.denial import unearned_doubt
@@ -17,26 +17,31 @@ from ns_reasoner_ros.world.facts import PERSON, UNEXPLAINED
 def weigh_events(context: Context, search: Search, found: Events, by_looks: Events | None) -> Events:
     """With the chance of a miss, and a doubt if a "no" is not earned. `by_looks` is the grounder's."""
     if max(found.best, by_looks.best if by_looks else 0.0) >= LIKELY:
-        one_more = context.weigh("missed", _signs_of_the_view(context, search), most=UNLIKELY)
-        return _believed(context, search, found).but(missed=Missed(float(one_more)), doubt=None)
+        one_more = _missed(context, _signs_of_the_view(context, search))
+        return _believed(context, search, found).but(missed=one_more, doubt=None)
     is_judged_by_looks = bool(by_looks and len(by_looks.rows))
     if by_looks and is_judged_by_looks:
-        missed = Missed(min(by_looks.best, UNLIKELY), "that is judged by how they looked")
+        weighing = by_looks.weighing if by_looks.best <= UNLIKELY else None
+        missed = Missed(min(by_looks.best, UNLIKELY), "that is judged by how they looked", None, weighing)
     else:
         signs = _signs_of_the_view(context, search) | _signs_of_a_miss(context, search, found)
-        chance = float(context.weigh("missed", signs, most=UNLIKELY))
-        missed = Missed(chance, _grounds(context, signs, search.objects) if search.kind.is_by_hand else "")
+        missed = _missed(
+            context, signs, _grounds(context, signs, search.objects) if search.kind.is_by_hand else ""
+        )
     return found.but(
         missed=missed, doubt=unearned_doubt(context, search, is_judged_by_looks=is_judged_by_looks)
     )
 
 
-def weigh_found(context: Context, things: Things) -> float:
-    """That there is one of these things, when some is likely."""
-    if not context.has_cameras or things.events is not None or things.best == 1:
-        return things.best
+def weigh_found(context: Context, things: Things) -> tuple[float, Weighing | None]:
+    """The probability that there is one of these things, when some is likely, and how it came about."""
+    if things.events is not None:
+        return things.best, things.events.weighing if things.best == things.events.best else None
+    if not context.has_cameras or things.best == 1:
+        return things.best, None
     signs: Signs = {"bias": 1, "score": log_odds(things.best), "wide": context.wideness, "thing": 1}
-    return float(context.weigh("seen", signs, least=LIKELY))
+    _, weighing = context.weigh("seen", signs, least=LIKELY)
+    return weighing.probability, weighing
 
 
 def never_found(context: Context, noun: str, best: float) -> Missed:
@@ -45,7 +50,12 @@ def never_found(context: Context, noun: str, best: float) -> Missed:
     signs |= {"nobody": 1} if is_a(noun, PERSON) else {"thing": 1, "unfound": 1}
     reason = f"no {noun} was ever found, but one may be hidden or have been missed"
     doubt = Doubt(Cause.OUT_OF_VIEW, f"{reason}; bring it into view, or tell of it")
-    return Missed(float(context.weigh("missed", signs, most=UNLIKELY)), "none was ever found", doubt)
+    return _missed(context, signs, "none was ever found", doubt)
+
+
+def _missed(context: Context, signs: Signs, grounds: str = "", unfound: Doubt | None = None) -> Missed:
+    _, weighing = context.weigh("missed", signs, most=UNLIKELY)
+    return Missed(weighing.probability, grounds, unfound, weighing)
 
 
 def _believed(context: Context, search: Search, found: Events) -> Events:
@@ -60,8 +70,8 @@ def _believed(context: Context, search: Search, found: Events) -> Events:
         kind.value: 1,
         "wide": context.wideness * kind.is_by_hand,
     }
-    p[which] = context.weigh("seen", signs, least=LIKELY)
-    return found.but(p=p)
+    p[which], weighing = context.weigh("seen", signs, least=LIKELY)
+    return found.but(p=p, weighing=weighing if p[which].max() == p.max() else None)
 
 
 def _signs_of_the_view(context: Context, search: Search) -> dict[str, float]:

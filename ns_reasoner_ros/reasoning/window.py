@@ -20,6 +20,7 @@ class LateSearchDoubt(Doubt):
 
 
 def seconds(time: float) -> str:
+    """A time in words: "7.4 s"."""
     return f"{round(time, 1) + 0.0:.1f}".removesuffix(".0") + " s"
 
 
@@ -40,6 +41,8 @@ def _forgotten(horizon: float) -> Doubt:
 
 @dataclass(frozen=True)
 class Window:
+    """The times that a question is about, and the doubts that gaps in watching leave there."""
+
     coverage: Coverage
     settings: AnswerSettings
     marks: Mapping[str, float]

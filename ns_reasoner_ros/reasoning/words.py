@@ -28,6 +28,8 @@ WordList = Annotated[tuple[str, ...], BeforeValidator(_split)]
 
 
 class NounEntry(Schema):
+    """A noun of the lexicon. config/lexicon.yaml explains the fields, here and below."""
+
     also: WordList = ()
     kinds: WordList = ()
     adjectives: WordList = ()
@@ -40,6 +42,8 @@ class NounEntry(Schema):
 
 
 class VerbEntry(Schema):
+    """A verb of the lexicon."""
+
     also: WordList = ()
     includes: WordList = ()
     loosely: WordList = ()
@@ -66,6 +70,8 @@ class VerbEntry(Schema):
 
 
 class AttributeEntry(Schema):
+    """An attribute of the lexicon, with its values."""
+
     also: WordList = ()
     values: dict[str, WordList] = Field(default_factory=dict)
     loosely: dict[str, WordList] = Field(default_factory=dict)
@@ -73,24 +79,28 @@ class AttributeEntry(Schema):
 
 
 class StateEntry(Schema):
+    """A state of the lexicon, such as "open"."""
+
     also: WordList = ()
     opposite: str | None = None
 
 
 class RelationEntry(Schema):
+    """A relation of the lexicon, such as "on"."""
+
     also: WordList = ()
     includes: WordList = ()
     symmetric: bool = False
 
 
 class WordMeanings(Schema):
+    """The whole of config/lexicon.yaml."""
+
     nouns: dict[str, NounEntry]
     other_nouns: WordList
     mass_nouns: WordList
-    irregular_plurals: dict[str, str]
     verbs: dict[str, VerbEntry]
     other_verbs: WordList
-    irregular_verbs: dict[str, WordList]
     attributes: dict[str, AttributeEntry]
     states: dict[str, StateEntry]
     relations: dict[str, RelationEntry]
@@ -99,12 +109,14 @@ class WordMeanings(Schema):
 
 @cache
 def word_meanings() -> WordMeanings:
+    """The lexicon, read once."""
     path = CONFIG_DIR / "lexicon.yaml"
     return validate(WordMeanings, read_yaml(path), path)
 
 
 @cache
 def known_nouns() -> frozenset[str]:
+    """Every noun of the lexicon."""
     words = word_meanings()
     listed = (name for main, entry in words.nouns.items() for name in (main, *entry.also, *entry.kinds))
     return frozenset((*listed, *words.other_nouns))
@@ -128,6 +140,7 @@ _PLAIN_VERB = VerbEntry()
 
 @lru_cache(maxsize=4096)
 def verb_entry(verb: str) -> VerbEntry:
+    """The lexicon's entry for a verb or its synonym, or else an empty one."""
     return word_meanings().verbs.get(main_word("verbs", verb), _PLAIN_VERB)
 
 

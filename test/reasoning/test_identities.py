@@ -1,10 +1,13 @@
 import pytest
 
-from ns_reasoner_ros.language.asking import answer_question
 from ns_reasoner_ros.reasoning.answer import Question
 from ns_reasoner_ros.reasoning.settings import AnswerSettings
+from ns_reasoner_ros.responding import Responder
+from ns_reasoner_ros.settings import Settings
 from ns_reasoner_ros.world.facts import MISTAKABLE, Entity, Fact, FactKind, Told
 from ns_reasoner_ros.world.world import World
+
+RESPONDER = Responder(Settings(answers=AnswerSettings(min_confidence=0)))
 
 
 @pytest.mark.parametrize(
@@ -30,5 +33,5 @@ def test_only_an_answer_that_tells_mistakable_persons_apart_is_in_doubt(question
     world = World.of(
         [*persons, Entity("cup", "cup"), Entity("box", "box")], facts, told={"a": Told(name="Ana")}
     )
-    given = answer_question(world, Question(question), AnswerSettings(min_confidence=0))
+    given = RESPONDER.answer(world, Question(question))
     assert (given.answer, given.confidence) == (answer, confidence)

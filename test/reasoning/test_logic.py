@@ -4,15 +4,16 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from ns_reasoner_ros.language.asking import answer_question
 from ns_reasoner_ros.reasoning.answer import Question
 from ns_reasoner_ros.reasoning.settings import AnswerSettings
+from ns_reasoner_ros.responding import Responder
+from ns_reasoner_ros.settings import Settings
 from ns_reasoner_ros.world.facts import Entity, Fact, FactKind
 from ns_reasoner_ros.world.world import World
 
+RESPONDER = Responder(Settings(answers=AnswerSettings(min_confidence=0)))
 ENTITIES = [Entity("p", "person"), Entity("q", "person"), Entity("c", "cup"), Entity("d", "cup")]
 A, B = (f'events("{verb}", things("person"), things("cup"))' for verb in ("wash", "dry"))
-ANY_CONFIDENCE = AnswerSettings(min_confidence=0)
 
 quick = settings(derandomize=True, deadline=None, max_examples=120)
 rows = st.tuples(
@@ -33,7 +34,7 @@ windows = st.lists(st.integers(0, 20), min_size=2, max_size=2).map(sorted)
 
 
 def run(facts, program, window=(None, None)):
-    return answer_question(World.of(ENTITIES, facts), Question(program, *window), ANY_CONFIDENCE)
+    return RESPONDER.answer(World.of(ENTITIES, facts), Question(program, *window))
 
 
 def probability(facts, program, window=(None, None)):
@@ -54,7 +55,9 @@ DEFINITIONS = {
 
 
 def within(facts, window, verb):
-    return [it for it in facts if it.predicate == verb and it.end >= window[0] and it.start <= window[1]]
+    return [
+        fact for fact in facts if fact.predicate == verb and fact.end >= window[0] and fact.start <= window[1]
+    ]
 
 
 def jointly(one, other):
@@ -79,10 +82,10 @@ def test_comparisons_agree_with_trying_every_pair(facts, window, op, tie):
 @quick
 @given(timelines, windows)
 def test_counts_and_durations_agree_with_plain_sums(facts, window):
-    likely = [it for it in within(facts, window, "wash") if it.confidence >= 0.5]
-    covered = {second for it in likely for second in range(it.start, min(it.end, window[1]))}
+    likely = [fact for fact in within(facts, window, "wash") if fact.confidence >= 0.5]
+    covered = {second for fact in likely for second in range(fact.start, min(fact.end, window[1]))}
     assert run(facts, f"times({A})", window).number == len(likely)
-    assert run(facts, f"count(objects({A}))", window).number == len({it.object for it in likely})
+    assert run(facts, f"count(objects({A}))", window).number == len({fact.object for fact in likely})
     assert run(facts, f"duration({A})", window).number == len(covered)
 
 
@@ -109,7 +112,7 @@ def test_xor_is_either_and_not_both(facts):
 @quick
 @given(timelines)
 def test_first_last_and_nth_are_the_starts_in_order(facts):
-    starts = sorted(it.start for it in facts if it.predicate == "wash" and it.confidence >= 0.5)
+    starts = sorted(fact.start for fact in facts if fact.predicate == "wash" and fact.confidence >= 0.5)
     picks = [
         f"first({A})",
         *(f"nth({A}, {n + 1})" for n in range(len(starts))),

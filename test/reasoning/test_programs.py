@@ -6,15 +6,18 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from ns_reasoner_ros.language.asking import answer_question
 from ns_reasoner_ros.reasoning.answer import Question, Status
 from ns_reasoner_ros.reasoning.program import ProgramError, call, read_program
 from ns_reasoner_ros.reasoning.registry import OPERATIONS, check_types
 from ns_reasoner_ros.reasoning.values import Events, Number, Things, Truth, Words
+from ns_reasoner_ros.responding import Responder
+from ns_reasoner_ros.settings import Settings
 from ns_reasoner_ros.world.coverage import Camera, Coverage
 from ns_reasoner_ros.world.facts import Entity, Fact, FactKind, Sighting, Span
 from ns_reasoner_ros.world.file import load_world
 from ns_reasoner_ros.world.world import World
+
+RESPONDER = Responder(Settings())
 
 ROOT = Path(__file__).parents[2]
 TYPES = (Things, Events, Truth, Number, Words)
@@ -67,7 +70,7 @@ def random_program(generator, result, depth):
     op = generator.choice(fitting) if depth > 0 else simplest[result]
     if op in ("events", "ongoing"):
         return call(op, generator.choice(WORDS[5:10]), argument(Things), argument(Things))
-    return call(op, *(argument(each.annotation) for each in OPERATIONS[op].parameters))
+    return call(op, *(argument(parameter.annotation) for parameter in OPERATIONS[op].parameters))
 
 
 @settings(derandomize=True, deadline=None, max_examples=600)
@@ -76,7 +79,7 @@ def test_a_well_typed_program_reads_back_and_runs_on_any_world(generator, result
     program = random_program(generator, result, depth)
     assert read_program(program.text) == program
     assert check_types(program) is result
-    answer = answer_question(world, Question(program.text))
+    answer = RESPONDER.answer(world, Question(program.text))
     assert answer.status is not Status.NOT_UNDERSTOOD or len(program.text) > 1000
     assert 0 <= answer.confidence <= 1
 
@@ -106,12 +109,14 @@ def test_a_faulty_program_is_refused_before_it_runs(text, message):
 
 def test_a_shared_sub_program_runs_once():
     cups = 'count(things("cup"))'
-    trace = answer_question(WORLDS[0], Question(f"equal({cups}, {cups})")).trace
+    trace = RESPONDER.answer(WORLDS[0], Question(f"equal({cups}, {cups})")).trace
     assert [step.result for step in trace] == ["cup1, cup2", "2", "yes"]
 
 
 def test_the_manual_lists_every_operation_with_its_parameters():
     listed = set(re.findall(r"`(\w+\([\w, ]*\))`", (ROOT / "docs/programs.md").read_text()))
     for name, entry in OPERATIONS.items():
-        parameters = [each.name for each in entry.parameters] + ["question"] * (entry.result not in TYPES)
+        parameters = [parameter.name for parameter in entry.parameters] + ["question"] * (
+            entry.result not in TYPES
+        )
         assert f"{name}({', '.join(parameters)})" in listed

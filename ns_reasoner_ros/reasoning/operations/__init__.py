@@ -1,6 +1,6 @@
 """Every operation of the program language. Importing a module registers its operations."""
 
-from ns_reasoner_ros.reasoning.operations import (
+from ns_reasoner_ros.reasoning.operations import (  # noqa: F401
     attributes,
     events,
     logic,
@@ -13,17 +13,3 @@ from ns_reasoner_ros.reasoning.operations import (
     things,
     whereabouts,
 )
-
-__all__ = [
-    "attributes",
-    "events",
-    "logic",
-    "order",
-    "participants",
-    "picks",
-    "quantities",
-    "scopes",
-    "space",
-    "things",
-    "whereabouts",
-]

@@ -39,7 +39,9 @@ def values_of(context: Context, things: Things, key: str) -> dict[int, str]:
         entity = context.entity(number)
         value = entity.name if main == NAME else entity.attributes.get(main)
         if value is None and main == APPEARANCE:
-            value = " ".join([*(spell(each) for _, each in sorted(entity.attributes.items())), entity.label])
+            value = " ".join(
+                [*(spell(trait) for _, trait in sorted(entity.attributes.items())), entity.label]
+            )
         elif value is None:
             spellings = (name for name in entity.attributes if main_word("attributes", plain(name)) == main)
             value = next(
@@ -77,10 +79,10 @@ def _having(style: str, things: Phrase, key: str, value: str) -> str:
 @operation(_having)
 def having(context: Context, things: Things, key: str, value: str) -> Things:
     """Those whose attribute `key` has this value."""
-    found = things.weighted(np.minimum(things.p, context.members(context.glossary.values(key, value))))
+    found = things.capped(context.members(context.glossary.values(key, value)))
     if context.loose and not found.best and (entry := word_meanings().attributes.get(key)):
-        akin = [term for each in entry.loosely.get(value, ()) for term in context.glossary.values(key, each)]
-        found = things.weighted(np.minimum(things.p, context.members(akin)))
+        akin = [term for near in entry.loosely.get(value, ()) for term in context.glossary.values(key, near)]
+        found = things.capped(context.members(akin))
     return found.but(doubt=_unsought(context, key) if things.best else None)
 
 
@@ -100,7 +102,7 @@ def same(context: Context, things: Things, key: str, others: Things) -> Things:
         for number, value in values_of(context, things, key).items()
         if counts[value] > (number in theirs)
     ]
-    found = things.weighted(np.minimum(things.only(kept).p, others.best))
+    found = things.only(kept).capped(others.best)
     return found.but(doubt=_unsought(context, key))
 
 

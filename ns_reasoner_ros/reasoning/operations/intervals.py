@@ -25,6 +25,7 @@ class Matches(NamedTuple):
 
 
 def groups(context: Context, events: Events, tie: Tie) -> Ints:
+    """For each event, a number that it shares with those that it may be compared with."""
     # A camera may split one human into several persons, so there the subject ties nothing.
     if tie == "none" or (tie == "subject" and context.perceived):
         return np.zeros(len(events.rows), np.intp)
@@ -32,6 +33,7 @@ def groups(context: Context, events: Events, tie: Tie) -> Ints:
 
 
 def apart(times: Floats, group: Ints) -> Floats:
+    """Times shifted by group, so that one sorted array can hold every group."""
     finite: Floats = np.minimum(np.maximum(times, -_FAR), _FAR)
     return finite + group * (4 * _FAR) if group.any() else finite
 
@@ -80,9 +82,9 @@ def best_overlapping(
     matches = Matches(np.zeros(len(start)), events.rows.copy())
     # One long anchor would make every earlier one a candidate, so like lengths are searched together.
     length_class = np.log10(1 + their_end - their_start).astype(int)
-    for each_class in np.bincount(length_class).nonzero()[0]:
+    for lengths in np.bincount(length_class).nonzero()[0]:
         context.budget.check()
-        order = np.flatnonzero(length_class == each_class)
+        order = np.flatnonzero(length_class == lengths)
         order = order[np.argsort(their_start[order], kind="stable")]
         first = np.searchsorted(np.maximum.accumulate(their_end[order]), start, "left")
         own, other = ranges(first, np.searchsorted(their_start[order], end, "right"))

@@ -6,35 +6,52 @@ from ns_reasoner_ros.reasoning.context import Context
 from ns_reasoner_ros.reasoning.english import listed, none_of, phrase_of
 from ns_reasoner_ros.reasoning.operations.order import never
 from ns_reasoner_ros.reasoning.registry import operation
-from ns_reasoner_ros.reasoning.values import LIKELY, Doubt, Events, Things, Truth, Word, Words, made_total
+from ns_reasoner_ros.reasoning.values import (
+    JUST_UNDER_LIKELY,
+    LIKELY,
+    Events,
+    Things,
+    Truth,
+    Value,
+    Word,
+    Words,
+    made_total,
+)
 from ns_reasoner_ros.reasoning.weighing import weigh_found
 from ns_reasoner_ros.reasoning.words import main_word
 
+_CALIBRATED = ("events", "ongoing", "before", "after")
+"""After any further step, a wrong answer is not one calibrator's fault."""
 
-def _doubt_of_a_yes(doubt: Doubt | None) -> Doubt | None:
-    return doubt if doubt and doubt.total else None
+
+def _yes(p: float, found: Value) -> Truth:
+    return Truth(p, doubt=found.doubt if found.doubt and found.doubt.total else None)
+
+
+def _no(context: Context, found: Things | Events) -> Truth:
+    p, missed = max(found.best, context.chance_missed(found)), found.missed
+    return Truth(
+        p, doubt=found.doubt, weighing=missed.weighing if missed and missed.probability >= p else None
+    )
 
 
 @operation("there is {0:a}", weighs_doubt=True)
 def exists(context: Context, things: Things) -> Truth:
     """Whether there is any."""
     if things.best >= LIKELY:
-        p = weigh_found(context, things)
-        return Truth(p, things, support=things.evidence(), doubt=_doubt_of_a_yes(things.doubt))
-    note = things.note or none_of(things)
-    p = max(things.best, context.chance_missed(things))
-    return Truth(p, note=note, support=things.support, doubt=things.doubt)
+        p, weighing = weigh_found(context, things)
+        return _yes(p, things).but(about=things, support=things.evidence(), weighing=weighing)
+    return _no(context, things).but(note=things.note or none_of(things), support=things.support)
 
 
 @operation("{0}", weighs_doubt=True)
 def happened(context: Context, events: Events) -> Truth:
     """Whether there is any."""
     if events.best >= LIKELY:
-        return Truth(events.best, support=events.evidence(1), doubt=_doubt_of_a_yes(events.doubt))
-    note = never(events)
-    support = events.support or events.evidence(1)
-    p = max(events.best, context.chance_missed(events))
-    return Truth(p, note=note, support=support, doubt=events.doubt)
+        truth = _yes(events.best, events).but(support=events.evidence(1), weighing=events.weighing)
+    else:
+        truth = _no(context, events).but(note=never(events), support=events.support or events.evidence(1))
+    return truth if events.program and events.program.op in _CALIBRATED else truth.but(weighing=None)
 
 
 @operation("every {0} is {1:a}")
@@ -53,13 +70,8 @@ def every(context: Context, things: Things, others: Things) -> Truth:
 @operation("it is not so that {0}")
 def negate(context: Context, truth: Truth) -> Truth:
     """The opposite. Unknown stays unknown."""
-    # Exactly one half counts as yes, so its opposite must fall just short.
-    return Truth(
-        1 - truth.p if truth.p != LIKELY else LIKELY - 1e-9,
-        truth.about,
-        note=truth.note,
-        support=truth.support,
-    )
+    p = 1 - truth.p if truth.p != LIKELY else JUST_UNDER_LIKELY
+    return Truth(p, truth.about, note=truth.note, support=truth.support)
 
 
 def _combined(p: float, parts: list[Truth]) -> Truth:
@@ -92,15 +104,15 @@ def any_of(context: Context, one: Truth, other: Truth) -> Truth:
 @operation("either {0}, or {1}, but not both", weighs_doubt=True)
 def xor(context: Context, one: Truth, other: Truth) -> Truth:
     """Exactly one."""
-    sure = min(max(each.p, 1 - each.p) for each in (one, other))
+    sure = min(max(part.p, 1 - part.p) for part in (one, other))
     differ = (one.p >= LIKELY) != (other.p >= LIKELY)
-    return _combined(sure if differ else min(1 - sure, LIKELY - 1e-9), [one, other])
+    return _combined(sure if differ else min(1 - sure, JUST_UNDER_LIKELY), [one, other])
 
 
 @operation("{0} is the same as {1}")
 def same_words(context: Context, one: Words, other: Words) -> Truth:
     """Whether two values, or two actions, are the same."""
-    own, theirs = ({main_word("verbs", text.lower()) for text in it.likely()} for it in (one, other))
+    own, theirs = ({main_word("verbs", text.lower()) for text in words.likely()} for words in (one, other))
     sure = min((word.p for word in one.items + other.items if word.p >= LIKELY), default=1.0)
     note = f"one is {listed(one.likely()) or 'nothing'}, and the other {listed(other.likely()) or 'nothing'}"
     return Truth(
@@ -121,11 +133,11 @@ def option(context: Context, text: str, truth: Truth) -> Words:
 @operation("{0} or {1}", weighs_doubt=True)
 def choose(context: Context, one: Words, other: Words) -> Words:
     """The options that hold, or "neither"."""
-    held = [each for each in (one, other) if each.likely()]
+    held = [words for words in (one, other) if words.likely()]
     if held:
-        support = tuple(row for each in held for row in each.support)
+        support = tuple(row for words in held for row in words.support)
         found = Words(one.items + other.items, held[0].about, truth=True, support=support, note=held[0].note)
-        return found.but(doubt=next((each.doubt for each in held if each.doubt), None))
+        return found.but(doubt=next((words.doubt for words in held if words.doubt), None))
     p = 1 - max((word.p for word in one.items + other.items), default=0.0)
     note = ", and ".join(dict.fromkeys(filter(None, (one.note, other.note))))
     return Words((Word("neither", p),), truth=False, note=note, doubt=made_total(one.doubt or other.doubt))

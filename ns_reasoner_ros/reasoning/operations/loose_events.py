@@ -7,6 +7,7 @@ import numpy as np
 
 from ns_reasoner_ros.reasoning.answer import Cause
 from ns_reasoner_ros.reasoning.context import Context
+from ns_reasoner_ros.reasoning.narration import tell
 from ns_reasoner_ros.reasoning.operations.stored_events import (
     PART_OF,
     arrivals,
@@ -16,18 +17,17 @@ from ns_reasoner_ros.reasoning.operations.stored_events import (
     through_roles,
     united,
 )
-from ns_reasoner_ros.reasoning.values import LIKELY, LOOSE_CONFIDENCE, Doubt, Events, Things
+from ns_reasoner_ros.reasoning.search import Search
+from ns_reasoner_ros.reasoning.values import LIKELY, LOOSE_CONFIDENCE, Doubt, Events
 from ns_reasoner_ros.reasoning.words import BE, main_word, role_names, verb_entry, word_meanings
 
 
 class LooseSearch:
     """Whoever wrote "place the cover" may have meant what is now asked about as installing it."""
 
-    def __init__(
-        self, context: Context, verb: str, subjects: Things, objects: Things, *, at_end: bool
-    ) -> None:
-        self._context, self._verb, self._entry = context, verb, verb_entry(verb)
-        self._subjects, self._objects, self._at_end = subjects, objects, at_end
+    def __init__(self, context: Context, search: Search) -> None:
+        self._context, self._verb, self._entry = context, search.verb, verb_entry(search.verb)
+        self._subjects, self._objects, self._at_end = search.subjects, search.objects, search.at_end
 
     def same_in_effect(self) -> Events:
         """Near enough for a "yes". What she "is carrying" is what she holds."""
@@ -40,7 +40,7 @@ class LooseSearch:
         found = self._fitting(self._wider())
         if found.best < LIKELY:
             return None
-        told = self._context.tell(int(found.rows[found.p.argmax()]))
+        told = tell(self._context, int(found.rows[found.p.argmax()]))
         return Doubt(Cause.NOT_LOOKED_FOR, f'{told}, but not whether that was to "{self._verb}"')
 
     def widened(self, found: Events) -> Events:
@@ -50,7 +50,7 @@ class LooseSearch:
             # To brush the dough with oil is to brush oil on it.
             found = united(self._fitting(through_roles(context, done, role_names("with"))), found)
         bare = _with_other_particle(verb)
-        others = [*bare, *(it for word in (verb, *bare) for it in verb_entry(word).loosely)]
+        others = [*bare, *(other for word in (verb, *bare) for other in verb_entry(word).loosely)]
         others += entry.perhaps if context.looser else ()
         others += () if entry.changes else (verb.partition(" ")[0],)
         found = united(found, self._fitting(self._named(*others)))
@@ -59,7 +59,9 @@ class LooseSearch:
             found = united(found, self._fitting(through_roles(context, done, PART_OF)))
         if len(found.rows):
             return found
-        return next((it for it in map(self._fitting, self._last_resorts()) if len(it.rows)), found)
+        return next(
+            (events for events in map(self._fitting, self._last_resorts()) if len(events.rows)), found
+        )
 
     def _last_resorts(self) -> Iterator[Events]:
         context, verb, main = self._context, self._verb, main_word("verbs", self._verb)
@@ -86,7 +88,9 @@ class LooseSearch:
         """Facts recorded under a verb that includes this one, and not under another that it includes."""
         wider, predicates = _wider_verbs(self._verb), self._context.glossary.predicates
         numbers = [
-            number for number, it in enumerate(predicates) if wider and main_word("verbs", it.word) in wider
+            number
+            for number, (_, word) in enumerate(predicates)
+            if wider and main_word("verbs", word) in wider
         ]
         return events_at(self._context, self._context.rows(numbers, at_end=self._at_end))
 
@@ -99,8 +103,7 @@ class LooseSearch:
     def _fitting(self, events: Events) -> Events:
         if not len(events.rows):
             return events
-        events = done_by(self._context, events, self._subjects)
-        return events.weighted(np.minimum(events.p, self._objects.p[events.objects]))
+        return done_by(self._context, events, self._subjects).done_to(self._objects)
 
 
 @lru_cache(maxsize=1024)
@@ -109,7 +112,7 @@ def _with_other_particle(verb: str) -> tuple[str, ...]:
     if main_word("verbs", verb) not in word_meanings().verbs and verb.endswith((" up", " down")):
         return (verb.rpartition(" ")[0],)
     longer = () if " " in verb or verb_entry(verb).changes else (f"{verb} out", f"{verb} off")
-    return tuple(it for it in longer if not verb_entry(it).changes)
+    return tuple(phrase for phrase in longer if not verb_entry(phrase).changes)
 
 
 @lru_cache(maxsize=1024)
@@ -118,4 +121,6 @@ def _wider_verbs(verb: str) -> frozenset[str]:
         return frozenset()
     names = {verb, main_word("verbs", verb), *_with_other_particle(verb)}
     entries = word_meanings().verbs.items()
-    return frozenset(word for word, it in entries if not it.lasting and not names.isdisjoint(it.includes))
+    return frozenset(
+        word for word, entry in entries if not entry.lasting and not names.isdisjoint(entry.includes)
+    )

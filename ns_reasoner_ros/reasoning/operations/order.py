@@ -1,14 +1,17 @@
 """Events in time. Before and after compare starts; "while" is overlap."""
 
+from dataclasses import replace
+from operator import attrgetter
 from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ns_reasoner_ros.reasoning.answer import Cause
+from ns_reasoner_ros.reasoning.answer import Cause, Weighing
 from ns_reasoner_ros.reasoning.calibration import Signs, log_odds
 from ns_reasoner_ros.reasoning.context import Context, ranges
 from ns_reasoner_ros.reasoning.english import phrase_of
+from ns_reasoner_ros.reasoning.narration import tell
 from ns_reasoner_ros.reasoning.operations.intervals import (
     Matches,
     Tie,
@@ -36,12 +39,14 @@ from ns_reasoner_ros.reasoning.values import (
 )
 
 _FORWARDS, _BACKWARDS = 1, -1
+_PROBABILITY = attrgetter("probability")
 _STEP_GAP_SEC = 0.25
 _STEP_CONFIDENCE = 0.7
 _PLAINLY_APART_SEC = 10.0
 
 
 def never(events: Events) -> str:
+    """The clause that says why there are no such events."""
     return events.note or phrase_of(events, "never")
 
 
@@ -69,19 +74,22 @@ def _compared(
     if found.best >= LIKELY:
         return found
     rows = sorted(events.evidence(1)[:1] + anchors.evidence(1)[:1], key=context.columns.start.__getitem__)
-    told = [context.tell(rows[0]), context.tell(rows[1]) if rows[0] != rows[1] else "nothing else fits"]
+    told = [tell(context, rows[0]), tell(context, rows[1]) if rows[0] != rows[1] else "nothing else fits"]
     return found.but(note=", and ".join(told), support=tuple(rows))
 
 
 def _missed_pair(events: Events, anchors: Events) -> Missed | None:
     """It takes all that is lacking or, if nothing is, one more of either."""
-    lacking = [each.missed for each in (events, anchors) if each.missed and each.best < LIKELY]
-    if lacking:
-        return min(lacking, key=lambda missed: missed.probability)
-    return max(filter(None, (events.missed, anchors.missed)), key=lambda each: each.probability, default=None)
+    lacking = [side.missed for side in (events, anchors) if side.missed and side.best < LIKELY]
+    either = filter(None, (events.missed, anchors.missed))
+    missed = min(lacking, key=_PROBABILITY) if lacking else max(either, key=_PROBABILITY, default=None)
+    # A "no" to two actions in order does not say which of them is to blame.
+    return missed and replace(missed, weighing=None)
 
 
-def _chance_of_order(context: Context, rows: Ints, partners: Ints, weakest: Floats, sense: int) -> Floats:
+def _chance_of_order(
+    context: Context, rows: Ints, partners: Ints, weakest: Floats, sense: int
+) -> tuple[Floats, Weighing]:
     """That they happened in the order in which they were seen or, with a `sense` of -1, in the other."""
     apart_sec = np.minimum(np.abs(context.starts(rows) - context.starts(partners)), _PLAINLY_APART_SEC)
     by_looks = np.add(context.is_grounded(rows), context.is_grounded(partners), dtype=np.float64)
@@ -108,24 +116,24 @@ def _with_doubtful_times(
     if found.best >= LIKELY:
         rows, partners = found.rows, found.partners[-1]
         which = np.flatnonzero(_is_estimated(context, rows) | _is_estimated(context, partners))
+        if not len(which):
+            return found
         p = found.p.copy()
-        if len(which):
-            p[which] = np.minimum(
-                p[which], _chance_of_order(context, rows[which], partners[which], p[which], 1)
-            )
-        return found.but(p=p)
+        chances, weighing = _chance_of_order(context, rows[which], partners[which], p[which], 1)
+        p[which] = np.minimum(p[which], chances)
+        return found.but(p=p, weighing=weighing if p.max() == chances.max() else None)
     sides = (events, anchors)
-    if not all(len(each.rows) for each in sides):
+    if not all(len(side.rows) for side in sides):
         return found
-    row, partner = (each.rows[[each.p.argmax()]] for each in sides)
-    is_open = all(each.best >= LIKELY or context.is_grounded(each.rows).any() for each in sides)
+    row, partner = (side.rows[[side.p.argmax()]] for side in sides)
+    is_open = all(side.best >= LIKELY or context.is_grounded(side.rows).any() for side in sides)
     if not is_open or row == partner or not _is_estimated(context, np.concatenate([row, partner])).any():
         return found
     if direction * (context.starts(row) - context.starts(partner)) >= 0:
         # Tied to the same thing, likely ones in the right order may still be no pair.
         return found if min(events.best, anchors.best) >= LIKELY else found.but(missed=Missed(UNLIKELY))
-    chance = _chance_of_order(context, row, partner, np.array([min(events.best, anchors.best)]), -1).item()
-    return found.but(p=np.minimum(found.p, chance), missed=Missed(chance))
+    chance, weighing = _chance_of_order(context, row, partner, np.array([min(events.best, anchors.best)]), -1)
+    return found.but(p=np.minimum(found.p, chance), missed=Missed(chance.item(), weighing=weighing))
 
 
 def _ordered(context: Context, events: Events, anchors: Events, tie: Tie, direction: int) -> Events:
@@ -172,9 +180,9 @@ def during(context: Context, events: Events, anchors: Events, tie: Tie = "none")
 def unless(context: Context, events: Events, anchors: Events, tie: Tie = "none") -> Events:
     """Those that overlap no anchor."""
     matches = best_overlapping(context, events, anchors, tie)
-    found = events.weighted(np.minimum(events.p, 1 - matches.p))
+    found = events.capped(1 - matches.p)
     if found.best < LIKELY <= events.best:
-        found = found.but(note=context.tell(int(matches.rows[matches.p.argmax()])))
+        found = found.but(note=tell(context, int(matches.rows[matches.p.argmax()])))
     return found.but(doubt=made_total(anchors.doubt) if found.best >= LIKELY else events.doubt)
 
 
@@ -251,7 +259,7 @@ def last_before(context: Context, events: Events, anchors: Events, tie: Tie = "n
 
 def _adjacent(context: Context, events: Events, anchors: Events, tie: Tie, direction: int) -> Events:
     own, marks = timed(context, events), timed(context, anchors).likely()
-    matches, _ = best_earlier(context, own, marks.but(p=np.ones(len(marks.p))), tie, direction)
+    matches, _ = best_earlier(context, own, marks.as_certain(), tie, direction)
     earlier, later = (matches.rows, own.rows)[::direction]
     actions = timed(context, stored(context, "do", at_end=False)).likely()
     starts = context.starts(actions.rows)
@@ -301,36 +309,39 @@ def closest(context: Context, events: Events) -> Events:
 @operation("whether {0} before or after {1}", weighs_doubt=True)
 def order(context: Context, events: Events, anchors: Events, tie: Tie = "none") -> Words:
     """ "before" or "after", by the stronger pair. It grants that both happened, so weak facts count."""
-    for each in (events, anchors):
-        seen = len(timed(context, each).rows)
-        if not seen and context.perceived and not each.doubt:
-            raise NoAnswerError(f"there is no sign that {phrase_of(each)}", Cause.LOW_CONFIDENCE)
-        each.require(seen, never(each))
+    for side in (events, anchors):
+        seen = len(timed(context, side).rows)
+        if not seen and context.perceived and not side.doubt:
+            raise NoAnswerError(f"there is no sign that {phrase_of(side)}", Cause.LOW_CONFIDENCE)
+        side.require(seen, never(side))
     own, marks = timed(context, events), timed(context, anchors)
     pairs = [best_earlier(context, own, marks, tie, direction)[0] for direction in (_BACKWARDS, _FORWARDS)]
-    earlier, later = (float((own.p * each.p).max()) for each in pairs)
+    earlier, later = (float((own.p * matches.p).max()) for matches in pairs)
     if not earlier and not later:
         raise NoAnswerError.ambiguous("the two began at the same time")
     is_before = earlier > later
     if earlier == later:
         # Both orders happened, so the first occasions decide.
-        first, theirs = (context.starts(each.rows[each.p == each.best]).min() for each in (own, marks))
+        first, theirs = (context.starts(side.rows[side.p == side.best]).min() for side in (own, marks))
         is_before = bool(first <= theirs)
     won = pairs[not is_before]
     best = len(own.p) - 1 - int((own.p * won.p)[::-1].argmax())
     rows, weakest = np.array([own.rows[best], won.rows[best]]), min(own.p[best], won.p[best])
-    p = max(earlier, later) / (earlier + later)
+    p, weighing = max(earlier, later) / (earlier + later), None
     if _is_estimated(context, rows).any():
-        chance = _chance_of_order(context, rows[:1], rows[1:], np.array([weakest]), 1).item()
-        p = min(p, chance) if min(earlier, later) >= LIKELY**2 else chance
+        _, by_camera = _chance_of_order(context, rows[:1], rows[1:], np.array([weakest]), 1)
+        if by_camera.probability <= p or min(earlier, later) < LIKELY**2:
+            p, weighing = by_camera.probability, by_camera
     if weakest < LIKELY and not context.is_grounded(rows)[int(won.p[best] < own.p[best])]:
         # With next to no sign of one of them, its time is anyone's guess.
-        p = 0.5 + (p - 0.5) * weakest / LIKELY
+        p, weighing = 0.5 + (p - 0.5) * weakest / LIKELY, None
     support, note = tuple(sorted(rows.tolist(), key=context.columns.start.__getitem__)), ""
     if weakest < LIKELY:
-        told = ", and ".join(map(context.tell, support))
+        told = ", and ".join(tell(context, row) for row in support)
         note = f"this is a guess, made because the question grants that both happened: {told}"
-    return Words((Word("before" if is_before else "after", float(p)),), support=support, note=note)
+    return Words(
+        (Word("before" if is_before else "after", float(p)),), support=support, note=note, weighing=weighing
+    )
 
 
 @operation(
@@ -352,7 +363,7 @@ def every_time(
     if not len(marks.rows):
         return Truth(anchors.best, note=never(anchors), doubt=doubt)
     direction = _BACKWARDS if when == "before" else _FORWARDS
-    matches, _ = best_earlier(context, own, marks.but(p=np.ones(len(marks.p))), tie, direction)
+    matches, _ = best_earlier(context, own, marks.as_certain(), tie, direction)
     met = np.isin(marks.rows, matches.rows[matches.p > 0])
     if when == "when":
         met |= best_overlapping(context, marks, own, tie).p > 0
@@ -360,7 +371,7 @@ def every_time(
         sure = float(min(marks.p.min(), own.p.min()))
         return Truth(sure, support=marks.evidence(5) + own.evidence(5), doubt=doubt)
     row = int(marks.rows[~met][0])
-    note = f"it did not happen {when} {context.tell(row)}"
+    note = f"it did not happen {when} {tell(context, row)}"
     return Truth(
         max(context.chance_missed(events), 1 - float(marks.p[~met].max())),
         note=note,

@@ -9,7 +9,8 @@ from ns_reasoner_ros.reasoning.context import Context
 from ns_reasoner_ros.reasoning.english import Phrase, phrase_of
 from ns_reasoner_ros.reasoning.glossary import is_a
 from ns_reasoner_ros.reasoning.identities import weigh_names
-from ns_reasoner_ros.reasoning.operations.events import objectless_doubt
+from ns_reasoner_ros.reasoning.narration import tell
+from ns_reasoner_ros.reasoning.operations.event_doubts import objectless_doubt
 from ns_reasoner_ros.reasoning.operations.intervals import distinct
 from ns_reasoner_ros.reasoning.operations.roles import filled
 from ns_reasoner_ros.reasoning.operations.stored_events import parts
@@ -25,6 +26,7 @@ from ns_reasoner_ros.reasoning.values import (
     Words,
     made_total,
 )
+from ns_reasoner_ros.reasoning.visibility import view_doubt
 from ns_reasoner_ros.reasoning.words import BODY_PART
 from ns_reasoner_ros.world.entity_table import NOBODY
 
@@ -49,7 +51,7 @@ def _untold_doubt(context: Context, events: Events, told: Events, role: str) -> 
         untold = np.delete(untold, context.role_fillers(untold, _PLACES)[0])
     if not len(untold):
         return None
-    return Doubt(Cause.NOT_LOOKED_FOR, f'{context.tell(int(untold[0]))}, but "{role}" what was not made out')
+    return Doubt(Cause.NOT_LOOKED_FOR, f'{tell(context, int(untold[0]))}, but "{role}" what was not made out')
 
 
 @operation(lambda style, events, role, things, count=1: f"{events:*} {role} " + _several(things, count))
@@ -62,8 +64,8 @@ def role(context: Context, events: Events, role: str, things: Things, count: int
     np.maximum.at(best, which[len(events.rows) :], fit)
     if count > 1:
         best[np.bincount(which[len(events.rows) :], fit >= LIKELY, len(rows)) < count] = 0
-    found = events.weighted(np.minimum(events.p, best[which[: len(events.rows)]]))
-    unseen = context.view_doubt(things, at_end=False) if not things.p[NOBODY] else None
+    found = events.capped(best[which[: len(events.rows)]])
+    unseen = view_doubt(context, things, at_end=False) if not things.p[NOBODY] else None
     if role == "with" and things.noun and not things.best and events.best and is_a(things.noun, BODY_PART):
         unseen = Doubt(Cause.NOT_LOOKED_FOR, f"nothing says what was done with {phrase_of(things, 'a')}")
     return found.but(doubt=events.doubt or unseen or _untold_doubt(context, events, told, role))
@@ -104,9 +106,9 @@ def subjects(context: Context, events: Events) -> Things:
 def fillers(context: Context, events: Events, role: str, things: Things) -> Things:
     """Those of `things` that have a role in the events. The role "place" is where something went."""
     told = filled(context, events, role, things)
-    found = told.weighted(np.minimum(told.p, things.p[told.objects]))
+    found = told.done_to(things)
     if not len(told.rows) and len(events.likely().rows):
-        reason = f'{context.tell(int(events.likely().rows[0]))}, but no "{role}" is recorded'
+        reason = f'{tell(context, int(events.likely().rows[0]))}, but no "{role}" is recorded'
         return Things(context.nothing(), doubt=Doubt(Cause.NOT_LOOKED_FOR, reason))
     return Things(context.spread(found.objects, found.p), events=found)
 
@@ -139,7 +141,7 @@ def _verbs_in(context: Context, events: Events, keys: Ints) -> tuple[list[Word],
     best = np.zeros(len(first))
     np.maximum.at(best, which, events.p)
     order = np.argsort(context.starts(events.rows[first]), kind="stable")
-    words = [Word(context.fact(int(events.rows[first[n]])).predicate, float(best[n])) for n in order]
+    words = [Word(context.fact(int(events.rows[first[verb]])).predicate, float(best[verb])) for verb in order]
     return words, counts[order]
 
 
@@ -172,4 +174,4 @@ def verbs_so_often(context: Context, events: Events, bound: Bound, count: int) -
 def part_of(context: Context, things: Things, wholes: Things) -> Things:
     """Those that are on or in one of `wholes`, or that were worked on, put or taken there."""
     # A list of steps seldom says what each part belongs to.
-    return things.weighted(np.minimum(things.p, 1 - wholes.p if context.loose else parts(context, wholes.p)))
+    return things.capped(1 - wholes.p if context.loose else parts(context, wholes.p))

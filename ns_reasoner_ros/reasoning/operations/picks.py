@@ -5,18 +5,10 @@ import numpy as np
 from ns_reasoner_ros.reasoning.answer import Cause
 from ns_reasoner_ros.reasoning.context import Context
 from ns_reasoner_ros.reasoning.english import phrase_of
-from ns_reasoner_ros.reasoning.operations.intervals import (
-    distinct,
-    timed,
-)
+from ns_reasoner_ros.reasoning.operations.intervals import distinct, timed
 from ns_reasoner_ros.reasoning.operations.stored_events import stored, united
 from ns_reasoner_ros.reasoning.registry import operation
-from ns_reasoner_ros.reasoning.values import (
-    LIKELY,
-    Events,
-    Floats,
-    made_total,
-)
+from ns_reasoner_ros.reasoning.values import LIKELY, Events, Floats, made_total
 
 
 @operation("{0:*} {1} times in a row")

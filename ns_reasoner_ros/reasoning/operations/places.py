@@ -21,6 +21,8 @@ _STEEP = 0.5
 
 @dataclass(frozen=True, slots=True)
 class Places:
+    """Entities' positions or sizes, with a doubt if one is not known."""
+
     points: Floats
     """One row for each entity, by number. NaN where its place is unknown or was not asked for."""
     doubt: Doubt | None
@@ -47,6 +49,7 @@ def require_remembered(context: Context, number: int, *, at_end: bool) -> None:
 
 
 def position_of(context: Context, number: int, sighting: Sighting | None) -> Position | None:
+    """An entity's position at a sighting, if that is known."""
     if sighting is None and context.snapshot.sightings.get(context.entity(number).id):
         return None  # The entity's own position is its latest, which is later than was asked about.
     return sighting.position if sighting and sighting.position else context.entity(number).position

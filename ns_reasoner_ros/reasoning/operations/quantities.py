@@ -6,10 +6,12 @@ from ns_reasoner_ros.reasoning.answer import Cause
 from ns_reasoner_ros.reasoning.context import Context
 from ns_reasoner_ros.reasoning.english import phrase_of
 from ns_reasoner_ros.reasoning.identities import sureness_of_distinct_events, sureness_of_distinct_things
+from ns_reasoner_ros.reasoning.narration import tell
 from ns_reasoner_ros.reasoning.operations.intervals import distinct, timed
 from ns_reasoner_ros.reasoning.operations.order import never
 from ns_reasoner_ros.reasoning.registry import operation
 from ns_reasoner_ros.reasoning.values import (
+    JUST_UNDER_LIKELY,
     Events,
     NoAnswerError,
     Number,
@@ -118,7 +120,7 @@ def end_time(context: Context, events: Events) -> Number:
     """When the latest of them ended."""
     latest = _latest(context, events)
     row = int(latest.rows[0])
-    latest.require(context.fact(row).end is not None, f"{context.tell(row)}, and that has not ended")
+    latest.require(context.fact(row).end is not None, f"{tell(context, row)}, and that has not ended")
     return start_time(context, events).but(value=float(context.columns.end[row]))
 
 
@@ -137,11 +139,13 @@ def difference(context: Context, one: Number, other: Number) -> Number:
 
 
 def _comparison(holds: bool, *numbers: Number) -> Truth:
-    sure = min(each.p for each in numbers)
-    measured = (each for each in numbers if each.program and each.program.op != "number")
-    note = ", and ".join(f"{phrase_of(each)} is {each.value:g} {each.unit}".strip() for each in measured)
-    p = sure if holds else min(1 - sure, 0.5 - 1e-9)
-    return Truth(p, note=note, support=tuple(row for each in numbers for row in each.support))
+    sure = min(amount.p for amount in numbers)
+    measured = (amount for amount in numbers if amount.program and amount.program.op != "number")
+    note = ", and ".join(
+        f"{phrase_of(amount)} is {amount.value:g} {amount.unit}".strip() for amount in measured
+    )
+    p = sure if holds else min(1 - sure, JUST_UNDER_LIKELY)
+    return Truth(p, note=note, support=tuple(row for amount in numbers for row in amount.support))
 
 
 @operation("{0} equals {1}")

@@ -12,12 +12,7 @@ from ns_reasoner_ros.reasoning.operations.stored_events import (
     stored,
     through_roles,
 )
-from ns_reasoner_ros.reasoning.values import (
-    LIKELY,
-    Events,
-    Ints,
-    Things,
-)
+from ns_reasoner_ros.reasoning.values import LIKELY, Events, Ints, Things
 from ns_reasoner_ros.reasoning.words import BE, BODY_PART, role_names
 from ns_reasoner_ros.world.entity_table import NOBODY
 
@@ -62,8 +57,7 @@ def _bound_for(context: Context, events: Events) -> Events:
 
 def _stood(context: Context, relation: str) -> Events:
     """With the thing as the object, as in the events that it is compared with."""
-    stood = stored(context, BE + relation, at_end=False)
-    return stood.but(subjects=stood.objects, objects=stood.subjects)
+    return stored(context, BE + relation, at_end=False).reversed()
 
 
 def _unplaced(events: Events, places: Ints) -> NDArray[np.bool_]:
@@ -76,7 +70,7 @@ def _fetched_from(context: Context, events: Events) -> Events:
     """What is carried or put somewhere comes from where it was last taken."""
     takes = timed(context, stored(context, "take", at_end=False)).likely()
     events = timed(context, events.take(~np.isin(events.rows, takes.rows)))
-    match, _ = best_earlier(context, events, takes.but(p=np.ones(len(takes.p))), "object", 1)
+    match, _ = best_earlier(context, events, takes.as_certain(), "object", 1)
     events, rows = events.take(match.p > 0), match.rows[match.p > 0]
     places, fillers = context.role_fillers(rows, (*role_names("from"), "on", "in"))
     return events.take(places).but(objects=fillers)
@@ -95,6 +89,7 @@ def _standing(context: Context, events: Events, stood: Events, role: str) -> Eve
 
 
 def filled(context: Context, events: Events, role: str, things: Things) -> Events:
+    """Each event once for each entity in `role`, as its object, looking further if words match loosely."""
     told = _places(context, events, role, things)
     if not context.loose or things.p[told.objects].any():
         return told
@@ -130,10 +125,10 @@ def taken_out(context: Context, events: Events) -> Events:
 def _in_hand(context: Context, events: Events) -> Events:
     """An action with no tool recorded was done with what was just taken, unless that was put down."""
     tools = through_roles(context, events, role_names("with"))
-    by_hand = context.members(context.glossary.labels(BODY_PART))[tools.objects] > 0
+    by_hand = context.called(BODY_PART)[tools.objects] > 0
     events = events.take(~np.isin(events.rows, tools.rows[~by_hand]))
     takes, puts = (timed(context, stored(context, verb, at_end=False)) for verb in ("take", "put down"))
-    taken, since_taken = best_earlier(context, events, takes.but(p=np.ones(len(takes.p))), "subject", 1)
+    taken, since_taken = best_earlier(context, events, takes.as_certain(), "subject", 1)
     found = events.but(objects=context.columns.object[taken.rows])
     put, since_put = best_earlier(context, found, puts, "object", 1)
     is_held = (taken.p > 0) & (since_taken <= _JUST_TAKEN_SEC) & ((put.p == 0) | (since_put > since_taken))
@@ -148,9 +143,9 @@ def _implied_places(context: Context, events: Events, role: str) -> Events:
     own = context.columns.object[events.rows]
     found = joined(found, events.but(objects=own).take((own != events.objects) & (own != NOBODY)))
     steps = stored(context, "do", at_end=False)
-    for each in (role_names(role), *([names] if context.looser else [])):
-        placed = steps.take(np.unique(context.role_fillers(steps.rows, each)[0]))
+    for roles in (role_names(role), *([names] if context.looser else [])):
+        placed = steps.take(np.unique(context.role_fillers(steps.rows, roles)[0]))
         beside = best_overlapping(context, events, placed, "object", _ROLE_SLACK_SEC / 2)
-        places, fillers = context.role_fillers(beside.rows[beside.p > 0], each)
+        places, fillers = context.role_fillers(beside.rows[beside.p > 0], roles)
         found = joined(found, events.take(beside.p > 0).take(places).but(objects=fillers))
     return found

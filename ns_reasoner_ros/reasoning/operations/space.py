@@ -10,7 +10,8 @@ from ns_reasoner_ros.reasoning.context import Context
 from ns_reasoner_ros.reasoning.glossary import value_names
 from ns_reasoner_ros.reasoning.inflection import plain
 from ns_reasoner_ros.reasoning.operations.attributes import values_of
-from ns_reasoner_ros.reasoning.operations.events import events, is_about_the_floor, ongoing
+from ns_reasoner_ros.reasoning.operations.event_doubts import is_about_the_floor
+from ns_reasoner_ros.reasoning.operations.events import events, ongoing
 from ns_reasoner_ros.reasoning.operations.participants import subjects
 from ns_reasoner_ros.reasoning.operations.places import Places, places_of, sighting_of
 from ns_reasoner_ros.reasoning.operations.stored_events import arrivals, joined, stored
@@ -66,7 +67,7 @@ def _solid(context: Context, things: Things) -> Things:
     """A zone is not what "the nearest thing" or "the largest thing" means."""
     if things.noun != THING:
         return things
-    return things.weighted(things.p * (context.members(context.glossary.labels(ZONE)) == 0))
+    return things.weighted(things.p * (context.called(ZONE) == 0))
 
 
 def _along(points: Floats, direction: str) -> Floats:
@@ -95,20 +96,20 @@ def _least_distances(context: Context, points: Floats, own: Numbers, others: Num
     others = np.asarray(others, int)
     blocks = _blocks(context, own, len(others))
     return np.concatenate(
-        [[], *(_distances(points, each, others).min(axis=1, initial=np.inf) for each in blocks)]
+        [[], *(_distances(points, block, others).min(axis=1, initial=np.inf) for block in blocks)]
     )
 
 
 def _placed(context: Context, things: Things, *others: Things, viewed: bool = True) -> Places:
-    numbers = {*_possible(things), *(number for each in others for number in each.likely())}
-    at_end = things.at_end or any(each.at_end for each in others)
+    numbers = {*_possible(things), *(number for other in others for number in other.likely())}
+    at_end = things.at_end or any(other.at_end for other in others)
     return places_of(context, sorted(numbers), at_end=at_end, viewed=viewed)
 
 
 def _kept(things: Things, own: list[int], p: Floats, remoteness: Floats, doubt: Doubt | None) -> Things:
     fit, far = np.zeros_like(things.p), np.full_like(things.p, np.inf)
     fit[own], far[own] = p, remoteness
-    return things.weighted(np.minimum(things.p, fit)).but(remoteness=far, doubt=doubt)
+    return things.capped(fit).but(remoteness=far, doubt=doubt)
 
 
 @operation("{0:*} {1} {2:a}", weighs_doubt=True)
@@ -123,27 +124,29 @@ def relate(context: Context, things: Things, relation: str, anchors: Things) -> 
 def _related(context: Context, things: Things, relation: str, anchors: Things) -> Things:
     recorded = context.glossary.verb(BE + relation).direct
     if relation in _POSED and not _has_postures(context, things):
-        return either(context, *(relate(context, things, it, anchors) for it in ("on", "in")))
-    own, others = _possible(things), anchors.likely()
+        return either(context, *(relate(context, things, word, anchors) for word in ("on", "in")))
     if relation not in (*_DIRECTIONS, "near") or recorded or (relation == "near" and context.perceived):
-        find = ongoing if things.at_end or anchors.at_end else events
-        facts = find(context, BE + relation, things, anchors)
-        if relation == "in" and find is ongoing and things.noun != THING:
-            deeper = _deeper_in(context, anchors)
-            deeper = deeper.weighted(np.minimum(deeper.p, things.p[deeper.subjects]))
-            facts = (
-                joined(facts, deeper).but(doubt=facts.doubt, missed=facts.missed)
-                if len(deeper.rows)
-                else facts
-            )
-        if relation == "in" and find is ongoing and context.perceived:
-            facts = facts.but(doubt=facts.doubt or _sunk_in(context, things, anchors))
-        found = subjects(context, facts).but(
-            noun=things.noun, at_end=things.at_end, doubt=facts.doubt, missed=facts.missed
-        )
+        found = _related_by_facts(context, things, relation, anchors)
         if relation not in _DIRECTIONS or found.likely() or _placed(context, things, anchors).doubt:
             return found
-    own = _possible(things := _solid(context, things))
+    return _related_by_places(context, _solid(context, things), relation, anchors)
+
+
+def _related_by_facts(context: Context, things: Things, relation: str, anchors: Things) -> Things:
+    at_end = things.at_end or anchors.at_end
+    facts = (ongoing if at_end else events)(context, BE + relation, things, anchors)
+    doubt, missed = facts.doubt, facts.missed
+    if relation == "in" and at_end and things.noun != THING:
+        deeper = _deeper_in(context, anchors)
+        deeper = deeper.capped(things.p[deeper.subjects])
+        facts = joined(facts, deeper) if len(deeper.rows) else facts
+    if relation == "in" and at_end and context.perceived:
+        doubt = doubt or _sunk_in(context, things, anchors)
+    return subjects(context, facts).but(noun=things.noun, at_end=things.at_end, doubt=doubt, missed=missed)
+
+
+def _related_by_places(context: Context, things: Things, relation: str, anchors: Things) -> Things:
+    own, others = _possible(things), anchors.likely()
     if not own or not others:
         return things.only([])
     if relation == "near":
@@ -171,7 +174,7 @@ def _sunk_in(context: Context, things: Things, containers: Things) -> Doubt | No
     """What was last seen in one of them, or going into it, may well be there still."""
     gone = context.real * (context.presence(at_end=True) < LIKELY)
     if things.noun not in (None, THING):
-        gone = np.minimum(gone, context.members(context.glossary.labels(things.noun or THING)))
+        gone = np.minimum(gone, context.called(things.noun or THING))
     # What was there when watching broke off did not sink out of sight.
     breaks = [span.end for span in context.snapshot.coverage.observed or ()]
     gone[np.isin(context.last_seen, breaks)] = 0
@@ -188,15 +191,15 @@ def _sunk_in(context: Context, things: Things, containers: Things) -> Doubt | No
 
 def _has_postures(context: Context, things: Things) -> bool:
     """A thing is merely on or in another, as is anyone in a description that gives no postures."""
-    are_told = context.perceived or any(context.glossary.verb(BE + it).direct for it in _POSED)
-    others = things.p * (context.members(context.glossary.labels(PERSON)) == 0)
+    are_told = context.perceived or any(context.glossary.verb(BE + posture).direct for posture in _POSED)
+    others = things.p * (context.called(PERSON) == 0)
     return are_told and not others.any()
 
 
 def _deeper_in(context: Context, containers: Things) -> Events:
     """Facts that put their subjects in, on or in the hands of something that is in one of the containers."""
     inside, on, held = (stored(context, verb, at_end=True) for verb in (BE + "in", BE + "on", "hold"))
-    links = joined(joined(inside, on), held.but(subjects=held.objects, objects=held.subjects))
+    links = joined(joined(inside, on), held.reversed())
     links = links.take((links.subjects != NOBODY) & (links.objects != NOBODY))
     p = context.spread(inside.subjects, np.minimum(inside.p, containers.p[inside.objects]))
     while True:
@@ -248,22 +251,17 @@ def _sizes(context: Context, things: Things) -> Places:
     sizes = np.full(len(things.p), np.nan)
     for number, text in stated.items():
         word = value_names("size", text.lower())[0]
-        sizes[number] = (
-            scale.index(word)
-            if word in scale
-            else float(text)
-            if text.replace(".", "", 1).isdecimal()
-            else np.nan
-        )
+        if word in scale:
+            sizes[number] = scale.index(word)
+        elif text.replace(".", "", 1).isdecimal():
+            sizes[number] = float(text)
     if np.isnan(sizes[likely]).any():
         for number in likely:
             seen = sighting_of(context, number, at_end=things.at_end)
             sizes[number] = (seen.box[2] - seen.box[0]) * (seen.box[3] - seen.box[1]) if seen else np.nan
     lost = next((number for number in likely if np.isnan(sizes[number])), None)
-    return Places(
-        sizes,
-        (lost and Doubt(Cause.NOT_LOOKED_FOR, f"the size of {context.name(lost)} is not known")) or None,
-    )
+    doubt = Doubt(Cause.NOT_LOOKED_FOR, f"the size of {context.name(lost)} is not known") if lost else None
+    return Places(sizes, doubt)
 
 
 def _scores(context: Context, things: Things, quality: Quality) -> tuple[Floats, Doubt | None]:

@@ -18,11 +18,13 @@ PART_OF = ("on", "of", "from")
 
 
 def events_at(context: Context, rows: Ints) -> Events:
+    """The facts in these rows."""
     columns = context.columns
     return Events(rows, columns.subject.take(rows), columns.object.take(rows), columns.confidence.take(rows))
 
 
 def joined(first: Events, second: Events) -> Events:
+    """The events of one set and then of the other, repeats included."""
     if not len(second.rows) or not len(first.rows):
         return first if len(first.rows) else second
     return Events(
@@ -34,6 +36,7 @@ def joined(first: Events, second: Events) -> Events:
 
 
 def united(events: Events, others: Events) -> Events:
+    """The events of both sets, each fact once."""
     return joined(events, others.take(~np.isin(others.rows, events.rows)))
 
 
@@ -45,13 +48,10 @@ def roles_for(role: str, things: Things) -> tuple[str, ...]:
 
 def _done_with(context: Context, tools: NDArray[np.bool_], *, at_end: bool) -> Events:
     """A noun used as a verb: to "glue" or to "mop" is to apply the thing, or to work with it."""
-    actions = context.rows(context.glossary.verb("do").direct, at_end=at_end)
+    actions, applying = (context.in_window(context.rows_of(verb), at_end=at_end) for verb in ("do", "apply"))
     places, fillers = context.role_fillers(actions, role_names("with"))
-    applying = context.rows(context.glossary.verb("apply").direct, at_end=at_end)
-    return events_at(
-        context,
-        np.union1d(actions[places[tools[fillers]]], applying[tools[context.columns.object[applying]]]),
-    )
+    applied = applying[tools[context.columns.object[applying]]]
+    return events_at(context, np.union1d(actions[places[tools[fillers]]], applied))
 
 
 def stored(context: Context, verb: str, *, at_end: bool, objects: Things | None = None) -> Events:
@@ -75,7 +75,7 @@ def stored(context: Context, verb: str, *, at_end: bool, objects: Things | None 
     if not predicates and (tools := context.glossary.labels(verb)):
         found = joined(found, _done_with(context, context.members(tools) > 0, at_end=at_end))
     if symmetric:
-        found = joined(found, found.but(subjects=found.objects, objects=found.subjects))
+        found = joined(found, found.reversed())
     return found
 
 
@@ -84,7 +84,7 @@ def done_by_things(context: Context, verb: str, *, at_end: bool) -> Events | Non
     entry = verb_entry(verb)
     if entry.rests:
         found = stored(context, BE + ("in" if verb.endswith(" in") else "on"), at_end=at_end)
-        return found.take(context.members(context.glossary.labels(PERSON))[found.subjects] < LIKELY)
+        return found.take(context.called(PERSON)[found.subjects] < LIKELY)
     if entry.in_state:
         found = stored(context, BE + entry.in_state, at_end=at_end)
         return found.take(found.objects == NOBODY)
@@ -129,5 +129,5 @@ def parts(context: Context, wholes: Floats) -> Floats:
     """For each entity, the probability that it is on or in a whole, or was worked on, put or taken there."""
     steps = through_roles(context, stored(context, "do", at_end=False), (*PART_OF, *role_names("to")))
     steps = steps.but(subjects=context.columns.object[steps.rows])
-    links = joined(steps, joined(*(stored(context, BE + it, at_end=False) for it in ("on", "in"))))
+    links = joined(steps, joined(*(stored(context, BE + word, at_end=False) for word in ("on", "in"))))
     return context.spread(links.subjects, np.minimum(links.p, wholes[links.objects]))

@@ -20,6 +20,7 @@ from ns_reasoner_ros.reasoning.values import (
     Things,
     made_total,
 )
+from ns_reasoner_ros.reasoning.visibility import view_doubt
 from ns_reasoner_ros.reasoning.weighing import never_found
 from ns_reasoner_ros.reasoning.window import LateSearchDoubt
 from ns_reasoner_ros.reasoning.words import BODY_PART, ROOM, THING, main_word, role_names, word_meanings
@@ -44,18 +45,14 @@ class SeveralFitError(Exception):
         self.candidates = candidates
 
 
-def _called(context: Context, noun: str) -> Floats:
-    return context.members(context.glossary.labels(noun))
-
-
 def _inanimate(context: Context) -> Floats:
-    animate = np.maximum(_called(context, PERSON), _called(context, BODY_PART))
+    animate = np.maximum(context.called(PERSON), context.called(BODY_PART))
     animate[context.snapshot.index.numbers.get(ROBOT, NOBODY)] = 1
     return np.where(animate >= np.minimum(context.real, LIKELY), 0, context.real)
 
 
 def _answering_to(context: Context, noun: str) -> Floats:
-    glossary, p = context.glossary, _called(context, noun)
+    glossary, p = context.glossary, context.called(noun)
     if not context.perceived and (own := glossary.own_labels(noun)):
         return context.members(own)
     if kinds := glossary.kinds(noun):
@@ -63,15 +60,29 @@ def _answering_to(context: Context, noun: str) -> Floats:
     if context.loose and not p.any():
         p = context.members(glossary.labels_like(noun))
     whole, _, head = noun.rpartition(" ")
-    if context.loose and not p.any() and whole and (wholes := _called(context, whole)).any():
+    if context.loose and not p.any() and whole and (wholes := context.called(whole)).any():
         # "The pump screw" is a screw that has to do with the pump or, failing that, any screw.
-        p = np.minimum(_called(context, head), 1 if context.looser else parts(context, wholes))
+        p = np.minimum(context.called(head), 1 if context.looser else parts(context, wholes))
     entry = word_meanings().nouns.get(main_word("nouns", head))
     if context.looser and entry and entry.broad:
         # The question grants that it was a tool, say, and nothing says otherwise.
         p = np.maximum(
             p if p.any() or head == noun else things(context, head).p, context.members(glossary.unlisted())
         )
+    return p
+
+
+def _looking_like(context: Context, noun: str) -> Floats:
+    """For each entity, the probability that `noun` names it, by its stored views alone."""
+    p = context.nothing()
+    if context.grounder is not None:
+        with context.budget.paused():
+            for entity_id, fairness in context.grounder.name(noun).items():
+                p[context.snapshot.index.numbers[entity_id]] = fairness
+    p *= context.real
+    for number in np.flatnonzero(p >= LIKELY).tolist():
+        if not is_a(context.entity(number).label, noun):
+            context.askers_words.setdefault(number, noun)
     return p
 
 
@@ -87,7 +98,7 @@ def _unsorted_doubt(context: Context, noun: str) -> Doubt | None:
     head = noun.rpartition(" ")[2]
     if head == noun and is_a(noun, ROOM):
         return Doubt(Cause.NOT_LOOKED_FOR, f"nothing says where the {noun} is; ask without it")
-    if noun != PERSON and is_a(noun, PERSON) and _called(context, PERSON).any():
+    if noun != PERSON and is_a(noun, PERSON) and context.called(PERSON).any():
         return Doubt(Cause.NOT_LOOKED_FOR, f"nothing says who is {with_article(noun)}; ask about a person")
     entry = word_meanings().nouns.get(main_word("nouns", head))
     if head == noun or not (Term(LABEL, head) in context.glossary.terms or (entry and entry.broad)):
@@ -107,7 +118,7 @@ def things(context: Context, noun: str) -> Things:
         p = _inanimate(context)
     else:
         p = _answering_to(context, noun)
-        by_look = context.looking_like(noun) if _has_a_look(noun) else context.nothing()
+        by_look = _looking_like(context, noun) if _has_a_look(noun) else context.nothing()
         p = np.maximum(p, by_look * (by_look >= FAINTEST))
         remedy = "add the label to the vocabulary"
         if (noun != ROBOT or not p.any()) and by_look.max() < LIKELY:
@@ -121,7 +132,7 @@ def things(context: Context, noun: str) -> Things:
         _, fillers = context.role_fillers(np.unique(context.columns.role_row), role_names(entry.role))
         possible = _inanimate(context)
         for other in entry.never:
-            possible[_called(context, other) > 0] = 0
+            possible[context.called(other) > 0] = 0
         p[fillers] = np.maximum(p, possible)[fillers]
     is_unfound = context.has_cameras and main != THING and p.max() < LIKELY
     return Things(
@@ -141,7 +152,7 @@ def anyone(context: Context) -> Things:
 @operation("the asker")
 def speaker(context: Context) -> Things:
     """Who "I" was: the robot if anything is known of it, and otherwise the person who asks."""
-    if ROBOT in context.snapshot.index.numbers or _called(context, ROBOT).any():
+    if ROBOT in context.snapshot.index.numbers or context.called(ROBOT).any():
         return things(context, ROBOT)
     persons = things(context, PERSON)
     if sum(bool(context.entity(number).name) for number in persons.likely()) > 1:
@@ -178,9 +189,8 @@ def lasting_doubt(value: Things) -> Doubt | None:
 @operation("{0:*}", weighs_doubt=True)
 def present(context: Context, things: Things) -> Things:
     """Those that are there at the end of the window, as they are then."""
-    in_view = np.minimum(context.presence(at_end=True), 1 - context.out_of_view(at_end=True))
-    doubt = context.window.present_doubt or lasting_doubt(things) or context.view_doubt(things, at_end=True)
-    return Things(np.minimum(things.p, in_view), things.noun, True, things.events, doubt=doubt)
+    doubt = context.window.present_doubt or lasting_doubt(things) or view_doubt(context, things, at_end=True)
+    return Things(np.minimum(things.p, context.in_view), things.noun, True, things.events, doubt=doubt)
 
 
 @operation("{0:*}", weighs_doubt=True)
@@ -208,21 +218,21 @@ def the(context: Context, things: Things) -> Things:
     if things.remoteness is not None:
         best, second = sorted(likely, key=things.remoteness.__getitem__)[:2]
         if things.remoteness[best] < _CLEARLY_NEARER * things.remoteness[second]:
-            return things.weighted(np.minimum(things.only([best]).p, _BEST_FIT_CONFIDENCE))
+            return things.only([best]).capped(_BEST_FIT_CONFIDENCE)
     if (used := _used_part(context, likely)) is not None:
-        return things.weighted(np.minimum(things.only([used]).p, _BEST_FIT_CONFIDENCE))
+        return things.only([used]).capped(_BEST_FIT_CONFIDENCE)
     raise SeveralFitError(things)
 
 
 def _used_part(context: Context, numbers: list[int]) -> int | None:
     """Among the drawers of one chest, or two boxes on one bed, "the" one is the one that someone used."""
-    boxes = [seen.box for it in numbers if (seen := sighting_of(context, it, at_end=True))]
+    boxes = [seen.box for number in numbers if (seen := sighting_of(context, number, at_end=True))]
     if not context.perceived or len(boxes) < len(numbers):
         return None
     if not all(any(other is not box and _meet(box, other) for other in boxes) for box in boxes):
         return None
     columns, glossary = context.columns, context.glossary
-    doing = [n for n, it in enumerate(glossary.predicates) if it.kind is FactKind.ACTION]
+    doing = [number for number, (kind, _) in enumerate(glossary.predicates) if kind is FactKind.ACTION]
     rows = context.all_rows([*doing, *glossary.activities])
     rows = np.sort(rows[columns.confidence[rows] >= LIKELY])
     used = np.intersect1d(numbers, [*columns.object[rows], *context.role_fillers(rows, columns.roles)[1]])
@@ -265,5 +275,5 @@ def either(context: Context, things: Things, others: Things) -> Things:
 @operation("{0:*} other than {1:a}")
 def without(context: Context, things: Things, others: Things) -> Things:
     """Those that are not among `others`."""
-    left = things.weighted(np.minimum(things.p, np.where(others.p >= things.p, 0, 1 - others.p)))
+    left = things.capped(np.where(others.p >= things.p, 0, 1 - others.p))
     return left.but(doubt=made_total(others.doubt))

@@ -8,7 +8,8 @@ from ns_reasoner_ros.reasoning.answer import Cause
 from ns_reasoner_ros.reasoning.context import Context
 from ns_reasoner_ros.reasoning.english import listed, none_of, phrase_of
 from ns_reasoner_ros.reasoning.inflection import plain
-from ns_reasoner_ros.reasoning.operations.events import verb_doubt
+from ns_reasoner_ros.reasoning.narration import tell
+from ns_reasoner_ros.reasoning.operations.event_doubts import verb_doubt
 from ns_reasoner_ros.reasoning.operations.places import position_of, require_remembered, sighting_of
 from ns_reasoner_ros.reasoning.operations.quantities import SECONDS
 from ns_reasoner_ros.reasoning.operations.stored_events import events_at, joined, stored
@@ -36,7 +37,7 @@ _PLACINGS = {
 def _left_in(context: Context, state: str) -> Events:
     """The actions that bring `state` about, with their objects as subjects."""
     verbs = [verb for verb, entry in word_meanings().verbs.items() if entry.leaves == state]
-    rows = context.all_rows([number for verb in verbs for number in context.glossary.verb(verb).direct])
+    rows = context.rows_of(*verbs)
     done = events_at(context, rows[context.starts(rows) <= context.window.end]).likely()
     return done.but(subjects=done.objects)
 
@@ -50,7 +51,7 @@ def _evidence_of(context: Context, state: str, opposite: str, *, at_end: bool) -
     if at_end:
         np.maximum.at(superseded, undone.subjects, context.starts(undone.rows))
     for word in (state, opposite):
-        rows = context.all_rows(context.glossary.verb(BE + word).direct)
+        rows = context.rows_of(BE + word)
         superseded[context.columns.subject[rows[context.columns.object[rows] == NOBODY]]] = np.inf
     return joined(stated, done.take(context.starts(done.rows) >= superseded[done.subjects]))
 
@@ -83,7 +84,7 @@ def in_state(context: Context, things: Things, state: str) -> Things:
     elif things.missed:
         result = result.but(doubt=things.missed.never_found)
     if result.best < LIKELY and (shown := against.take(things.p[against.subjects] >= LIKELY).evidence(1)):
-        return result.but(support=shown, note=context.tell(shown[0]))
+        return result.but(support=shown, note=tell(context, shown[0]))
     return result
 
 
@@ -104,11 +105,8 @@ def state_of(context: Context, things: Things) -> Words:
     """The states, such as "open", that they are in."""
     things.require(things.likely(), none_of(things))
     told = (word for kind, word in context.glossary.predicates if kind is FactKind.STATE)
-    states = {*word_meanings().states, *(main_word("states", plain(word)) for word in told)} - {
-        PRESENT,
-        OUT_OF_VIEW,
-        MISTAKABLE,
-    }
+    states = {*word_meanings().states, *(main_word("states", plain(word)) for word in told)}
+    states -= {PRESENT, OUT_OF_VIEW, MISTAKABLE}
     held = {state: found for state in sorted(states) if (found := in_state(context, things, state)).likely()}
     if not held:
         raise NoAnswerError(f"no state is recorded for {phrase_of(things, 'the')}", Cause.NOT_LOOKED_FOR)
@@ -130,7 +128,7 @@ def _placings(context: Context, number: int, time: float) -> Iterator[tuple[str,
         own, other = (
             (columns.object, columns.subject) if verb == "hold" else (columns.subject, columns.object)
         )
-        rows = context.all_rows(context.glossary.verb(verb).direct)
+        rows = context.rows_of(verb)
         rows = rows[own[rows] == number]
         ends = context.ends(rows)
         lasting = ends >= reach if reach >= context.window.watched_until else ends > reach
@@ -138,9 +136,7 @@ def _placings(context: Context, number: int, time: float) -> Iterator[tuple[str,
         if len(rows := rows[context.real[other[rows]] > 0]):
             row = int(rows[context.starts(rows).argmax()])
             yield f"{preposition} {context.name(int(other[row]))}", row
-    moves = context.all_rows(
-        [n for verb in ("take", "put down", "move") for n in context.glossary.verb(verb).direct]
-    )
+    moves = context.rows_of("take", "put down", "move")
     moves = moves[(columns.object[moves] == number) & (context.starts(moves) <= time)]
     if len(moves := moves[columns.confidence[moves] >= LIKELY]):
         row = int(moves[context.starts(moves).argmax()])
@@ -196,9 +192,8 @@ def last_place(context: Context, things: Things) -> Words:
 @operation("where the {0:s} are")
 def places(context: Context, things: Things) -> Words:
     """Where they are at the end of the window. If none is in view, the reason says where one last was."""
-    in_view = np.minimum(context.presence(at_end=True), 1 - context.out_of_view(at_end=True))
-    here = things.weighted(np.minimum(things.p, in_view)).likely()
-    unseen = things.weighted(np.minimum(things.p, context.out_of_view(at_end=True))).likely()
+    here = things.capped(context.in_view).likely()
+    unseen = things.capped(context.out_of_view(at_end=True)).likely()
     here += [number for number in unseen if _is_told_since_seen(context, number)]
     blind = context.window.present_doubt
     if not here or (blind and blind.total):
@@ -217,9 +212,9 @@ def places(context: Context, things: Things) -> Words:
         context.budget.check()
         found.append(_place_at(context, things, number, context.window.end))
     return Words(
-        tuple({word.text: word for each in found for word in each.items}.values()),
+        tuple({word.text: word for where in found for word in where.items}.values()),
         things.only(here),
-        support=tuple(row for each in found for row in each.support),
+        support=tuple(row for where in found for row in where.support),
         note=found[0].note if len(found) == 1 else "",
     )
 

@@ -57,11 +57,11 @@ PLURAL_ONLY = (
 )
 """These do not mean several of the word without its "s"."""
 PREFERRED = {
-    "NNS": {"person": ("people", "ppl"), "beef": ("beefs",)},
-    "VBD": {"fit": ("fitted",), "knit": ("knitted",)},
-    "VBN": {"blend": ("blended",), "knit": ("knitted",), "lean": ("leaned",)}
-    | {"lie": ("lain",), "light": ("lit",), "wake": ("woken",)},
-    "VBG": {"sting": ("stinging",)},
+    "NNS": {"person": "people ppl", "beef": "beefs", "zucchini": "zucchinis"},
+    "VBD": {"fit": "fitted", "knit": "knitted"},
+    "VBN": {"blend": "blended", "dial": "dialed", "knit": "knitted", "lean": "leaned", "lie": "lain"}
+    | {"light": "lit", "saw": "sawed", "wake": "woken", "wet": "wetted"},
+    "VBG": {"sting": "stinging"},
 }
 """By Penn tag, where LemmInflect's first spelling is not the everyday one."""
 VERB_TAGS = {"third_person": "VBZ", "past": "VBD", "participle": "VBN", "gerund": "VBG"}
@@ -187,8 +187,14 @@ def spellings(word: str, tag: str) -> list[str]:
     if tag == "NNS" and not found:
         is_plural = word.endswith("s") and lemminflect.getAllLemmasOOV(word, "NOUN")["NOUN"] != (word,)
         found = [word] if is_plural else InflectionRules.buildRegNoun(word)
-    found = (*PREFERRED.get(tag, {}).get(word, ()), *(found or lemminflect.getInflection(word, tag)))
+    found = (*PREFERRED.get(tag, {}).get(word, "").split(), *(found or lemminflect.getInflection(word, tag)))
     return [spelling for spelling in found if spelling.isalpha()] or [word]
+
+
+def can_be_seen(word: str, part: str) -> bool:
+    """Whether WordNet has it as a "NOUN" or "VERB" for something visible."""
+    senses = look_up(word)
+    return bool(senses and (senses.noun if part == "NOUN" else senses.is_visible_verb))
 
 
 def likeliest(form: str, lemmas: list[str], part: str) -> str:
@@ -197,9 +203,7 @@ def likeliest(form: str, lemmas: list[str], part: str) -> str:
     ranked = [*lemminflect.getAllLemmas(form, part).get(part, ()), *lemmas]
 
     def rank(lemma: str) -> tuple[bool, bool, int]:
-        senses = look_up(lemma)
-        is_visible = senses and (senses.noun if part == "NOUN" else senses.is_visible_verb)
-        return lemma not in known, not is_visible, ranked.index(lemma)
+        return lemma not in known, not can_be_seen(lemma, part), ranked.index(lemma)
 
     return min(lemmas, key=rank)
 
@@ -217,9 +221,14 @@ def add_nouns(table: defaultdict[str, dict[str, list[str]]]) -> None:
     for form, nouns in singulars.items():
         # A "lens" has a plural of its own, and so is not several of "len".
         own_plural = lemminflect.getAllInflections(form, "NOUN").get("NNS", (form,))[0]
-        is_preferred = any(form in plurals for plurals in PREFERRED["NNS"].values())
-        if form not in PLURAL_ONLY.split() and (own_plural == form or is_preferred):
-            table[form]["singular"] = [likeliest(form, nouns, "NOUN")]
+        is_preferred = any(form in plurals.split() for plurals in PREFERRED["NNS"].values())
+        one = likeliest(form, nouns, "NOUN")
+        # "Leftovers" can be seen, but a "leftover" cannot.
+        is_other_word = can_be_seen(form, "NOUN") and not (can_be_seen(one, "NOUN") or one in known_nouns())
+        if form in PLURAL_ONLY.split() or (is_other_word and form.endswith("s") and own_plural == form):
+            table[form]["plural"] = [form]
+        elif own_plural == form or is_preferred:
+            table[form]["singular"] = [one]
 
 
 def add_verbs(table: defaultdict[str, dict[str, list[str]]]) -> None:

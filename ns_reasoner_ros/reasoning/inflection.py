@@ -147,7 +147,7 @@ def action_nouns(word: str) -> set[str]:
     if stem.endswith(("bl", "er")):
         endings.add(stem + "y")
     nouns = {word, word + "ment", word.removesuffix("y") + "ication", *endings}
-    return nouns.union(*map(_library("InflectionRules").buildRegNoun, nouns))
+    return nouns.union(_conjugated(word).third_person, *map(_library("InflectionRules").buildRegNoun, nouns))
 
 
 @cache

@@ -55,6 +55,7 @@ def test_a_kind_that_only_the_dictionary_knows_counts_with_less_confidence():
         ("leaf", "leaves"),
         ("person", "people"),
         ("pliers", "pliers"),
+        ("leftovers", "leftovers"),
         ("glasses", "glasses"),
         ("box of gloves", "boxes of gloves"),
         ("zorb", "zorbs"),

@@ -23,14 +23,20 @@ def cases(
     ] = False,
 ) -> None:
     """Turn a recording's labelled actions into cases for eval, and put its true world beside it."""
-    from ns_reasoner_ros.evaluation.cases import Recording, dump_cases
+    from ns_reasoner_ros.evaluation.cases import Recording
+    from ns_reasoner_ros.evaluation.deeds import last_moment
     from ns_reasoner_ros.evaluation.files import check_outputs, write_text
     from ns_reasoner_ros.evaluation.generation import generate_cases
     from ns_reasoner_ros.evaluation.labels import load_labels
+    from ns_reasoner_ros.sources.open import open_source
     from ns_reasoner_ros.world.file import is_world_file, load_world, save_world
 
     recording = Recording(source, topic)
-    duration_sec = _duration_sec(source, topic)
+    if is_world_file(source):
+        snapshot = load_world(source).snapshot()
+        duration_sec = last_moment(snapshot) if snapshot.coverage.observed else None
+    else:
+        duration_sec = open_source(source, topic=topic).duration_sec
     truth = load_world(labels) if is_world_file(labels) else load_labels(labels, duration_sec)
     in_place = labels.resolve() in (recording.truth_path.resolve(), source.resolve())
     outputs = [output] if in_place else [output, recording.truth_path]
@@ -44,16 +50,5 @@ def cases(
     if not in_place:
         save_world(truth, recording.truth_path)
         notices.print(f"Wrote the true world to {recording.truth_path}")
-    write_text(output, dump_cases(generated))
+    write_text(output, "".join(case.model_dump_json(exclude_defaults=True) + "\n" for case in generated))
     notices.print(f"Wrote {len(generated)} cases to {output}")
-
-
-def _duration_sec(source: Path, topic: str | None) -> float | None:
-    from ns_reasoner_ros.evaluation.deeds import last_moment
-    from ns_reasoner_ros.sources.open import open_source
-    from ns_reasoner_ros.world.file import is_world_file, load_world
-
-    if not is_world_file(source):
-        return open_source(source, topic=topic).duration_sec
-    snapshot = load_world(source).snapshot()
-    return last_moment(snapshot) if snapshot.coverage.observed else None

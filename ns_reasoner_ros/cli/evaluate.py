@@ -13,11 +13,11 @@ from ns_reasoner_ros.cli.options import Config
 from ns_reasoner_ros.errors import ReasonerError
 
 if TYPE_CHECKING:
-    from ns_reasoner_ros.evaluation.cases import Case, Recording
-    from ns_reasoner_ros.evaluation.observer import Observer
-    from ns_reasoner_ros.evaluation.results import CaseResult, Results
-    from ns_reasoner_ros.evaluation.run import Replay, Scored
-    from ns_reasoner_ros.perception.scene import Scene
+    from rich.progress import Progress
+
+    from ns_reasoner_ros.evaluation.cases import Case, Suite
+    from ns_reasoner_ros.evaluation.run import Replay
+    from ns_reasoner_ros.evaluation.workers import Replays
     from ns_reasoner_ros.settings import Settings
     from ns_reasoner_ros.sources.frame import Frame
 
@@ -52,7 +52,8 @@ def evaluate(
     from ns_reasoner_ros.evaluation.cases import by_recording, files_of, load_cases
     from ns_reasoner_ros.evaluation.files import check_outputs, write_text
     from ns_reasoner_ros.evaluation.junit import junit_xml
-    from ns_reasoner_ros.evaluation.results import Scorebook, load_baseline
+    from ns_reasoner_ros.evaluation.results import load_baseline, outcomes_of, results_of
+    from ns_reasoner_ros.evaluation.summary import findings, flip_lines, table_lines
     from ns_reasoner_ros.settings import load_settings
 
     if scheduler is not None and not scheduler.strip():
@@ -64,78 +65,68 @@ def evaluate(
     groups = by_recording(cases, cases_file.parent)
     check_outputs([answers, results_file, junit], [cases_file, config, baseline, *files_of(groups)])
     earlier = load_baseline(baseline) if baseline else None
-    settings, book = load_settings(config), Scorebook(cases)
-    for scored in _score_all(settings, groups, jobs, scheduler, use_cache=not no_cache):
-        book.add(scored)
-    scores = book.results(settings)
-    _print_scores(scores)
-    if earlier is not None:
-        _print_flips(earlier, scores)
+    settings = load_settings(config)
+    arriving = replay_all(settings, groups, use_cache=not no_cache, jobs=jobs, scheduler=scheduler)
+    replays = [replay.without_worlds() for replay in arriving]
+    scores, outcomes = results_of(cases, replays, settings), outcomes_of(cases, replays)
+    lines = [*table_lines(scores), *(f"{name}: {text}" for name, text in findings(scores))]
+    for line in lines if earlier is None else lines + flip_lines(earlier, scores.cases):
+        results.print(line)
     if answers:
-        lines = (json.dumps({"id": it.case.id, **it.answer.to_dict()}) + "\n" for it in book.outcomes())
-        write_text(answers, "".join(lines))
+        records = ({"id": outcome.case.id, **outcome.answer.to_dict()} for outcome in outcomes)
+        write_text(answers, "".join(json.dumps(record) + "\n" for record in records))
     if results_file:
         write_text(results_file, json.dumps(scores.model_dump(mode="json"), indent=1) + "\n")
     if junit:
-        write_text(junit, junit_xml(book.outcomes()))
-    fail_if_unread(scores, len(groups))
+        write_text(junit, junit_xml(outcomes))
+    fail_if_unread(replays)
     right = scores.overall.right
     if min_right is not None and 100 * right.count < min_right * right.of:
         raise ReasonerError(f"{right} is right, under {min_right:g}%. `ns-reasoner report` shows why.")
 
 
-def _score_all(
-    settings: "Settings",
-    groups: "dict[Recording, list[Case]]",
-    jobs: int,
-    scheduler: str | None,
-    *,
-    use_cache: bool,
-) -> Iterator["Scored"]:
-    from ns_reasoner_ros.evaluation.cluster import score_on_cluster
-    from ns_reasoner_ros.evaluation.observer import Observer
-    from ns_reasoner_ros.evaluation.processes import score_in_processes
-
-    if scheduler is not None:
-        spread = score_on_cluster(scheduler, settings, groups, use_cache=use_cache)
-    elif jobs > 1:
-        spread = score_in_processes(jobs, settings, groups, use_cache=use_cache)
-    else:
-        yield from (it.scored() for it in replay_all(Observer(settings, use_cache=use_cache), groups))
-        return
-    with progress_bar() as progress, closing(spread):
-        overall = progress.add_task("Cases", total=sum(map(len, groups.values())))
-        for scored in spread:
-            if scored.error:
-                notices.print(scored.error, style="red")
-            yield scored
-            progress.advance(overall, len(scored.outcomes))
-
-
-def replay_all(observer: "Observer", groups: "dict[Recording, list[Case]]") -> Iterator["Replay"]:
-    """One bar counts the cases, and another follows the recording that is being perceived."""
-    from ns_reasoner_ros.evaluation.run import replay_cases
+def replay_all(
+    settings: "Settings", suite: "Suite", *, use_cache: bool, jobs: int = 1, scheduler: str | None = None
+) -> Iterator["Replay"]:
+    """Replays each recording under a bar that counts the cases. Only one process's replays have worlds."""
+    from ns_reasoner_ros.evaluation.workers import replay_in_processes, replay_on_cluster
 
     with progress_bar() as progress:
-        overall = progress.add_task("Cases", total=sum(map(len, groups.values())))
-        watching = progress.add_task("", visible=False)
+        overall = progress.add_task("Cases", total=sum(map(len, suite.values())))
+        if scheduler is not None:
+            replays = replay_on_cluster(scheduler, settings, suite, use_cache=use_cache)
+        elif jobs > 1:
+            replays = replay_in_processes(jobs, settings, suite, use_cache=use_cache)
+        else:
+            replays = _replay_here(progress, settings, suite, use_cache=use_cache)
+        with closing(replays):
+            for replay in replays:
+                if replay.error:
+                    notices.print(replay.error, style="red")
+                yield replay
+                progress.advance(overall, len(replay.outcomes))
 
-        def follow(frame: "Frame", _scene: "Scene", duration_sec: float | None) -> None:
-            progress.update(watching, completed=frame.stamp, total=duration_sec, visible=True)
 
-        for recording, cases in groups.items():
-            progress.reset(watching, description=f"Watching {recording.path.name}", visible=False)
-            replay = replay_cases(observer, recording, cases, follow)
-            if replay.error:
-                notices.print(replay.error, style="red")
-            yield replay
-            progress.advance(overall, len(cases))
+def _replay_here(progress: "Progress", settings: "Settings", suite: "Suite", *, use_cache: bool) -> "Replays":
+    """A second bar follows the recording that is being perceived."""
+    from ns_reasoner_ros.evaluation.observer import Observer
+    from ns_reasoner_ros.evaluation.run import replay_cases
+
+    observer, watching = Observer(settings, use_cache=use_cache), progress.add_task("", visible=False)
+
+    def follow(frame: "Frame", _scene: object, duration_sec: float | None) -> None:
+        progress.update(watching, completed=frame.stamp, total=duration_sec, visible=True)
+
+    for recording, cases in suite.items():
+        progress.reset(watching, description=f"Watching {recording.path.name}", visible=False)
+        yield replay_cases(observer, recording, cases, follow)
 
 
-def fail_if_unread(scores: "Results", source_count: int) -> None:
-    if scores.errors:
+def fail_if_unread(replays: list["Replay"]) -> None:
+    """Ends the command with an error if any source could not be read."""
+    if unread := sum(bool(replay.error) for replay in replays):
         raise ReasonerError(
-            f"{len(scores.errors)} of {source_count} sources could not be read, so their cases were not "
+            f"{unread} of {len(replays)} sources could not be read, so their cases were not "
             "answered. Correct them as told above."
         )
 
@@ -148,25 +139,3 @@ def _check_threshold(min_right: float | None, cases: list["Case"]) -> None:
         raise ReasonerError(f"--min-right is a percentage, not {min_right:g}. For nine in ten, give 90.")
     if all(case.answer is None for case in cases):
         raise ReasonerError('No case carries an "answer", so --min-right has nothing to check. Add some.')
-
-
-def _print_scores(scores: "Results") -> None:
-    from ns_reasoner_ros.evaluation.summary import findings, table_lines
-
-    if not scores.by_type:
-        results.print(f'None of the {len(scores.cases)} cases carries an "answer", so none is scored.')
-    for line in table_lines(scores):
-        results.print(line)
-    for name, text in findings(scores):
-        results.print(f"{name}: {text}")
-
-
-def _print_flips(earlier: list["CaseResult"], scores: "Results") -> None:
-    from ns_reasoner_ros.evaluation.results import find_flips
-    from ns_reasoner_ros.evaluation.summary import flip_line
-
-    flips = find_flips(earlier, scores.cases)
-    new = len({(it.id, it.question) for it in scores.cases} - {(it.id, it.question) for it in earlier})
-    results.print(f"Flipped since the baseline: {len(flips)}" + (f" ({new} not in it)" if new else ""))
-    for flip in flips:
-        results.print(f"  {flip_line(flip)}")

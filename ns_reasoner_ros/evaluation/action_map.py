@@ -1,7 +1,7 @@
 """Mean average precision of perceived actions against true ones, matched by temporal IoU."""
 
 from collections import Counter, defaultdict
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from statistics import fmean
 
 from ns_reasoner_ros.evaluation.deeds import Deed, deeds_of, main_verb, noun_covers
@@ -15,13 +15,15 @@ _FAIR_NAME = 0.5
 
 
 class ActionScore(Schema):
+    """Average precision at one IoU threshold: for each verb, and their mean."""
+
     iou: float
     mean: float
     by_verb: dict[str, float]
 
 
 @dataclass(frozen=True)
-class Detection:
+class _Detection:
     verb: str
     confidence: float
     hit_at: frozenset[float]
@@ -32,11 +34,11 @@ class Detection:
 class ActionMatches:
     """One recording's part in the score."""
 
-    true_counts: Counter[str] = field(default_factory=Counter)
-    detections: tuple[Detection, ...] = ()
+    true_counts: Counter[str]
+    detections: tuple[_Detection, ...]
 
 
-def temporal_iou(first: Deed, second: Deed) -> float:
+def _temporal_iou(first: Deed, second: Deed) -> float:
     starts, ends = zip(_widened(first), _widened(second), strict=True)
     return max(min(ends) - max(starts), 0.0) / (max(ends) - min(starts))
 
@@ -52,17 +54,19 @@ def match_actions(world: World, truth: World) -> ActionMatches:
     labelled = {main_verb(verb) for search in searches or () for verb in search.looked_for.verbs}
     taken: set[tuple[float, int]] = set()
     detections = []
-    for deed in sorted(deeds_of(world.snapshot()), key=lambda it: -it.confidence):
+    for deed in sorted(deeds_of(world.snapshot()), key=lambda deed: -deed.confidence):
         verb = main_verb(deed.verb)
         if searches is not None and verb not in labelled:
             continue
-        overlaps = [(temporal_iou(deed, it), n) for n, it in enumerate(true_deeds) if _same_deed(deed, it)]
+        overlaps = [
+            (_temporal_iou(deed, true), n) for n, true in enumerate(true_deeds) if _same_deed(deed, true)
+        ]
         hit_at = set()
         for threshold in IOU_THRESHOLDS:
             if free := [(iou, n) for iou, n in overlaps if iou >= threshold and (threshold, n) not in taken]:
                 taken.add((threshold, max(free)[1]))
                 hit_at.add(threshold)
-        detections.append(Detection(verb, deed.confidence, frozenset(hit_at)))
+        detections.append(_Detection(verb, deed.confidence, frozenset(hit_at)))
     return ActionMatches(Counter(main_verb(deed.verb) for deed in true_deeds), tuple(detections))
 
 
@@ -76,16 +80,16 @@ def _same_deed(perceived: Deed, true: Deed) -> bool:
 
 
 def score_actions(recordings: list[ActionMatches]) -> list[ActionScore]:
+    """Pools the recordings into a score at each threshold, or none if there is no true action."""
     true_counts = sum((matches.true_counts for matches in recordings), Counter[str]())
-    ranked: defaultdict[str, list[Detection]] = defaultdict(list)
-    for detection in sorted(
-        (it for each in recordings for it in each.detections), key=lambda it: -it.confidence
-    ):
+    ranked: defaultdict[str, list[_Detection]] = defaultdict(list)
+    detections = (detection for matches in recordings for detection in matches.detections)
+    for detection in sorted(detections, key=lambda detection: -detection.confidence):
         ranked[detection.verb].append(detection)
     scores = []
     for threshold in IOU_THRESHOLDS if true_counts else ():
         by_verb = {
-            verb: round(average_precision([threshold in it.hit_at for it in ranked[verb]], count), 4)
+            verb: round(average_precision([threshold in found.hit_at for found in ranked[verb]], count), 4)
             for verb, count in sorted(true_counts.items())
         }
         scores.append(ActionScore(iou=threshold, mean=round(fmean(by_verb.values()), 4), by_verb=by_verb))

@@ -4,7 +4,7 @@ import hashlib
 import json
 import logging
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
@@ -23,8 +23,8 @@ from ns_reasoner_ros.world.file import load_world, save_world
 from ns_reasoner_ros.world.privacy import make_private_folder
 from ns_reasoner_ros.world.world import World
 
-_PACKAGE = Path(__file__).parents[1]
-_PERCEIVING_CODE = ("perception", "inference", "sources", "world", "maps/pictures", "learned/videoqa")
+_PERCEIVING = ("perception", "inference", "sources", "world", "maps/pictures", "learned/videoqa")
+CODE_FOLDERS = [Path(__file__).parents[1] / name for name in _PERCEIVING]
 _CHUNK_BYTES = 1 << 20
 MAX_BYTES = 1e9
 MAX_AGE_SEC = 30 * 86_400
@@ -33,6 +33,7 @@ logger = logging.getLogger(__name__)
 
 
 def content_hash(paths: Iterable[Path]) -> str:
+    """One SHA-256 of the contents of these files, in their order."""
     digest = hashlib.sha256()
     for path in paths:
         try:
@@ -56,6 +57,7 @@ class Perception(Schema):
 
 
 def perception_of(settings: Settings) -> Perception:
+    """The back end, models, vocabulary and code that these settings would perceive with."""
     from ns_reasoner_ros.inference import backend
 
     found = backend.provenance(settings.inference)
@@ -64,8 +66,8 @@ def perception_of(settings: Settings) -> Perception:
         # An engine that gave wrong numbers in FP16 was rebuilt in FP32, which only the engine knows.
         loaded = backend.load_backend(settings.inference)
         engines = (loaded.detector, loaded.appearance, loaded.features)
-        precision = "+".join(sorted({each.precision for each in engines}))
-    code = (path for name in _PERCEIVING_CODE for path in sorted((_PACKAGE / name).rglob("*.py")))
+        precision = "+".join(sorted({engine.precision for engine in engines}))
+    code = (path for folder in CODE_FOLDERS for path in sorted(folder.rglob("*.py")))
     return Perception(
         backend=found.backend,
         precision=precision,
@@ -76,37 +78,35 @@ def perception_of(settings: Settings) -> Perception:
 
 
 class WorldCache:
+    """A private folder of perceived worlds, bounded in size and in age."""
+
     def __init__(self, settings: Settings, perception: Perception) -> None:
-        self._settings = settings
-        self._perception = perception
-        self.folder = user_cache_path("ns_reasoner") / "worlds"
+        self._settings, self._perception = settings, perception
+        self._folder = user_cache_path("ns_reasoner") / "worlds"
         self._prune()
 
-    def place_of(self, recording: Recording) -> Path:
+    def world_of(self, recording: Recording, perceive: Callable[[], World]) -> World:
+        """The world that is kept for it, or else what `perceive` gives, which is then kept."""
         files = recording.content_files()
         names = [file.name for file in files if is_picture(file)]  # They give the times.
         key = json.dumps([self._setup, content_hash(files), names, recording.topic])
-        return self.folder / f"{hashlib.sha256(key.encode()).hexdigest()[:32]}.json"
-
-    def load(self, place: Path) -> World | None:
-        try:
+        place = self._folder / f"{hashlib.sha256(key.encode()).hexdigest()[:32]}.json"
+        with suppress(ReasonerError):  # Absent or damaged: either way it is perceived again.
             return load_world(place)
-        except ReasonerError:  # Absent or damaged: either way it is perceived again.
-            return None
-
-    def store(self, place: Path, world: World) -> None:
+        world = perceive()
         try:
-            make_private_folder(self.folder)
+            make_private_folder(self._folder)
             save_world(world, place)
             self._prune()
         except (OSError, ReasonerError) as error:
             logger.warning("Going on without the cache: %s", error)
+        return world
 
     def _prune(self) -> None:
         """The oldest go first. Other processes may be at it too."""
         worlds = []
         with suppress(OSError):
-            for path in self.folder.glob("*.json"):
+            for path in self._folder.glob("*.json"):
                 with suppress(OSError):
                     status = path.stat()
                     worlds.append((status.st_mtime, status.st_size, path))
@@ -133,7 +133,6 @@ def _named_files(settings: Settings) -> Iterator[Path]:
         if name and name != EXTERNAL:
             yield Path(name).expanduser()
     yield from sorted(SHIPPED_DIR.glob("*.onnx"))
-    for folder in filter(
-        None, (settings.scene.trained_model, settings.scene.upright_model, settings.actions.trained_model)
-    ):
+    trained = (settings.scene.trained_model, settings.scene.upright_model, settings.actions.trained_model)
+    for folder in filter(None, trained):
         yield from sorted(Path(folder).expanduser().glob("*.onnx"))

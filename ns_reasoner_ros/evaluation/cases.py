@@ -15,7 +15,7 @@ from ns_reasoner_ros.reasoning.answer import Question
 from ns_reasoner_ros.schema import Schema, validate
 from ns_reasoner_ros.sources.open import pictures_in
 
-TRUTH_SUFFIX = ".truth.json"
+_TRUTH_SUFFIX = ".truth.json"
 _BAG_FILES = (".mcap", ".db3", ".zstd", ".bag", ".yaml")
 
 logger = logging.getLogger(__name__)
@@ -27,24 +27,26 @@ def _as_text(value: object) -> object:
     return str(value).removesuffix(".0") if isinstance(value, int | float) else value
 
 
-Text = Annotated[str, BeforeValidator(_as_text)]
+_Text = Annotated[str, BeforeValidator(_as_text)]
 
 Rule = Literal["interaction", "before", "after", "while", "and", "xor", "choose", "first", "last", "count"]
 """How a question is composed of its parts, and so which answers to them it commits to."""
 
 
 class Case(Schema):
+    """One line of a cases file."""
+
     # People keep their own notes in such files.
     model_config = ConfigDict(extra="ignore")
 
     id: str | StrictInt | bool | float
     source: str = Field(pattern=r"^[^\x00]+$")
     question: str
-    answer: Text | None = None
-    choices: tuple[Text, ...] | None = None
+    answer: _Text | None = None
+    choices: tuple[_Text, ...] | None = None
     window: tuple[float | None, float | None] | None = None
     suppose: str | None = None
-    type: Text | None = None
+    type: _Text | None = None
     topic: str | None = None
     parts: tuple[str | StrictInt, ...] = ()
     """The ids of its direct sub-questions."""
@@ -81,7 +83,7 @@ class Recording:
     @property
     def truth_path(self) -> Path:
         """Where its true world lies, if it has one: run.truth.json for run.mcap or the bag folder run/."""
-        return self._whole.parent / (self.name + TRUTH_SUFFIX)
+        return self._whole.parent / (self.name + _TRUTH_SUFFIX)
 
     def content_files(self) -> list[Path]:
         if not self._whole.is_dir():
@@ -95,15 +97,18 @@ class Recording:
         return path.resolve() if path.name in ("", "..") else path
 
 
+Suite = dict[Recording, list[Case]]
+
+
 def files_of(recordings: Iterable[Recording]) -> list[Path]:
     """Everything that a run reads for them, and so must not write."""
-    return [path for it in recordings for path in (*it.content_files(), it.truth_path)]
+    return [path for recording in recordings for path in (*recording.content_files(), recording.truth_path)]
 
 
-def by_recording(cases: list[Case], folder: Path) -> dict[Recording, list[Case]]:
-    """`folder` is what the sources are relative to. Two spellings of one path are one recording."""
+def by_recording(cases: list[Case], folder: Path) -> Suite:
+    """Groups cases by their source, relative to `folder`. Two spellings of one path are one recording."""
     recordings: dict[tuple[Path, str | None], Recording] = {}
-    groups: dict[Recording, list[Case]] = {}
+    groups: Suite = {}
     for case in cases:
         path = folder / Path(case.source).expanduser()
         topic = case.topic or None
@@ -113,6 +118,7 @@ def by_recording(cases: list[Case], folder: Path) -> dict[Recording, list[Case]]
 
 
 def load_cases(path: Path) -> list[Case]:
+    """Reads a cases file, and names the line and the field of a mistake."""
     cases: list[Case] = []
     line_of: dict[str, int] = {}
     unknown_fields: set[str] = set()
@@ -122,10 +128,8 @@ def load_cases(path: Path) -> list[Case]:
         place = f"{path}, line {number}"
         content = json_object(line, place)
         case = validate(Case, content, place)
-        if case.key in line_of:
-            raise ReasonerError(
-                f'Correct {place}: id: "{case.id}" is already used on line {line_of[case.key]}'
-            )
+        if first := line_of.get(case.key):
+            raise ReasonerError(f'Correct {place}: id: "{case.id}" is already used on line {first}')
         unknown_fields |= content.keys() - Case.model_fields.keys()
         line_of[case.key] = number
         cases.append(case)
@@ -133,19 +137,15 @@ def load_cases(path: Path) -> list[Case]:
         raise ReasonerError(f'{path} has no cases. Give each a line with "id", "source" and "question".')
     for case in cases:
         if missing := [part for part in case.parts if str(part) not in line_of]:
-            raise ReasonerError(
-                f'Correct {path}, line {line_of[case.key]}: parts: no case has the id "{missing[0]}"'
-            )
+            place = f"{path}, line {line_of[case.key]}"
+            raise ReasonerError(f'Correct {place}: parts: no case has the id "{missing[0]}"')
     if unknown_fields:
         logger.warning("Ignoring these fields in %s: %s", path, ", ".join(sorted(unknown_fields)))
     return cases
 
 
-def dump_cases(cases: list[Case]) -> str:
-    return "".join(case.model_dump_json(exclude_defaults=True) + "\n" for case in cases)
-
-
 def json_object(line: str, place: str) -> dict[str, object]:
+    """Parses one line of JSON. `place` says where it is from, for the error."""
     remedy = "Write each case as one JSON object on one line."
     try:
         content = json.loads(line)

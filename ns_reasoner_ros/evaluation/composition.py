@@ -13,6 +13,8 @@ _NEED_ALL_PARTS = ("interaction", "before", "after", "while", "and")
 
 
 class Composition(Schema):
+    """The compositional metrics of a run."""
+
     ca: Share
     """Right, among questions whose parts were all right."""
     rwr: Share
@@ -24,32 +26,29 @@ class Composition(Schema):
 
 
 def score_composition(outcomes: list[Outcome]) -> Composition | None:
+    """Scores the cases that have parts, or gives None if there are none."""
     by_key = {outcome.case.key: outcome for outcome in outcomes}
     right_by_missed_parts: defaultdict[int, list[bool]] = defaultdict(list)
     checks: defaultdict[str, list[bool]] = defaultdict(list)
     composed = [outcome for outcome in outcomes if outcome.case.parts]
     for whole in composed:
         parts = [by_key[str(part)] for part in whole.case.parts]
-        if all(it.verdict is not Verdict.UNSCORED for it in (whole, *parts)):
-            right_by_missed_parts[sum(it.is_miss for it in parts)].append(whole.verdict is Verdict.RIGHT)
+        if all(outcome.verdict is not Verdict.UNSCORED for outcome in (whole, *parts)):
+            right_by_missed_parts[sum(part.is_miss for part in parts)].append(whole.verdict is Verdict.RIGHT)
         for rule, holds in _consistency_checks(whole, [_said(part) for part in parts]):
             checks[rule].append(holds)
     if not composed:
         return None
-    ca = _share(right_by_missed_parts.pop(0, []))
-    rwr = _share([right for group in right_by_missed_parts.values() for right in group])
+    ca = Share.of_flags(right_by_missed_parts.pop(0, []))
+    rwr = Share.of_flags([right for group in right_by_missed_parts.values() for right in group])
     return Composition(
         ca=ca,
         rwr=rwr,
-        rwr_n={count: _share(group) for count, group in sorted(right_by_missed_parts.items())},
+        rwr_n={count: Share.of_flags(group) for count, group in sorted(right_by_missed_parts.items())},
         delta=None if ca.value is None or rwr.value is None else round(rwr.value - ca.value, 4),
         ic=round(fmean(map(fmean, checks.values())), 4) if checks else None,
-        ic_by_rule={rule: _share(group) for rule, group in sorted(checks.items())},
+        ic_by_rule={rule: Share.of_flags(group) for rule, group in sorted(checks.items())},
     )
-
-
-def _share(flags: list[bool]) -> Share:
-    return Share(count=sum(flags), of=len(flags))
 
 
 def _said(outcome: Outcome) -> str | None:

@@ -10,6 +10,8 @@ from ns_reasoner_ros.world.snapshot import Snapshot
 
 @dataclass(frozen=True)
 class Deed:
+    """An action with its entities looked up, and with both of its times."""
+
     actor: Entity
     verb: str
     thing: Entity | None
@@ -29,22 +31,24 @@ class Deed:
 
 
 def main_verb(verb: str) -> str:
+    """The one word that stands for a verb's forms and synonyms."""
     return main_word("verbs", base_form(plain(verb)))
 
 
 def main_noun(noun: str) -> str:
+    """The one word that stands for a noun's forms and synonyms."""
     return main_word("nouns", singular(plain(noun)))
 
 
 def verb_covers(general: str, specific: str) -> bool:
     """Whether doing `specific` may be a way of doing `general`, as to carry is to hold."""
     entry = verb_entry(general)
-    return bool(entry.scope) or main_verb(specific) in map(
-        main_verb, (general, *entry.includes, *entry.loosely)
-    )
+    ways = map(main_verb, (general, *entry.includes, *entry.loosely))
+    return bool(entry.scope) or main_verb(specific) in ways
 
 
 def noun_covers(general: str, specific: str) -> bool:
+    """Whether `specific` names a kind of `general`, as a chair is a seat."""
     wanted, seen, waiting = main_noun(specific), set(), [main_noun(general)]
     while waiting:
         noun = waiting.pop()
@@ -57,6 +61,7 @@ def noun_covers(general: str, specific: str) -> bool:
 
 
 def last_moment(snapshot: Snapshot) -> float:
+    """The latest time that a fact or the coverage mentions."""
     times = [time for fact in snapshot.facts() for time in (fact.start, fact.end) if time is not None]
     return max([*times, *(span.end for span in snapshot.coverage.observed or ())], default=0.0)
 
@@ -74,7 +79,7 @@ def deeds_of(snapshot: Snapshot) -> list[Deed]:
             fact.start or 0.0,
             end_of_world if fact.end is None else fact.end,
             fact.confidence,
-            tuple(entities[each] for ids in fact.roles.values() for each in ids),
+            tuple(entities[entity_id] for ids in fact.roles.values() for entity_id in ids),
         )
 
     timed = [fact for fact in snapshot.facts() if fact.start is not None and plain(fact.predicate)]
@@ -82,9 +87,8 @@ def deeds_of(snapshot: Snapshot) -> list[Deed]:
     for fact in timed:
         if fact.kind is FactKind.RELATION and plain(fact.predicate).split()[0].endswith("ing"):
             deed = deed_of(fact)
-            twins = (
-                it for it in deeds if (it.actor, it.verb, it.thing) == (deed.actor, deed.verb, deed.thing)
-            )
+            same = (deed.actor, deed.verb, deed.thing)
+            twins = (other for other in deeds if (other.actor, other.verb, other.thing) == same)
             if not any(twin.overlap_sec(deed) >= 0 for twin in twins):
                 deeds.append(deed)
     return sorted(deeds, key=lambda deed: deed.start)

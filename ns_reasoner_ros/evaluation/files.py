@@ -8,6 +8,7 @@ from ns_reasoner_ros.errors import ReasonerError
 
 
 def read_text(path: Path) -> str:
+    """The text of a UTF-8 file, with or without a byte order mark."""
     try:
         return path.read_text(encoding="utf-8-sig")
     except OSError as error:
@@ -19,7 +20,7 @@ def read_text(path: Path) -> str:
 
 
 def check_outputs(outputs: Iterable[Path | None], inputs: Iterable[Path | None]) -> None:
-    """Call this before long work, so that a mistake in a path costs nothing."""
+    """Refuses an output that cannot be written or is an input. Call it before long work."""
     taken = {path.resolve() for path in inputs if path}
     for path in filter(None, outputs):
         if path.resolve() in taken:
@@ -34,6 +35,7 @@ def check_outputs(outputs: Iterable[Path | None], inputs: Iterable[Path | None])
 
 
 def write_text(path: Path, text: str) -> None:
+    """Writes a UTF-8 file, or says why it cannot."""
     try:
         path.write_text(text, encoding="utf-8", errors="replace")
     except OSError as error:

@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from hashlib import sha256
-from itertools import islice, permutations
+from itertools import islice, pairwise, permutations
 
 from ns_reasoner_ros.evaluation.cases import Case, Rule
 from ns_reasoner_ros.evaluation.deeds import Deed, deeds_of, main_noun, main_verb, noun_covers, verb_covers
@@ -19,23 +19,13 @@ from ns_reasoner_ros.world.world import World
 DISTRACTORS = ("cup", "book", "phone", "box", "bag", "bottle", "towel", "laptop", "shoe", "banana")
 """Objects for questions whose answer is no, where the labels' own give too few."""
 
-MARGIN_SEC = 0.5
+_MARGIN_SEC = 0.5
 """Labels are no more exact than this, so nearer times have no order."""
 
 _VESSELS = ("cup", "mug", "glass", "bottle", "can")
 _MAX_ACTIVITIES = 40
 _MAX_PER_ANSWER = 10
-_WHOLES_FIRST: tuple[Rule, ...] = (
-    "choose",
-    "first",
-    "last",
-    "count",
-    "before",
-    "after",
-    "while",
-    "and",
-    "xor",
-)
+_WHOLES_FIRST = ("choose", "first", "last", "count", "before", "after", "while", "and", "xor")
 
 
 @dataclass(frozen=True)
@@ -62,12 +52,12 @@ class _Draft:
 
 
 def generate_cases(truth: World, source: str, name: str, topic: str | None = None) -> list[Case]:
-    """Ids are `name` and a hash of the question, so they outlast a change to the labels."""
+    """Cases about a true world. An id is `name` and a hash of the question, to outlast changed labels."""
     deeds = deeds_of(truth.snapshot())
     done = _done(deeds)
     activities = [*done, *_never_done(done, deeds)]
-    writer = _Writer(deeds)
-    candidates: defaultdict[Rule | None, list[_Draft]] = defaultdict(list)
+    writer = _QuestionWriter(deeds)
+    candidates: defaultdict[str | None, list[_Draft]] = defaultdict(list)
     for draft in writer.composed(activities):
         candidates[draft.rule].append(draft)
     chosen: dict[str, _Draft] = {}
@@ -76,20 +66,17 @@ def generate_cases(truth: World, source: str, name: str, topic: str | None = Non
             _choose(draft, chosen)
     for activity in activities:
         _choose(writer.interaction(activity), chosen)
-
-    def id_of(draft: _Draft) -> str:
-        return f"{name}-{_hash(draft.text)}"
-
+    ids = {text: f"{name}-{_hash(text)}" for text in chosen}
     return [
         Case(
-            id=id_of(draft),
+            id=ids[draft.text],
             source=source,
             topic=topic,
             type=draft.rule or "exists",
             question=draft.text,
             answer=draft.answer,
             rule=draft.rule if draft.parts else None,
-            parts=tuple(map(id_of, draft.parts)),
+            parts=tuple(ids[part.text] for part in draft.parts),
         )
         for draft in chosen.values()
     ]
@@ -105,7 +92,7 @@ def _choose(draft: _Draft, chosen: dict[str, _Draft]) -> None:
     chosen.setdefault(draft.text, draft)
 
 
-def _balanced(rule: Rule, drafts: list[_Draft], chosen: dict[str, _Draft]) -> list[_Draft]:
+def _balanced(rule: str, drafts: list[_Draft], chosen: dict[str, _Draft]) -> list[_Draft]:
     """As many of one answer as of the other, starting with those already needed as parts."""
     ranked = sorted(drafts, key=lambda draft: (draft.text not in chosen, _hash(draft.text)))
     if rule in ("first", "last", "count"):
@@ -120,10 +107,13 @@ def _done(deeds: list[Deed]) -> list[_Activity]:
     groups: defaultdict[tuple[str, str, str], list[Deed]] = defaultdict(list)
     for deed in deeds:
         groups[plain(deed.actor.label), main_verb(deed.verb), main_noun(deed.noun or "")].append(deed)
-    activities = [_Activity(key[0], it[0].verb, it[0].noun, tuple(it)) for key, it in groups.items()]
+    activities = [_Activity(key[0], same[0].verb, same[0].noun, tuple(same)) for key, same in groups.items()]
     activities.sort(key=lambda activity: _hash(activity.phrase))
-    clear = (it for it in activities if sum(_might_mean(it, deed) for deed in deeds) == len(it.deeds))
-    return list(islice(clear, _MAX_ACTIVITIES))
+
+    def is_clear(activity: _Activity) -> bool:
+        return sum(_might_mean(activity, deed) for deed in deeds) == len(activity.deeds)
+
+    return list(islice(filter(is_clear, activities), _MAX_ACTIVITIES))
 
 
 def _might_mean(activity: _Activity, deed: Deed) -> bool:
@@ -135,14 +125,12 @@ def _might_mean(activity: _Activity, deed: Deed) -> bool:
 
 def _never_done(done: list[_Activity], deeds: list[Deed]) -> list[_Activity]:
     """Labelled verbs with other objects: first those in the scene, which are harder to rule out."""
-    verbs = {(it.actor, main_verb(it.verb)): it.verb for it in done if it.noun}
-    own = {main_noun(it.noun): it.noun for it in done if it.noun}
+    verbs = {(activity.actor, main_verb(activity.verb)): activity.verb for activity in done if activity.noun}
+    own = {main_noun(activity.noun): activity.noun for activity in done if activity.noun}
     nouns = {main_noun(noun): noun for noun in DISTRACTORS} | own
-    candidates = [
-        _Activity(actor, verb, noun) for (actor, _), verb in verbs.items() for noun in nouns.values()
-    ]
-    candidates.sort(key=lambda it: (it.noun not in own.values(), _hash(it.phrase)))
-    sure = (it for it in candidates if not any(_comes_near(it, deed) for deed in deeds))
+    untried = [_Activity(actor, verb, noun) for (actor, _), verb in verbs.items() for noun in nouns.values()]
+    untried.sort(key=lambda activity: (activity.noun not in own.values(), _hash(activity.phrase)))
+    sure = (activity for activity in untried if not any(_comes_near(activity, deed) for deed in deeds))
     return list(islice(sure, len(done)))
 
 
@@ -152,15 +140,15 @@ def _comes_near(activity: _Activity, deed: Deed) -> bool:
     same_head = activity.verb.split()[0] == deed.verb.split()[0]
     if not (same_head or verb_covers(*verbs) or verb_covers(*verbs[::-1])):
         return False
-    labels = [thing.label for thing in (deed.thing, *deed.others) if thing]
-    return deed.thing is None or any(noun_covers(noun, it) or noun_covers(it, noun) for it in labels)
+    names = [thing.label for thing in (deed.thing, *deed.others) if thing]
+    return deed.thing is None or any(noun_covers(noun, name) or noun_covers(name, noun) for name in names)
 
 
 def _yes_no(holds: bool) -> str:
     return "yes" if holds else "no"
 
 
-class _Writer:
+class _QuestionWriter:
     """Words each kind of question, and gives its answer and its parts."""
 
     def __init__(self, deeds: list[Deed]) -> None:
@@ -176,7 +164,7 @@ class _Writer:
             yield from self._first_and_last(activity)
         for one, other in permutations(activities, 2):
             # "Did a person A before B?" speaks of one person.
-            if one.actor == other.actor and len({it.actor.id for it in one.deeds + other.deeds}) <= 1:
+            if one.actor == other.actor and len({deed.actor.id for deed in one.deeds + other.deeds}) <= 1:
                 yield from self._logic(one, other)
                 if one.deeds and other.deeds:
                     yield from self._order(one, other)
@@ -190,16 +178,14 @@ class _Writer:
         return _Draft(text, _yes_no(bool(activity.deeds)), "interaction", tuple(parts))
 
     def _who(self, activity: _Activity) -> str:
-        return (
-            with_article(activity.actor) if len(self._actors[activity.actor]) > 1 else f"the {activity.actor}"
-        )
+        is_one_of_several = len(self._actors[activity.actor]) > 1
+        return with_article(activity.actor) if is_one_of_several else f"the {activity.actor}"
 
     def _with_anything(self, activity: _Activity) -> _Draft:
         return _Draft(f"Did {self._who(activity)} {activity.verb} anything?", "yes")
 
     def _count(self, activity: _Activity) -> Iterator[_Draft]:
-        pairs = zip(activity.deeds, activity.deeds[1:], strict=False)
-        if all(one.overlap_sec(other) <= -MARGIN_SEC for one, other in pairs):
+        if all(one.overlap_sec(other) <= -_MARGIN_SEC for one, other in pairwise(activity.deeds)):
             text = f"How many times did {self._who(activity)} {activity.phrase}?"
             yield _Draft(text, str(len(activity.deeds)), "count", (self.interaction(activity),))
 
@@ -207,14 +193,13 @@ class _Writer:
         if not (activity.noun and activity.deeds) or len(self._actors[activity.actor]) > 1:
             return
         with_any_object = _Activity(activity.actor, activity.verb, None)
-        rivals = [
-            it.start for it in self._deeds if _might_mean(with_any_object, it) and it not in activity.deeds
-        ]
+        alike = (deed for deed in self._deeds if _might_mean(with_any_object, deed))
+        rivals = [deed.start for deed in alike if deed not in activity.deeds]
         asked = f"What did {self._who(activity)} {activity.verb}"
         parts = (self._with_anything(activity), self.interaction(activity))
-        if rivals and activity.deeds[0].start <= min(rivals) - MARGIN_SEC:
+        if rivals and activity.deeds[0].start <= min(rivals) - _MARGIN_SEC:
             yield _Draft(f"{asked} first?", activity.noun, "first", parts)
-        if rivals and activity.deeds[-1].start >= max(rivals) + MARGIN_SEC:
+        if rivals and activity.deeds[-1].start >= max(rivals) + _MARGIN_SEC:
             yield _Draft(f"{asked} last?", activity.noun, "last", parts)
 
     def _logic(self, one: _Activity, other: _Activity) -> Iterator[_Draft]:
@@ -239,7 +224,7 @@ class _Writer:
         clear = {
             rule: _Draft(asking(rule), _yes_no(lead > 0), rule, parts)
             for rule, lead in leads.items()
-            if abs(lead) >= MARGIN_SEC
+            if abs(lead) >= _MARGIN_SEC
         }
         yield from clear.values()
         before, after = clear.get("before"), clear.get("after")

@@ -12,12 +12,13 @@ _COUNTED = {"tests": "testcase", "failures": "failure", "errors": "error", "skip
 
 
 def junit_xml(outcomes: list[Outcome]) -> str:
+    """A miss is a failure, an unreadable source an error, and an unscored case is skipped."""
     by_source: defaultdict[str, list[Outcome]] = defaultdict(list)
     for outcome in outcomes:
         by_source[outcome.case.source].append(outcome)
     root = ElementTree.Element("testsuites", name="ns-reasoner")
     for source, group in by_source.items():
-        ElementTree.SubElement(root, "testsuite", name=source).extend([_testcase(it) for it in group])
+        ElementTree.SubElement(root, "testsuite", name=source).extend(list(map(_testcase, group)))
     for element in (root, *root):
         for attribute, tag in _COUNTED.items():
             element.set(attribute, str(len(element.findall(f".//{tag}"))))

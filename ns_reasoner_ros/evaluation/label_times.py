@@ -10,7 +10,7 @@ _GROUPED = re.compile(r"([1-9]\d{0,2}([ .,'])\d{3}(?:\2\d{3})*)(?:(?!\2)[.,](\d+
 
 
 class TimeReader:
-    """ "1,250" is read as the file's other times and the recording's length allow, or else refused."""
+    """Reads one file's times. "1,250" is read as the others and the duration allow, or else refused."""
 
     def __init__(self, cells: Iterable[str], duration_sec: float | None) -> None:
         self._duration_sec = duration_sec

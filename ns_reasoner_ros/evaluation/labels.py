@@ -4,8 +4,9 @@ import csv
 import io
 import logging
 import unicodedata
-from dataclasses import dataclass
+from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 from ns_reasoner_ros.errors import ReasonerError
 from ns_reasoner_ros.evaluation.files import read_text
@@ -13,7 +14,7 @@ from ns_reasoner_ros.evaluation.generation import DISTRACTORS
 from ns_reasoner_ros.evaluation.label_times import TimeReader
 from ns_reasoner_ros.reasoning.inflection import base_form, known_verbs, plain
 from ns_reasoner_ros.world.coverage import Coverage, Search
-from ns_reasoner_ros.world.facts import PERSON, Entity, Fact, FactKind, LookedFor
+from ns_reasoner_ros.world.facts import PERSON, TOLD, Entity, Fact, FactKind, LookedFor
 from ns_reasoner_ros.world.world import World
 
 _HEADINGS = {
@@ -32,46 +33,38 @@ _PARTICLES = "about around at away back by down for from in into off on onto out
 _END_SLACK_SEC = 1.0
 """People round the last action's end up."""
 
+_Row = dict[str, str]
+"""Its cells by column. Rows are kept by the number of their line."""
+
 logger = logging.getLogger(__name__)
 
 
-@dataclass(frozen=True)
-class _Row:
-    line: int
-    start: str
-    end: str
-    action: str
-    object: str = ""
-    subject: str = ""
-
-
-@dataclass(frozen=True)
-class _Label:
-    subject: str
-    verb: str
-    noun: str
+class _Label(NamedTuple):
     start: float
     end: float
+    verb: str
+    noun: str
+    subject: str
 
 
 def load_labels(path: Path, duration_sec: float | None) -> World:
-    """`duration_sec` is the recording's length, if known, which catches times in the wrong unit."""
+    """The true world of a CSV. The recording's length, if known, catches times in the wrong unit."""
     rows = _read_rows(path)
     if not rows:
         raise ReasonerError(f"{path} has no actions under its heading. Add a row for each.")
-    times = TimeReader((cell for row in rows for cell in (row.start, row.end)), duration_sec)
+    times = TimeReader((row[name] for row in rows.values() for name in ("start", "end")), duration_sec)
     lines: dict[_Label, int] = {}
-    for row in rows:
+    for line, row in rows.items():
         try:
             label = _label_of(row, times, duration_sec)
-            if lines.setdefault(label, row.line) != row.line:
+            if lines.setdefault(label, line) != line:
                 raise ValueError(f"it repeats line {lines[label]}; delete one of them")
         except ValueError as error:
-            raise ReasonerError(f"Correct {path}, line {row.line}: {error}.") from error
-    return _world_of(sorted(lines, key=lambda it: (it.start, it.end, it.verb, it.noun, it.subject)))
+            raise ReasonerError(f"Correct {path}, line {line}: {error}.") from error
+    return _world_of(sorted(lines))
 
 
-def _read_rows(path: Path) -> list[_Row]:
+def _read_rows(path: Path) -> dict[int, _Row]:
     text = unicodedata.normalize("NFKC", read_text(path))
     for delimiter in ",;\t|":
         reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
@@ -93,42 +86,37 @@ def _column_of(heading: str) -> str | None:
     return _COLUMN_OF.get(" ".join(word for word in plain(heading).split() if word not in _HEADING_FILLERS))
 
 
-def _rows_under(headings: list[str], table: list[tuple[int, list[str]]], path: Path) -> list[_Row]:
+def _rows_under(headings: list[str], table: list[tuple[int, list[str]]], path: Path) -> dict[int, _Row]:
     columns = [_column_of(heading) for heading in headings]
     for column in _HEADINGS:
-        if len(rivals := [it for it in headings if _column_of(it) == column]) > 1:
-            raise ReasonerError(
-                f'{path}: "{rivals[0]}" and "{rivals[1]}" both give the {column}. Rename one.'
-            )
+        if len(rivals := [heading for heading in headings if _column_of(heading) == column]) > 1:
+            first, second = rivals[:2]
+            raise ReasonerError(f'{path}: "{first}" and "{second}" both give the {column}. Rename one.')
     if ignored := [heading for heading in headings if heading and not _column_of(heading)]:
         logger.warning("Ignoring these columns of %s: %s", path, ", ".join(ignored))
-    rows = []
+    rows = {}
     for line, cells in table:
         if any(cells[len(headings) :]):
             raise ReasonerError(
                 f"Correct {path}, line {line}: it has more cells than the heading; quote cells with commas."
             )
-        padded = cells + [""] * (len(columns) - len(cells))
-        named = {column: cell for column, cell in zip(columns, padded, strict=False) if column}
+        named = {column: cell for column, cell in zip(columns, cells, strict=False) if column}
         if any(named.values()) and cells != headings:
-            rows.append(_Row(line, **named))
+            rows[line] = dict.fromkeys(_HEADINGS, "") | named
     return rows
 
 
 def _label_of(row: _Row, times: TimeReader, duration_sec: float | None) -> _Label:
-    start, end = (
-        _time_of(name, cell, times, duration_sec) for name, cell in (("start", row.start), ("end", row.end))
-    )
+    start, end = (_time_of(name, row[name], times, duration_sec) for name in ("start", "end"))
     if end < start:
-        raise ValueError(f'the end "{row.end}" is before the start "{row.start}"; swap them')
-    verb, noun = base_form(_words(row.action)), _words(row.object)
+        raise ValueError(f'the end "{row["end"]}" is before the start "{row["start"]}"; swap them')
+    action = row["action"]
+    verb, noun = base_form(_words(action)), _words(row["object"])
     if not verb[:1].isalpha():
-        raise ValueError(f'the action "{row.action}" is not a verb; write one such as "take"')
+        raise ValueError(f'the action "{action}" is not a verb; write one such as "take"')
     if not noun and " " in verb and verb not in known_verbs() and verb.split()[-1] not in _PARTICLES.split():
-        raise ValueError(
-            f'the action "{row.action}" seems to hold its object; put that in an "object" column'
-        )
-    return _Label(_words(row.subject) or PERSON, verb, noun, start, end)
+        raise ValueError(f'the action "{action}" seems to hold its object; put that in an "object" column')
+    return _Label(start, end, verb, noun, _words(row["subject"]) or PERSON)
 
 
 def _time_of(name: str, cell: str, times: TimeReader, duration_sec: float | None) -> float:
@@ -151,27 +139,15 @@ def _words(cell: str) -> str:
 
 def _world_of(labels: list[_Label]) -> World:
     names = dict.fromkeys(label.subject for label in labels)
-    persons = {
-        name: Entity(f"person{n}", PERSON, None if name == PERSON else name)
-        for n, name in enumerate(names, 1)
-    }
     nouns = dict.fromkeys(label.noun for label in labels if label.noun)
-    things = {noun: Entity(f"thing{n}", noun) for n, noun in enumerate(nouns, 1)}
-    facts = [
-        Fact(
-            f"action{n}",
-            FactKind.ACTION,
-            persons[label.subject].id,
-            label.verb,
-            things[label.noun].id if label.noun else None,
-            start=label.start,
-            end=label.end,
-            source="told",
-        )
-        for n, label in enumerate(labels, 1)
-    ]
+    persons = {name: f"person{n}" for n, name in enumerate(names, 1)}
+    things = {noun: f"thing{n}" for n, noun in enumerate(nouns, 1)}
+    entities = [Entity(persons[name], PERSON, None if name == PERSON else name) for name in names]
+    entities += [Entity(things[noun], noun) for noun in nouns]
+    facts = []
+    for number, (start, end, verb, noun, subject) in enumerate(labels, 1):
+        action = Fact(f"action{number}", FactKind.ACTION, persons[subject], verb, things.get(noun))
+        facts.append(replace(action, start=start, end=end, source=TOLD))
     # The labels say nothing of other verbs, so a question about one must not get "no".
     scope = LookedFor(frozenset({PERSON, *nouns, *DISTRACTORS}), frozenset(label.verb for label in labels))
-    return World.of(
-        [*persons.values(), *things.values()], facts, coverage=Coverage(searches=(Search(scope),))
-    )
+    return World.of(entities, facts, coverage=Coverage(searches=(Search(scope),)))

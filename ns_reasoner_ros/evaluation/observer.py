@@ -1,5 +1,6 @@
 """Gives each recording's world, perceiving it only if the cache does not have it."""
 
+from functools import partial
 from typing import TYPE_CHECKING
 
 from ns_reasoner_ros.errors import ReasonerError
@@ -24,6 +25,8 @@ class SetupError(ReasonerError):
 
 
 class Observer:
+    """Holds the models, the cache and the responder that the recordings of one run share."""
+
     def __init__(self, settings: Settings, *, use_cache: bool = True) -> None:
         self.settings, self.responder = settings, Responder(settings)
         self.perception: Perception | None = None
@@ -41,26 +44,12 @@ class Observer:
         diagram = diagram_in(recording.path, threads=self.settings.inference.threads)
         if diagram and diagram.is_the_subject:
             return world_of(diagram)
-        self._prepare()
-        if self._cache is None:
-            return self._perceive(recording, listener)
-        place = self._cache.place_of(recording)
-        world = self._cache.load(place)
-        if world is None:
-            world = self._perceive(recording, listener)
-            self._cache.store(place, world)
-        return world
-
-    def _perceive(self, recording: Recording, listener: "SceneListener | None") -> World:
-        return self._perceiver.observe(recording.path, topic=recording.topic, listener=listener)
-
-    def _prepare(self) -> None:
-        if self.perception:
-            return
-        settings = self.settings
-        try:
-            load_vocabulary(settings.scene.vocabulary)
-            self.perception = perception_of(settings)
-        except ReasonerError as error:
-            raise SetupError(str(error)) from error
-        self._cache = WorldCache(settings, self.perception) if self._use_cache else None
+        if not self.perception:
+            try:
+                load_vocabulary(self.settings.scene.vocabulary)
+                self.perception = perception_of(self.settings)
+            except ReasonerError as error:
+                raise SetupError(str(error)) from error
+            self._cache = WorldCache(self.settings, self.perception) if self._use_cache else None
+        perceive = partial(self._perceiver.observe, recording.path, topic=recording.topic, listener=listener)
+        return self._cache.world_of(recording, perceive) if self._cache else perceive()

@@ -12,7 +12,7 @@ from ns_reasoner_ros.schema import Schema
 _EDGES = (0.0, 0.6, 0.7, 0.8, 0.9, 1.0)
 
 
-class Band(Schema):
+class _Band(Schema):
     least: float
     most: float
     mean_confidence: float
@@ -20,14 +20,15 @@ class Band(Schema):
 
 
 class Reliability(Schema):
-    """Of answers, and of the leanings that were withheld, which show what a lower floor would give."""
+    """How often answers were right at each confidence. Withheld leanings count, to show a lower floor."""
 
-    bands: list[Band]
+    bands: list[_Band]
     brier_score: float
     """The mean squared gap between a confidence and being right. Always saying 0.5 gives 0.25."""
 
 
 def reliability_of(outcomes: Sequence[Outcome]) -> Reliability | None:
+    """The reliability of these outcomes, or None if none was both scored and answered or leant to."""
     claims = [claim for outcome in outcomes if (claim := _claim_of(outcome))]
     if not claims:
         return None
@@ -35,10 +36,8 @@ def reliability_of(outcomes: Sequence[Outcome]) -> Reliability | None:
     for number, (least, most) in enumerate(pairwise(_EDGES)):
         if own := [claim for claim in claims if bisect_right(_EDGES[1:-1], claim[0]) == number]:
             confidences, hits = zip(*own, strict=True)
-            right = Share(count=sum(hits), of=len(own))
-            bands.append(
-                Band(least=least, most=most, mean_confidence=round(fmean(confidences), 4), right=right)
-            )
+            mean = round(fmean(confidences), 4)
+            bands.append(_Band(least=least, most=most, mean_confidence=mean, right=Share.of_flags(hits)))
     brier_score = fmean((confidence - is_right) ** 2 for confidence, is_right in claims)
     return Reliability(bands=bands, brier_score=round(brier_score, 4))
 

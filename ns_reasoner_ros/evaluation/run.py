@@ -2,7 +2,7 @@
 
 import logging
 import traceback
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace
 from enum import Enum
 from typing import TYPE_CHECKING
 
@@ -12,7 +12,6 @@ from ns_reasoner_ros.evaluation.cache import Perception
 from ns_reasoner_ros.evaluation.cases import Case, Recording
 from ns_reasoner_ros.evaluation.observer import Observer, SetupError
 from ns_reasoner_ros.evaluation.scoring import Verdict, judge
-from ns_reasoner_ros.perception.settings import SceneSettings
 from ns_reasoner_ros.reasoning.answer import Answer, Cause, Status
 from ns_reasoner_ros.responding import Responder
 from ns_reasoner_ros.world.file import is_world_file, load_world
@@ -25,6 +24,8 @@ logger = logging.getLogger(__name__)
 
 
 class Blame(str, Enum):
+    """What was at fault in a miss, as the true world shows."""
+
     PERCEPTION = "perception"
     PARSING = "parsing"
     UNLABELLED = "unlabelled"
@@ -32,6 +33,8 @@ class Blame(str, Enum):
 
 @dataclass(frozen=True)
 class Outcome:
+    """A case, the answer that it got, and the verdict on that."""
+
     case: Case
     answer: Answer
     verdict: Verdict
@@ -55,33 +58,25 @@ class Outcome:
 
 @dataclass(frozen=True)
 class Replay:
+    """The outcomes of one recording's cases, and what they came from."""
+
     recording: Recording
     outcomes: list[Outcome]
     world: World | None = None
     truth: World | None = None
-    error: str | None = None
-    """Why the recording, or its true world, could not be read."""
+    matches: ActionMatches | None = None
     perception: Perception | None = None
     """None for a stored world."""
-    scene: SceneSettings = field(default_factory=SceneSettings)
-    """They say which way up its frames are, and when."""
+    error: str | None = None
+    """Why the recording, or its true world, could not be read."""
 
-    def scored(self) -> "Scored":
-        matches = match_actions(self.world, self.truth) if self.world and self.truth else None
-        return Scored(self.outcomes, matches, self.error, self.perception)
-
-
-@dataclass(frozen=True)
-class Scored:
-    """What the results need of a replay: without its worlds, it is small enough to keep and to send."""
-
-    outcomes: list[Outcome]
-    matches: ActionMatches | None
-    error: str | None
-    perception: Perception | None
+    def without_worlds(self) -> "Replay":
+        """Small enough to keep and to send, and all that the results need."""
+        return replace(self, world=None, truth=None)
 
 
 def failed(recording: Recording, cases: list[Case], error: str) -> Replay:
+    """The replay of a recording that could not be read: no case is answered."""
     refusal = Answer(Status.UNKNOWN, error, cause=Cause.BAD_REQUEST)
     outcomes = [Outcome(case, refusal, judge(refusal, case.answer), source_failed=True) for case in cases]
     return Replay(recording, outcomes, error=error)
@@ -90,6 +85,7 @@ def failed(recording: Recording, cases: list[Case], error: str) -> Replay:
 def replay_cases(
     observer: Observer, recording: Recording, cases: list[Case], listener: "SceneListener | None" = None
 ) -> Replay:
+    """Perceives a recording and answers its cases. Only a SetupError is raised."""
     try:
         truth = load_world(recording.truth_path) if recording.truth_path.is_file() else None
         world = observer.world_of(recording, listener)
@@ -98,20 +94,18 @@ def replay_cases(
         raise
     except ReasonerError as error:
         return failed(recording, cases, str(error))
-    except (
-        Exception
-    ) as error:  # Decoders meet all kinds of damage, and the other recordings are still wanted.
+    except Exception as error:  # Decoders meet all kinds of damage, and the other recordings are wanted.
         logger.warning("%s", traceback.format_exc().rstrip())
-        return failed(
-            recording, cases, f"{recording.path} could not be replayed ({error!r}). Check that it plays."
-        )
+        problem = f"{recording.path} could not be replayed ({error!r}). Check that it plays."
+        return failed(recording, cases, problem)
+    matches = match_actions(world, truth) if truth else None
     perception = None if is_world_file(recording.path) else observer.perception
-    return Replay(recording, outcomes, world, truth, perception=perception, scene=observer.settings.scene)
+    return Replay(recording, outcomes, world, truth, matches, perception)
 
 
 def _outcome(responder: Responder, case: Case, world: World, truth: World | None) -> Outcome:
     answer = responder.answer(world, case.to_question())
     outcome = Outcome(case, answer, judge(answer, case.answer))
     if truth is not None and outcome.is_miss:
-        return Outcome(case, answer, outcome.verdict, responder.answer(truth, case.to_question()))
+        return replace(outcome, on_truth=responder.answer(truth, case.to_question()))
     return outcome

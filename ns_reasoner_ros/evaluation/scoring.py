@@ -4,7 +4,7 @@ import math
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from enum import Enum
 
 from pydantic import computed_field
@@ -17,6 +17,8 @@ _ARTICLES = ("a", "an", "the")
 
 
 class Verdict(str, Enum):
+    """How an answer compares with the expected one."""
+
     RIGHT = "right"
     WRONG = "wrong"
     NOT_ANSWERED = "not answered"
@@ -24,19 +26,20 @@ class Verdict(str, Enum):
 
 
 def same_answer(first: str, second: str) -> bool:
-    """Ignores case, articles, end punctuation, hyphens and the order of a comma-separated list."""
-    return _items(first) == _items(second)
+    """Whether they match, but for case, articles, end punctuation, hyphens and the order of a list."""
+    return _phrases(first) == _phrases(second)
 
 
-def _items(answer: str) -> list[str]:
-    items = []
-    for item in unicodedata.normalize("NFKC", answer).casefold().strip().rstrip(".!?;:,").split(","):
-        words = re.sub(r"(?<=\w)-|-(?!\d)", " ", item).split()  # A minus sign is not a hyphen.
-        items.append(" ".join([word for word in words if word not in _ARTICLES] or words))
-    return sorted(items)
+def _phrases(answer: str) -> list[str]:
+    phrases = []
+    for phrase in unicodedata.normalize("NFKC", answer).casefold().strip().rstrip(".!?;:,").split(","):
+        words = re.sub(r"(?<=\w)-|-(?!\d)", " ", phrase).split()  # A minus sign is not a hyphen.
+        phrases.append(" ".join([word for word in words if word not in _ARTICLES] or words))
+    return sorted(phrases)
 
 
 def judge(answer: Answer, expected: str | None) -> Verdict:
+    """The verdict on an answer. With nothing expected, it is unscored."""
     if expected is None:
         return Verdict.UNSCORED
     if answer.status is not Status.ANSWERED:
@@ -54,8 +57,14 @@ def wilson_interval(hits: int, total: int) -> tuple[float, float]:
 
 
 class Share(Schema):
+    """A count out of a total, with its 95% interval."""
+
     count: int
     of: int
+
+    @classmethod
+    def of_flags(cls, flags: Sequence[bool]) -> "Share":
+        return cls(count=sum(flags), of=len(flags))
 
     @property
     def value(self) -> float | None:
@@ -72,12 +81,12 @@ class Share(Schema):
         return f"{100 * low:.1f}-{100 * high:.1f}"
 
     def __str__(self) -> str:
-        if self.value is None:
-            return "no cases"
-        return f"{self.value:.1%} ({self.count} of {self.of})"
+        return f"{self.value:.1%} ({self.count} of {self.of})" if self.of else "no cases"
 
 
 class Tally(Schema):
+    """The shares of scored cases that are right, wrong and not answered."""
+
     right: Share
     wrong: Share
     not_answered: Share

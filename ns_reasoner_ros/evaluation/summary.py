@@ -1,11 +1,12 @@
 """Results in words, for the terminal and the report alike."""
 
 from ns_reasoner_ros.evaluation.reliability import Reliability
-from ns_reasoner_ros.evaluation.results import UNTYPED, Flip, Results
-from ns_reasoner_ros.evaluation.scoring import Tally
+from ns_reasoner_ros.evaluation.results import UNTYPED, CaseResult, Results
+from ns_reasoner_ros.evaluation.scoring import Tally, Verdict
 
 
 def tallies(results: Results) -> list[tuple[str, Tally]]:
+    """The rows of the score table: each type of case, then "all"."""
     if not results.by_type:
         return []
     by_type = [] if list(results.by_type) == [UNTYPED] else list(results.by_type.items())
@@ -13,16 +14,16 @@ def tallies(results: Results) -> list[tuple[str, Tally]]:
 
 
 def table_lines(results: Results) -> list[str]:
-    """Plain columns, since a table fitted to a CI log's 80 characters would cut the figures."""
+    """The score table in plain columns, since one fitted to a CI log's width would cut the figures."""
+    if not results.by_type:
+        return [f'None of the {len(results.cases)} cases carries an "answer", so none is scored.']
     rows = [["type", "cases", "right (95% interval)", "wrong", "not answered"]]
+    digits = len(str(results.overall.right.of))
     for name, tally in tallies(results):
-        shares = (tally.right, tally.wrong, tally.not_answered)
-        digits = len(str(results.overall.right.of))
-        cells = (f"{it.count:{digits}} {it.value:6.1%} ({it.interval_text})" for it in shares)
+        cells = (f"{share.count:{digits}} {share.value:6.1%} ({share.interval_text})" for _, share in tally)
         rows.append([name, f"{tally.right.of:5}", *cells])
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    lines = ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
-    return lines if results.by_type else []
+    return ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
 
 
 def findings(results: Results) -> list[tuple[str, str]]:
@@ -40,7 +41,8 @@ def findings(results: Results) -> list[tuple[str, str]]:
         if composition.ic is not None:
             found.append(("IC", f"{composition.ic:.1%} over {len(composition.ic_by_rule)} rules"))
     if results.action_map:
-        found.append(("Action mAP", ", ".join(f"{it.mean:.1%} at IoU {it.iou}" for it in results.action_map)))
+        scores = (f"{score.mean:.1%} at IoU {score.iou}" for score in results.action_map)
+        found.append(("Action mAP", ", ".join(scores)))
     if results.misses:
         found.append(("Misses", ", ".join(f"{n} {blame.value}" for blame, n in results.misses.items())))
     if perception := results.perception:
@@ -50,16 +52,24 @@ def findings(results: Results) -> list[tuple[str, str]]:
 
 
 def reliability_findings(reliability: Reliability | None) -> list[tuple[str, str]]:
+    """The findings about confidence: one for each band, and the Brier score."""
     if reliability is None:
         return []
-    names = (
-        f"Confidence {band.least:g} to {band.most:g}" if band.least else f"Confidence under {band.most:g}"
-        for band in reliability.bands
-    )
-    texts = (f"{band.right} right, at a mean of {band.mean_confidence:.2f}" for band in reliability.bands)
-    return [*zip(names, texts, strict=True), ("Brier score", f"{reliability.brier_score:.3f}")]
+    found = []
+    for band in reliability.bands:
+        span = f"{band.least:g} to {band.most:g}" if band.least else f"under {band.most:g}"
+        found.append((f"Confidence {span}", f"{band.right} right, at a mean of {band.mean_confidence:.2f}"))
+    return [*found, ("Brier score", f"{reliability.brier_score:.3f}")]
 
 
-def flip_line(flip: Flip) -> str:
-    change = " -> ".join(f"{case.verdict.value} ({case.said})" for case in (flip.before, flip.now))
-    return f"{flip.now.id}: {change}  {flip.now.question}"
+def flip_lines(baseline: list[CaseResult], cases: list[CaseResult]) -> list[str]:
+    """The cases whose verdict has changed or, if unscored, whose answer has. Losses come first."""
+    earlier = {(case.id, case.question): case for case in baseline}
+    pairs = [(earlier[case.id, case.question], case) for case in cases if (case.id, case.question) in earlier]
+    lines = []
+    for before, now in sorted(pairs, key=lambda pair: pair[0].verdict is not Verdict.RIGHT):
+        if before.verdict is not now.verdict or (now.verdict is Verdict.UNSCORED and before.said != now.said):
+            change = f"{before.verdict.value} ({before.said}) -> {now.verdict.value} ({now.said})"
+            lines.append(f"  {now.id}: {change}  {now.question}")
+    new = len(cases) - len(pairs)
+    return [f"Flipped since the baseline: {len(lines)}" + (f" ({new} not in it)" if new else ""), *lines]

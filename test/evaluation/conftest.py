@@ -40,7 +40,9 @@ def write_world(tmp_path):
 
     def write(name, *actions, sightings=None, **fields):
         nouns = dict.fromkeys(["person", *(action[1] for action in actions if action[1])])
-        entities = [{"id": it, "label": it, "sightings": (sightings or {}).get(it, [])} for it in nouns]
+        entities = [
+            {"id": noun, "label": noun, "sightings": (sightings or {}).get(noun, [])} for noun in nouns
+        ]
         keys = ("verb", "object", "start", "end", "confidence")
         facts = [{"subject": "person", **dict(zip(keys, action, strict=False))} for action in actions]
         content = {"format": "ns-world/1", "entities": entities, "actions": facts, **fields}
@@ -69,7 +71,9 @@ def write_cases(tmp_path):
 def clip(tmp_path, write_video):
     """Three seconds: red, then green, then blue."""
     colours = np.repeat(np.eye(3, dtype=np.uint8) * 200, 10, axis=0)
-    return write_video(tmp_path / "clip.mp4", [np.full((48, 64, 3), it, np.uint8) for it in colours], fps=10)
+    return write_video(
+        tmp_path / "clip.mp4", [np.full((48, 64, 3), colour, np.uint8) for colour in colours], fps=10
+    )
 
 
 @pytest.fixture

@@ -4,6 +4,7 @@ import time
 from pathlib import Path
 
 import numpy as np
+import onnxruntime  # noqa: F401 (its first import writes to the cache folder, which a test must find empty)
 import pytest
 
 from ns_reasoner_ros.evaluation import cache
@@ -48,7 +49,7 @@ def test_only_settings_that_affect_perception_count(perceives):
 
 
 def test_another_vocabulary_model_or_parser_perceives_again(perceives, perception, tmp_path, monkeypatch):
-    monkeypatch.setattr(cache, "_PACKAGE", tmp_path)
+    monkeypatch.setattr(cache, "CODE_FOLDERS", [tmp_path / "perception"])
     parser, words = tmp_path / "perception" / "parser.py", tmp_path / "words.yaml"
     parser.parent.mkdir()
     changes = [
@@ -96,7 +97,7 @@ def test_without_the_cache_each_source_is_perceived_once_a_run(cli, clip, percep
 
 def test_the_cache_is_private_and_bounded_in_age_and_size(perceives, monkeypatch):
     assert perceives()
-    folder = cache.user_cache_path("ns_reasoner") / "worlds"
+    folder = Path("cache/ns_reasoner/worlds")
     (world,) = folder.iterdir()
     assert [path.stat().st_mode & 0o777 for path in (folder, world)] == [0o700, 0o600]
     os.utime(world, (0, time.time() - cache.MAX_AGE_SEC - 1))

@@ -33,7 +33,9 @@ def test_scores_by_type_and_writes_every_answer_with_its_id(cli, mixed):
     assert rows["take"].startswith("2 2 100.0%")
     assert rows["all"] == "4 2 50.0% (15.0-85.0) 1 25.0% (4.6-69.9) 1 25.0% (4.6-69.9)"
     answers = [json.loads(line) for line in Path("a.jsonl").read_text().splitlines()]
-    assert [(it["id"], it["answer"]) for it in answers] == list(enumerate(["yes", "no", "no", "", "yes"], 1))
+    assert [(answer["id"], answer["answer"]) for answer in answers] == list(
+        enumerate(["yes", "no", "no", "", "yes"], 1)
+    )
 
 
 def test_worlds_need_no_image_models(mixed):
@@ -110,7 +112,7 @@ def test_a_true_world_tells_perception_from_parsing(cli, write_world, write_case
         "w.json", (TAKE, "yes"), (OPEN, "yes"), ("Why?", "yes"), ("Did the person drink?", "yes")
     )
     run = cli("eval", cases, "--results", "r.json")
-    assert [it["blame"] for it in read_json("r.json")["cases"]] == [
+    assert [case["blame"] for case in read_json("r.json")["cases"]] == [
         None,
         "perception",
         "parsing",

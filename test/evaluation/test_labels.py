@@ -12,7 +12,7 @@ HEADING = "start,end,action,object\n"
 def read(text, duration_sec=2000):
     Path("labels.csv").write_bytes(text.encode())
     deeds = deeds_of(load_labels(Path("labels.csv"), duration_sec).snapshot())
-    return [(it.start, it.end, it.verb, it.noun) for it in deeds]
+    return [(deed.start, deed.end, deed.verb, deed.noun) for deed in deeds]
 
 
 @pytest.mark.parametrize(

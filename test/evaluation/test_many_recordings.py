@@ -8,7 +8,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from ns_reasoner_ros.evaluation import cluster
+from ns_reasoner_ros.evaluation import workers
 from ns_reasoner_ros.inference import backend
 from ns_reasoner_ros.observing import Perceiver
 
@@ -26,7 +26,7 @@ def cases_on(write_world, write_cases):
     write_world("a.truth.json", ("take", "cup", 1, 3))
     write_world("b.json", ("open", "cup", 1, 2))
     Path("broken.json").write_text("{")
-    return lambda *sources: write_cases("", *((TAKE, "yes", {"source": it}) for it in sources)).name
+    return lambda *sources: write_cases("", *((TAKE, "yes", {"source": source}) for source in sources)).name
 
 
 def kill_the_reader_of(pipe):
@@ -48,7 +48,9 @@ def test_processes_give_the_same_results_and_outlive_a_bad_source_and_a_crash(cl
     assert not multiprocessing.active_children()
     Path("crash.json").unlink()
     cli("eval", cases, "--results", "alone.json")
-    spread, alone = (json.loads(Path(it).read_text()) | {"errors": 0} for it in ("spread.json", "alone.json"))
+    spread, alone = (
+        json.loads(Path(name).read_text()) | {"errors": 0} for name in ("spread.json", "alone.json")
+    )
     assert spread == alone
     assert verdicts("spread.json") == ["not answered", "right", "not answered", "wrong"]
 
@@ -57,7 +59,7 @@ def test_a_cluster_outlives_a_bad_source_and_clears_those_wrongly_blamed_for_a_c
     cli, cases_on, monkeypatch
 ):
     distributed = pytest.importorskip("distributed")
-    replay_cases, blamed = cluster.replay_cases, ["crash.json", "crash.json", "b.json"]
+    replay_cases, blamed = workers.replay_cases, ["crash.json", "crash.json", "b.json"]
 
     def on_a_worker(observer, recording, cases):
         assert recording.path.is_absolute()
@@ -66,11 +68,11 @@ def test_a_cluster_outlives_a_bad_source_and_clears_those_wrongly_blamed_for_a_c
             raise distributed.KilledWorker("task", SimpleNamespace(address="a worker"), 3)
         return replay_cases(observer, recording, cases)
 
-    monkeypatch.setattr(cluster, "replay_cases", on_a_worker)
+    monkeypatch.setattr(workers, "replay_cases", on_a_worker)
     loopback = {"protocol": "tcp://", "host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
-    with distributed.LocalCluster(n_workers=2, threads_per_worker=1, processes=False, **loopback) as workers:
+    with distributed.LocalCluster(n_workers=2, threads_per_worker=1, processes=False, **loopback) as cluster:
         cases = cases_on("a.json", "broken.json", "crash.json", "b.json")
-        run = cli("eval", cases, "--scheduler", workers.scheduler_address, "--results", "r.json")
+        run = cli("eval", cases, "--scheduler", cluster.scheduler_address, "--results", "r.json")
     assert "Each worker that replayed crash.json died" in run.err
     assert "2 of 4 sources" in run.error
     assert verdicts("r.json") == ["right", "not answered", "not answered", "wrong"]
@@ -78,7 +80,7 @@ def test_a_cluster_outlives_a_bad_source_and_clears_those_wrongly_blamed_for_a_c
 
 def test_a_scheduler_that_does_not_answer_is_named(cli, cases_on, monkeypatch):
     pytest.importorskip("distributed")
-    monkeypatch.setattr(cluster, "_CONNECT_SEC", 0.2)
+    monkeypatch.setattr(workers, "CONNECT_SEC", 0.2)
     with socket.socket() as unheard:
         unheard.bind(("127.0.0.1", 0))
         address = f"tcp://127.0.0.1:{unheard.getsockname()[1]}"

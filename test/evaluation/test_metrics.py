@@ -75,7 +75,7 @@ def test_actions_match_once_by_verb_object_and_overlap(write_world):
         ("walk", None, 3, 9, 0.9),
     )
     scores = score_actions([match_actions(load_world(seen), load_world(truth))])
-    assert [(it.iou, it.by_verb["take"], it.mean) for it in scores] == [
+    assert [(score.iou, score.by_verb["take"], score.mean) for score in scores] == [
         (0.1, 0.75, 0.875),
         (0.3, 0.75, 0.875),
         (0.5, 0.5, 0.75),

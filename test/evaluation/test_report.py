@@ -71,7 +71,7 @@ def test_a_browser_draws_the_evidence_and_keeps_text_as_text(
     assert not page.all("marquee")
     for text in (f"Why {MARKUP}", f"so {MARKUP}", f"person take {MARKUP}", 'things("person")'):
         assert text in page.text
-    links = [value for _, it in page.elements for name, value in it.items() if name in ("href", "src")]
+    links = [value for _, named in page.elements for name, value in named.items() if name in ("href", "src")]
     assert {link[:5] if link[0] != "#" else "#" for link in links} == {"#", "data:"}
     pixels = cv2.imread("page.png").astype(int)
     green_frame, yellow_box = (abs(pixels - bgr).max(axis=2) < 20 for bgr in ((0, 200, 0), (61, 216, 255)))
@@ -89,7 +89,7 @@ def test_a_miss_shows_the_frame_where_the_truth_happened(cli, clip, perception, 
     )
     cli("report", cases, "-o", "why.html")
     page = Page(Path("why.html").read_text())
-    assert [(it["id"], "open" in it) for it in page.all("details")] == [
+    assert [(details["id"], "open" in details) for details in page.all("details")] == [
         ("case-1", True),
         ("case-2", False),
         ("case-0", False),

@@ -38,7 +38,9 @@ def frames_of(video, alteration=None):
     if alteration:
         write_altered(video, alteration, video.with_name("copy.mp4"))
     frames = list(open_source(video.with_name("copy.mp4") if alteration else video).frames())
-    return np.array([it.stamp for it in frames]), np.array([it.image for it in frames], np.float32)
+    return np.array([frame.stamp for frame in frames]), np.array(
+        [frame.image for frame in frames], np.float32
+    )
 
 
 def bench(folder, cases, *options):
@@ -68,7 +70,7 @@ def test_shaking_is_smooth_seeded_and_shows_no_border(tmp_path, write_video):
     video = write_video(tmp_path / "dot.mp4", [picture] * 90)
     _, shaken = frames_of(video, Alteration.SHAKEN)
     assert min(shaken[:, [0, -1]].min(), shaken[:, :, [0, -1]].min()) > 215
-    path = np.array([np.argwhere(each[..., 1] < 115).mean(0) for each in shaken]) - (89.5, 159.5)
+    path = np.array([np.argwhere(image[..., 1] < 115).mean(0) for image in shaken]) - (89.5, 159.5)
     assert 0.005 * 320 < abs(path).max() < 0.012 * 320
     assert abs(np.diff(path, axis=0)).max() < 1.5
     assert np.array_equal(shaken, frames_of(video, Alteration.SHAKEN)[1])
@@ -108,7 +110,7 @@ def test_only_a_mirror_changes_a_case():
 
 def test_the_drawn_clip_is_perceived_again_in_a_mirror(clip, tmp_path):
     questions = {"Is the cup left of the box?": "yes", "Is the cup right of the box?": "no"}
-    cases = [{"source": str(clip), "question": text, "answer": it} for text, it in questions.items()]
+    cases = [{"source": str(clip), "question": text, "answer": answer} for text, answer in questions.items()]
     assert bench(tmp_path, cases, "--alteration", "mirrored")[2:] == [
         "plain 2 100.0% 0 0.0% 0 0.0%",
         "mirrored 2 100.0% 0 0.0% 0 0.0% +0.0",
@@ -123,7 +125,7 @@ def test_what_an_alteration_loses_is_counted_and_named(clip, tmp_path, monkeypat
     monkeypatch.setattr(Perceiver, "observe", observe)
     save_world(World.of([Entity("cup", "cup")]), tmp_path / "world.json")
     asked = [(clip, "box"), (clip, "cup"), ("world.json", "cup")]
-    cases = [{"source": str(at), "question": f"Is there a {it}?", "answer": "yes"} for at, it in asked]
+    cases = [{"source": str(at), "question": f"Is there a {noun}?", "answer": "yes"} for at, noun in asked]
     (tmp_path / "more.jsonl").write_text(json.dumps({"id": 1, **cases[0]}))
     lines = bench(tmp_path, cases, tmp_path / "more.jsonl", "--alteration", "darker")
     assert lines[0].endswith("cases.jsonl: 2 cases")

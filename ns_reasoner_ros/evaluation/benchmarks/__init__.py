@@ -1,1 +1,1 @@
-"""Speed measurements, for `ns-reasoner bench`."""
+"""What `ns-reasoner bench` measures. A module that `--part` names yields its lines from `measure`."""

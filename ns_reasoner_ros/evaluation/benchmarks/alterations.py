@@ -9,6 +9,8 @@ if TYPE_CHECKING:
 
 
 class Alteration(str, Enum):
+    """A way in which a copy of a video differs from it."""
+
     MIRRORED = "mirrored"
     DARKER = "darker"
     SHAKEN = "shaken"
@@ -30,6 +32,7 @@ _AFTER_A_SIDE = re.compile(
 
 
 def altered_case(case: "Case", alteration: Alteration) -> "Case":
+    """The case as it reads for the altered video: only a mirror changes it."""
     if alteration is not Alteration.MIRRORED:
         return case
     return case.model_copy(
@@ -43,6 +46,8 @@ def altered_case(case: "Case", alteration: Alteration) -> "Case":
 
 
 def swap_sides(text: str) -> str:
+    """Exchanges "left" and "right" where they name a side."""
+
     def opposite(found: re.Match[str]) -> str:
         word, before, after = found[0], text[: found.start()], text[found.end() :]
         is_alone = not (before + after).strip(" .")

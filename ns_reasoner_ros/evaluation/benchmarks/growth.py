@@ -3,16 +3,15 @@
 import random
 import time
 import tracemalloc
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
 
-from ns_reasoner_ros.errors import ReasonerError
+from ns_reasoner_ros.evaluation.benchmarks.measuring import check_answered, timed
 from ns_reasoner_ros.inference.catalog import SIGLIP
 from ns_reasoner_ros.reasoner import Reasoner
-from ns_reasoner_ros.reasoning.answer import Cause
 from ns_reasoner_ros.world.coverage import Coverage, Search
 from ns_reasoner_ros.world.facts import PERSON, Appearance, Entity, Fact, FactKind, LookedFor, Sighting, Span
 from ns_reasoner_ros.world.file import load_world, save_world
@@ -24,36 +23,41 @@ _PHRASE_QUESTIONS = ("did the person play the guitar", "did anyone drink", "did 
 _SOUGHT = LookedFor(frozenset({PERSON, "cup", "thing"}), frozenset({"take", "hold"}))
 
 
+def measure() -> Iterator[str]:
+    """The cost of three jobs, at both sizes."""
+    peaks = _compared(near_count_mb(900), near_count_mb(9000), "MB")
+    yield f"The peak of a count of what is near, on 900 and 9,000 things: {peaks}"
+    times = _compared(_phrase_question_ms(60), _phrase_question_ms(600), "ms")
+    yield f"A repeated phrase question, on 60 and 600 visits of a minute: {times}"
+    (base, small), (tenfold, large) = export_mb(30), export_mb(300)
+    yield f"The peak of an export of {small:.1f} and {large:.1f} MB: {_compared(base, tenfold, 'MB')}"
+
+
+def _compared(base: float, tenfold: float, unit: str) -> str:
+    return f"{base:.1f} and {tenfold:.1f} {unit}, {tenfold / base:.1f} times as much"
+
+
 def near_count_mb(things: int) -> float:
     """The peak of a count of cups near a bowl, among as many cups as bowls."""
     chance = random.Random(0)
-    world = World.of(
-        (
-            Entity(
-                f"thing{n}",
-                ("cup", "bowl")[n % 2],
-                position=(chance.uniform(0, 99), chance.uniform(0, 99), 0),
-            )
-            for n in range(things)
-        ),
-        (),
-    )
-    reasoner = Reasoner(world=world)
+    places = [(chance.uniform(0, 99), chance.uniform(0, 99), 0) for _ in range(things)]
+    entities = [Entity(f"thing{n}", ("cup", "bowl")[n % 2], position=place) for n, place in enumerate(places)]
+    reasoner = Reasoner(world=World.of(entities, ()))
     _ask(reasoner, "how many cups are there")
     return _peak_mb(lambda: _ask(reasoner, "how many cups are near a bowl"))
 
 
-def phrase_question_ms(visits: int) -> float:
+def _phrase_question_ms(visits: int) -> float:
     """The mean CPU time of a question about a phrase that has been asked before."""
     reasoner = Reasoner(world=visited(visits))
     for question in _PHRASE_QUESTIONS:
         _ask(reasoner, question)
     # As much work at every size, or only the large one would meet the collector and other processes.
-    questions = _PHRASE_QUESTIONS * max(_TIMED_VISITS // visits, 1)
-    began = time.thread_time()
-    for question in questions:
-        _ask(reasoner, question)
-    return 1000 * (time.thread_time() - began) / len(questions)
+    times_ms: list[float] = []
+    for question in _PHRASE_QUESTIONS * max(_TIMED_VISITS // visits, 1):
+        with timed(times_ms, time.thread_time):
+            _ask(reasoner, question)
+    return float(np.mean(times_ms))
 
 
 def export_mb(visits: int) -> tuple[float, float]:
@@ -65,7 +69,7 @@ def export_mb(visits: int) -> tuple[float, float]:
 
 
 def visited(visits: int) -> World:
-    """One person after another stands in view for a minute, and holds a cup of their own."""
+    """A world in which one person after another stands in view for a minute, and holds a cup."""
     entities, facts, sightings, looks = [], [], [], []
     generator = np.random.default_rng(0)
     for number in range(visits):
@@ -87,9 +91,7 @@ def visited(visits: int) -> World:
 
 
 def _ask(reasoner: Reasoner, question: str) -> None:
-    answer = reasoner.ask(question, timeout_sec=60)
-    if not answer.program or answer.cause is Cause.TIMED_OUT:
-        raise ReasonerError(f'The benchmark could not ask "{question}": {answer.reason}')
+    check_answered(question, reasoner.ask(question, timeout_sec=60))
 
 
 def _peak_mb(work: Callable[[], object]) -> float:

@@ -1,10 +1,10 @@
 """How long a map takes to read and a route question to answer."""
 
 import random
-import statistics
-import time
-from dataclasses import dataclass
+from collections.abc import Iterator
+from statistics import median, median_low
 
+from ns_reasoner_ros.evaluation.benchmarks.measuring import latency, timed
 from ns_reasoner_ros.maps.generator import draw_network, random_network
 from ns_reasoner_ros.maps.pictures.reader import require_diagram
 from ns_reasoner_ros.maps.pictures.telling import world_of
@@ -23,33 +23,21 @@ _QUESTIONS = (
 )
 
 
-@dataclass(frozen=True, slots=True)
-class MapTimings:
-    stations: int
-    """On the median map."""
-    first_read_sec: float
-    """With the loading of the text recogniser."""
-    read_sec: float
-    question_median_ms: float
-    question_p99_ms: float
-
-
-def time_maps(maps: int = 5, rounds: int = 5) -> MapTimings:
-    """On the paper's medium size: 5 lines of up to 8 stations, in a picture 1000 pixels wide."""
-    generator = random.Random(0)
-    sizes, reads, asks = [], [], []
-    for seed in range(maps):
-        network = random_network(seed)
-        picture, began = draw_network(network), time.perf_counter()
-        reasoner = Reasoner(world=world_of(require_diagram(picture)))
-        reads.append(time.perf_counter() - began)
-        sizes.append(len(network.places))
-        for number, question in enumerate(_QUESTIONS * (rounds + 1)):
-            text, began = question.format(*generator.sample(list(network.places), 3)), time.perf_counter()
-            reasoner.ask(text)
-            # The very first round loads the grammar and the solver.
-            asks += [1000 * (time.perf_counter() - began)] * (seed > 0 or number >= len(_QUESTIONS))
-    p99 = statistics.quantiles(asks, n=100, method="inclusive")[-1]
-    return MapTimings(
-        statistics.median_low(sizes), reads[0], statistics.median(reads), statistics.median(asks), p99
-    )
+def measure(maps: int = 5, rounds: int = 5) -> Iterator[str]:
+    """Times the paper's medium size: 5 lines of up to 8 stations, in a picture 1000 pixels wide."""
+    generator, networks = random.Random(0), [random_network(seed) for seed in range(maps)]
+    reads_ms: list[float] = []
+    questions_ms: list[float] = []
+    for network in networks:
+        picture = draw_network(network)
+        with timed(reads_ms):
+            reasoner = Reasoner(world=world_of(require_diagram(picture)))
+        for question in _QUESTIONS * (rounds + 1):
+            text = question.format(*generator.sample(list(network.places), 3))
+            with timed(questions_ms):
+                reasoner.ask(text)
+    stations = median_low(len(network.places) for network in networks)
+    # The first map loads the text recogniser, and the first round the grammar and the solver.
+    usual_sec, first_sec = median(reads_ms) / 1000, reads_ms[0] / 1000
+    yield f"A map of {stations} stations is read in {usual_sec:.2f} s, and the first in {first_sec:.2f} s"
+    yield f"A route question: {latency(questions_ms[len(_QUESTIONS) :])}"

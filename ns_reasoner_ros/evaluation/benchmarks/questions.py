@@ -2,14 +2,12 @@
 
 import random
 import time
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Iterator
 
-import numpy as np
-
-from ns_reasoner_ros.errors import ReasonerError
-from ns_reasoner_ros.language.asking import answer_question
-from ns_reasoner_ros.reasoning.answer import Cause, Question
+from ns_reasoner_ros.evaluation.benchmarks.measuring import Clock, check_answered, latency, timed
+from ns_reasoner_ros.reasoning.answer import Question
+from ns_reasoner_ros.responding import Responder
+from ns_reasoner_ros.settings import Settings
 from ns_reasoner_ros.world.coverage import Camera, Coverage, Search
 from ns_reasoner_ros.world.facts import PERSON, PRESENT, Entity, Fact, FactKind, LookedFor, Span, Update
 from ns_reasoner_ros.world.world import World
@@ -54,49 +52,23 @@ QUESTIONS = (
 )
 
 
-@dataclass(frozen=True, slots=True)
-class Latency:
-    facts: int
-    median_ms: float
-    p99_ms: float
-
-
-@dataclass(frozen=True, slots=True)
-class QuestionTimings:
-    base: Latency
-    tenfold: Latency
-    questions: int
-    """How many were asked at each size."""
-
-
-def time_questions(
-    facts: int = 100_000, *, rounds: int = 20, clock: Callable[[], float] = time.perf_counter
-) -> QuestionTimings:
-    """Ask each of `QUESTIONS` `rounds` times, of a World of `facts` facts and of one ten times as large.
-
-    An update arrives before every question, as on a live robot, so no question finds a snapshot ready.
-    """
-    return QuestionTimings(
-        _time(facts, rounds, clock), _time(10 * facts, rounds, clock), rounds * len(QUESTIONS)
-    )
-
-
-def _time(facts: int, rounds: int, clock: Callable[[], float]) -> Latency:
-    generator = random.Random(0)
-    world, now = _busy_household(facts, generator)
-    answer_question(world, Question(QUESTIONS[-1]))
-    took = []
-    for template in QUESTIONS * rounds:
-        now += 0.2
-        held = Fact("held", FactKind.RELATION, "person0", "holding", "thing0", start=now - 1)
-        world.apply(Update(_CAMERA, _RUN, now, Span(0, now), _SOUGHT, facts=(held,)))
-        text = template.format(a=generator.choice(_NOUNS), b=generator.choice(_NOUNS))
-        began = clock()
-        answer = answer_question(world, Question(text, now=now))
-        took.append(1000 * (clock() - began))
-        if not answer.program or answer.cause is Cause.TIMED_OUT:
-            raise ReasonerError(f'The benchmark could not ask "{text}": {answer.reason}')
-    return Latency(facts, float(np.median(took)), float(np.percentile(took, 99)))
+def measure(facts: int = 100_000, *, rounds: int = 20, clock: Clock = time.perf_counter) -> Iterator[str]:
+    """Asks each of `QUESTIONS` `rounds` times, of a World of `facts` facts and of one ten times as large."""
+    for size in (facts, 10 * facts):
+        generator, responder = random.Random(0), Responder(Settings())
+        world, now = _busy_household(size, generator)
+        responder.answer(world, Question(QUESTIONS[-1]))
+        times_ms: list[float] = []
+        for template in QUESTIONS * rounds:
+            # An update comes first, as on a live robot, so that no question finds a snapshot ready.
+            now += 0.2
+            held = Fact("held", FactKind.RELATION, "person0", "holding", "thing0", start=now - 1)
+            world.apply(Update(_CAMERA, _RUN, now, Span(0, now), _SOUGHT, facts=(held,)))
+            text = template.format(a=generator.choice(_NOUNS), b=generator.choice(_NOUNS))
+            with timed(times_ms, clock):
+                answer = responder.answer(world, Question(text, now=now))
+            check_answered(text, answer)
+        yield f"{len(times_ms)} questions on {size:,} facts: {latency(times_ms)}"
 
 
 def _busy_household(size: int, generator: random.Random) -> tuple[World, float]:
@@ -109,14 +81,13 @@ def _busy_household(size: int, generator: random.Random) -> tuple[World, float]:
     people = [Entity(f"person{n}", PERSON) for n in range(_PEOPLE)]
     things = [thing(f"thing{n}", _NOUNS[n % len(_NOUNS)]) for n in range(_THINGS)]
     entities = [*people, *things, *(thing(label, label) for label in _SURFACES)]
-    facts = [Fact(f"present {it.id}", FactKind.STATE, it.id, PRESENT, start=0.0) for it in entities]
+    facts = [
+        Fact(f"present {entity.id}", FactKind.STATE, entity.id, PRESENT, start=0.0) for entity in entities
+    ]
     now = 0.0
     while len(facts) < size:
-        who, what, where = (
-            generator.choice(people).id,
-            generator.choice(things).id,
-            generator.choice(_SURFACES),
-        )
+        who, what = generator.choice(people).id, generator.choice(things).id
+        where = generator.choice(_SURFACES)
         for kind, subject, predicate, obj, roles, start, end in (
             (FactKind.ACTION, who, "take", what, {}, 0, 1),
             (FactKind.RELATION, who, "holding", what, {}, 1, 12),

@@ -4,10 +4,10 @@ import resource
 import threading
 import time
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
+from ns_reasoner_ros.evaluation.benchmarks.measuring import latency
 from ns_reasoner_ros.inference.backend import Backend, load_backend
 from ns_reasoner_ros.inference.engine import Device, Engine, Tensor
 from ns_reasoner_ros.perception.recognition.sight import load_sight
@@ -19,24 +19,6 @@ from ns_reasoner_ros.sources.frame import Frame
 from ns_reasoner_ros.sources.open import open_source
 
 _NETWORKS = ("detector", "appearance", "features", "pose")
-
-
-@dataclass(frozen=True)
-class ReplayTimings:
-    backend: str
-    footage_sec: float
-    wall_sec: float
-    """From opening the first recording to the last fact. Loading the models is apart."""
-    slowest_speed: float
-    """Of any one recording, in times real time."""
-    network_sec: Mapping[str, float]
-    """On a CPU, a part of it passes beside the other stages."""
-    tracking_sec: float
-    """The parsers' own work, apart from the networks'."""
-    median_frame_ms: float
-    p99_frame_ms: float
-    """From one frame's facts being in the World to the next one's."""
-    peak_memory_mb: float
 
 
 class _TimedEngine:
@@ -55,12 +37,12 @@ class _TimedEngine:
         return outputs
 
 
-def time_replay(sources: Sequence[str], settings: Settings, listener: SceneListener) -> ReplayTimings:
+def time_replay(sources: Sequence[str], settings: Settings, listener: SceneListener) -> tuple[float, str]:
+    """The speed in times real time, and the lines to print. Loading the models is not counted."""
     backend = load_backend(settings.inference)
     engines = {name: _TimedEngine(getattr(backend, name), backend.device) for name in _NETWORKS}
     timed = Backend(backend.name, backend.device, *engines.values())
-    sight = load_sight(timed, settings.inference, settings.scene)
-    parser = SceneParser(sight, settings.scene)
+    parser = SceneParser(load_sight(timed, settings.inference, settings.scene), settings.scene)
     ticks: list[tuple[float, float]] = []
 
     def note(frame: Frame, scene: Scene, duration_sec: float | None) -> None:
@@ -70,23 +52,21 @@ def time_replay(sources: Sequence[str], settings: Settings, listener: SceneListe
     lengths, frame_times, busy = [], [], time.thread_time()
     for source in sources:
         ticks[:] = [(0.0, time.perf_counter())]
-        replay(
-            open_source(source, period_sec=settings.scene.frame_period_sec),
-            parser,
-            settings.actions,
-            listener=note,
-        )
+        frames = open_source(source, period_sec=settings.scene.frame_period_sec)
+        replay(frames, parser, settings.actions, listener=note)
         lengths.append(max(stamp for stamp, _ in ticks))
         frame_times.append(np.diff([clock for _, clock in ticks]))
+    # On a CPU, a part of the networks' time passes on other threads, beside the parsers' own work.
+    own_sec = time.thread_time() - busy - sum(engine.main_thread_sec for engine in engines.values())
+    stages = {name: engine.total_sec for name, engine in engines.items()} | {"tracking and actions": own_sec}
     every_frame = np.concatenate(frame_times)
-    return ReplayTimings(
-        f"{backend.name}, {backend.detector.precision}",
-        sum(lengths),
-        float(every_frame.sum()),
-        min(length / float(times.sum()) for length, times in zip(lengths, frame_times, strict=True)),
-        {name: engine.total_sec for name, engine in engines.items()},
-        time.thread_time() - busy - sum(engine.main_thread_sec for engine in engines.values()),
-        1000 * float(np.median(every_frame)),
-        1000 * float(np.percentile(every_frame, 99)),
-        resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024,
+    footage_sec, wall_sec = sum(lengths), float(every_frame.sum())
+    slowest = min(length / times.sum() for length, times in zip(lengths, frame_times, strict=True))
+    shares = ", ".join(f"{name} {seconds / wall_sec:.0%}" for name, seconds in stages.items())
+    return footage_sec / wall_sec, (
+        f"Replay ({backend.name}, {backend.detector.precision}): {footage_sec:.1f} s of footage in "
+        f"{wall_sec:.1f} s, {footage_sec / wall_sec:.2f} times real time (slowest recording {slowest:.2f})\n"
+        f"Share of the time at work, in part side by side: {shares}\n"
+        f"Frame to facts: {latency(list(1000 * every_frame))}\n"
+        f"Peak memory: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024:.0f} MB"
     )

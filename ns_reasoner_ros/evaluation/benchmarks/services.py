@@ -5,69 +5,54 @@ import random
 import signal
 import subprocess
 import time
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing
-from dataclasses import dataclass
 from pathlib import Path
+from statistics import median
 from tempfile import TemporaryDirectory
 
-import numpy as np
-
 from ns_reasoner_ros.errors import ReasonerError
+from ns_reasoner_ros.evaluation.benchmarks.measuring import latency, timed
 from ns_reasoner_ros.nodes.availability import require_ros
 from ns_reasoner_ros.nodes.local_dds import local_dds_environment
 from ns_reasoner_ros.nodes.tools.children import COMMAND_LINE, running
 from ns_reasoner_ros.sources.drawn.clip import write_clip
 
-QUESTIONS = (
+LOADING_SEC = 1800.0
+"""The nodes may have to fetch and prepare their models."""
+_QUESTIONS = (
     "Did the person take the cup before opening the box?",
     "Is anyone holding the cup?",
     "What did the person take?",
     "How many times was the box opened?",
     "Is there a cup?",
 )
-
 _NODES = ("question_service", "effect_predictor", "action_parser", "scene_parser")
-_LOADING_SEC = 1800.0
 _LONGEST_PAUSE_SEC = 0.04
 
 
-@dataclass(frozen=True, slots=True)
-class ServiceTimings:
-    calls: int
-    """Of each kind."""
-    empty_median_ms: float
-    ask_median_ms: float
-    ask_p99_ms: float
-    exit_sec: float
-    """From Ctrl-C until the last node has gone."""
-
-    @property
-    def ratio(self) -> float:
-        return self.ask_median_ms / self.empty_median_ms
-
-
-def time_services(*, one_process: bool, calls: int = 500) -> ServiceTimings:
-    """Loops the drawn clip into the nodes, as `up` runs them or as the launch files do, in a private graph.
-
-    The empty service has an idle process to itself. The calls alternate, each after a random pause.
-    """
+def measure(calls: int = 500) -> Iterator[str]:
+    """Loops the drawn clip into the nodes in a private graph: as `up` runs them, and as launch files do."""
     os.environ.update(local_dds_environment())
     require_ros()
+    alone = [("-c", f"from ns_reasoner_ros.nodes.executables import {node}; {node}()") for node in _NODES]
+    yield f"One process: {_time_calls([(*COMMAND_LINE, 'up')], calls)}"
+    yield f"A process for each node: {_time_calls(alone, calls)}"
+
+
+def _time_calls(commands: Sequence[tuple[str, ...]], calls: int) -> str:
+    """The empty service has an idle process to itself. The calls alternate, each after a random pause."""
     from ns_reasoner_ros.nodes.tools.stopwatch import Stopwatch
 
     with TemporaryDirectory() as folder, ExitStack() as started:
         log, clip = Path(folder, "nodes.log"), Path(folder, "drawn.mp4")
         write_clip(clip)
-
-        def start(*args: str) -> "subprocess.Popen[bytes]":
-            return started.enter_context(running(log, *args))
-
-        alone = [("-c", f"from ns_reasoner_ros.nodes.executables import {it}; {it}()") for it in _NODES]
         memory = ("--ros-args", "-p", f"memory.file:={folder}/memory.db")
-        nodes = [start(*args, *memory) for args in ([(*COMMAND_LINE, "up")] if one_process else alone)]
-        start(*COMMAND_LINE, "play", str(clip), "--loop", "--wait", str(_LOADING_SEC))
-        start("-m", Stopwatch.__module__)
-        _await_the_story(nodes, log)
+        nodes = [started.enter_context(running(log, *command, *memory)) for command in commands]
+        play = (*COMMAND_LINE, "play", str(clip), "--loop", "--wait", str(LOADING_SEC))
+        started.enter_context(running(log, *play))
+        started.enter_context(running(log, "-m", Stopwatch.__module__))
+        _wait_for_a_take(nodes, log)
 
         pauses, empty_ms, ask_ms = random.Random(0), [], []
         with closing(Stopwatch()) as stopwatch:
@@ -75,34 +60,34 @@ def time_services(*, one_process: bool, calls: int = 500) -> ServiceTimings:
                 time.sleep(pauses.uniform(0, _LONGEST_PAUSE_SEC))
                 empty_ms.append(stopwatch.empty_ms())
                 time.sleep(pauses.uniform(0, _LONGEST_PAUSE_SEC))
-                ask_ms.append(stopwatch.ask_ms(QUESTIONS[number % len(QUESTIONS)]))
-        _check_alive(nodes, log)
-        median_ms, p99_ms = map(float, np.percentile(ask_ms, (50, 99)))
-        return ServiceTimings(calls, float(np.median(empty_ms)), median_ms, p99_ms, _interrupt(nodes))
+                ask_ms.append(stopwatch.ask_ms(_QUESTIONS[number % len(_QUESTIONS)]))
+        check_alive(nodes, log)
+        exit_ms: list[float] = []
+        with timed(exit_ms):
+            for node in nodes:
+                node.send_signal(signal.SIGINT)
+            for node in nodes:
+                node.wait()
+    return (
+        f"ask, {latency(ask_ms)}; {median(ask_ms) / median(empty_ms):.1f} times an empty call's "
+        f"{median(empty_ms):.2f} ms. Ctrl-C took {exit_ms[0] / 1000:.2f} s"
+    )
 
 
-def _await_the_story(nodes: "list[subprocess.Popen[bytes]]", log: Path) -> None:
+def _wait_for_a_take(nodes: "list[subprocess.Popen[bytes]]", log: Path) -> None:
     """So that the answers have evidence to carry."""
     from ns_reasoner_ros.nodes.client.client import ReasonerClient
 
-    deadline = time.monotonic() + _LOADING_SEC
+    deadline = time.monotonic() + LOADING_SEC
     with ReasonerClient() as client:
         while not client.ask("did the person take anything", timeout_sec=60).truth:
-            _check_alive(nodes, log)
+            check_alive(nodes, log)
             if time.monotonic() > deadline:
                 raise ReasonerError("The nodes saw nothing happen in the clip. Run `ns-reasoner doctor`.")
             time.sleep(0.5)
 
 
-def _check_alive(nodes: "list[subprocess.Popen[bytes]]", log: Path) -> None:
+def check_alive(nodes: "list[subprocess.Popen[bytes]]", log: Path) -> None:
+    """Raises the last line of the log if one of the processes has ended."""
     if any(node.poll() is not None for node in nodes):
         raise ReasonerError(f"A node stopped: {log.read_text().strip().splitlines()[-1]}")
-
-
-def _interrupt(nodes: "list[subprocess.Popen[bytes]]") -> float:
-    began = time.perf_counter()
-    for node in nodes:
-        node.send_signal(signal.SIGINT)
-    for node in nodes:
-        node.wait()
-    return time.perf_counter() - began

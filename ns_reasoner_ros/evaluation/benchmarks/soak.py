@@ -1,17 +1,17 @@
 """A week on a robot, simulated: how the process and its memory file grow, and what is still known."""
 
 import os
-import tempfile
 import time
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import count
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import numpy as np
 
-from ns_reasoner_ros.language.asking import answer_question
-from ns_reasoner_ros.reasoning.answer import Question
+from ns_reasoner_ros.evaluation.benchmarks.measuring import timed
+from ns_reasoner_ros.reasoner import Reasoner
 from ns_reasoner_ros.world.facts import (
     MAX_VIEWS,
     PERSON,
@@ -29,7 +29,6 @@ from ns_reasoner_ros.world.facts import (
 )
 from ns_reasoner_ros.world.memory import Memory
 from ns_reasoner_ros.world.settings import MemorySettings
-from ns_reasoner_ros.world.snapshot import Snapshot
 from ns_reasoner_ros.world.telling import Telling
 
 _START = 1_800_000_000.0
@@ -46,63 +45,44 @@ _QUIET_PERIOD_SEC = 300
 """An empty room changes nothing, so most of its updates are left out."""
 _TELLING_SEC = 1800
 _EMBEDDING_SIZE = 768
-_FIRST_HOUR = Question("How many times did anyone take a knife?", until=3600.0)
 
 
-@dataclass(frozen=True)
-class Day:
-    day: int
-    process_mb: float
-    file_mb: float
-    facts: int
-    entities: int
-    longest_update_ms: float
-    """In CPU time: the longest that taking in one update held up its thread."""
-    first_hour: str
-    """The answer to how often a knife was taken then."""
-    question_ms: float
-
-
-def soak_memory(days: int = 7) -> Iterator[Day]:
-    """Feed a memory file, at the default settings, with a busy room and the robot's actions."""
-    random = np.random.default_rng(0)
-    with tempfile.TemporaryDirectory() as folder, Memory(MemorySettings(file=f"{folder}/soak.db")) as memory:
+def measure(days: int = 7) -> Iterator[str]:
+    """Feeds a memory file, at the default settings, with a busy room and the robot's actions."""
+    random, beep = np.random.default_rng(0), Fact("", FactKind.ACTION, ROBOT, "beep")
+    with TemporaryDirectory() as folder, Memory(MemorySettings(file=f"{folder}/soak.db")) as memory:
+        reasoner = Reasoner(world=memory.world)
         for day in range(days):
-            longest_sec = max(_take_in(memory, update) for update in _a_day(random, day))
+            times_ms: list[float] = []  # CPU time: of each update, and last of the question.
+            for update in _a_day(random, day):
+                with timed(times_ms, time.thread_time):
+                    memory.world.apply(update)
+                if update.stamp % _TELLING_SEC == 0:
+                    memory.tell(Telling(facts=(beep,), marks={"cycle start": None}), update.stamp)
             memory.save()
-            began = time.thread_time()
-            answer = answer_question(memory.world, _FIRST_HOUR)
-            asked = (answer.answer or answer.reason, 1000 * (time.thread_time() - began))
-            sizes = (_process_bytes() / 1e6, memory.size_bytes / 1e6)
-            yield Day(day + 1, *sizes, *_counts(memory.world.snapshot()), 1000 * longest_sec, *asked)
+            with timed(times_ms, time.thread_time):
+                answer = reasoner.ask("How many times did anyone take a knife?", until=3600.0)
+            yield (
+                f"Day {day + 1}: {_sizes(memory)}, longest update {max(times_ms[:-1]):.0f} ms; "
+                f"knives taken in the first hour: {answer.answer or answer.reason} ({times_ms[-1]:.0f} ms)"
+            )
 
 
-def _counts(snapshot: Snapshot) -> tuple[int, int]:
-    return sum(map(len, snapshot.columns.by_predicate)), len(snapshot.entities())
-
-
-def _take_in(memory: Memory, update: Update) -> float:
-    """Gives the CPU time that the update took."""
-    began = time.thread_time()
-    memory.world.apply(update)
-    taken_sec = time.thread_time() - began
-    if update.stamp % _TELLING_SEC == 0:
-        deed = Fact("", FactKind.ACTION, ROBOT, "beep")
-        memory.tell(Telling(facts=(deed,), marks={"cycle start": None}), update.stamp)
-    return taken_sec
-
-
-def _process_bytes() -> int:
-    return int(Path("/proc/self/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE")
+def _sizes(memory: Memory) -> str:
+    process_bytes = int(Path("/proc/self/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE")
+    snapshot = memory.world.snapshot()
+    return (
+        f"process {process_bytes / 1e6:.1f} MB, file {memory.size_bytes / 1e6:.1f} MB, "
+        f"{sum(map(len, snapshot.columns.by_predicate)):,} facts, {len(snapshot.entities()):,} entities"
+    )
 
 
 def _a_day(random: np.random.Generator, day: int) -> Iterator[Update]:
     began = _START + day * _DAY_SEC
     yield from map(_Room(random, f"day{day}", began).update, range(_BUSY_SEC))
     for second in range(_BUSY_SEC, _DAY_SEC, _QUIET_PERIOD_SEC):
-        yield Update(
-            "camera", f"night{day}", began + second, Span(began + _BUSY_SEC, began + second), _SOUGHT
-        )
+        now = began + second
+        yield Update("camera", f"night{day}", now, Span(began + _BUSY_SEC, now), _SOUGHT)
 
 
 class _Room:
@@ -135,8 +115,8 @@ class _Room:
             facts += (presence for _, presence in self._there)
         moving = persons + [fact.object for fact in self._holding.values() if fact.object]
         sightings = (
-            Sighting(name, now, "camera", (x, 0.2, x + 0.1, 0.9))
-            for name, x in zip(moving, random.random(len(moving)).tolist(), strict=True)
+            Sighting(name, now, "camera", (left, 0.2, left + 0.1, 0.9))
+            for name, left in zip(moving, random.random(len(moving)).tolist(), strict=True)
         )
         viewpoint = Viewpoint("camera", now, (random.random(), 0.0))
         news = (tuple(entities), tuple(facts), (), tuple(sightings), tuple(looks), viewpoint)
@@ -154,7 +134,7 @@ class _Room:
         if held := self._holding.pop(place, None):
             put = self._fact(FactKind.ACTION, held.subject, "put down", held.object, now, now)
             return [replace(held, end=now), put]
-        person, thing = (self._there[it][0].id for it in (place, _PERSONS + self._random.integers(_THINGS)))
+        person, thing = self._there[place][0].id, self._there[_PERSONS + self._random.integers(_THINGS)][0].id
         self._holding[place] = self._fact(FactKind.RELATION, person, "holding", thing, now, None)
         return [self._fact(FactKind.ACTION, person, "take", thing, now, now), self._holding[place]]
 

@@ -24,6 +24,8 @@ _WEIGHT_OF_A_COPY = 0.4
 
 @dataclass(frozen=True)
 class Lesson:
+    """A perceived world and the labelled cases about it."""
+
     recording: int
     """The same for a video and its altered copies."""
     world: World
@@ -32,12 +34,14 @@ class Lesson:
 
 
 def text_of(calibration: Calibration) -> str:
+    """A calibration as the YAML of its file."""
     return yaml.safe_dump(calibration.model_dump(), sort_keys=False)
 
 
 def learn(
     responder: Responder, lessons: Sequence[Lesson], earlier: Calibration
 ) -> tuple[Calibration, list[Example]]:
+    """The calibration that fits the lessons, and the examples that it was last fitted to."""
     fitted, examples = earlier, []
     for _ in range(_ROUNDS):
         with _using(responder, fitted, min_confidence=0.0, miss_rate=0.0) as bold:
@@ -49,13 +53,11 @@ def learn(
 def left_out(
     responder: Responder, lesson: Lesson, examples: Sequence[Example], earlier: Calibration
 ) -> list[Outcome]:
-    others = [each for each in examples if each.recording != lesson.recording]
+    """A lesson's outcomes under a fit to the examples of all other recordings."""
+    others = [example for example in examples if example.recording != lesson.recording]
     with _using(responder, fit(others, earlier)) as unaware:
-        answers = [unaware.answer(lesson.world, case.to_question()) for case in lesson.cases]
-    return [
-        Outcome(case, answer, judge(answer, case.answer))
-        for case, answer in zip(lesson.cases, answers, strict=True)
-    ]
+        answers = [(case, unaware.answer(lesson.world, case.to_question())) for case in lesson.cases]
+    return [Outcome(case, answer, judge(answer, case.answer)) for case, answer in answers]
 
 
 def _examples_of(responder: Responder, lesson: Lesson) -> Iterator[Example]:

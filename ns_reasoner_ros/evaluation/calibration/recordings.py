@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ns_reasoner_ros.errors import ReasonerError
-from ns_reasoner_ros.evaluation.benchmarks.alterations import Alteration, altered_case
-from ns_reasoner_ros.evaluation.benchmarks.robustness import altered_copy, is_video
+from ns_reasoner_ros.evaluation.benchmarks.alterations import Alteration
+from ns_reasoner_ros.evaluation.benchmarks.altered_video import altered_copy, is_video
 from ns_reasoner_ros.evaluation.cache import content_hash
 from ns_reasoner_ros.evaluation.calibration.lessons import Lesson
 from ns_reasoner_ros.evaluation.cases import by_recording, load_cases
@@ -19,13 +19,13 @@ if TYPE_CHECKING:
 def lessons_of(
     observer: Observer, plain: Sequence[Path], altered: Sequence[Path], progress: "Progress"
 ) -> dict[Path, list[Lesson]]:
-    """Every file is checked before anything is perceived."""
+    """Each cases file's lessons. Every file is checked before anything is perceived."""
     work = []
     for path in dict.fromkeys([*plain, *altered]):
         labelled = [case for case in load_cases(path) if case.answer is not None]
         if not labelled:
             raise ReasonerError(f'No case of {path} has an "answer". Add the right ones.')
-        work += [(path, *each) for each in by_recording(labelled, path.parent).items()]
+        work += [(path, *group) for group in by_recording(labelled, path.parent).items()]
     lessons: dict[Path, list[Lesson]] = {}
     numbers: dict[str, int] = {}
     for done, (path, recording, cases) in enumerate(work):
@@ -35,7 +35,6 @@ def lessons_of(
         number = numbers.setdefault(content_hash(recording.content_files()), len(numbers))
         lessons.setdefault(path, []).append(Lesson(number, world, cases))
         for alteration in Alteration if path in altered and is_video(recording) else ():
-            with altered_copy(recording, alteration) as copy:
-                changed = [altered_case(case, alteration) for case in cases]
+            with altered_copy(recording, cases, alteration) as (copy, changed):
                 lessons[path].append(Lesson(number, observer.world_of(copy), changed, is_altered=True))
     return lessons

@@ -33,6 +33,8 @@ _BOUNDS = {
 
 @dataclass(frozen=True)
 class Example:
+    """The signs that an answer rested on, and whether what it claimed was so."""
+
     recording: int
     weighing: Weighing
     was_so: bool
@@ -40,19 +42,18 @@ class Example:
 
 
 def fit(examples: Sequence[Example], earlier: Calibration) -> Calibration:
-    weights = {
-        name: _fit_one([each for each in examples if each.weighing.calibrator == name], prior)
-        for name, prior in (UNFITTED.weights | earlier.weights).items()
-    }
+    """Fits each calibrator to its own examples. One that has none keeps its earlier weights."""
+    weights = {}
+    for name, prior in (UNFITTED.weights | earlier.weights).items():
+        own = [example for example in examples if example.weighing.calibrator == name]
+        weights[name] = _fit_one(own, prior) if own else prior
     return Calibration(weights=weights)
 
 
 def _fit_one(examples: Sequence[Example], earlier: dict[str, float]) -> dict[str, float]:
-    if not examples:
-        return earlier
-    names = sorted({*earlier, *(name for each in examples for name in each.weighing.signs)})
-    signs = np.array([[each.weighing.signs.get(name, 0.0) for name in names] for each in examples])
-    truths, weights = np.array([(each.was_so, each.weight) for each in examples]).T
+    names = sorted({*earlier, *(name for example in examples for name in example.weighing.signs)})
+    signs = np.array([[example.weighing.signs.get(name, 0.0) for name in names] for example in examples])
+    truths, weights = np.array([(example.was_so, example.weight) for example in examples]).T
     prior = np.array([earlier.get(name, 0.0) for name in names])
     stiffness = np.array([_STIFFNESS_OF_A_BIAS if name == "bias" else _STIFFNESS for name in names])
 

@@ -1,10 +1,9 @@
 """Frames of a recording as small JPEGs, with the boxes that perception had at that time."""
 
 import base64
-import math
 from bisect import bisect_right
 from collections.abc import Iterable
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import cv2
 
@@ -13,7 +12,7 @@ from ns_reasoner_ros.perception.settings import SceneSettings
 from ns_reasoner_ros.sources.frame import Image
 from ns_reasoner_ros.sources.open import open_source
 from ns_reasoner_ros.sources.upright import Upright
-from ns_reasoner_ros.world.facts import PRESENT, Box, Fact
+from ns_reasoner_ros.world.facts import PRESENT, Box
 from ns_reasoner_ros.world.snapshot import Snapshot
 
 _LONG_SIDE = 480
@@ -23,30 +22,28 @@ _SAME_FRAME_SEC = 0.02
 _MIN_BYSTANDER_CONFIDENCE = 0.5
 
 
-@dataclass(frozen=True)
-class Still:
+class Still(NamedTuple):
+    """A frame as a JPEG that a page can hold inline."""
+
     width: int
     height: int
     data_url: str
 
 
-@dataclass(frozen=True)
-class Mark:
+class Mark(NamedTuple):
+    """A labelled box to draw on a still."""
+
     label: str
     box: Box
     involved: bool
 
 
-def participants(fact: Fact) -> list[str]:
-    roles = (each for ids in fact.roles.values() for each in ids)
-    return [each for each in (fact.subject, fact.object, *roles) if each is not None]
-
-
-def telling_moment(snapshot: Snapshot, entity_ids: list[str], start: float, end: float) -> float:
-    """A box is exact only when it was sighted, so take the sighting that is nearest the middle."""
+def best_moment(snapshot: Snapshot, entity_ids: list[str], start: float, end: float) -> float:
+    """The time of the sighting that is nearest the middle, since a box is exact only when sighted."""
     middle = (start + end) / 2
     for entity_id in entity_ids:
-        if times := [it.time for it in snapshot.sightings.get(entity_id, ()) if start <= it.time <= end]:
+        sightings = snapshot.sightings.get(entity_id, ())
+        if times := [sighting.time for sighting in sightings if start <= sighting.time <= end]:
             return min(times, key=lambda time: abs(time - middle))
     return round(middle, 1)
 
@@ -54,9 +51,8 @@ def telling_moment(snapshot: Snapshot, entity_ids: list[str], start: float, end:
 def marks_at(snapshot: Snapshot, time: float, involved: list[str]) -> list[Mark]:
     """The boxes of the `involved` or, if there are none, of all that perception believed to be there."""
     presences = [fact for fact in snapshot.facts() if fact.predicate == PRESENT]
-    here = {
-        it.subject for it in presences if (it.start or 0) <= time <= (math.inf if it.end is None else it.end)
-    }
+    begun = (fact for fact in presences if (fact.start or 0) <= time)
+    here = {fact.subject for fact in begun if fact.end is None or time <= fact.end}
     gone = {fact.subject for fact in presences} - here
     marks = []
     for entity in snapshot.entities():
@@ -74,19 +70,14 @@ def take_stills(
     """The nearest frame to each time, in seconds from the stamp `origin`. One pass, one frame in memory."""
     waiting, stills = sorted(set(times), reverse=True), {}
     previous: tuple[float, Image] | None = None
-    source = open_source(
-        recording.path,
-        topic=recording.topic,
-        period_sec=_FRAME_PERIOD_SEC,
-        folder_rate_hz=scene.folder_rate_hz,
-    )
+    path, topic, rate_hz = recording.path, recording.topic, scene.folder_rate_hz
+    source = open_source(path, topic=topic, period_sec=_FRAME_PERIOD_SEC, folder_rate_hz=rate_hz)
     for frame in map(Upright(scene.rotation_deg, up_from_tf=scene.find_up).update, source.frames()):
         now = frame.stamp - origin
         while waiting and waiting[-1] <= now:
             time = waiting.pop()
-            stills[time] = _still(
-                previous[1] if previous and time - previous[0] < now - time else frame.image
-            )
+            nearest = previous[1] if previous and time - previous[0] < now - time else frame.image
+            stills[time] = _still(nearest)
         previous = now, frame.image
     if previous:
         stills.update(dict.fromkeys(waiting, _still(previous[1])))

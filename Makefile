@@ -15,7 +15,7 @@ CORE_TESTS := $(addprefix test/,effects evaluation inference language maps perce
 	$(addprefix --ignore=test/,inference/test_backend.py inference/test_tensorrt.py inference/test_towers.py \
 	inference/test_words.py)
 
-.PHONY: setup models demo lint test test-jazzy test-oldest
+.PHONY: setup models demo lint reference test test-jazzy test-oldest
 .NOTPARALLEL:
 
 # pip does not compile an editable install, and where Python cannot write bytecode it compiles at every start.
@@ -33,6 +33,9 @@ lint: setup .venv/dev-tools-installed
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+reference: setup
+	$(BIN)/python scripts/build_reference.py
 
 # Reordered by their number of tests, the few long ones would come last and leave a worker idle.
 test: lint models

@@ -110,7 +110,7 @@ def test_the_oldest_versions_that_are_tested_are_the_oldest_allowed():
 
 
 def test_the_service_steps_have_what_the_unit_cannot_set_itself():
-    steps = (ROOT / "docs" / "install.md").read_text().partition("## As a service")[2]
+    steps = (ROOT / "docs/reference/deployment.md").read_text().partition("## As a service")[2]
     assert "RemoveIPC=no" in steps
     assert "systemctl enable systemd-time-wait-sync" in steps
 

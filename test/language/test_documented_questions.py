@@ -6,7 +6,7 @@ import pytest
 DOCS = Path(__file__).parents[2] / "docs"
 EXAMPLES = [
     example
-    for page in ("questions.md", "programs.md")
+    for page in ("guide/2-asking.md", "reference/questions.md", "reference/programs.md")
     for example in re.findall(
         r"^\| `?([^|]+?[?)])`? \| `([^`|]+)` \|$", (DOCS / page).read_text(), re.MULTILINE
     )

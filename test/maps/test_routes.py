@@ -12,7 +12,7 @@ from ns_reasoner_ros.world.telling import Telling
 from ns_reasoner_ros.world.world import World
 
 SITE = load_world(Path(__file__).with_name("site.json"))
-MANUAL = (Path(__file__).parents[2] / "docs/maps.md").read_text()
+MANUAL = (Path(__file__).parents[2] / "docs/reference/questions.md").read_text()
 TO_THE_LAB = "How do I get from the kitchen to the lab?"
 
 

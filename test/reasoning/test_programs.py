@@ -1,4 +1,3 @@
-import re
 from pathlib import Path
 from typing import get_args
 
@@ -108,10 +107,3 @@ def test_a_shared_sub_program_runs_once():
     cups = 'count(things("cup"))'
     trace = answer_question(WORLDS[0], Question(f"equal({cups}, {cups})")).trace
     assert [step.result for step in trace] == ["cup1, cup2", "2", "yes"]
-
-
-def test_the_manual_lists_every_operation_with_its_parameters():
-    listed = set(re.findall(r"`(\w+\([\w, ]*\))`", (ROOT / "docs/programs.md").read_text()))
-    for name, entry in OPERATIONS.items():
-        parameters = [each.name for each in entry.parameters] + ["question"] * (entry.result not in TYPES)
-        assert f"{name}({', '.join(parameters)})" in listed

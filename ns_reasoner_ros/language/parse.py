@@ -203,8 +203,8 @@ def special_reading(
             tagged = tagger.tag(text, is_last_resort=is_last_resort)
         if tagged and (match := Chart(tagged[0], budget).whole(tagger.symbol)) and match.cost < tagged[1]:
             if isinstance(meaning := match.meaning(), Program):
-                corrections = tagger.corrections(meaning)
-                return Reading(Query(meaning), _MENDED ** len(corrections), corrections)
+                # The step that finds a nearly spelt name says how sure that is.
+                return Reading(Query(meaning), corrections=tagger.corrections(meaning))
             return Reading(meaning)
     return None
 

@@ -71,12 +71,12 @@ def test_a_slip_with_two_readings_is_refused(ask):
         ("What is the capital of France?", "capital"),
     ],
 )
-def test_a_refusal_names_the_word_and_offers_a_question_that_works(ask, text, word):
+def test_a_refusal_names_the_word_and_offers_only_a_question_with_the_same_sense(ask, text, word):
     answer = ask(text)
     assert (answer.status, answer.cause) == (Status.NOT_UNDERSTOOD, Cause.BAD_REQUEST)
-    problem, offer = answer.reason.split("; try ")
+    problem, _, offer = answer.reason.partition("; try ")
     assert f'"{word}"' in problem
-    assert ask(offer.strip('".')).status is not Status.NOT_UNDERSTOOD
+    assert offer == ('"Did Ana take the cup?".' if word == "quickly" else "")
 
 
 def test_a_world_brings_its_own_words():

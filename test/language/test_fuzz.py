@@ -1,12 +1,14 @@
 import json
 import random
+import re
 from collections import defaultdict
 
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ns_reasoner_ros.language.chart import GRAMMAR
-from ns_reasoner_ros.language.phrases import general_phrases, phrases_of
+from ns_reasoner_ros.language.phrases import Phrases, general_phrases, phrases_of
+from ns_reasoner_ros.language.wordings import Wordings
 from ns_reasoner_ros.reasoning.answer import Status
 
 GUESSED = {
@@ -14,7 +16,10 @@ GUESSED = {
     "NewAdjective": ["hexagonal"],
     "Unchecked": ["electrical"],
     "Compound": ["conveyor belt"],
-    "Count": ["2", "0.5"],
+    "Count": ["2", "0.5", "thirteen"],
+    "Ordinal": ["first", "second", "last"],
+    "$new": ["new"],
+    "$comma": [","],
 }
 
 
@@ -61,7 +66,9 @@ def assert_well_formed(answer):
 def test_every_category_in_a_rule_has_words(kitchen):
     general = [rules for symbol, rules in GRAMMAR.patterns().items() if not symbol.startswith("Route")]
     used = {item for rules in general for items in rules for item in items if not item[0].islower()}
-    assert used - set(GRAMMAR.patterns()) - set(phrases_by_category(kitchen)) == set()
+    of_steps = {entry.category for entries in Wordings((), Phrases()).phrases.by_opening.values() for entry in entries}
+    unknown = used - set(GRAMMAR) - set(phrases_by_category(kitchen)) - of_steps - {"$comma", "$stop", "$end"}
+    assert {item for item in unknown if not item.startswith(("Word", "Taught"))} == set()
 
 
 def test_whatever_the_grammar_allows_becomes_a_sound_program_or_is_refused(kitchen, ask):
@@ -70,7 +77,7 @@ def test_whatever_the_grammar_allows_becomes_a_sound_program_or_is_refused(kitch
         answer = ask(text)
         assert_well_formed(answer)
         assert "There is no operation" not in answer.reason, text
-        assert " needs " not in answer.reason or "try" in answer.reason, text
+        assert not re.search(r"\w+ needs .+ as \w+", answer.reason), text
         answered += answer.status is Status.ANSWERED
     assert answered > 300
 

@@ -1,19 +1,35 @@
 """From any source to a World. Decoders and models are loaded by the first recording that needs them."""
 
 from collections.abc import Sequence
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from ns_reasoner_ros.perception.settings import ActionSettings
 from ns_reasoner_ros.settings import Settings
 from ns_reasoner_ros.world.file import is_world_file, load_world
 from ns_reasoner_ros.world.world import World
 
 if TYPE_CHECKING:
+    from ns_reasoner_ros.perception.action_parser import LearnedRunStarter
     from ns_reasoner_ros.perception.replay import SceneListener
     from ns_reasoner_ros.perception.scene_parser import SceneParser
 
 
+def learned_starter(settings: ActionSettings) -> "LearnedRunStarter | None":
+    """Gives an ActionParser the networks that the settings name, if any. They load with its first scene."""
+    if not settings.uses_networks:
+        return None
+    from ns_reasoner_ros.learned.videoqa.networks import load_networks
+    from ns_reasoner_ros.learned.videoqa.parsers import LearnedParsers
+
+    networks = cache(lambda: load_networks(settings))
+    return lambda ledger: LearnedParsers(networks(), ledger)
+
+
 class Perceiver:
+    """Makes a World of a recording, a camera, a picture or a world file."""
+
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
         self._scene_parsers: dict[tuple[str, str], SceneParser] = {}
@@ -40,7 +56,8 @@ class Perceiver:
 
         topics = [topic] if isinstance(topic, str) else topic or ()
         feeds = open_feeds(source, topics, settings.scene, settings.space, self._scene_parser)
-        world = replay_feeds(feeds, settings.actions, until=until, listener=listener)
+        learned = learned_starter(settings.actions)
+        world = replay_feeds(feeds, settings.actions, until=until, listener=listener, start_learned=learned)
         if diagram:
             world.tell(telling_of(diagram), world.time_origin or 0.0)
         return world

@@ -12,6 +12,7 @@ from ns_reasoner_ros.nodes.messages.facts import to_update
 from ns_reasoner_ros.nodes.messages.scene import from_scene
 from ns_reasoner_ros.nodes.meter import Meter
 from ns_reasoner_ros.nodes.parameters import declare_settings
+from ns_reasoner_ros.observing import learned_starter
 from ns_reasoner_ros.perception.action_parser import ActionParser
 from ns_reasoner_ros.perception.space.reporter import SpaceReporter
 
@@ -19,7 +20,8 @@ from ns_reasoner_ros.perception.space.reporter import SpaceReporter
 class ActionParserNode(ManagedNode):
     def __init__(self) -> None:
         super().__init__("action_parser")
-        self._parser = ActionParser(declare_settings(self, "actions").actions, token=secrets.token_hex(2))
+        settings = declare_settings(self, "actions").actions
+        self._parser = ActionParser(settings, secrets.token_hex(2), start_learned=learned_starter(settings))
         self._reporter = SpaceReporter()
         self._sequence = itertools.count()
         self._scenes = Meter()

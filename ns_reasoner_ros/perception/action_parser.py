@@ -1,11 +1,12 @@
 """Scenes go in, and updates for the World come out. It is causal: it never waits for a later frame."""
 
 import math
-from functools import cached_property
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Sequence
+from typing import Protocol
 
+from ns_reasoner_ros.errors import ReasonerError
 from ns_reasoner_ros.perception.actions import body, handling, switching
-from ns_reasoner_ros.perception.actions.cast import Cast
+from ns_reasoner_ros.perception.actions.implied_entities import ImpliedEntities
 from ns_reasoner_ros.perception.actions.ledger import Claim, Ledger
 from ns_reasoner_ros.perception.scene import ATTRIBUTES, RELATIONS, Condition, Scene
 from ns_reasoner_ros.perception.settings import ActionSettings
@@ -25,21 +26,49 @@ from ns_reasoner_ros.world.facts import (
     Viewpoint,
 )
 
-if TYPE_CHECKING:
-    from ns_reasoner_ros.learned.videoqa.networks import Network
-    from ns_reasoner_ros.learned.videoqa.parsers import LearnedParsers
-
 VERBS = handling.VERBS | switching.VERBS | body.VERBS | RELATIONS | {PRESENT, OUT_OF_VIEW}
 
 _RELATION_LINGER_SEC = 1.2
 _MOVED = 0.02
 
 
+class LearnedRun(Protocol):
+    """Learned networks along one run of scenes. They answer for their verbs and predicates."""
+
+    verbs: frozenset[str]
+    predicates: frozenset[str]
+
+    def update(self, scene: Scene) -> Scene:
+        """The scene, with learned relations in the place of the rules' own."""
+
+    def interrupt(self) -> None:
+        """Frames were missed, so what follows has no past."""
+
+    def merge(
+        self, by_rules: Sequence[Fact], *, with_going: bool
+    ) -> tuple[tuple[Fact, ...], tuple[str, ...]]:
+        """The rules' news with the networks' own, and the ids of the facts that they retract."""
+
+
+LearnedRunStarter = Callable[[Ledger], LearnedRun]
+"""Starts a run, which records its facts in the given ledger."""
+
+
 class ActionParser:
-    def __init__(self, settings: ActionSettings, token: str = "") -> None:
+    """Turns one camera's scenes into actions, states and relations."""
+
+    def __init__(
+        self, settings: ActionSettings, token: str = "", *, start_learned: LearnedRunStarter | None = None
+    ) -> None:
         """`token` goes into every id, so that a restarted parser does not overwrite its earlier facts."""
+        if settings.uses_networks and start_learned is None:
+            raise ReasonerError(
+                "actions.trained_model or actions.learned is set, but this action parser was given no "
+                "networks. Pass `start_learned=observing.learned_starter(settings)`."
+            )
         self._settings = settings
         self._token = token
+        self._start_learned = start_learned
         self._scene_run: str | None = None
 
     def _start(self, scene_run: str) -> None:
@@ -47,30 +76,18 @@ class ActionParser:
         self._run = scene_run + self._token
         prefix = f"{self._run}-" if self._run else ""
         self._ledger = Ledger(prefix, self._settings.min_confidence)
-        self._cast = Cast(self._ledger, prefix)
-        self._handling = handling.Handling(self._ledger, self._cast)
-        self._switching = switching.Switching(self._ledger, self._cast)
-        self._bodies = body.BodyActions(self._ledger, self._cast)
-        self._learned = self._learned_parsers(prefix)
+        self._implied = ImpliedEntities(self._ledger, prefix)
+        self._handling = handling.Handling(self._ledger, self._implied)
+        self._switching = switching.Switching(self._ledger, self._implied)
+        self._bodies = body.BodyActions(self._ledger, self._implied)
+        learned_ledger = Ledger(f"{prefix}learned-", self._settings.min_confidence)
+        self._learned = self._start_learned(learned_ledger) if self._start_learned else None
         self._verbs = VERBS | self._learned.verbs | self._learned.predicates if self._learned else VERBS
         self._stamp = self._resent_at = -math.inf
         self._watching_since: float | None = None
         self._entities: dict[str, Entity] = {}
         self._boxes: dict[str, Box] = {}
         self._offset: tuple[float, float] | None = None
-
-    def _learned_parsers(self, prefix: str) -> "LearnedParsers | None":
-        if self._settings.learned == "none" and not self._settings.trained_model:
-            return None
-        from ns_reasoner_ros.learned.videoqa.parsers import LearnedParsers
-
-        return LearnedParsers(self._networks, Ledger(f"{prefix}learned-", self._settings.min_confidence))
-
-    @cached_property
-    def _networks(self) -> "list[Network]":
-        from ns_reasoner_ros.learned.videoqa.networks import load_networks
-
-        return load_networks(self._settings)
 
     def update(self, scene: Scene) -> Update:
         if scene.run != self._scene_run:
@@ -86,14 +103,14 @@ class ActionParser:
             if scene.changes:  # The lights have gone out.
                 self._switching.update(scene)
             facts, retracted = self._take_news(with_going=False)
-            cast = tuple(self._cast.entities.values())
+            entities = tuple(self._implied.entities.values())
             return Update(
                 scene.camera,
                 self._run,
                 scene.stamp,
                 None,
                 looked_for,
-                cast,
+                entities,
                 facts,
                 retracted,
                 sideways=scene.sideways,
@@ -139,8 +156,8 @@ class ActionParser:
         return facts, tuple(dict.fromkeys((*retracted, *withdrawn)))
 
     def _note_presence(self, scene: Scene) -> None:
-        states = [(each.entity.id, PRESENT, each.present, each.since) for each in scene.persons]
-        states += [(each.entity.id, OUT_OF_VIEW, each.is_hidden, scene.stamp) for each in scene.persons]
+        states = [(person.entity.id, PRESENT, person.present, person.since) for person in scene.persons]
+        states += [(person.entity.id, OUT_OF_VIEW, person.is_hidden, scene.stamp) for person in scene.persons]
         for thing in scene.things:
             is_gone = thing.condition is Condition.GONE
             came_at = thing.present_since
@@ -163,19 +180,25 @@ class ActionParser:
                 self._ledger.record(claim, scene.stamp, scene.stamp)
 
     def _note_relations(self, scene: Scene) -> None:
-        for each in scene.relations:
-            if each.predicate != "holding":  # Handling knows better when that starts and ends.
-                claim = Claim(FactKind.RELATION, each.subject, each.predicate, each.object, each.confidence)
+        for relation in scene.relations:
+            if relation.predicate != "holding":  # Handling knows better when that starts and ends.
+                claim = Claim(
+                    FactKind.RELATION,
+                    relation.subject,
+                    relation.predicate,
+                    relation.object,
+                    relation.confidence,
+                )
                 self._ledger.sustain(claim, scene.stamp, linger_sec=_RELATION_LINGER_SEC)
 
     def _entity_news(self, scene: Scene, resend: bool) -> tuple[Entity, ...]:
-        entities = [each.entity for each in scene.persons] + [each.entity for each in scene.things]
-        entities += self._cast.entities.values()
+        entities = [person.entity for person in scene.persons] + [thing.entity for thing in scene.things]
+        entities += self._implied.entities.values()
         known, self._entities = self._entities, {entity.id: entity for entity in entities}
         return tuple(entity for entity in entities if resend or known.get(entity.id) != entity)
 
     def _sighting_news(self, scene: Scene) -> tuple[Sighting, ...]:
-        boxes = {each.entity.id: each.box for each in scene.persons if each.present}
+        boxes = {person.entity.id: person.box for person in scene.persons if person.present}
         for thing in scene.things:
             if thing.condition not in (Condition.GONE, Condition.OUT_OF_VIEW):
                 boxes[thing.entity.id] = thing.box

@@ -16,6 +16,8 @@ logger = logging.getLogger(__name__)
 
 
 class GivenBoxes:
+    """Takes the boxes that another detector gave with a frame."""
+
     def __init__(self) -> None:
         self._strangers: set[str] = set()
 
@@ -33,10 +35,11 @@ class GivenBoxes:
                 "Ignoring detections of %s. List the detector's classes, in order, in scene.labels.",
                 ", ".join(sorted(strangers)),
             )
-        return [LabelledBox(each.label, each.score, turned_box(each.box, frame.turns)) for each in boxes]
+        return [LabelledBox(found.label, found.score, turned_box(found.box, frame.turns)) for found in boxes]
 
 
 def turned_box(box: Box, turns: int) -> Box:
+    """A box as it lies once its picture is turned by so many quarters."""
     corners = turned_places([box[:2], box[2:]], turns)
     (left, top), (right, bottom) = corners.min(axis=0).tolist(), corners.max(axis=0).tolist()
     return left, top, right, bottom
@@ -54,7 +57,9 @@ def _boxes(message: Any, width: int, height: int, classes: Sequence[str]) -> lis
         numbers = (area.size_x, area.size_y, centre.position.x, centre.position.y, centre.theta)
         if not detection.results or not all(map(math.isfinite, numbers)):
             continue
-        best = max((each.hypothesis for each in detection.results), key=lambda each: each.score)
+        best = max(
+            (result.hypothesis for result in detection.results), key=lambda hypothesis: hypothesis.score
+        )
         label = best.class_id.strip()
         if label.isdecimal() and int(label) < len(classes):
             label = classes[int(label)]

@@ -81,6 +81,8 @@ class Words:
 
 
 class AppearanceGrounder:
+    """Finds when an action phrase was done, from the stored embeddings of each person."""
+
     def __init__(self, world: World, scorer: PhraseScorer, nouns: NounScorer, words: Words) -> None:
         self._snapshot = world.snapshot()
         self._scorer, self._nouns = scorer, nouns
@@ -95,8 +97,8 @@ class AppearanceGrounder:
             self._nouns.keep_only(self._snapshot.appearances)
             told = self._snapshot.told
             views = {
-                name: each
-                for name, each in self._looks(persons=False).items()
+                name: looks
+                for name, looks in self._looks(persons=False).items()
                 if not (name in told and told[name].label) and not self._is_plainly_another(name, noun)
             }
             self._names[noun] = self._nouns.fairness(noun, self._words.names(noun), views) if views else {}
@@ -112,11 +114,15 @@ class AppearanceGrounder:
         if any(noun is None or self._fairness(fact.object, noun) >= 0.5 for fact in known):
             return ()
         if verb in _EVERYDAY_VERBS or verb in _POSTURE_CHANGES:
-            streams = {name: each for name, each in streams.items() if self._may_be_missed(name, verb, noun)}
+            streams = {
+                name: looks for name, looks in streams.items() if self._may_be_missed(name, verb, noun)
+            }
             if not streams:
                 return ()
         return [
-            found for each in streams.values() for found in self._find(self._scorer.stream(each), verb, noun)
+            found
+            for looks in streams.values()
+            for found in self._find(self._scorer.stream(looks), verb, noun)
         ]
 
     def can_deny(self, noun: str | None) -> bool:
@@ -152,7 +158,7 @@ class AppearanceGrounder:
     def _may_be_missed(self, person: str, verb: str, noun: str | None) -> bool:
         """Changes show all that is done close to a steady camera, but not small things in a wide view."""
         has_posture = any(person in self._believed(state) for state in POSTURES)
-        tops = [each.box[1] for each in self._snapshot.sightings.get(person, ())]
+        tops = [sighting.box[1] for sighting in self._snapshot.sightings.get(person, ())]
         is_far = has_posture and sum(top > _CUT_OFF for top in tops) > len(tops) / 2
         if verb in _POSTURE_STATES and has_posture:
             return (
@@ -168,8 +174,10 @@ class AppearanceGrounder:
 
     @cached_property
     def _has_turned(self) -> bool:
-        offsets = ([each.offset for each in path] for path in self._snapshot.viewpoints.values() if path)
-        return any(np.ptp(each, axis=0).max() > _STEADY_OFFSET for each in offsets)
+        offsets = (
+            [viewpoint.offset for viewpoint in path] for path in self._snapshot.viewpoints.values() if path
+        )
+        return any(np.ptp(path_offsets, axis=0).max() > _STEADY_OFFSET for path_offsets in offsets)
 
     def _is_on_something_unseen(self, person: str, posture: str) -> bool:
         """A chair is mostly hidden by whoever sits on it."""
@@ -240,9 +248,9 @@ class AppearanceGrounder:
         rows = (
             columns.by_predicate[number] for key, number in columns.predicates.items() if key.word == verb
         )
-        kept = (each[(columns.confidence[each] >= 0.5) & (columns.end[each] >= since)] for each in rows)
+        kept = (group[(columns.confidence[group] >= 0.5) & (columns.end[group] >= since)] for group in rows)
         found = self._facts[verb] = {}
-        for fact in (columns.facts[row] for each in kept for row in each):
+        for fact in (columns.facts[row] for group in kept for row in group):
             found.setdefault(fact.subject, []).append(fact)
         return found
 

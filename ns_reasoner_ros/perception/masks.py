@@ -19,25 +19,28 @@ def _disc(radius: int) -> NDArray[np.uint8]:
 
 
 def grown(mask: Mask, radius: int) -> Mask:
+    """The mask widened by `radius` pixels."""
     return np.asarray(cv2.dilate(mask.view(np.uint8), _disc(radius))).view(np.bool_)
 
 
 def shrunk(mask: Mask, radius: int) -> Mask:
+    """The mask narrowed by `radius` pixels."""
     return np.asarray(cv2.erode(mask.view(np.uint8), _disc(radius))).view(np.bool_)
 
 
 def bridged(mask: Mask, radius: int) -> Mask:
-    """With narrow gaps closed."""
+    """The mask with its narrow gaps closed."""
     return shrunk(grown(mask, radius), radius)
 
 
 def filled(mask: Mask) -> Mask:
+    """The mask with its holes filled."""
     outlines, _ = cv2.findContours(mask.view(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
     return np.asarray(cv2.drawContours(np.zeros(mask.shape, np.uint8), outlines, -1, 1, -1)).view(np.bool_)
 
 
 def pieces(mask: Mask, min_area: float) -> Iterator[Mask]:
-    """Its connected parts, largest first."""
+    """The mask's connected parts, largest first."""
     _, numbers, stats, _ = cv2.connectedComponentsWithStats(mask.view(np.uint8))
     areas = stats[1:, cv2.CC_STAT_AREA]
     for index in np.argsort(-areas, kind="stable"):
@@ -46,6 +49,7 @@ def pieces(mask: Mask, min_area: float) -> Iterator[Mask]:
 
 
 def area(mask: Mask) -> int:
+    """The number of pixels in the mask."""
     return int(np.count_nonzero(mask))
 
 
@@ -55,16 +59,19 @@ def share(mask: Mask, other: Mask) -> float:
 
 
 def bounds_of(mask: Mask) -> Rect:
+    """The smallest rectangle around the mask."""
     left, top, width, height = cv2.boundingRect(mask.view(np.uint8))
     return Rect(left, top, left + width, top + height)
 
 
 def window(rect: Rect) -> tuple[slice, slice]:
+    """The rows and columns of a rectangle, as an index into a picture."""
     left, top, right, bottom = (max(round(edge), 0) for edge in rect)
     return slice(top, bottom), slice(left, right)
 
 
 def mask_of(rect: Rect, shape: tuple[int, ...]) -> Mask:
+    """The mask of a rectangle in a picture of this shape."""
     mask = np.zeros(shape[:2], np.bool_)
     mask[window(rect)] = True
     return mask
@@ -77,6 +84,7 @@ def cover(rect: Rect, mask: Mask) -> float:
 
 
 def union(parts: Iterable[Mask], shape: tuple[int, ...]) -> Mask:
+    """The pixels that are in any of the masks."""
     whole = np.zeros(shape[:2], np.bool_)
     for part in parts:
         whole |= part

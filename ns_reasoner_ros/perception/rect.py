@@ -7,6 +7,8 @@ from ns_reasoner_ros.world.facts import Box
 
 
 class Rect(NamedTuple):
+    """An upright rectangle, by its edges."""
+
     left: float
     top: float
     right: float

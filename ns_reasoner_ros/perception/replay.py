@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ns_reasoner_ros.errors import ReasonerError
-from ns_reasoner_ros.perception.action_parser import ActionParser
+from ns_reasoner_ros.perception.action_parser import ActionParser, LearnedRunStarter
 from ns_reasoner_ros.perception.given_boxes import GivenBoxes
 from ns_reasoner_ros.perception.scene import Scene
 from ns_reasoner_ros.perception.scene_parser import SceneParser
@@ -45,7 +45,7 @@ class Feed(NamedTuple):
     surveyor: Surveyor
 
 
-def open_recording(
+def _open_recording(
     source: str | Path, topic: str | None, scene: SceneSettings, space: SpaceSettings
 ) -> Source:
     opened = open_source(
@@ -71,9 +71,9 @@ def open_feeds(
     space: SpaceSettings,
     parser_for: Callable[[str, str], SceneParser],
 ) -> list[Feed]:
-    """`parser_for` takes a camera's name and the start of its ids. It is called once all input is checked."""
-    opened = (open_recording(source, topic, scene, space) for topic in topics or (None,))
-    sources = {each.topic or "camera": each for each in opened}
+    """Opens and checks a feed a topic. Then `parser_for` gets each camera's name and ids' prefix."""
+    opened = (_open_recording(source, topic, scene, space) for topic in topics or (None,))
+    sources = {recording.topic or "camera": recording for recording in opened}
     if len(sources) == 1:
         ((name, only),) = sources.items()
         surveyor = Surveyor(space, (name, "camera"))
@@ -86,8 +86,8 @@ def open_feeds(
                 f"of {', '.join(sources)}"
             )
     return [
-        Feed(each, parser_for(name, f"cam{number}"), surveyors[name])
-        for number, (name, each) in enumerate(sources.items(), 1)
+        Feed(recording, parser_for(name, f"cam{number}"), surveyors[name])
+        for number, (name, recording) in enumerate(sources.items(), 1)
     ]
 
 
@@ -98,10 +98,11 @@ def replay(
     *,
     until: float | None = None,
     listener: SceneListener | None = None,
+    start_learned: LearnedRunStarter | None = None,
 ) -> World:
-    """One camera, with no zones."""
+    """The World that one camera's frames give, with no zones."""
     feed = Feed(source, scene_parser, Surveyor(SpaceSettings()))
-    return replay_feeds([feed], settings, until=until, listener=listener)
+    return replay_feeds([feed], settings, until=until, listener=listener, start_learned=start_learned)
 
 
 def replay_feeds(
@@ -110,12 +111,13 @@ def replay_feeds(
     *,
     until: float | None = None,
     listener: SceneListener | None = None,
+    start_learned: LearnedRunStarter | None = None,
 ) -> World:
-    """All into one World, in the order of their stamps."""
+    """The one World that all the feeds' frames give, taken in the order of their stamps."""
     for feed in feeds:
         feed.scene_parser.reset()
-    parsers, world = [(ActionParser(settings), SpaceReporter()) for _ in feeds], World()
-    source = feeds[0].source
+    parsers = [(ActionParser(settings, start_learned=start_learned), SpaceReporter()) for _ in feeds]
+    source, world = feeds[0].source, World()
     if source.is_live and until is None:
         until = CAMERA_SEC
     cameras = [(_upright(feed.scene_parser.settings), GivenBoxes()) for feed in feeds]

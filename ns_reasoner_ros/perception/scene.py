@@ -29,6 +29,8 @@ class LabelledBox:
 
 
 class Condition(str, Enum):
+    """Whether a thing is at rest, in someone's hands, unseen or gone."""
+
     AT_REST = "at rest"
     HIDDEN = "hidden"
     """Someone is in front of its place."""
@@ -40,6 +42,8 @@ class Condition(str, Enum):
 
 @dataclass(frozen=True, slots=True)
 class PersonTrack:
+    """One person as of one frame."""
+
     entity: Entity
     box: Box
     present: bool
@@ -58,6 +62,8 @@ class PersonTrack:
 
 @dataclass(frozen=True, slots=True)
 class ThingTrack:
+    """One thing as of one frame."""
+
     entity: Entity
     box: Box
     condition: Condition
@@ -94,6 +100,8 @@ class Change:
 
 @dataclass(frozen=True, slots=True)
 class Relation:
+    """A relation between two tracks that holds in one frame."""
+
     subject: str
     predicate: str
     object: str
@@ -102,6 +110,8 @@ class Relation:
 
 @dataclass(frozen=True, slots=True)
 class ZoneState:
+    """One zone as of one frame, with what is in it."""
+
     entity: Entity
     in_view: bool
     """False while this camera cannot tell what is in it."""
@@ -115,6 +125,8 @@ class ZoneState:
 
 @dataclass(frozen=True, slots=True)
 class Scene:
+    """All that the scene parser knows as of one frame."""
+
     camera: str
     run: str
     """Changes whenever the tracks start afresh."""

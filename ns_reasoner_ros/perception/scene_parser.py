@@ -27,12 +27,14 @@ _OTHER_SIZE = 1.15
 def load_scene_parser(
     inference: InferenceSettings, settings: SceneSettings, camera: str = "camera", run: str = ""
 ) -> "SceneParser":
-    """Slow: it downloads, exports and builds whatever the model folder lacks."""
+    """A ready scene parser. Slow: it downloads, exports and builds whatever the model folder lacks."""
     vocabulary_of(settings)  # A mistake in it is reported before the long wait.
     return SceneParser(load_sight(load_backend(inference), inference, settings), settings, camera, run)
 
 
 class SceneParser:
+    """Turns one camera's frames into scenes."""
+
     def __init__(self, sight: Sight, settings: SceneSettings, camera: str = "camera", run: str = "") -> None:
         """`run` starts every id, so that two cameras, or two starts of one, never share an id."""
         self._sight, self.settings = sight, settings
@@ -105,7 +107,7 @@ class SceneParser:
             persons=tuple(_person_track(person, view, to_frame) for person in tracker.persons.known),
             things=tuple(_thing_tracks(things.reported, view, to_frame)),
             relations=tracker.relations,
-            appearances=(*tracker.portraits, *things.take_appearances()),
+            appearances=(*tracker.person_embeddings, *things.take_appearances()),
             changes=tuple(things.changes),
             retracted=tuple(things.retracted),
             sideways=self._sideways.is_plain,

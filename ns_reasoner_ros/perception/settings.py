@@ -11,6 +11,8 @@ EXTERNAL = "external"
 
 
 class SceneSettings(Schema):
+    """What the scene parser looks for, and how often and how hard."""
+
     vocabulary: str = Field("", description="A YAML file of things to look for. Empty means the shipped one.")
     labels: tuple[str, ...] = Field(
         (),
@@ -92,6 +94,8 @@ class SceneSettings(Schema):
 
 
 class ActionSettings(Schema):
+    """Which facts the action parser keeps, and which learned networks it uses."""
+
     max_gap_sec: float = Field(3.0, gt=0, description="A longer pause between frames counts as unobserved.")
     min_confidence: float = Field(
         0.1,
@@ -105,3 +109,7 @@ class ActionSettings(Schema):
     trained_model: str = Field(
         "", description="A folder that `ns-reasoner train actions` wrote. Its verbs are looked for too."
     )
+
+    @property
+    def uses_networks(self) -> bool:
+        return self.learned != "none" or bool(self.trained_model)

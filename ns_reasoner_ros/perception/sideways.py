@@ -28,6 +28,7 @@ _SOON_SEC, _LATER_SEC = 0.3, 10.0
 
 
 def room_patches(backend: Backend, view: View) -> Floats:
+    """DINOv2's patches of the whole view, one a row."""
     patches = patches_of(backend, view.pixels(view.bounds, *[input_side(backend)] * 2))
     return patches.reshape(-1, patches.shape[-1])
 
@@ -37,7 +38,7 @@ class UprightHead:
 
     def __init__(self, folder: str = "") -> None:
         graph = read_model(Path(folder or SHIPPED_DIR).expanduser(), PART, ModelCard).graph.graph
-        arrays = {each.name: numpy_helper.to_array(each) for each in graph.initializer}
+        arrays = {tensor.name: numpy_helper.to_array(tensor) for tensor in graph.initializer}
         self._weights, self._bias = arrays["weights"], arrays["bias"]
 
     def turnedness(self, backend: Backend, view: View, *, may_be_on_its_side: bool = True) -> float:
@@ -47,6 +48,8 @@ class UprightHead:
 
 
 class Sideways:
+    """Gathers evidence over the frames that the picture is not upright."""
+
     def __init__(self, head: UprightHead) -> None:
         self._head = head
         self._votes = 0
@@ -57,12 +60,12 @@ class Sideways:
         return self._votes >= _VOTES
 
     def update(self, backend: Backend, view: View, persons: Sequence[Person]) -> None:
-        bodies = [each for each in persons if each.has_body and not each.is_a_limb]
-        trunks = [Skeleton(each.joints, aspect=1.0) for each in bodies if each.joints]
+        bodies = [person for person in persons if person.has_body and not person.is_a_limb]
+        trunks = [Skeleton(body.joints, aspect=1.0) for body in bodies if body.joints]
         is_anyone_upright = any(map(_is_upright, trunks))
         if not bodies or view.stamp < self._due_at or (is_anyone_upright and not self._votes):
             return
-        are_tall = not trunks and all(each.rect.height > _TALL * each.rect.width for each in bodies)
+        are_tall = not trunks and all(body.rect.height > _TALL * body.rect.width for body in bodies)
         score = self._head.turnedness(backend, view, may_be_on_its_side=not are_tall)
         if score < 0:
             self._votes = max(self._votes - 1, 0) if is_anyone_upright or not self.is_plain else self._votes

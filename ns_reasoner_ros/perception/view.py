@@ -20,6 +20,7 @@ STAMP_TOLERANCE_SEC = 0.04
 
 
 def shrink(image: Image) -> Image:
+    """The small copy of an image that tracking works on."""
     height, width = image.shape[:2]
     scale = SMALL_SIDE / max(height, width)
     size = (max(round(width * scale), 16), max(round(height * scale), 16))
@@ -32,6 +33,8 @@ def shrink(image: Image) -> Image:
 
 @dataclass(eq=False)
 class View:
+    """A frame, with the smaller copies and the crops that are made from it."""
+
     frame: Frame
     device: Device
     filled: Mask | None = None

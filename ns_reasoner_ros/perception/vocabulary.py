@@ -46,6 +46,8 @@ class _VocabularyFile(Schema):
 
 @dataclass(frozen=True)
 class Vocabulary:
+    """The labels that are looked for, with the traits, descriptions and examples of each."""
+
     labels: tuple[str, ...]
     traits: tuple[frozenset[str], ...]
     descriptions: tuple[tuple[str, ...], ...]
@@ -57,10 +59,11 @@ class Vocabulary:
 
     def having(self, *traits: str) -> NDArray[np.bool_]:
         """For each label, whether it has all of them."""
-        return np.array([each.issuperset(traits) for each in self.traits])
+        return np.array([own.issuperset(traits) for own in self.traits])
 
 
 def vocabulary_path(setting: str) -> Path:
+    """The vocabulary file that a setting names, or else the shipped one."""
     return Path(setting).expanduser() if setting else CONFIG_DIR / "vocabulary.yaml"
 
 
@@ -90,12 +93,12 @@ def load_vocabulary(setting: str = "", more: Sequence[str] = (), *, only_those: 
 
 
 def vocabulary_of(settings: SceneSettings) -> Vocabulary:
-    """Another detector looks only for its own classes, and a "no" about anything else would be a guess."""
+    """The vocabulary that the settings give. Another detector's has only its own classes."""
     return load_vocabulary(settings.vocabulary, settings.labels, only_those=bool(settings.detector))
 
 
 def with_article(noun: str) -> str:
-    """ "a cup", "an apple", "clothes"."""
+    """The noun after its article: "a cup", "an apple", "clothes"."""
     if noun.endswith("s") and not noun.endswith("ss"):
         return noun
     return f"an {noun}" if noun[0] in "aeiou" else f"a {noun}"

@@ -19,6 +19,7 @@ from ns_reasoner_ros.learned.videoqa.joints import Joints
 from ns_reasoner_ros.learned.videoqa.model_file import PARTS
 from ns_reasoner_ros.learned.videoqa.segments import Opinion, Segments
 from ns_reasoner_ros.learned.videoqa.ticks import Resampler
+from ns_reasoner_ros.observing import learned_starter
 from ns_reasoner_ros.perception.action_parser import ActionParser
 from ns_reasoner_ros.perception.actions.ledger import Ledger, action
 from ns_reasoner_ros.perception.scene import Change, Condition, PersonTrack, Relation, Scene, ThingTrack
@@ -64,7 +65,7 @@ def lifted(stamps):
 
 
 def believed(scenes, settings=BOTH):
-    parser, world = ActionParser(settings), World()
+    parser, world = ActionParser(settings, start_learned=learned_starter(settings)), World()
     for scene in scenes:
         world.apply(parser.update(scene))
     return [fact for fact in world.snapshot().facts() if fact.confidence >= 0.5]
@@ -192,7 +193,7 @@ def test_what_was_learned_of_a_retracted_thing_goes_with_it():
     scenes = lifted([step / 10 for step in range(90)])
     scenes[55:] = [replace(it, things=it.things[1:]) for it in scenes[55:]]
     scenes[55] = replace(scenes[55], retracted=("c",))
-    parser = ActionParser(BOTH)
+    parser = ActionParser(BOTH, start_learned=learned_starter(BOTH))
     updates = [parser.update(scene) for scene in scenes]
     said = {it.id for update in updates for it in update.facts if it.predicate == "take"}
     assert said
@@ -242,9 +243,13 @@ def test_a_damaged_or_newer_model_is_refused_by_name(tmp_path, spoil, message):
 
 
 def test_models_load_with_the_first_scene(tmp_path):
-    parser = ActionParser(ActionSettings(trained_model=str(tmp_path), learned="actions"))
+    settings, own = (
+        ActionSettings(trained_model=str(tmp_path), learned="actions"),
+        ActionSettings(trained_model=str(tmp_path)),
+    )
+    parser = ActionParser(settings, start_learned=learned_starter(settings))
     with pytest.raises(ReasonerError, match="There is no trained model in"):
-        ActionParser(ActionSettings(trained_model=str(tmp_path))).update(lifting(0.0))
+        ActionParser(own, start_learned=learned_starter(own)).update(lifting(0.0))
     shutil.copy(path_of(SHIPPED_DIR, "actions"), tmp_path)
     updates = [parser.update(scene) for scene in lifted([step / 5 for step in range(40)])]
     assert len({it.id for update in updates for it in update.facts if it.predicate == "take"}) == 1
@@ -253,8 +258,12 @@ def test_models_load_with_the_first_scene(tmp_path):
 def test_running_needs_no_torch():
     program = """
 import sys
+from ns_reasoner_ros.observing import learned_starter
 from ns_reasoner_ros.perception.action_parser import ActionParser, ActionSettings, Scene
-ActionParser(ActionSettings(learned="both")).update(Scene("cam", "", 0.0, 4, 3, frozenset()))
+settings = ActionSettings(learned="both")
+ActionParser(settings, start_learned=learned_starter(settings)).update(
+    Scene("cam", "", 0.0, 4, 3, frozenset())
+)
 print("onnxruntime" in sys.modules, "torch" in sys.modules)
 """
     assert subprocess.check_output([sys.executable, "-c", program], text=True).split() == ["True", "False"]

@@ -17,6 +17,7 @@ from ns_reasoner_ros.learned.videoqa.model_file import PARTS, read_model
 from ns_reasoner_ros.learned.videoqa.training import parsers, recordings
 from ns_reasoner_ros.learned.videoqa.training.episode import Episode
 from ns_reasoner_ros.learned.videoqa.training.simulator.episodes import simulate
+from ns_reasoner_ros.observing import learned_starter
 from ns_reasoner_ros.perception.action_parser import ActionParser
 from ns_reasoner_ros.perception.scene import Change, Condition, PersonTrack, Scene, ThingTrack
 from ns_reasoner_ros.perception.settings import ActionSettings
@@ -66,7 +67,8 @@ def run(*arguments):
 
 
 def observe(episode, model=""):
-    parser, world = ActionParser(ActionSettings(trained_model=str(model))), World()
+    settings = ActionSettings(trained_model=str(model))
+    parser, world = ActionParser(settings, start_learned=learned_starter(settings)), World()
     for scene in episode.scenes:
         world.apply(parser.update(scene))
     return world

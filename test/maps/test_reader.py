@@ -41,7 +41,7 @@ STYLES = {
 def lines_in(diagram):
     names = [label and label.text for label in diagram.labels]
     return sorted(
-        sorted(sorted(names[end] for end in it.ends) for it in line.strokes) for line in diagram.lines
+        sorted(sorted(names[end] for end in stroke.ends) for stroke in line.strokes) for line in diagram.lines
     )
 
 
@@ -80,14 +80,15 @@ def test_a_photograph_of_crossing_and_shared_lines_is_read():
 
 def links_in(diagram):
     """Each pair of names, with its confidence."""
-    names, strokes = [it.text for it in diagram.labels], (it for line in diagram.lines for it in line.strokes)
-    return {"-".join(sorted(names[end] for end in it.ends)): it.confidence for it in strokes}
+    names = [label.text for label in diagram.labels]
+    strokes = (stroke for line in diagram.lines for stroke in line.strokes)
+    return {"-".join(sorted(names[end] for end in stroke.ends)): stroke.confidence for stroke in strokes}
 
 
 def test_black_lines_leave_no_marks_among_the_names():
     style = replace(PLAIN, colours=("black",) * 3, line_width=3)
     diagram = read_diagram(draw_network(NETWORK, style), threads=1)
-    assert {it and it.text for it in diagram.labels} == NETWORK.places.keys()
+    assert {label and label.text for label in diagram.labels} == NETWORK.places.keys()
 
 
 @pytest.mark.parametrize(
@@ -116,7 +117,7 @@ def test_a_line_through_a_node_is_doubted_and_still_answers(line, reasoner_on):
     network = Network(places, [line, ["Brill", "Dale", "Cray"]])
     diagram = read_diagram(draw_network(network, PLAIN), threads=1)
     links = links_in(diagram)
-    assert all(0.05 < links[it] < 0.95 for it in ("Aston-Brill", "Brill-Cray", "Aston-Cray"))
+    assert all(0.05 < links[link] < 0.95 for link in ("Aston-Brill", "Brill-Cray", "Aston-Cray"))
     assert links["Brill-Dale"] > 0.99
     answer = reasoner_on(world_of(diagram)).ask("How many distinct routes are there between Aston and Dale?")
     assert (answer.answer, answer.confidence < 0.8) == ("2", True)
@@ -142,7 +143,9 @@ def test_no_link_is_lost_or_made_up_for_sure_where_a_line_runs_under_a_node(bril
 
 def test_a_line_that_cannot_be_followed_lowers_the_confidence():
     picture = draw_network(NETWORK, PLAIN).copy()
-    x, y = (round(0.8 * it) for it in min(NETWORK.places.values(), key=lambda it: it[1]))
+    x, y = (
+        round(0.8 * coordinate) for coordinate in min(NETWORK.places.values(), key=lambda point: point[1])
+    )
     cv2.line(picture, (x + 10, y), (x + 130 if x < 600 else x - 130, y - 25), (0, 150, 150), 5)
     diagram = read_diagram(picture, threads=1)
     assert diagram.confidence < 0.85

@@ -26,12 +26,19 @@ def metro(*facts, **attributes):
     """Aston - Brill - Cray - Dale on one line, and Brill - Eden - Dale on another."""
     lines = {"Red Arrow": ["Aston", "Brill", "Cray", "Dale"], "Blue": ["Brill", "Eden", "Dale"]}
     stations = {
-        it: Entity(it, "station", it, attributes.get(it, {})) for line in lines.values() for it in line
+        station: Entity(station, "station", station, attributes.get(station, {}))
+        for line in lines.values()
+        for station in line
     }
     known = [relation(line[n], line[n + 1]) for line in lines.values() for n in range(len(line) - 1)]
-    known += [relation(it, name, "on") for name, line in lines.items() for it in line]
+    known += [relation(station, name, "on") for name, line in lines.items() for station in line]
     return World.of(
-        [*stations.values(), *(Entity(it, "line", it) for it in lines), Entity("m", "map")], [*known, *facts]
+        [
+            *stations.values(),
+            *(Entity(line_name, "line", line_name) for line_name in lines),
+            Entity("m", "map"),
+        ],
+        [*known, *facts],
     )
 
 
@@ -90,8 +97,11 @@ def test_a_supposition_changes_the_route(reasoner_on, supposed):
 
 def test_a_route_gives_its_stops_and_connections_in_order(reasoner_on):
     answer = reasoner_on(METRO).ask("how do I get from Eden to Aston")
-    assert [it.id for it in answer.entities] == ["Eden", "Brill", "Aston"]
-    assert [it.text for it in answer.evidence] == ["Brill connected to Eden", "Aston connected to Brill"]
+    assert [entity.id for entity in answer.entities] == ["Eden", "Brill", "Aston"]
+    assert [evidence.text for evidence in answer.evidence] == [
+        "Brill connected to Eden",
+        "Aston connected to Brill",
+    ]
     assert reasoner_on(METRO).ask(answer.program).answer == answer.answer
 
 
@@ -102,7 +112,7 @@ def test_a_told_map_needs_no_camera_and_follows_what_is_told_later(reasoner_on):
     world.tell(Telling(facts=(Fact("", FactKind.STATE, "d1", "locked", start=1020.0),)), 1020.0)
     responder = Responder(reasoner_on().settings)
     answers = [responder.answer(world, Question(TO_THE_LAB, until=until, now=30.0)) for until in (15.0, None)]
-    assert [it.answer for it in answers] == ["kitchen, corridor, lab", "kitchen, office, lab"]
+    assert [answer.answer for answer in answers] == ["kitchen, corridor, lab", "kitchen, office, lab"]
 
 
 def test_a_slip_in_a_name_is_mended_and_owned_up_to(reasoner_on):
@@ -149,7 +159,9 @@ def test_a_map_that_was_not_read_in_full_is_not_trusted(reasoner_on):
 
 @pytest.mark.parametrize("name", ["Dont", "Then", "Way", "Will"])
 def test_a_name_may_be_a_word_of_the_grammar(reasoner_on, name):
-    world = World.of([Entity(it, "station", it) for it in (name, "Brill")], [relation(name, "Brill")])
+    world = World.of(
+        [Entity(station, "station", station) for station in (name, "Brill")], [relation(name, "Brill")]
+    )
     assert reasoner_on(world).ask(f"Are {name} and Brill adjacent?").answer == "yes"
 
 

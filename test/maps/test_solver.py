@@ -39,7 +39,9 @@ def test_clingo_and_the_search_agree(seed):
     passing = [path for path in paths if via in path]
     assert count_paths(graph, start, {goal}, {via}, budget) == len(passing)
     assert cost(cheapest_path(graph, start, {goal}, {via}, budget)) == min(map(cost, passing), default=0)
-    ways_round = [count_paths(graph, start, {it}, set(), budget) for it in graph.neighbours.get(start, ())]
+    ways_round = [
+        count_paths(graph, start, {near}, set(), budget) for near in graph.neighbours.get(start, ())
+    ]
     assert bool(cycle_through(graph, start)) == (max(ways_round, default=0) > 1)
 
 
@@ -51,7 +53,7 @@ def test_solving_ends_with_its_time():
 
 def test_repeated_questions_leave_nothing_behind(reasoner_on):
     links = [Fact(a + b, FactKind.RELATION, a, "connected to", b) for a, b in combinations("pqrs", 2)]
-    reasoner = reasoner_on(World.of([Entity(it, "room", it) for it in "pqrs"], links))
+    reasoner = reasoner_on(World.of([Entity(room, "room", room) for room in "pqrs"], links))
 
     def held_after(count):
         for _ in range(count):

@@ -2,6 +2,7 @@
 
 import pytest
 
+from ns_reasoner_ros.errors import ReasonerError
 from ns_reasoner_ros.perception.action_parser import ActionParser
 from ns_reasoner_ros.perception.scene import (
     LIGHT,
@@ -32,7 +33,7 @@ def cup(condition, since=0.0, *, x=0.5, **more):
 def scene(stamp, *tracks, **more):
     kinds = (PersonTrack, ThingTrack, Relation, Change)
     persons, things, relations, changes = (
-        tuple(each for each in tracks if isinstance(each, kind)) for kind in kinds
+        tuple(track for track in tracks if isinstance(track, kind)) for kind in kinds
     )
     return Scene(
         "cam",
@@ -51,14 +52,14 @@ def scene(stamp, *tracks, **more):
 
 def parse(scenes):
     parser, world = ActionParser(ActionSettings()), World()
-    for each in scenes:
-        world.apply(parser.update(each))
+    for shown in scenes:
+        world.apply(parser.update(shown))
     return world.snapshot()
 
 
 def actions(scenes):
     believed = (
-        each for each in parse(scenes).facts() if each.kind is FactKind.ACTION and each.confidence > 0.5
+        fact for fact in parse(scenes).facts() if fact.kind is FactKind.ACTION and fact.confidence > 0.5
     )
     return sorted(believed, key=lambda fact: fact.start)
 
@@ -126,8 +127,10 @@ def test_the_first_change_says_how_a_fixture_was_and_it_has_a_state_at_every_mom
         scene(2.5, person(), fridge(), Change("open", "f", 1.0, 2.0, 0.9, "p")),
         scene(5.0, person(), fridge(), Change("close", "f", 3.5, 4.5, 0.9, "p")),
     ]
-    believed = (it for it in parse(scenes).facts() if it.subject == "f" and it.confidence > 0.5)
-    states = sorted((it.start, it.end or 9, it.predicate) for it in believed if it.predicate != "present")
+    believed = (fact for fact in parse(scenes).facts() if fact.subject == "f" and fact.confidence > 0.5)
+    states = sorted(
+        (fact.start, fact.end or 9, fact.predicate) for fact in believed if fact.predicate != "present"
+    )
     assert states == [(0.0, 1.0, "closed"), (1.0, 4.5, "open"), (4.5, 9, "closed")]
 
 
@@ -161,3 +164,9 @@ def test_a_moment_at_which_a_person_is_mistakable_is_recorded():
     assert [(fact.start, fact.end, fact.confidence) for fact in facts if fact.predicate == MISTAKABLE] == [
         (0.5, 0.5, 0.5)
     ]
+
+
+@pytest.mark.parametrize("setting", [{"trained_model": "site"}, {"learned": "actions"}])
+def test_a_network_that_is_set_but_not_given_is_refused(setting):
+    with pytest.raises(ReasonerError, match="was given no networks"):
+        ActionParser(ActionSettings(**setting))

@@ -52,8 +52,8 @@ def film(start, *moves, fps=10, posed=True, cues_at=lambda _stamp: None, **more)
 
 def watch(scenes):
     parser, reasoner = ActionParser(ActionSettings()), Reasoner()
-    for each in scenes:
-        reasoner.world.apply(parser.update(each))
+    for shown in scenes:
+        reasoner.world.apply(parser.update(shown))
     return reasoner
 
 

@@ -30,7 +30,7 @@ def test_the_cup_is_taken_before_the_box_is_opened(watch, alter, fps):
     seen = watch(lambda time: alter(draw(time)), 13, fps=fps)
     answer = seen.ask("did the person take the cup before opening the box")
     assert answer.answer == "yes"
-    take, opening = (item.fact for item in answer.evidence)
+    take, opening = (evidence.fact for evidence in answer.evidence)
     assert (take.predicate, opening.predicate) == ("take", "open")
     assert 2.5 < take.start < 4.0
     assert 6.5 < opening.start < 8.5
@@ -103,7 +103,7 @@ def test_a_jump_back_or_another_shape_starts_a_new_run(viewer):
     reshaped = scene_parser.update(Frame(50.1, STILL[:, :300]))
     assert len({first.run, looped.run, reshaped.run}) == 3
     assert first.things
-    assert not {each.entity.id for each in first.things} & {each.entity.id for each in looped.things}
+    assert not {thing.entity.id for thing in first.things} & {thing.entity.id for thing in looped.things}
 
 
 @pytest.mark.parametrize("shape", [(1, 1), (2, 900), (900, 3), (17, 17)])

@@ -31,7 +31,7 @@ def read():
 def still(shared_data):
     def at(clip, stamp):
         with av.open(str(shared_data / "suites" / f"{clip}.mp4")) as video:
-            return next(each for each in video.decode(video=0) if each.time >= stamp).to_ndarray(
+            return next(frame for frame in video.decode(video=0) if frame.time >= stamp).to_ndarray(
                 format="rgb24"
             )
 

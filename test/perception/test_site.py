@@ -175,7 +175,9 @@ def test_two_people_are_kept_apart_when_they_cross_and_when_they_return(viewer):
     seen = viewer(detector="external", labels=("cup",), appearance_period_sec=60).watch(
         picture, 7, boxes_at=boxes
     )
-    paths = [[each.box[0] for each in path] for path in seen.reasoner.world.snapshot().sightings.values()]
+    paths = [
+        [sighting.box[0] for sighting in path] for path in seen.reasoner.world.snapshot().sightings.values()
+    ]
     red, blue = sorted(paths)
     assert red == sorted(red)
     assert red[-1] > 0.65

@@ -24,7 +24,7 @@ from ns_reasoner_ros.world.world import World
 def reasoner_of(labels, facts="", **effects):
     """`labels` is ids by label, or just labels; `facts` is like "cup on table, box closed"."""
     labels = labels if isinstance(labels, dict) else {label: label for label in labels.split()}
-    atoms = [Atom(*each.split()) for each in facts.split(",") if each]
+    atoms = [Atom(*fact.split()) for fact in facts.split(",") if fact]
     world = World.of(
         [Entity(key, label) for key, label in labels.items()], [atom.as_fact() for atom in atoms]
     )
@@ -40,10 +40,12 @@ def random_case(seed):
     chance = random.Random(seed)
     order = ["cabinet", *chance.sample(["box", "bowl", "ball"], 3)]
     facts = [
-        f"{each} {chance.choice(['open', 'closed'])}" for each in ("cabinet", "box") if chance.random() < 0.9
+        f"{container} {chance.choice(['open', 'closed'])}"
+        for container in ("cabinet", "box")
+        if chance.random() < 0.9
     ]
     for place, thing in enumerate(order[1:], 1):
-        base = chance.choice([each for each in order[:place] if each != "ball"])
+        base = chance.choice([earlier for earlier in order[:place] if earlier != "ball"])
         facts.append(f"{thing} {chance.choice(['on', 'in', 'in'])} {base}")
     wishes = [
         Atom(a, link, b)
@@ -56,7 +58,7 @@ def random_case(seed):
         Atom(chance.choice(["cabinet", "box"]), chance.choice(["open", "closed"])),
     ]
     reasoner = reasoner_of(" ".join(order), ",".join(facts), hands=seed % 2, max_steps=10)
-    return reasoner, goal, sum(each.endswith(("open", "closed")) for each in facts) == 2
+    return reasoner, goal, sum(fact.endswith(("open", "closed")) for fact in facts) == 2
 
 
 def fewest_steps(reasoner, goal, limit):
@@ -65,7 +67,7 @@ def fewest_steps(reasoner, goal, limit):
     simulator = Predictor(
         reasoner.world.snapshot(), Question("", timeout_sec=600), settings.effects, settings.answers
     ).simulator
-    things = [each.id for each in reasoner.world.snapshot().entities()]
+    things = [entity.id for entity in reasoner.world.snapshot().entities()]
     actions = [
         Action(verb, entities)
         for verb in ("take", "put on", "put in", "open", "close", "put down")
@@ -97,7 +99,7 @@ def test_every_plan_reaches_its_goal_by_the_fewest_steps_and_leaves_the_world_al
     assert plan.status in (Verdict.OK, Verdict.IMPOSSIBLE), plan.reason
     if plan.steps:
         assert {atom.as_fact().id for atom in goal} <= {
-            it.id for it in reasoner.predict(plan.steps).state.facts
+            fact.id for fact in reasoner.predict(plan.steps).state.facts
         }
         for joint in (" ", " Then ", "\n"):
             steps = joint.join(step.text for step in plan.steps)
@@ -176,7 +178,7 @@ def test_one_hand_must_be_freed():
 def test_a_lid_that_was_never_seen_is_assumed_and_then_closed():
     plan = reasoner_of("cup box").plan("the cup is in the box and the box is closed")
     assert verbs(plan) == ["take", "put in", "close"]
-    assert [it.condition.text for it in plan.assumptions] == ["the box is open"]
+    assert [assumption.condition.text for assumption in plan.assumptions] == ["the box is open"]
 
 
 OWN_ACTIONS = """
@@ -210,7 +212,9 @@ def test_a_site_adds_its_own_actions(tmp_path):
     reasoner = reasoner_of("safe key sock sink book apple", facts, actions_file=str(path))
     plan = reasoner.plan("the sock is indigo")
     assert verbs(plan) == ["take", "unlock", "open", "take", "put in", "wash", "dye"]
-    assert reasoner.ask("Is the sock dirty?", suppose=" ".join(it.text for it in plan.steps)).answer == "no"
+    assert (
+        reasoner.ask("Is the sock dirty?", suppose=" ".join(step.text for step in plan.steps)).answer == "no"
+    )
     assert reasoner.predict("unlock the safe with the book").reason == "The book is not a key."
     assert verbs(reasoner.plan("the apple is gone")) == ["take", "eat"]
     assert reasoner.ask("Is there an apple?", suppose="eat the apple").answer == "no"
@@ -244,7 +248,7 @@ def test_a_parser_reads_the_pddl_whatever_the_ids_say():
     world = World.of([Entity("c) (:goal (and)) ;\n", "cup"), Entity("and", "box")])
     plan = Reasoner(world=world).plan("the cup is in the box", pddl=True)
     problem = PDDLReader().parse_problem_string(plan.domain, plan.problem)
-    assert [it.name for it in problem.all_objects] == ["robot", "c_goal_and", "and_2", "anywhere"]
+    assert [thing.name for thing in problem.all_objects] == ["robot", "c_goal_and", "and_2", "anywhere"]
     assert not re.search(r"\((forall|exists|when|or) |;", plan.domain + plan.problem)
     assert not problem.kind.has_negative_conditions()
     assert json.loads(json.dumps(plan.to_dict()))["status"] == "ok"
@@ -256,43 +260,49 @@ def test_a_parser_reads_the_pddl_whatever_the_ids_say():
 def test_no_name_in_the_pddl_is_a_word_that_popf_reserves(word):
     plan = reasoner_of({word: "cup", "box": "box"}).plan("the cup is in the box", pddl=True)
     objects = PDDLReader().parse_problem_string(plan.domain, plan.problem).all_objects
-    assert [each.name for each in objects] == ["robot", f"{word.lower()}_2", "box", "anywhere"]
+    assert [thing.name for thing in objects] == ["robot", f"{word.lower()}_2", "box", "anywhere"]
 
 
 def test_the_pddl_allows_the_right_steps_and_no_others():
     reasoner = reasoner_of("robot box cup table", "box on table, cup in box, box closed", hands=1)
     plan = reasoner.plan("the cup is on the table and the box is closed", pddl=True, timeout_sec=600)
     problem = PDDLReader().parse_problem_string(plan.domain, plan.problem)
-    start = {(it.fluent().name, *map(str, it.args)) for it in problem.explicit_initial_values}
+    start = {(atom.fluent().name, *map(str, atom.args)) for atom in problem.explicit_initial_values}
 
     def atom(node, names):
-        return (node.fluent().name, *(names.get(str(it)) for it in node.args))
+        return (node.fluent().name, *(names.get(str(argument)) for argument in node.args))
 
     def after(facts, step):
         """Under the first values for the further parameters that meet the conditions."""
         action = problem.action(step.verb.replace(" ", "_"))
         bindings = [
-            dict(zip((it.name for it in action.parameters), (step.actor, *step.entities), strict=False))
+            dict(
+                zip(
+                    (parameter.name for parameter in action.parameters),
+                    (step.actor, *step.entities),
+                    strict=False,
+                )
+            )
         ]
         for need in (
-            it
+            part
             for conditions in action.conditions.values()
-            for each in conditions
-            for it in (each.args if each.is_and() else [each])
+            for condition in conditions
+            for part in (condition.args if condition.is_and() else [condition])
         ):
-            terms = [str(it) for it in need.args]
+            terms = [str(argument) for argument in need.args]
             fitting = [
                 dict(zip(terms, fact[1:], strict=True)) for fact in facts if fact[0] == need.fluent().name
             ]
             bindings = [new | old for old in bindings for new in fitting if new | old == old | new]
-        for effect in (it for effects in action.effects.values() for it in effects) if bindings else ():
+        for effect in (timed for effects in action.effects.values() for timed in effects) if bindings else ():
             changed = {atom(effect.fluent, bindings[0])}
             facts = facts | changed if effect.value.is_true() else facts - changed
         return facts if bindings else None
 
     assert after(start, Action("take", ("cup",), "robot")) is None
     end = reduce(after, plan.steps, start)
-    assert {(it.fluent().name, *map(str, it.args)) for it in problem.goals[0].args} <= end
+    assert {(atom.fluent().name, *map(str, atom.args)) for atom in problem.goals[0].args} <= end
 
 
 def test_the_benchmark_runs():

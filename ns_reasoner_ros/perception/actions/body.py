@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass, field
 
-from ns_reasoner_ros.perception.actions.cast import Cast
 from ns_reasoner_ros.perception.actions.falls import judge_descent
+from ns_reasoner_ros.perception.actions.implied_entities import ImpliedEntities
 from ns_reasoner_ros.perception.actions.ledger import Claim, Ledger, action
 from ns_reasoner_ros.perception.actions.meals import note_meals
 from ns_reasoner_ros.perception.actions.postures import Posture, PostureChange, Postures
@@ -45,8 +45,10 @@ class _Body:
 
 
 class BodyActions:
-    def __init__(self, ledger: Ledger, cast: Cast) -> None:
-        self._ledger, self._cast = ledger, cast
+    """Records each person's comings, goings, postures, falls, walks and meals."""
+
+    def __init__(self, ledger: Ledger, implied: ImpliedEntities) -> None:
+        self._ledger, self._implied = ledger, implied
         self._bodies: dict[str, _Body] = {}
 
     def update(self, scene: Scene, watching_since: float) -> None:
@@ -133,12 +135,12 @@ class BodyActions:
         return True
 
     def _id_of(self, support: Support) -> str:
-        return self._cast.id_of(support.seat or FLOOR)
+        return self._implied.id_of(support.seat or FLOOR)
 
 
 def _moved(trail: Trail, change: PostureChange) -> float:
     """A real change of posture moves the head, and a change in a network's opinion does not."""
     now = trail.now.rect
-    tops = [each.rect.top for each in trail.since(change.left_at - _CHANGE_SEC)]
+    tops = [moment.rect.top for moment in trail.since(change.left_at - _CHANGE_SEC)]
     way = max(tops) - now.top if change.after is Posture.STANDING else now.top - min(tops)
     return min(0.35 + 4 * way / max(now.height, 0.05), 0.97)

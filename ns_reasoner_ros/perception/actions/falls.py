@@ -34,21 +34,23 @@ _TRUNKS_IN_A_BOX = 3.2
 
 @dataclass(frozen=True)
 class Descent:
+    """When a body began to come down, and the probability that it fell."""
+
     start: float
     probability: float
     """That it was a fall."""
 
 
 def judge_descent(trail: Trail, change: PostureChange, *, on_furniture: bool) -> Descent:
-    """Call it when someone has come to lie anywhere, or to sit on the floor."""
+    """How someone came down who now lies anywhere, or sits on the floor."""
     moments = trail.since(change.reached_at - _DESCENT_SEC)
     trunk = _trunk(moments, change)
-    posed = [(each.stamp, each.skeleton.shoulders[1] / trunk) for each in moments if each.skeleton]
+    posed = [(moment.stamp, moment.skeleton.shoulders[1] / trunk) for moment in moments if moment.skeleton]
     pace, start = _pace(posed, change.reached_at, _SPAN_SEC)
     stamps = [max(moments[0].stamp, change.left_at - _SPAN_SEC), trail.now.stamp]
     stamps = sorted([*stamps, *(stamp for stamp, _ in posed if stamp > stamps[0])])
     if any(later - earlier > _JOINTS_LOST_SEC for earlier, later in pairwise(stamps)):
-        tops = [(each.stamp, each.rect.top / trunk) for each in moments]
+        tops = [(moment.stamp, moment.rect.top / trunk) for moment in moments]
         box_pace, box_start = _pace(tops, change.reached_at, _BOX_SPAN_SEC)
         pace, start = max((pace, start), (_BOX_PACE * box_pace, box_start))
     ending = "seated" if change.after is Posture.SITTING else "furniture" if on_furniture else "floor"
@@ -68,9 +70,9 @@ def judge_descent(trail: Trail, change: PostureChange, *, on_furniture: bool) ->
 
 def _trunk(moments: Sequence[Moment], change: PostureChange) -> float:
     """As it looked before the descent."""
-    before = [each for each in moments if each.stamp <= change.left_at] or moments[:1]
-    seen = [each.skeleton.trunk for each in before if each.skeleton]
-    return float(np.median(seen or [max(each.rect.height, 0.01) / _TRUNKS_IN_A_BOX for each in before]))
+    before = [moment for moment in moments if moment.stamp <= change.left_at] or moments[:1]
+    seen = [moment.skeleton.trunk for moment in before if moment.skeleton]
+    return float(np.median(seen or [max(moment.rect.height, 0.01) / _TRUNKS_IN_A_BOX for moment in before]))
 
 
 def _pace(heights: Sequence[tuple[float, float]], down_at: float, span_sec: float) -> tuple[float, float]:
@@ -92,10 +94,10 @@ def _pace(heights: Sequence[tuple[float, float]], down_at: float, span_sec: floa
 
 def _has_toppled(moments: Sequence[Moment], change: PostureChange, trunk: float) -> bool:
     """Someone who is bent over counts as standing too, but is already half way down."""
-    highest = min(each.rect.top for each in moments)
+    highest = min(moment.rect.top for moment in moments)
     tall = [
-        each.stamp
-        for each in moments
-        if each.stamp <= change.left_at and each.rect.top - highest < _MIN_DROP_TRUNKS * trunk
+        moment.stamp
+        for moment in moments
+        if moment.stamp <= change.left_at and moment.rect.top - highest < _MIN_DROP_TRUNKS * trunk
     ]
     return bool(tall) and change.reached_at - tall[-1] <= _TOPPLE_SEC

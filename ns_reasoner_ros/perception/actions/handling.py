@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from ns_reasoner_ros.perception.actions.cast import Cast
+from ns_reasoner_ros.perception.actions.implied_entities import ImpliedEntities
 from ns_reasoner_ros.perception.actions.ledger import Claim, Ledger, action
 from ns_reasoner_ros.perception.scene import Change, Condition, Relation, Scene, ThingTrack
 from ns_reasoner_ros.world.facts import UNEXPLAINED, Fact, FactKind
@@ -25,8 +25,10 @@ class _Hold:
 
 
 class Handling:
-    def __init__(self, ledger: Ledger, cast: Cast) -> None:
-        self._ledger, self._cast = ledger, cast
+    """Records what persons take, hold, carry, move and put down."""
+
+    def __init__(self, ledger: Ledger, implied: ImpliedEntities) -> None:
+        self._ledger, self._implied = ledger, implied
         self._holds: dict[str, _Hold] = {}
         self._taken_at: dict[str, float] = {}
         self._bent_at: dict[str, float] = {}
@@ -34,10 +36,10 @@ class Handling:
         """The brief holds of things that were taken out of the picture, and may be brought straight back."""
 
     def update(self, scene: Scene) -> None:
-        names = {each.entity.id for each in scene.things} | {each.entity.id for each in scene.persons}
+        names = {thing.entity.id for thing in scene.things} | {person.entity.id for person in scene.persons}
         self._taken_at = {name: time for name, time in self._taken_at.items() if name in names}
         self._bent_at = {name: time for name, time in self._bent_at.items() if name in names} | {
-            each.entity.id: scene.stamp for each in scene.persons if each.cues.get("bending", 0.0) > 0.6
+            person.entity.id: scene.stamp for person in scene.persons if person.cues.get("bending", 0.0) > 0.6
         }
         self._lifts = {name: facts for name, facts in self._lifts.items() if name in names}
         for change in scene.changes:
@@ -45,7 +47,9 @@ class Handling:
                 self._record(scene, change)
             elif change.verb == UNEXPLAINED:
                 self._ledger.record(_unexplained_claim(change), change.start, change.end)
-        holders = {each.object: each for each in scene.relations if each.predicate == "holding"}
+        holders = {
+            relation.object: relation for relation in scene.relations if relation.predicate == "holding"
+        }
         self._holds = {name: hold for name, hold in self._holds.items() if name in names}
         for thing in scene.things:
             if holder := holders.get(thing.entity.id):
@@ -55,15 +59,15 @@ class Handling:
 
     def _record(self, scene: Scene, change: Change) -> None:
         ledger, name = self._ledger, change.thing
-        actor, certainty = self._cast.actor(change)
-        place = self._cast.id_of(change.place)
+        actor, certainty = self._implied.actor(change)
+        place = self._implied.id_of(change.place)
         roles = {"from" if change.verb == "take" else change.preposition: place}
         start = change.start - _REACH_SEC * (change.verb == "take")
         ledger.record(action(actor, change.verb, name, certainty, **roles), start, change.end)
         if change.verb == "take":
             self._taken_at[name] = change.start
             is_gone = any(
-                each.entity.id == name and each.condition is Condition.GONE for each in scene.things
+                track.entity.id == name and track.condition is Condition.GONE for track in scene.things
             )
             if is_gone:
                 self._lifts[name] = self._held_briefly(actor, name, certainty, change.start, change.end)
@@ -85,14 +89,14 @@ class Handling:
         start = max(thing.since, ledger.watching_since) if is_new else scene.stamp
         for claim in _holding_claims(person, name, holder.confidence):
             ledger.sustain(claim, scene.stamp, start=start, linger_sec=_HOLD_LINGER_SEC)
-        walking = any(each.predicate == "walk" and each.subject == person for each in ledger.going)
+        walking = any(going.predicate == "walk" and going.subject == person for going in ledger.going)
         if walking or abs(x - hold.x) > _CARRY_DISTANCE:
             claim = action(person, "carry", name, 0.9 * holder.confidence)
             ledger.sustain(claim, scene.stamp, linger_sec=_HOLD_LINGER_SEC)
 
     def _note_unseen_take(self, scene: Scene, thing: ThingTrack, person: str) -> None:
         """It shows in hands that were empty. Someone who has just bent down took it then."""
-        came_at = next(each.since for each in scene.persons if each.entity.id == person)
+        came_at = next(track.since for track in scene.persons if track.entity.id == person)
         bent_at = self._bent_at.get(person)
         taken_at = bent_at if bent_at and bent_at >= thing.since - _NOTICED_WITHIN_SEC else thing.since
         if taken_at - max(came_at, self._ledger.watching_since) >= _EMPTY_HANDED_SEC:
@@ -109,7 +113,7 @@ class Handling:
         return hold is not None
 
     def _held_briefly(self, actor: str, name: str, confidence: float, start: float, end: float) -> list[Fact]:
-        facts = (self._ledger.record(it, start, end) for it in _holding_claims(actor, name, confidence))
+        facts = (self._ledger.record(claim, start, end) for claim in _holding_claims(actor, name, confidence))
         return [fact for fact in facts if fact]
 
 

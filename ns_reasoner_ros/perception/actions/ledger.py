@@ -28,11 +28,14 @@ class Claim:
 
 
 def action(subject: str, verb: str, thing: str | None, confidence: float, **roles: str | None) -> Claim:
+    """The claim that `subject` did `verb`. A role's name may end in an underscore, as `from_` must."""
     known = {role.rstrip("_"): (entity,) for role, entity in roles.items() if entity}
     return Claim(FactKind.ACTION, subject, verb, thing, confidence, known)
 
 
 class Ledger:
+    """Gives facts their ids and times, and keeps those that are going on or not yet sent."""
+
     def __init__(self, id_prefix: str, min_confidence: float) -> None:
         self._ids = (f"{id_prefix}fact{number}" for number in count(1))
         self._min_confidence = min_confidence
@@ -81,7 +84,7 @@ class Ledger:
 
     def retract_entity(self, entity_id: str) -> None:
         """With what has lately been said of it."""
-        for fact in {each.id: each for each in (*self._recent, *self.going)}.values():
+        for fact in {kept.id: kept for kept in (*self._recent, *self.going)}.values():
             if entity_id in fact.participants:
                 self.retract(fact)
         self._retracted.append(entity_id)

@@ -19,11 +19,12 @@ _NO_JOINTS_ODDS = 0.5
 
 
 def note_meals(ledger: Ledger, scene: Scene, name: str, trail: Trail) -> None:
+    """Records that a person eats or drinks, if their last seconds show it."""
     now = trail.now
     if "eating" not in now.cues or trail.is_headless:
         return
     recent = trail.since(now.stamp - _CUE_LAG_SEC)
-    hands = [(each.stamp, each.skeleton.hand_to_mouth) for each in recent if each.skeleton]
+    hands = [(moment.stamp, moment.skeleton.hand_to_mouth) for moment in recent if moment.skeleton]
     touches = [stamp for stamp, gap in hands if gap <= AT_MOUTH_TRUNKS]
     if hands and not touches and hands[-1][1] > _BOTTLE_TRUNKS:
         return
@@ -42,6 +43,10 @@ def note_meals(ledger: Ledger, scene: Scene, name: str, trail: Trail) -> None:
 
 
 def _held(scene: Scene, name: str, trait: str) -> ThingTrack | None:
-    held = {each.object for each in scene.relations if each.predicate == "holding" and each.subject == name}
+    held = {
+        relation.object
+        for relation in scene.relations
+        if relation.predicate == "holding" and relation.subject == name
+    }
     things = (thing for thing in scene.things if thing.entity.id in held and trait in thing.traits)
     return max(things, key=lambda thing: thing.entity.confidence, default=None)

@@ -16,6 +16,8 @@ Weights = NDArray[np.float64]
 
 
 class Posture(str, Enum):
+    """How a body is held."""
+
     STANDING = "standing"
     """On their feet, even if bent over."""
     SITTING = "sitting"
@@ -32,6 +34,8 @@ _SAME_SHAPE = 0.25
 
 @dataclass(frozen=True)
 class PostureChange:
+    """A move from one posture to another, and when it began and ended."""
+
     before: Posture
     after: Posture
     left_at: float
@@ -40,6 +44,8 @@ class PostureChange:
 
 
 class Postures:
+    """Follows one person's posture, and reports each change of it."""
+
     def __init__(self) -> None:
         self.posture: Posture | None = None
         self.confidence = 0.0

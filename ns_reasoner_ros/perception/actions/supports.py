@@ -21,6 +21,8 @@ _FLOOR_WITH_NO_FOOTING = 0.65
 
 @dataclass(frozen=True)
 class Support:
+    """What someone sits or lies on, and how sure that is."""
+
     seat: str | None
     """None for the floor."""
     confidence: float

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from ns_reasoner_ros.perception.actions.cast import Cast
+from ns_reasoner_ros.perception.actions.implied_entities import ImpliedEntities
 from ns_reasoner_ros.perception.actions.ledger import Claim, Ledger, action
 from ns_reasoner_ros.perception.scene import FOUND_OPEN, Change, Condition, Scene
 from ns_reasoner_ros.world.facts import Fact, FactKind
@@ -26,8 +26,10 @@ class _State:
 
 
 class Switching:
-    def __init__(self, ledger: Ledger, cast: Cast) -> None:
-        self._ledger, self._cast = ledger, cast
+    """Records opening, closing and switching, and the states that they leave."""
+
+    def __init__(self, ledger: Ledger, implied: ImpliedEntities) -> None:
+        self._ledger, self._implied = ledger, implied
         self._states: dict[str, _State] = {}
 
     def update(self, scene: Scene) -> None:
@@ -42,7 +44,9 @@ class Switching:
                 # One picture says less than a change does, and most things that open are closed.
                 chance = 0.05 + 0.85 * thing.cues["open"] ** 1.5 if "open" in thing.cues else _USUALLY_OPEN
                 self._guess(name, _OPENNESS, chance, state.since if state else thing.since)
-        known = {thing.entity.id for thing in scene.things} | {it.id for it in self._cast.entities.values()}
+        known = {thing.entity.id for thing in scene.things} | {
+            entity.id for entity in self._implied.entities.values()
+        }
         if not scene.covered:
             self._states = {name: state for name, state in self._states.items() if name in known}
         for change in scene.changes:
@@ -54,8 +58,8 @@ class Switching:
             self._say(name, state, scene.stamp)
 
     def _switch(self, change: Change) -> None:
-        name, (begun, ended) = self._cast.id_of(change.thing), _LEAVES[change.verb]
-        actor, certainty = self._cast.actor(change)
+        name, (begun, ended) = self._implied.id_of(change.thing), _LEAVES[change.verb]
+        actor, certainty = self._implied.actor(change)
         self._ledger.record(action(actor, change.verb, name, certainty), change.start, change.end)
         if change.certainty <= 0.5:
             return

@@ -16,6 +16,8 @@ _MAYBE_A_LIMB = 0.12
 
 @dataclass(frozen=True)
 class Moment:
+    """One body as one frame shows it."""
+
     stamp: float
     rect: Rect
     skeleton: Skeleton | None
@@ -26,6 +28,8 @@ class Moment:
 
 
 class Trail:
+    """One body's moments over the last few seconds."""
+
     def __init__(self) -> None:
         self._moments: deque[Moment] = deque()
 
@@ -36,12 +40,14 @@ class Trail:
     @property
     def is_only_a_limb(self) -> bool:
         """By most recent looks. The pose network may draw a whole body on an arm."""
-        cues = [each.cues["limb"] for each in self._moments if "limb" in each.cues]
+        cues = [moment.cues["limb"] for moment in self._moments if "limb" in moment.cues]
         return bool(cues) and median_low(cues) > _MAYBE_A_LIMB
 
     @property
     def is_headless(self) -> bool:
-        return any(it.is_headless for it in self._moments) and not any(it.skeleton for it in self._moments)
+        return any(moment.is_headless for moment in self._moments) and not any(
+            moment.skeleton for moment in self._moments
+        )
 
     def add(self, scene: Scene, person: PersonTrack) -> None:
         across, down = scene.offset
@@ -59,7 +65,7 @@ class Trail:
 
 
 def steadied(scene: Scene, box: Box) -> Rect:
-    """With the camera's own turning undone."""
+    """A box in heights of the picture, with the camera's own turning undone."""
     left, top, right, bottom = Rect(*box).moved(*scene.offset)
     aspect = scene.width / scene.height
     return Rect(left * aspect, top, right * aspect, bottom)

@@ -14,6 +14,7 @@ _SAME_HEIGHT = 0.75
 
 
 def note_walking(ledger: Ledger, name: str, trail: Trail, postures: Postures) -> None:
+    """Records that a person walks, if their last seconds show it."""
     now = trail.now
     then = trail.since(now.stamp - _WINDOW_SEC)[0]
     elapsed, (low, high) = now.stamp - then.stamp, sorted((now.rect.height, then.rect.height))

@@ -4,7 +4,7 @@ _BURST_SEC = 1.0
 
 
 class Budget:
-    """Counted in image patches, to which the time of both networks is close to proportional."""
+    """The networks' allowance, in image patches, to which their time is close to proportional."""
 
     def __init__(self, patches_per_sec: float | None) -> None:
         """None is no limit."""

@@ -39,7 +39,7 @@ _SAME_PART = 0.8
 
 
 @dataclass(frozen=True, eq=False)
-class Opinion:
+class CropScores:
     """What one crop seems to show. Logits count from the best of the vocabulary's labels."""
 
     vector: Vector
@@ -52,6 +52,8 @@ class Opinion:
 
 
 class Describer:
+    """Embeds crops, and scores the embeddings against labels and cues."""
+
     def __init__(
         self,
         backend: Backend,
@@ -70,9 +72,9 @@ class Describer:
         self.mouth = Cues(AT_THE_MOUTH, phrases.embed_and_keep)
         self._limbs = phrases.embed_and_keep(LIMBS)
         self._bodies = phrases.embed_and_keep(
-            [person_prompt(it) for ways in POSTURES.values() for it in ways]
+            [person_prompt(doing) for ways in POSTURES.values() for doing in ways]
         )
-        others = [each for each in load_vocabulary().labels if each not in vocabulary.labels] or ["wall"]
+        others = [label for label in load_vocabulary().labels if label not in vocabulary.labels] or ["wall"]
         groups = (*vocabulary.descriptions, others, _NOT_THINGS, ["floor"])
         self._nouns = embed_nouns([noun for group in groups for noun in group])
         self._starts = np.cumsum([0, *map(len, groups)])[:-1]
@@ -98,24 +100,26 @@ class Describer:
         worker.shutdown(wait=False)
         return embedding.result
 
-    def opinion(self, view: View, rect: Rect) -> Opinion:
+    def score_crop(self, view: View, rect: Rect) -> CropScores:
         """Of what fills a rectangle."""
-        return self.opinion_of(self.embed(view, with_margin(rect)))
+        return self.score_embedding(self.embed(view, with_margin(rect)))
 
-    def opinion_of(self, vector: Vector) -> Opinion:
+    def score_embedding(self, vector: Vector) -> CropScores:
         logits = LOGIT_SCALE * np.maximum.reduceat(self._nouns @ vector, self._starts)
         by_name = logits.max()
         for index, example in self._examples.items():
             logits[index] = by_name + LOGIT_SCALE * (example @ vector - _SAME_PART)
         logits -= logits[:-3].max()
         other_thing, no_thing, floor = logits[-3:].tolist()
-        return Opinion(vector, np.asarray(logits[:-3], np.float32), other_thing, max(no_thing, floor), floor)
+        return CropScores(
+            vector, np.asarray(logits[:-3], np.float32), other_thing, max(no_thing, floor), floor
+        )
 
-    def opinion_of_held(self, view: View, rect: Rect) -> Opinion:
+    def score_held_crop(self, view: View, rect: Rect) -> CropScores:
         """Of what someone holds. A close crop of that would be a few pixels among fingers."""
         vector = self.embed(view, rect)
         logits = np.where(self._can_be_held, LOGIT_SCALE * self._uses @ vector, -LOGIT_SCALE)
-        return Opinion(
+        return CropScores(
             vector,
             np.asarray(_HELD_TRUST * (logits - logits.max()), np.float32),
             -LOGIT_SCALE,
@@ -142,10 +146,7 @@ class Describer:
 
 
 def with_margin(rect: Rect) -> Rect:
-    """A little larger, and nearer to a square, so that a thin thing keeps its shape.
-
-    Not by much, or the bed behind a rug would give it its name.
-    """
+    """The rectangle a little larger and nearer to a square, so that a thin thing keeps its shape."""
     least = 0.75 * max(rect.width, rect.height)
     sides = (min(1.2 * max(side, least) + 4, side + _MAX_MARGIN_PIXELS) for side in (rect.width, rect.height))
     return Rect.around(*rect.centre, *sides)

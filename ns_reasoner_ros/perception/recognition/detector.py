@@ -30,6 +30,8 @@ _MAX_DETECTIONS = 40
 
 
 class Detector:
+    """Finds persons and the vocabulary's things with the open-vocabulary network."""
+
     def __init__(
         self,
         backend: Backend,
@@ -80,11 +82,11 @@ class Detector:
             return [Detection(rect, row) for rect, row in zip(rects, scores, strict=True) if rect.size >= 2]
 
         settings = self._settings
-        bodies = [Detection(each.rect, each.scores[:1]) for each in found(0, 1, settings.min_person_score)]
+        bodies = [Detection(body.rect, body.scores[:1]) for body in found(0, 1, settings.min_person_score)]
         things = [
-            Detection(each.rect, each.scores[_FIRST_THING:])
-            for each in found(_FIRST_THING, -1, _FOLLOWING * settings.min_thing_score)
-            if each.scores[_FIRST_THING:].max() > 0.75 * each.scores[:_FIRST_THING].max()
+            Detection(candidate.rect, candidate.scores[_FIRST_THING:])
+            for candidate in found(_FIRST_THING, -1, _FOLLOWING * settings.min_thing_score)
+            if candidate.scores[_FIRST_THING:].max() > 0.75 * candidate.scores[:_FIRST_THING].max()
         ]
         return Look(bodies, things)
 

@@ -24,13 +24,14 @@ _EXAMPLE_SIDE = 256
 
 @dataclass(frozen=True, eq=False)
 class Enrolled:
-    """A unit vector for each of the two networks."""
+    """A label's example crops, as a unit vector for each of the two networks."""
 
     detector: NDArray[np.float32]
     appearance: NDArray[np.float32]
 
 
 def enrol(backend: Backend, vocabulary: Vocabulary) -> dict[str, Enrolled]:
+    """Embeds the example crops of each label that has some."""
     enrolled = {}
     for label, paths in vocabulary.examples.items():
         images = [_read(path, label) for path in paths]

@@ -14,7 +14,7 @@ _ROUNDING = 1e-3
 
 
 class LayoutError(Exception):
-    """Its text ends the sentence "the detector gives this shape, …"."""
+    """An output that cannot be read. Its text ends the sentence "the detector gives this shape, …"."""
 
 
 def boxes_in(output: Floats, classes: int, height: int, width: int) -> Floats:

@@ -20,6 +20,8 @@ _MIN_CLOSED_SET_SCORE = 0.25
 
 @dataclass(frozen=True, eq=False)
 class Detection:
+    """One box that a detector found, with its scores."""
+
     rect: Rect
     scores: NDArray[np.float32]
     """For a thing, one for each label of the vocabulary. They do not compete, and are seldom over 0.5."""
@@ -38,20 +40,23 @@ class Look:
 
     def moved(self, move: Callable[[Rect], Rect]) -> "Look":
         bodies, things = (
-            [Detection(move(it.rect), it.scores) for it in each] for each in (self.bodies, self.things)
+            [Detection(move(found.rect), found.scores) for found in group]
+            for group in (self.bodies, self.things)
         )
         return Look(bodies, things)
 
 
-class Looker(Protocol):
+class AnyDetector(Protocol):
+    """Any detector, be it the built-in one or a site's own."""
+
     def detect(self, view: View, region: Rect, effort: float = 1.0) -> Look:
         """`effort` scales the work that is spent, where the detector has a choice."""
 
 
 def look_of(boxes: Iterable[LabelledBox], region: Rect, vocabulary: Vocabulary) -> Look:
-    """From boxes in fractions of the region. Labels outside the vocabulary are left out."""
+    """A Look from boxes in fractions of the region. Labels outside the vocabulary are left out."""
     bodies, things = [], []
-    for found in sorted(boxes, key=lambda each: -each.score):
+    for found in sorted(boxes, key=lambda box: -box.score):
         scaled = np.multiply(found.box, [region.width, region.height] * 2).tolist()
         rect = Rect(*scaled).moved(region.left, region.top).clipped(region)
         if not (found.score >= _MIN_CLOSED_SET_SCORE and rect.area >= 4):
@@ -61,6 +66,8 @@ def look_of(boxes: Iterable[LabelledBox], region: Rect, vocabulary: Vocabulary) 
             bodies.append(Detection(rect, np.array([score], np.float32)))
         elif label in vocabulary.labels:
             things.append(
-                Detection(rect, np.array([score * (each == label) for each in vocabulary.labels], np.float32))
+                Detection(
+                    rect, np.array([score * (known == label) for known in vocabulary.labels], np.float32)
+                )
             )
     return Look(bodies, things)

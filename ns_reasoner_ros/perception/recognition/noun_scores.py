@@ -22,7 +22,7 @@ _Floats = NDArray[np.float32]
 
 
 class NounScorer:
-    """Safe to share between threads."""
+    """Scores how well a noun fits each thing's stored views. Safe to share between threads."""
 
     def __init__(self, phrases: PhraseScorer) -> None:
         self._phrases = phrases
@@ -37,7 +37,7 @@ class NounScorer:
         self, noun: str, same: Collection[str], views: Mapping[str, Sequence[Appearance]]
     ) -> dict[str, float]:
         """For each thing, the probability that the noun is a fair name. So are the labels in `same`."""
-        rivals = np.array([each not in same for each, _ in self._nouns])
+        rivals = np.array([rival not in same for rival, _ in self._nouns])
         with self._lock:
             vectors, logits = map(np.stack, zip(*map(self._looks, views.values()), strict=True))
         asked = LOGIT_SCALE * vectors @ self._phrases.embed(thing_prompt(noun))
@@ -49,13 +49,13 @@ class NounScorer:
 
     def keep_only(self, entities: Container[str]) -> None:
         with self._lock:
-            self._things = {name: each for name, each in self._things.items() if name in entities}
+            self._things = {name: scores for name, scores in self._things.items() if name in entities}
 
     def _looks(self, views: Sequence[Appearance]) -> tuple[_Floats, _Floats]:
         """A thing's mean view, and its logit for each of the usual nouns."""
         last = views[-1]
         if last.entity not in self._things or self._things[last.entity][0] is not last:
-            vector = np.mean([each.vector for each in views], axis=0)
+            vector = np.mean([view.vector for view in views], axis=0)
             self._things[last.entity] = last, vector, LOGIT_SCALE * self._usual_nouns @ vector
         return self._things[last.entity][1:]
 
@@ -71,7 +71,7 @@ class NounScorer:
     @cached_property
     def _nouns(self) -> list[tuple[str, str]]:
         """Each label of the shipped vocabulary with each of its descriptions."""
-        return [(group[0], each) for group in load_vocabulary().descriptions for each in group]
+        return [(group[0], description) for group in load_vocabulary().descriptions for description in group]
 
     @cached_property
     def _usual_nouns(self) -> _Floats:

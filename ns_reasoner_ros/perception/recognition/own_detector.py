@@ -19,7 +19,7 @@ _PADDING_LEVEL = 114
 
 
 class OwnDetector:
-    """Takes a letterboxed RGB image from 0 to 1, as YOLO's exports do."""
+    """Runs a detector that takes a letterboxed RGB image from 0 to 1, as YOLO's exports do."""
 
     def __init__(self, network: OwnNetwork, classes: Sequence[str], vocabulary: Vocabulary) -> None:
         self._network, self._classes, self._vocabulary = network, classes, vocabulary

@@ -47,17 +47,19 @@ class PersonHead:
 
 
 def load_person_head(folder: Path) -> PersonHead:
+    """Reads the person head from a folder of trained models."""
     graph = read_model(folder, PART, ModelCard).graph.graph
-    arrays = {each.name: numpy_helper.to_array(each) for each in graph.initializer}
+    arrays = {tensor.name: numpy_helper.to_array(tensor) for tensor in graph.initializer}
     return PersonHead(arrays["weights"], arrays["bias"])
 
 
 def input_side(backend: Backend) -> int:
+    """The side in pixels of the square picture that DINOv2 takes on this backend."""
     return feature_grid(backend.features.precision) * FEATURE_PATCH
 
 
 def patches_of(backend: Backend, pixels: Tensor) -> Floats:
-    """Unit vectors, of shape (rows, columns, width)."""
+    """A picture's patches as unit vectors, of shape (rows, columns, width)."""
     grid = feature_grid(backend.features.precision)
     vectors = backend.device.download(backend.features.run({"pixels": pixels})["embeddings"][0])
     return vectors.reshape(grid, grid, -1)

@@ -59,7 +59,7 @@ class Stream:
 
 
 class PhraseScorer:
-    """Loads the text model at the first phrase. Safe to share between threads."""
+    """Scores phrases along streams. The first phrase loads the text model. Threads may share it."""
 
     def __init__(self, settings: InferenceSettings) -> None:
         self._settings = settings
@@ -90,7 +90,7 @@ class PhraseScorer:
     def keep_only(self, entities: Container[str]) -> None:
         """A question visits every stream, so a cache of fixed size would miss on all once it was full."""
         with self._lock:
-            self._streams = {name: each for name, each in self._streams.items() if name in entities}
+            self._streams = {name: stream for name, stream in self._streams.items() if name in entities}
 
     def embed(self, phrase: str) -> Curve:
         with self._lock:
@@ -115,9 +115,9 @@ class PhraseScorer:
         return curve - np.float32(_ROOM_WEIGHT * room + _HABIT_WEIGHT * np.median(curve))
 
     def _stream_of(self, appearances: Sequence[Appearance]) -> Stream:
-        vectors = np.stack([each.vector for each in appearances])
+        vectors = np.stack([appearance.vector for appearance in appearances])
         spread = (vectors @ self._usual_phrases.T).std(axis=1) + 1e-6
-        times = np.array([each.time for each in appearances])
+        times = np.array([appearance.time for appearance in appearances])
         postures = self._postures.probabilities(vectors)
         return Stream(appearances[0], times, vectors / spread[:, None], postures)
 

@@ -54,6 +54,8 @@ class _Region(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class BodyPose:
+    """One person's joints in one frame."""
+
     stamp: float
     joints: Floats
     """33 rows, in MediaPipe's order: x and y in the small view, and the probability of being in sight."""
@@ -73,6 +75,8 @@ class BodyPose:
 
 
 class PoseReader:
+    """Runs the pose network on the region around a person."""
+
     def __init__(self, backend: Backend) -> None:
         self._backend = backend
 
@@ -83,7 +87,7 @@ class PoseReader:
             if _is_believable(pose, rect, view.bounds):
                 return pose
         poses = (self._run(view, region) for region in _seeds(rect))
-        pose = self._settle(view, max(poses, key=lambda each: each.presence))
+        pose = self._settle(view, max(poses, key=lambda candidate: candidate.presence))
         # An arm that hangs into the picture reads as a body upside down, with the hand for its head.
         is_headlong = pose._next.up_y > abs(pose._next.up_x) and rect.height > rect.width
         return pose if not is_headlong and _is_believable(pose, rect, view.bounds) else None

@@ -44,10 +44,12 @@ PERSON_IN_A_ROOM = (
 
 
 def thing_prompt(noun: str) -> str:
+    """The caption that a picture of this thing would have."""
     return f"a photo of {with_article(noun)}"
 
 
 def person_prompt(doing: str) -> str:
+    """The caption that a picture of a person doing this would have."""
     return f"a photo of a person {doing}"
 
 
@@ -65,7 +67,7 @@ class Cues:
     def __init__(self, group: CueGroup, embed: Callable[[Sequence[str]], NDArray[np.float32]]) -> None:
         self._names = list(group)
         self._starts = np.cumsum([0, *map(len, group.values())])[:-1]
-        self._prompts = embed([person_prompt(each) for ways in group.values() for each in ways])
+        self._prompts = embed([person_prompt(doing) for ways in group.values() for doing in ways])
 
     def __call__(self, vector: NDArray[np.float32]) -> dict[str, float]:
         return dict(zip(self._names, self.probabilities(vector[None])[0].tolist(), strict=True))

@@ -13,7 +13,7 @@ from ns_reasoner_ros.perception.recognition.budget import Budget
 from ns_reasoner_ros.perception.recognition.describer import Describer
 from ns_reasoner_ros.perception.recognition.detector import Detector
 from ns_reasoner_ros.perception.recognition.enrolment import enrol
-from ns_reasoner_ros.perception.recognition.look import Looker
+from ns_reasoner_ros.perception.recognition.look import AnyDetector
 from ns_reasoner_ros.perception.recognition.own_detector import OwnDetector
 from ns_reasoner_ros.perception.recognition.patches import PersonHead, load_person_head
 from ns_reasoner_ros.perception.settings import EXTERNAL, SceneSettings
@@ -22,9 +22,11 @@ from ns_reasoner_ros.perception.vocabulary import Vocabulary, vocabulary_of
 
 @dataclass(frozen=True)
 class Sight:
+    """The networks of one scene parser, with their vocabulary and budget."""
+
     backend: Backend
     inference: InferenceSettings
-    detector: Looker | None
+    detector: AnyDetector | None
     """None if detections come from outside."""
     describer: Describer
     vocabulary: Vocabulary
@@ -33,11 +35,12 @@ class Sight:
 
 
 def load_sight(backend: Backend, inference: InferenceSettings, settings: SceneSettings) -> Sight:
+    """Sets up the detector, the describer and the person head that the settings name."""
     vocabulary = vocabulary_of(settings)
     person_head = load_person_head(Path(settings.trained_model or SHIPPED_DIR).expanduser())
     budget = Budget(None if backend.has_gpu_profile else settings.cpu_patches_per_sec)
     enrolled = enrol(backend, vocabulary)
-    detector: Looker | None = None
+    detector: AnyDetector | None = None
     if not settings.detector:
         detector = Detector(backend, DetectorPhrases(inference), vocabulary, enrolled, settings, budget)
     elif settings.detector != EXTERNAL:

@@ -12,6 +12,7 @@ _COLOUR = (230, 90, 230)
 
 
 def draw_zones(canvas: Image, zones: Iterable[Zone]) -> None:
+    """Draws the outline and name of each polygon zone on the canvas."""
     height, width = canvas.shape[:2]
     scale = max(width, height) / 1300
     for zone in zones:

@@ -22,12 +22,12 @@ _Track = TypeVar("_Track", PersonTrack, ThingTrack)
 
 
 def camera_pose(geometry: Geometry) -> Floats | None:
-    """From the optical frame to the frame of positions."""
+    """The transform from the optical frame to the frame of positions."""
     return geometry.pose if geometry.frame_id else geometry.lens.to_viewer
 
 
 @dataclass
-class _Fix:
+class _Whereabouts:
     """What is known of where one entity is."""
 
     position: Position | None = None
@@ -37,46 +37,50 @@ class _Fix:
 
 
 class Locator:
+    """Measures where each track is, from depth and the camera's pose."""
+
     def __init__(self, min_move_m: float) -> None:
         self._min_move_m = min_move_m
         self._basis: tuple[str, str | None] | None = None
-        self._fixes: dict[str, _Fix] = {}
+        self._whereabouts: dict[str, _Whereabouts] = {}
 
     def update(self, scene: Scene, geometry: Geometry | None) -> Scene:
         if geometry is None:
             return scene
         if self._basis != (scene.run, geometry.frame_id):
-            self._basis, self._fixes = (scene.run, geometry.frame_id), {}
+            self._basis, self._whereabouts = (scene.run, geometry.frame_id), {}
         if not scene.covered:
-            ids = [each.entity.id for each in scene.persons] + [each.entity.id for each in scene.things]
-            self._fixes = {name: self._fixes.get(name) or _Fix() for name in ids}
+            ids = [person.entity.id for person in scene.persons] + [thing.entity.id for thing in scene.things]
+            self._whereabouts = {name: self._whereabouts.get(name) or _Whereabouts() for name in ids}
         return replace(
             scene,
             frame_id=geometry.frame_id,
             pose=None if geometry.pose is None else _as_pose(geometry.pose),
-            persons=tuple(self._located(each, scene.stamp, geometry) for each in scene.persons),
-            things=tuple(self._located(each, scene.stamp, geometry) for each in scene.things),
+            persons=tuple(self._located(person, scene.stamp, geometry) for person in scene.persons),
+            things=tuple(self._located(thing, scene.stamp, geometry) for thing in scene.things),
         )
 
     def _located(self, track: _Track, stamp: float, geometry: Geometry) -> _Track:
-        fix = self._fixes[track.entity.id]
+        whereabouts = self._whereabouts[track.entity.id]
         if isinstance(track, PersonTrack):
             condition = Condition.LOOSE if track.present else Condition.GONE
         else:
             condition = track.condition
         rests = condition is Condition.AT_REST
         if condition in (Condition.LOOSE, Condition.GONE):
-            fix.recent.clear()
-        if (rests or condition is Condition.LOOSE) and self._measure(fix, track.box, geometry, rests=rests):
-            fix.measured_at, fix.box = stamp, track.box
-        elif condition is not Condition.GONE and stamp - fix.measured_at > _STALE_SEC:
+            whereabouts.recent.clear()
+        if (rests or condition is Condition.LOOSE) and self._measure(
+            whereabouts, track.box, geometry, rests=rests
+        ):
+            whereabouts.measured_at, whereabouts.box = stamp, track.box
+        elif condition is not Condition.GONE and stamp - whereabouts.measured_at > _STALE_SEC:
             # Without a fixed frame, a camera that turns takes the coordinates with it.
-            may_have_moved = not fix.recent or geometry.frame_id is None
-            if may_have_moved and fix.box and math.dist(fix.box, track.box) > _BOX_MOVED:
-                fix = self._fixes[track.entity.id] = _Fix()
-        return replace(track, entity=replace(track.entity, position=fix.position))
+            may_have_moved = not whereabouts.recent or geometry.frame_id is None
+            if may_have_moved and whereabouts.box and math.dist(whereabouts.box, track.box) > _BOX_MOVED:
+                whereabouts = self._whereabouts[track.entity.id] = _Whereabouts()
+        return replace(track, entity=replace(track.entity, position=whereabouts.position))
 
-    def _measure(self, fix: _Fix, box: Box, geometry: Geometry, *, rests: bool) -> bool:
+    def _measure(self, whereabouts: _Whereabouts, box: Box, geometry: Geometry, *, rests: bool) -> bool:
         pose = camera_pose(geometry)
         if geometry.depth is None or pose is None:
             return False
@@ -85,14 +89,14 @@ class Locator:
             return False
         point = moved(seen[None], pose)[0]
         if rests:
-            fix.recent.append(point)
+            whereabouts.recent.append(point)
             # The measurement nearest to all others: noise and a passing hand are outvoted.
-            recent = np.array(fix.recent)
+            recent = np.array(whereabouts.recent)
             point = recent[np.linalg.norm(recent[:, None] - recent, axis=2).sum(axis=1).argmin()]
         tolerance = self._min_move_m * max(1.0, seen[2] / _NOISY_BEYOND_M)
-        if fix.position is None or math.dist(point, fix.position) > tolerance:
+        if whereabouts.position is None or math.dist(point, whereabouts.position) > tolerance:
             x, y, z = (round(float(metres), 3) + 0.0 for metres in point)
-            fix.position = x, y, z
+            whereabouts.position = x, y, z
         return True
 
 

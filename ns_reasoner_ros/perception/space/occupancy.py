@@ -26,6 +26,8 @@ logger = logging.getLogger(__name__)
 
 
 class Occupancy:
+    """Works out which tracks are in which zones."""
+
     def __init__(self, zones: Sequence[Zone]) -> None:
         self._zones = zones
         self._members: dict[str, dict[str, float]] = {}

@@ -12,6 +12,8 @@ _CAMERA_TURNED_RAD = math.radians(2)
 
 
 class SpaceReporter:
+    """Adds positions and facts about zones to one camera's updates."""
+
     def __init__(self) -> None:
         self._start(None)
 
@@ -36,10 +38,12 @@ class SpaceReporter:
 
     def _sightings(self, scene: Scene, update: Update) -> tuple[Sighting, ...]:
         """A box that has moved is news, and so is a position: a thing may come straight at the camera."""
-        tracks = [(each.entity, each.box) for each in scene.persons if each.present]
-        tracks += [(each.entity, each.box) for each in scene.things if each.condition is not Condition.GONE]
+        tracks = [(person.entity, person.box) for person in scene.persons if person.present]
+        tracks += [
+            (thing.entity, thing.box) for thing in scene.things if thing.condition is not Condition.GONE
+        ]
         before, self._positions = self._positions, {entity.id: entity.position for entity, _ in tracks}
-        news = {each.entity: each for each in update.sightings}
+        news = {sighting.entity: sighting for sighting in update.sightings}
         for entity, box in tracks:
             if entity.id in news or entity.position != before.get(entity.id):
                 news[entity.id] = Sighting(entity.id, scene.stamp, scene.camera, box, entity.position)

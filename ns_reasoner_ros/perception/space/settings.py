@@ -6,6 +6,8 @@ from ns_reasoner_ros.schema import Schema
 
 
 class SpaceSettings(Schema):
+    """The file of zones, and the frame and resolution of positions."""
+
     zones: str = Field("", description="A YAML file of named zones. Empty means none.")
     fixed_frame: str = Field(
         "",

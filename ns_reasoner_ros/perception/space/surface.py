@@ -31,9 +31,9 @@ def surface_point(depth: Depth, lens: Lens, box: Box) -> Floats | None:
     if _WEIGHTS[measured].sum() < _MIN_MEASURED:
         return None
     order = np.argsort(samples[measured])
-    depths, weights, across, down = (each[measured][order] for each in (samples, _WEIGHTS, across, down))
+    depths, weights, across, down = (values[measured][order] for values in (samples, _WEIGHTS, across, down))
     chosen = _nearest_surface(depths, weights)
-    x, y, z = (np.average(each[chosen], weights=weights[chosen]) for each in (across, down, depths))
+    x, y, z = (np.average(values[chosen], weights=weights[chosen]) for values in (across, down, depths))
     return np.asarray(lens.rays([(x, y)])[0] * z, np.float64)
 
 

@@ -14,6 +14,8 @@ logger = logging.getLogger(__name__)
 
 
 class Surveyor:
+    """Adds positions and zones to one camera's scenes."""
+
     def __init__(self, settings: SpaceSettings, camera_names: Sequence[str] = ("camera",)) -> None:
         """A zone may know this camera by any of `camera_names`."""
         zones = load_zones(settings.zones)

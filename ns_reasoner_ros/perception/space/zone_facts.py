@@ -12,22 +12,22 @@ _SETTLING_SEC = 1.5
 
 
 @dataclass
-class _Story:
+class _ThingHistory:
     """What has happened to one thing lately."""
 
     condition: Condition
     rested_in: tuple[str, ...] = ()
     last_in: tuple[str, ...] = ()
-    deeds: dict[str, tuple[Fact, tuple[str, ...]]] = field(default_factory=dict)
+    actions: dict[str, tuple[Fact, tuple[str, ...]]] = field(default_factory=dict)
     """By verb: the latest such action as the action parser gave it, and its zones."""
 
 
 class ZoneFacts:
-    """For one run of one camera."""
+    """Records what is in, put in and taken from each zone, for one run of one camera."""
 
     def __init__(self, run: str) -> None:
         self._ledger = Ledger(f"{run}-zone-" if run else "zone-", min_confidence=0.0)
-        self._stories: dict[str, _Story] = {}
+        self._histories: dict[str, _ThingHistory] = {}
         self._entities: dict[str, Entity] = {}
         self._resent_at = -float("inf")
         self._watching_since: float | None = None
@@ -45,8 +45,10 @@ class ZoneFacts:
             self._resent_at = scene.stamp
         fresh = [zone for zone in scene.zones if resend or self._entities.get(zone.entity.id) != zone.entity]
         self._entities.update({zone.entity.id: zone.entity for zone in fresh})
-        names = {word for each in self._entities.values() for word in (each.label, *each.other_labels)}
-        outlines = (Sighting(z.entity.id, scene.stamp, scene.camera, z.box) for z in fresh if z.box)
+        names = {word for entity in self._entities.values() for word in (entity.label, *entity.other_labels)}
+        outlines = (
+            Sighting(zone.entity.id, scene.stamp, scene.camera, zone.box) for zone in fresh if zone.box
+        )
         return replace(
             update,
             looked_for=replace(update.looked_for, labels=update.looked_for.labels | names),
@@ -60,7 +62,7 @@ class ZoneFacts:
         changes = {
             thing.entity.id: thing.since
             for thing in scene.things
-            if (story := self._stories.get(thing.entity.id)) and story.condition is not thing.condition
+            if (history := self._histories.get(thing.entity.id)) and history.condition is not thing.condition
         }
         for zone in scene.zones:
             if not zone.in_view:
@@ -75,31 +77,33 @@ class ZoneFacts:
 
     def _with_zones(self, scene: Scene, facts: tuple[Fact, ...]) -> tuple[Fact, ...]:
         news = {fact.id: fact for fact in facts}
-        self._stories = {
-            thing.entity.id: self._stories.get(thing.entity.id) or _Story(thing.condition)
+        self._histories = {
+            thing.entity.id: self._histories.get(thing.entity.id) or _ThingHistory(thing.condition)
             for thing in scene.things
         }
         for thing in scene.things:
             name = thing.entity.id
-            story = self._stories[name]
-            story.condition = thing.condition
+            history = self._histories[name]
+            history.condition = thing.condition
             if thing.condition is not Condition.GONE:
-                story.last_in = tuple(z.entity.id for z in scene.zones if z.members.get(name, 0.0) > 0.5)
+                history.last_in = tuple(
+                    zone.entity.id for zone in scene.zones if zone.members.get(name, 0.0) > 0.5
+                )
             for fact in facts:
                 if fact.object == name and fact.predicate in ("take", "put down"):
-                    earlier, zones = story.deeds.get(fact.predicate, (None, ()))
+                    earlier, zones = history.actions.get(fact.predicate, (None, ()))
                     if earlier is None or earlier.id != fact.id:
-                        zones = story.rested_in if fact.predicate == "take" else story.last_in
-                    story.deeds[fact.predicate] = fact, zones
+                        zones = history.rested_in if fact.predicate == "take" else history.last_in
+                    history.actions[fact.predicate] = fact, zones
                     news[fact.id] = _placed(fact, zones, scene)
             if thing.condition is Condition.AT_REST:
-                story.rested_in = story.last_in
-                put, zones = story.deeds.get("put down", (None, ()))
-                if put and zones != story.last_in and scene.stamp - (put.end or 0.0) <= _SETTLING_SEC:
-                    story.deeds["put down"] = put, story.last_in
-                    news[put.id] = _placed(put, story.last_in, scene)
+                history.rested_in = history.last_in
+                put, zones = history.actions.get("put down", (None, ()))
+                if put and zones != history.last_in and scene.stamp - (put.end or 0.0) <= _SETTLING_SEC:
+                    history.actions["put down"] = put, history.last_in
+                    news[put.id] = _placed(put, history.last_in, scene)
             elif thing.condition in (Condition.LOOSE, Condition.GONE):
-                story.rested_in = ()
+                history.rested_in = ()
         return tuple(news.values())
 
 

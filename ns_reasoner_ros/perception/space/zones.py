@@ -16,7 +16,7 @@ _MIN_AREA = 1e-6
 
 
 class Cuboid(Schema):
-    """In metres, turned about the vertical."""
+    """A zone's box in metres, turned about the vertical."""
 
     center: tuple[float, float, float]
     size: tuple[PositiveFloat, PositiveFloat, PositiveFloat]
@@ -40,6 +40,8 @@ class Cuboid(Schema):
 
 
 class Zone(Schema):
+    """A named part of the picture or of the room."""
+
     name: str
     polygon: Annotated[tuple[tuple[float, float], ...], Field(min_length=3)] | None = None
     box: Cuboid | None = None
@@ -105,7 +107,7 @@ class _ZoneFile(Schema):
 
 
 def load_zones(path: str) -> tuple[Zone, ...]:
-    """An empty path gives none."""
+    """The zones in a file. An empty path gives none."""
     if not path:
         return ()
     content = read_yaml(Path(path).expanduser())

@@ -8,7 +8,7 @@ import numpy as np
 
 from ns_reasoner_ros.perception import masks
 from ns_reasoner_ros.perception.masks import Mask
-from ns_reasoner_ros.perception.recognition.describer import Opinion
+from ns_reasoner_ros.perception.recognition.describer import CropScores
 from ns_reasoner_ros.perception.recognition.patches import Floats
 from ns_reasoner_ros.perception.rect import Rect
 from ns_reasoner_ros.perception.scene import Condition
@@ -51,6 +51,8 @@ class _Absence:
 
 
 class Carrying:
+    """Follows things from the place that they left to the place where they arrive."""
+
     def __init__(self, things: Things) -> None:
         self._things = things
         self._vacated: deque[tuple[Rect, float]] = deque(maxlen=8)
@@ -105,8 +107,8 @@ class Carrying:
     ) -> Mask:
         """What is put back where it was makes its place look as it did. Gives those places."""
         back = np.zeros_like(hidden)
-        away = [each for each in self._things.known if not each.rests]
-        self._absences = [each for each in self._absences[-_MAX_ABSENCES:] if each.thing in away]
+        away = [other for other in self._things.known if not other.rests]
+        self._absences = [absence for absence in self._absences[-_MAX_ABSENCES:] if absence.thing in away]
         for absence in self._absences:
             thing, place = absence.thing, absence.place
             still_since = float(np.percentile(rest.stirred_at[place], 75))
@@ -154,14 +156,15 @@ class Carrying:
                 continue
             if masks.share(place, difference.mask) > 0.2 and difference.rect.area < 3 * thing.rect.area:
                 before, now = (
-                    colours_of(it.view, place | difference.mask) for it in (difference.before, difference.now)
+                    colours_of(picture.view, place | difference.mask)
+                    for picture in (difference.before, difference.now)
                 )
                 if likeness(before, now) > _SAME_COLOURS:
                     return thing
         return None
 
     def leave(
-        self, difference: Difference, opinion: Opinion, touch: Touch, known: Thing | None = None
+        self, difference: Difference, crop_scores: CropScores, touch: Touch, known: Thing | None = None
     ) -> Thing:
         things, rest, view = self._things, difference.rest, difference.before.view
         thing = (
@@ -169,7 +172,7 @@ class Carrying:
             or self.occupant(difference)
             or things.add(view, difference.rect, float(np.median(rest.since[difference.mask])))
         )
-        for part in [each for each in things.resting if each is not thing and each.portable]:
+        for part in [other for other in things.resting if other is not thing and other.portable]:
             was_behind = part.present_since < thing.present_since - 1
             if (
                 not was_behind
@@ -190,7 +193,7 @@ class Carrying:
             difference.before.patches_in(thing.rect),
         )
         thing.naming.is_proven |= touch.certainty > 0.5
-        things.give_view(thing, opinion)
+        things.give_view(thing, crop_scores)
         place = self._place(thing, rest) if touch.certainty > 0.5 else ("", "")
         is_held = bool(touch.handler and touch.certainty > 0.5)
         thing.become(Condition.LOOSE if is_held else Condition.GONE, touch.start, touch if is_held else None)
@@ -200,40 +203,44 @@ class Carrying:
         return thing
 
     def arrive(
-        self, difference: Difference, opinion: Opinion, touch: Touch, known: Thing | None = None
+        self, difference: Difference, crop_scores: CropScores, touch: Touch, known: Thing | None = None
     ) -> None:
         things, view, rect = self._things, difference.now.view, difference.rect
         colours = colours_of(view, difference.mask)
-        self._vacated = deque((each for each in self._vacated if each[0].iou(rect) < 0.5), maxlen=8)
+        self._vacated = deque((vacated for vacated in self._vacated if vacated[0].iou(rect) < 0.5), maxlen=8)
 
         def fit(thing: Thing) -> float:
             nearness = 1 / (1 + (thing.home or thing.rect).distance(rect) / rect.size)
             in_hand = thing.condition is not Condition.GONE and thing.handler == touch.handler
-            return _sameness(thing, rect, colours, opinion) + 0.05 * nearness + _IN_HAND_BONUS * in_hand
+            return _sameness(thing, rect, colours, crop_scores) + 0.05 * nearness + _IN_HAND_BONUS * in_hand
 
-        away = [each for each in things.known if not each.rests and each.naming.is_proven]
-        thing = known or max((each for each in away if fit(each) > _SAME_THING), key=fit, default=None)
-        thing = thing or self._leave_in_hindsight(difference, opinion, touch)
+        away = [other for other in things.known if not other.rests and other.naming.is_proven]
+        thing = known or max(
+            (candidate for candidate in away if fit(candidate) > _SAME_THING), key=fit, default=None
+        )
+        thing = thing or self._leave_in_hindsight(difference, crop_scores, touch)
         is_new = thing is None
         thing = thing or things.add(view, rect, touch.start)
         thing.rect = thing.home = rect
         thing.colours = colours
         thing.naming.is_proven |= touch.certainty > 0.5 or not touch.handler
-        things.give_view(thing, opinion)
+        things.give_view(thing, crop_scores)
         touch = replace(
             touch, start=max(touch.end - _PLACING_SEC, touch.start if is_new else thing.since + 0.05)
         )
         touch = replace(touch, end=max(touch.end, touch.start))
         place = self._put_down(thing, difference.rest, touch)
         if is_new:
-            recent = (each for each in self._unexplained if touch.end - each.touch.end < _UNEXPLAINED_SEC)
+            recent = (
+                arrival for arrival in self._unexplained if touch.end - arrival.touch.end < _UNEXPLAINED_SEC
+            )
             self._unexplained = [*recent, _Arrival(thing, touch, place)]
 
     def doubt(self, difference: Difference, touch: Touch) -> None:
         """Something may have left that place, but it was too small to be made out."""
         self._doubtful = difference, touch
 
-    def _leave_in_hindsight(self, arrived: Difference, opinion: Opinion, touch: Touch) -> Thing | None:
+    def _leave_in_hindsight(self, arrived: Difference, crop_scores: CropScores, touch: Touch) -> Thing | None:
         """What the same person then puts down came from there."""
         if self._doubtful is None:
             return None
@@ -242,7 +249,7 @@ class Carrying:
         if not (is_recent and 0.2 < left.area / arrived.area < 5):
             return None
         self._doubtful = None
-        return self.leave(left, opinion, replace(taking, certainty=0.8 * taking.certainty))
+        return self.leave(left, crop_scores, replace(taking, certainty=0.8 * taking.certainty))
 
     def _put_down(self, thing: Thing, rest: Rest, touch: Touch) -> tuple[str, str]:
         thing.become(Condition.AT_REST, touch.end, touch)
@@ -278,9 +285,9 @@ class Carrying:
         return preposition, support.id
 
 
-def _sameness(thing: Thing, rect: Rect, colours: Floats, opinion: Opinion) -> float:
+def _sameness(thing: Thing, rect: Rect, colours: Floats, crop_scores: CropScores) -> float:
     """About 0.9 for two views of one thing, and 0.5 for two things."""
-    look = max((float(view.vector @ opinion.vector) for view in thing.naming.views), default=0.6)
+    look = max((float(view.vector @ crop_scores.vector) for view in thing.naming.views), default=0.6)
     colour = 0.6 if thing.colours is None else likeness(thing.colours, colours)
     growth = abs(np.log(rect.size / (thing.home or thing.rect).size))
     return (look + colour) / 2 - 0.2 * max(float(growth) - 0.5, 0.0)

@@ -8,7 +8,7 @@ import numpy as np
 
 from ns_reasoner_ros.perception import masks
 from ns_reasoner_ros.perception.masks import Mask
-from ns_reasoner_ros.perception.recognition.describer import Opinion
+from ns_reasoner_ros.perception.recognition.describer import CropScores
 from ns_reasoner_ros.perception.rect import Rect
 from ns_reasoner_ros.perception.scene import Change
 from ns_reasoner_ros.perception.tracking import thingness
@@ -35,6 +35,8 @@ _DISTURBED_SHARE = 0.15
 
 
 class Changes:
+    """Explains each settled difference from the scene at rest, and updates the things by it."""
+
     def __init__(self, things: Things) -> None:
         self._things = things
         self.openings = Openings(things)
@@ -59,8 +61,8 @@ class Changes:
     ) -> Mask:
         """Gives the pixels that are explained, and so at rest. With `last`, no later frame will come."""
         stamp = now.view.stamp
-        self._tried = [each for each in self._tried if stamp - each[1] < _RETRY_SEC]
-        nearby = next((each.id for each in persons if stamp - each.seen_at < 3.0), "")
+        self._tried = [attempt for attempt in self._tried if stamp - attempt[1] < _RETRY_SEC]
+        nearby = next((person.id for person in persons if stamp - person.seen_at < 3.0), "")
         returned = self.openings.follow(
             now, rest, hidden, nearby if len(persons) == 1 else "", self.watching_since
         )
@@ -69,7 +71,7 @@ class Changes:
             np.zeros_like(hidden),
         )
         returned |= explained
-        for difference in sorted(differences, key=lambda each: each.arrival > -0.3):
+        for difference in sorted(differences, key=lambda difference: difference.arrival > -0.3):
             if masks.share(difference.mask, returned) > 0.5:
                 continue
             is_settled = self._is_settled(difference, last=last) and (
@@ -145,9 +147,9 @@ class Changes:
         )
         if visited_at >= began - 0.5:
             return Touch(handler, began, end, 0.97)
-        about = [each for each in persons if each.seen_at >= began - 1.0]
+        about = [person for person in persons if person.seen_at >= began - 1.0]
         if about:  # An arm may be missed, but seldom across the room.
-            nearest = min(about, key=lambda each: each.rect.gap(difference.rect))
+            nearest = min(about, key=lambda person: person.rect.gap(difference.rect))
             in_reach = not nearest.has_body or nearest.rect.gap(difference.rect) < 0.4 * nearest.rect.size
             return Touch(nearest.id, began, end, _UNSEEN_HANDLER if in_reach else 0.0)
         # A hand takes some frames to come and go, and a cut in a recording takes none.
@@ -158,9 +160,9 @@ class Changes:
         if difference.arrival > 0.1 and carrying.was_filled(difference):
             return
         if awaited := carrying.awaited(difference, touch.handler):
-            opinion = self._view(awaited, came=True)
-            if max(self._by_look(opinion), -1.5) + thingness.by_shape(awaited, is_expected=True) > 0:
-                carrying.arrive(awaited, opinion, touch)
+            crop_scores = self._view(awaited, came=True)
+            if max(self._by_look(crop_scores), -1.5) + thingness.by_shape(awaited, is_expected=True) > 0:
+                carrying.arrive(awaited, crop_scores, touch)
                 return
         if difference.arrival <= 0.1 and (
             carrying.was_vacated(difference) or carrying.was_filled(difference)
@@ -177,20 +179,20 @@ class Changes:
         is_large = difference.area >= _SMALL_SHARE * difference.mask.size
         if not (is_large or shifted) and (shape < -1 or not (touch.certainty or occupant)):
             return
-        opinion = self._view(difference, came=came)
-        logits = shape + self._by_look(opinion)
+        crop_scores = self._view(difference, came=came)
+        logits = shape + self._by_look(crop_scores)
         is_a_thing = logits > 2 or (
             shape > 1.5 and difference.area < _IN_A_FIXTURE_SHARE * difference.mask.size
         )
-        if self._try_opening(difference, opinion, touch, is_a_thing=is_a_thing):
+        if self._try_opening(difference, crop_scores, touch, is_a_thing=is_a_thing):
             return
         if shifted and touch.handler and (came or logits <= 0):
             touch = replace(touch, certainty=_SHIFTED * touch.certainty)
             place = replace(difference, mask=masks.mask_of(shifted.rect, difference.mask.shape))
-            carrying.arrive(place, opinion, touch, carrying.leave(place, opinion, touch, shifted))
+            carrying.arrive(place, crop_scores, touch, carrying.leave(place, crop_scores, touch, shifted))
         elif logits > 0 and abs(difference.arrival) > 0.1:
             touch = replace(touch, certainty=touch.certainty / (1 + math.exp(-1.5 * logits)))
-            (carrying.arrive if came else carrying.leave)(difference, opinion, touch)
+            (carrying.arrive if came else carrying.leave)(difference, crop_scores, touch)
         else:
             self._note_unexplained(difference, touch, shape)
             if shape > 0.5 and difference.arrival < -0.5 and touch.handler:
@@ -205,9 +207,9 @@ class Changes:
         score = 0.5 / (1 + math.exp(-0.5 * shape - 1))  # Always short of being believed.
         things = self._things.at(difference.rect)
         there = [
-            each.id
-            for each in things
-            if each.is_reported and masks.cover(each.rect, difference.mask) > _DISTURBED_SHARE
+            thing.id
+            for thing in things
+            if thing.is_reported and masks.cover(thing.rect, difference.mask) > _DISTURBED_SHARE
         ]
         self._things.changes += [
             Change(UNEXPLAINED, name, touch.start, touch.end, score, touch.handler) for name in ("", *there)
@@ -217,8 +219,8 @@ class Changes:
         """Whether one thing has gone from the one place to the other."""
         before, after = self._view(gone, came=False), self._view(come, came=True)
         odds = (
-            self._by_look(it) + thingness.by_shape(half, is_expected=True)
-            for it, half in ((before, gone), (after, come))
+            self._by_look(scores) + thingness.by_shape(half, is_expected=True)
+            for scores, half in ((before, gone), (after, come))
         )
         if max(odds) <= 2:
             return False
@@ -229,8 +231,12 @@ class Changes:
 
     def _note_push(self, difference: Difference, touch: Touch) -> None:
         """Furniture changes in scraps, so the detector is left to say whether it has moved."""
-        plain = (each for each in self._things.at(difference.rect) if each.movable and each.naming.real > 0.7)
-        pushed = max(plain, key=lambda each: each.rect.iou(difference.rect), default=None)
+        plain = (
+            candidate
+            for candidate in self._things.at(difference.rect)
+            if candidate.movable and candidate.naming.real > 0.7
+        )
+        pushed = max(plain, key=lambda candidate: candidate.rect.iou(difference.rect), default=None)
         if (
             pushed
             and touch.certainty
@@ -240,31 +246,31 @@ class Changes:
             pushed.disturbed = replace(touch, start=(pushed.disturbed or touch).start)
 
     def _try_opening(
-        self, difference: Difference, close_up: Opinion, touch: Touch, *, is_a_thing: bool = False
+        self, difference: Difference, close_up: CropScores, touch: Touch, *, is_a_thing: bool = False
     ) -> bool:
         """The difference alone must look like something that opens, or at least not like some other thing."""
         if difference.area < _SMALL_SHARE * difference.mask.size:
             return False
         vocabulary, hosts = self._things.sight.vocabulary, self.openings.hosts(difference)
         fixtures = vocabulary.having("opens", "fixed") | np.isin(
-            vocabulary.labels, [it.naming.label for it in hosts]
+            vocabulary.labels, [host.naming.label for host in hosts]
         )
         fit = float(close_up.labels[fixtures].max(initial=-np.inf))
         is_portable = "fixed" not in vocabulary.traits[int(close_up.labels.argmax())]
         if not (touch.certainty or hosts):
             return False
-        if is_a_thing and any(_is_deep_inside(difference.rect, each.rect) for each in hosts):
+        if is_a_thing and any(_is_deep_inside(difference.rect, host.rect) for host in hosts):
             return False
         least = -1.0 if is_a_thing or not hosts else -3.0 if is_portable else -6.0
         return fit > least and close_up.no_thing < -2 and self.openings.consider(difference, close_up, touch)
 
-    def _view(self, difference: Difference, *, came: bool) -> Opinion:
+    def _view(self, difference: Difference, *, came: bool) -> CropScores:
         occupant = None if came else self._carrying.occupant(difference)
         picture = difference.now if came else difference.before
-        return self._things.sight.describer.opinion(picture.view, (occupant or difference).rect)
+        return self._things.sight.describer.score_crop(picture.view, (occupant or difference).rect)
 
-    def _by_look(self, opinion: Opinion) -> float:
-        return thingness.by_look(opinion, self._things.sight.vocabulary)
+    def _by_look(self, crop_scores: CropScores) -> float:
+        return thingness.by_look(crop_scores, self._things.sight.vocabulary)
 
 
 def _is_a_foot(difference: Difference, others: Sequence[Difference]) -> bool:
@@ -273,7 +279,7 @@ def _is_a_foot(difference: Difference, others: Sequence[Difference]) -> bool:
     if difference.arrival < 0.1 or stamp - difference.still_since > _LET_GO_SEC:
         return False
     above = Rect(rect.left, rect.top - rect.size, rect.right, rect.top)
-    return any(it.area > difference.area and masks.cover(above, it.mask) > 0.2 for it in others)
+    return any(other.area > difference.area and masks.cover(above, other.mask) > 0.2 for other in others)
 
 
 def _is_deep_inside(changed: Rect, fixture: Rect) -> bool:

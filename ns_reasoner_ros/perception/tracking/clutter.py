@@ -11,7 +11,7 @@ _HOLDS_THINGS = frozenset({"fixed", "surface", "container"})
 
 
 def separate_things(detections: Sequence[Detection], vocabulary: Vocabulary) -> list[Detection]:
-    """`detections` are best first."""
+    """The detections that are things of their own. They must be given best first."""
     kept: list[tuple[Detection, Naming]] = []
     for found in detections:
         if not any(_repeats(found, whole, naming) for whole, naming in kept):
@@ -29,4 +29,5 @@ def _repeats(found: Detection, whole: Detection, naming: Naming) -> bool:
 
 
 def is_part_of(rect: Rect, whole: Rect, naming: Naming) -> bool:
+    """Whether a box is only a part of a larger thing, which is not one that holds others."""
     return rect.share_in(whole) > 0.7 and rect.area > 0.2 * whole.area and not naming.traits & _HOLDS_THINGS

@@ -13,6 +13,7 @@ _BINS = 28
 
 
 def colours_of(view: View, where: Mask) -> Floats:
+    """The histogram of the colours in a mask, which sums to 1."""
     counts = np.bincount(_bins(view, where), minlength=_BINS) if where.any() else np.ones(_BINS)
     return np.asarray(counts / counts.sum(), np.float32)
 
@@ -33,5 +34,5 @@ def _bins(view: View, where: Mask) -> NDArray[np.int64]:
 
 
 def likeness(first: Floats, second: Floats) -> float:
-    """From 0 to 1."""
+    """How alike two histograms are, from 0 to 1."""
     return float(np.sqrt(first * second).sum())

@@ -26,6 +26,8 @@ _MAX_DIFFERENCES = 8
 
 @dataclass(frozen=True, eq=False)
 class Difference:
+    """One region in which a frame differs from the scene at rest."""
+
     mask: Mask
     before: Picture
     now: Picture
@@ -67,7 +69,9 @@ class Difference:
 
     def part_showing(self, colours: Floats) -> "Difference | None":
         """Where something of these colours has come, whatever else has changed around it."""
-        now, before = (showing(each.view, self.mask, colours, self._ring) for each in (self.now, self.before))
+        now, before = (
+            showing(picture.view, self.mask, colours, self._ring) for picture in (self.now, self.before)
+        )
         come = masks.bridged(masks.grown(masks.shrunk(masks.bridged(now, 1), 1), 1), 4)
         part = next(masks.pieces(come & masks.grown(self.mask, 4), MIN_SHARE * come.size), None)
         return (
@@ -89,7 +93,8 @@ class Difference:
     def _rim_edges(self) -> list[float]:
         rim = masks.grown(self.mask, 1) & ~masks.shrunk(self.mask, 2) & ~masks.grown(self.hidden, 2)
         return [
-            float(each.tones.edges[rim].sum()) / max(masks.area(rim), 1) for each in (self.before, self.now)
+            float(picture.tones.edges[rim].sum()) / max(masks.area(rim), 1)
+            for picture in (self.before, self.now)
         ]
 
     @cached_property
@@ -98,7 +103,7 @@ class Difference:
 
         A thing has an edge along its outline, and colours that its surroundings lack.
         """
-        oddness = (float(each.mean()) for each in self._oddness(self.area // _SAMPLES + 1))
+        oddness = (float(values.mean()) for values in self._oddness(self.area // _SAMPLES + 1))
         return (_balance(*self._rim_edges) + _balance(*oddness)) / 2
 
     @cached_property
@@ -137,7 +142,7 @@ def _balance(before: float, now: float) -> float:
 
 
 def find_differences(rest: Rest, now: Picture, comparison: Comparison, hidden: Mask) -> Iterator[Difference]:
-    """Largest first."""
+    """The regions in which a frame differs from the scene at rest, largest first."""
     novelties = rest.picture.novelties(now)
     # Glass, or white on white, hardly changes the pixels.
     faint = masks.grown(

@@ -19,6 +19,8 @@ _EDGE_PIXELS = 4
 
 @dataclass(frozen=True, eq=False)
 class Figure:
+    """A shape that may be a person."""
+
     mask: Mask
     """With a fringe, so that it covers them."""
     rect: Rect
@@ -40,6 +42,7 @@ class Figure:
 
 
 def is_at_edge(rect: Rect, bounds: Rect, margin: float = _EDGE_PIXELS) -> bool:
+    """Whether a rectangle comes within `margin` of the picture's edge."""
     return rect.padded(margin).share_in(bounds) < 1
 
 
@@ -55,15 +58,17 @@ def find_figures(
     for body in bodies if trust_bodies else ():
         box = masks.mask_of(body.rect.padded(2), fringe.shape)
         figures.append(Figure(box & fringe if masks.share(box, fringe) > 0.3 else box, body.rect, 1.0, True))
-    boxed = [each.rect for each in figures]
+    boxed = [figure.rect for figure in figures]
     for piece in masks.pieces(fringe, _MIN_SHARE * fringe.size):
         core = piece & (probabilities > _CORE)
         rect = masks.bounds_of(core)
         if masks.area(core) < _MIN_SHARE * fringe.size / 3 or any(rect.gap(box) == 0 for box in boxed):
             continue
-        is_detected = any(each.rect.iou(rect) > 0.3 for each in bodies)
+        is_detected = any(body.rect.iou(rect) > 0.3 for body in bodies)
         figure = Figure(piece, rect, float(np.percentile(probabilities[core], 90)), is_detected)
-        whole = next((each for each in figures[len(boxed) :] if _belong_together(each.rect, rect)), None)
+        whole = next(
+            (figure for figure in figures[len(boxed) :] if _belong_together(figure.rect, rect)), None
+        )
         if whole:
             figures[figures.index(whole)] = whole.joined(figure)
         else:

@@ -21,6 +21,8 @@ _CELLS = (16, 12)
 
 @dataclass(frozen=True)
 class Switch:
+    """The lights going on or off once."""
+
     on: bool
     start: float
     end: float
@@ -37,6 +39,8 @@ class _Level:
 
 
 class Lights:
+    """Follows the picture's brightness, and reports each switch of the lights."""
+
     def __init__(self) -> None:
         self._recent: deque[_Level] = deque()
         self._pending: tuple[_Level, float] | None = None

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from ns_reasoner_ros.perception.recognition.describer import Opinion, Vector
+from ns_reasoner_ros.perception.recognition.describer import CropScores, Vector
 from ns_reasoner_ros.perception.vocabulary import Vocabulary
 from ns_reasoner_ros.world.facts import MAX_VIEWS, UNNAMED, Entity
 
@@ -25,6 +25,8 @@ _MIN_OTHER_LABEL = 0.1
 
 
 class Naming:
+    """The evidence so far on what one thing is, and on whether it is real."""
+
     def __init__(self, vocabulary: Vocabulary, scores: Vector | None = None) -> None:
         """Without `scores` the detector has never found it."""
         self._vocabulary = vocabulary
@@ -32,7 +34,7 @@ class Naming:
         self.strength = 0.0 if scores is None else float(scores.max())
         self.is_proven = False
         """Someone has moved it, so it is there whatever the detector says."""
-        self.views: list[Opinion] = []
+        self.views: list[CropScores] = []
         self._looks = int(scores is not None)
         self._decide()
 
@@ -64,15 +66,15 @@ class Naming:
         """It was in plain sight and went undetected."""
         self._weigh(0.4 * min(self.strength, _EVEN_ODDS_SCORE))
 
-    def viewed(self, opinion: Opinion) -> bool:
+    def viewed(self, crop_scores: CropScores) -> bool:
         """False if it has views enough."""
         if len(self.views) >= MAX_VIEWS:
             return False
-        self.views.append(opinion)
+        self.views.append(crop_scores)
         self._decide()
         return True
 
-    def adopt(self, vocabulary: Vocabulary, views: list[Opinion]) -> None:
+    def adopt(self, vocabulary: Vocabulary, views: list[CropScores]) -> None:
         """Carry the evidence over to other labels. `views` are its own, read again."""
         if self.scores is not None:
             old = {label: index for index, label in enumerate(self._vocabulary.labels)}

@@ -7,7 +7,7 @@ import numpy as np
 
 from ns_reasoner_ros.perception import masks
 from ns_reasoner_ros.perception.masks import Mask
-from ns_reasoner_ros.perception.recognition.describer import Opinion
+from ns_reasoner_ros.perception.recognition.describer import CropScores
 from ns_reasoner_ros.perception.rect import Rect
 from ns_reasoner_ros.perception.scene import FOUND_OPEN
 from ns_reasoner_ros.perception.tracking.differences import NOVEL, Difference
@@ -27,7 +27,7 @@ _CONTENTS = 0.2
 
 
 @dataclass(eq=False)
-class _Swing:
+class _ChangedFixture:
     """A fixture that is not as it was."""
 
     thing: Thing
@@ -42,13 +42,15 @@ class _Swing:
 
 
 class Openings:
+    """Follows the fixtures that differ from their rest, and reports them opened and closed."""
+
     def __init__(self, things: Things) -> None:
         self._things = things
-        self._swings: list[_Swing] = []
+        self._changed: list[_ChangedFixture] = []
 
     def turn(self) -> None:
         """Their earlier looks no longer lie over the picture."""
-        self._swings = []
+        self._changed = []
 
     def hosts(self, difference: Difference) -> list[Thing]:
         """The known things that open, and that this could be a part of."""
@@ -63,50 +65,53 @@ class Openings:
     def follow(self, now: Picture, rest: Rest, hidden: Mask, handler: str, watching_since: float) -> Mask:
         """Notice those that are back as they were. Gives their pixels, which rest as they did before."""
         explained, stamp = np.zeros_like(hidden), now.view.stamp
-        for swing in list(self._swings):
-            visible = masks.share(swing.region, ~hidden)
+        for fixture in list(self._changed):
+            visible = masks.share(fixture.region, ~hidden)
             if visible < 0.5:
                 continue
-            changed = Comparison(swing.was.tones, now.tones, ~hidden).changed & swing.region & ~hidden
-            extent = round(masks.area(changed & (swing.was.novelties(now) > 0.8 * NOVEL)) / visible)
-            swing.widest = max(swing.widest, extent)
-            if extent > 0.7 * swing.widest:
-                swing.wide_at = stamp
-            elif extent < _RETURNED * swing.widest:
-                start = max(swing.wide_at, stamp - 3.0, swing.touch.start + 0.1)
-                certainty = 0.0 if swing.wide_at < watching_since else max(swing.touch.certainty, 0.6)
-                touch = Touch(handler or swing.touch.handler, start, stamp, certainty)
-                self._report(swing.thing, touch, opened=not swing.opened)
-                self._swings.remove(swing)
+            changed = Comparison(fixture.was.tones, now.tones, ~hidden).changed & fixture.region & ~hidden
+            extent = round(masks.area(changed & (fixture.was.novelties(now) > 0.8 * NOVEL)) / visible)
+            fixture.widest = max(fixture.widest, extent)
+            if extent > 0.7 * fixture.widest:
+                fixture.wide_at = stamp
+            elif extent < _RETURNED * fixture.widest:
+                start = max(fixture.wide_at, stamp - 3.0, fixture.touch.start + 0.1)
+                certainty = 0.0 if fixture.wide_at < watching_since else max(fixture.touch.certainty, 0.6)
+                touch = Touch(handler or fixture.touch.handler, start, stamp, certainty)
+                self._report(fixture.thing, touch, opened=not fixture.opened)
+                self._changed.remove(fixture)
                 rest.learn(
-                    swing.was, masks.grown(swing.region, 4) & rest.known, hidden=hidden, changed=swing.region
+                    fixture.was,
+                    masks.grown(fixture.region, 4) & rest.known,
+                    hidden=hidden,
+                    changed=fixture.region,
                 )
-                explained |= masks.grown(swing.region, 4)
+                explained |= masks.grown(fixture.region, 4)
         return explained
 
     def absorb(self, difference: Difference) -> bool:
         """Whether it is only more of the movement of something that is already known to be moving."""
-        for swing in self._swings:
-            near = masks.share(difference.mask, masks.grown(swing.region, 20 if swing.is_moving else 6))
-            if near > 0.25 and (swing.is_moving or difference.area > _CONTENTS * swing.widest):
-                swing.region |= difference.mask
-                swing.is_moving = True
+        for fixture in self._changed:
+            near = masks.share(difference.mask, masks.grown(fixture.region, 20 if fixture.is_moving else 6))
+            if near > 0.25 and (fixture.is_moving or difference.area > _CONTENTS * fixture.widest):
+                fixture.region |= difference.mask
+                fixture.is_moving = True
                 return True
         return False
 
     def settle(self, moving: Mask, stamp: float) -> None:
         """`moving` is all that has not come to rest."""
-        for swing in list(self._swings):
-            swing.is_moving = masks.share(swing.region, moving) > 0.05 or stamp <= swing.touch.end
-            if not (swing.opened or swing.is_moving):
-                self._swings.remove(swing)  # It may next be opened to any other width.
+        for fixture in list(self._changed):
+            fixture.is_moving = masks.share(fixture.region, moving) > 0.05 or stamp <= fixture.touch.end
+            if not (fixture.opened or fixture.is_moving):
+                self._changed.remove(fixture)  # It may next be opened to any other width.
 
-    def consider(self, difference: Difference, close_up: Opinion, touch: Touch) -> bool:
+    def consider(self, difference: Difference, close_up: CropScores, touch: Touch) -> bool:
         """Whether something was opened or closed there. `close_up` is of the difference alone."""
         things, vocabulary = self._things, self._things.sight.vocabulary
         describer, hosts = things.sight.describer, self.hosts(difference)
         host = max(
-            hosts, key=lambda each: each.naming.strength * _fit(each.rect, difference.rect), default=None
+            hosts, key=lambda host: host.naming.strength * _fit(host.rect, difference.rect), default=None
         )
         rect = (
             difference.rect.joined(host.rect)
@@ -118,17 +123,17 @@ class Openings:
         alone = difference.before.with_part_of(
             difference.now, masks.filled(masks.grown(masks.bridged(difference.mask, 6), 2))
         )
-        before, now = (describer.opinion(each, rect) for each in (difference.before.view, alone))
-        logits = np.mean([each.labels for each in (before, now, close_up)], axis=0)
+        before, now = (describer.score_crop(shown, rect) for shown in (difference.before.view, alone))
+        logits = np.mean([scores.labels for scores in (before, now, close_up)], axis=0)
         logits -= logits.max()
-        for each in hosts:
-            logits[vocabulary.labels.index(each.naming.label)] += 2 * each.naming.real / len(hosts) ** 0.5
+        for rival in hosts:
+            logits[vocabulary.labels.index(rival.naming.label)] += 2 * rival.naming.real / len(hosts) ** 0.5
         opening = vocabulary.having("opens")
         best = int(np.where(opening, logits, -np.inf).argmax())
         label = vocabulary.labels[best]
         if not opening[best] or logits[best] < -1.5 or max(before.no_thing, now.no_thing) > 0:
             return False
-        alike = [each for each in hosts if each.naming.label == label]
+        alike = [host for host in hosts if host.naming.label == label]
         if not alike and (logits[best] < -0.5 or max(before.no_thing, now.no_thing) > -4):
             return False
         is_portable = "fixed" not in vocabulary.traits[best]
@@ -139,10 +144,12 @@ class Openings:
         may_be_a_thing = "fixed" not in vocabulary.traits[int(close_up.labels.argmax())]
         if certainty < (_PLAINLY_SWUNG if may_be_a_thing else 0.5):
             return False
-        thing = max(alike, key=lambda each: _fit(each.rect, difference.rect), default=None) or things.add(
+        thing = max(alike, key=lambda host: _fit(host.rect, difference.rect), default=None) or things.add(
             difference.before.view, rect, float(np.median(difference.rest.since[difference.mask]))
         )
-        opened = next((each for each in self._swings if each.thing is thing and each.opened), None)
+        opened = next(
+            (fixture for fixture in self._changed if fixture.thing is thing and fixture.opened), None
+        )
         if opened and change > 0:  # Only wider.
             opened.region |= difference.mask
             return True
@@ -158,9 +165,9 @@ class Openings:
         thing.cues = {}
         touch = replace(touch, certainty=touch.certainty * certainty)
         self._report(thing, touch, opened=change > 0)
-        self._swings = [each for each in self._swings if each.thing is not thing]
-        self._swings.append(
-            _Swing(thing, difference.before, difference.mask.copy(), change > 0, touch, 0, touch.end)
+        self._changed = [fixture for fixture in self._changed if fixture.thing is not thing]
+        self._changed.append(
+            _ChangedFixture(thing, difference.before, difference.mask.copy(), change > 0, touch, 0, touch.end)
         )
         return True
 

@@ -39,6 +39,8 @@ _FINGERS = (19, 20)
 
 @dataclass(eq=False)
 class Person:
+    """One tracked person."""
+
     id: str
     mask: Mask
     rect: Rect
@@ -89,7 +91,7 @@ class Person:
         shoulders, hips = (np.array(self.joints)[pair, :2].mean(axis=0) for pair in (SHOULDERS, HIPS))
         trunk = float(np.linalg.norm(hips - shoulders))
         higher = min(self.hands, key=lambda hand: hand.top)
-        x, y = np.mean([each.centre for each in self.hands if each.distance(higher) < 0.7 * trunk], axis=0)
+        x, y = np.mean([hand.centre for hand in self.hands if hand.distance(higher) < 0.7 * trunk], axis=0)
         is_upright = hips[1] - shoulders[1] > 0.5 * trunk
         return (
             Rect.around(x, y, 0.7 * trunk, 0.7 * trunk) if is_upright and y < hips[1] - 0.1 * trunk else None
@@ -101,7 +103,7 @@ class Person:
 
     def take_pose(self, joints: tuple[Joint, ...], stamp: float) -> None:
         if self.joints:
-            old, new = (Skeleton(each, aspect=1.0) for each in (self.joints, joints))
+            old, new = (Skeleton(points, aspect=1.0) for points in (self.joints, joints))
             is_sinking = new.shoulders[1] - old.shoulders[1] > _SINKING_TRUNKS * new.trunk
             self.sinks_until = stamp + _SINKING_SEC if is_sinking else self.sinks_until
         self.joints, self.posed_at, self.has_body = joints, stamp, True
@@ -111,6 +113,8 @@ class Person:
 
 
 class PersonTracker:
+    """Matches each frame's figures to the known persons, and notes who comes and goes."""
+
     def __init__(self, id_prefix: str, forget_sec: float) -> None:
         self._ids = (f"{id_prefix}person{number}" for number in count(1))
         self._forget_sec = forget_sec
@@ -125,14 +129,14 @@ class PersonTracker:
         return [person for person in self.present if not person.is_hidden]
 
     def mask(self, view: View) -> Mask:
-        return masks.union((each.mask for each in self.in_sight), view.gray.shape)
+        return masks.union((person.mask for person in self.in_sight), view.gray.shape)
 
     def reach_of_fading(self, view: View, figures: Sequence[Figure], doors: Sequence[Rect]) -> Mask:
         """Around the bodies of which far less shows than just before, though they had no way out."""
         reaches = []
         for person in self.in_sight:
             around = person.rect.padded(0.6 * person.rect.size)
-            shown = sum(each.area for each in figures if each.rect.gap(person.rect) == 0)
+            shown = sum(figure.area for figure in figures if figure.rect.gap(person.rect) == 0)
             is_leaving = _is_at_exit(person.rect, view, doors) and not person.joints
             if person.posed_at > person.since and shown < 0.6 * masks.area(person.mask) and not is_leaving:
                 reaches.append(masks.mask_of(around, person.mask.shape))
@@ -153,7 +157,7 @@ class PersonTracker:
         self, view: View, figures: Sequence[Figure], stirring: Mask, doors: Sequence[Rect], *, steady: bool
     ) -> None:
         """`stirring` is what has just moved, and `steady` says that the camera has not."""
-        colours = {each: colours_of(view, masks.shrunk(each.mask, 3)) for each in figures}
+        colours = {figure: colours_of(view, masks.shrunk(figure.mask, 3)) for figure in figures}
 
         def affinity(person: Person, figure: Figure) -> float:
             rect, reach = person.rect, 0.15 * view.bounds.size
@@ -165,7 +169,7 @@ class PersonTracker:
             return nearness + _likeness(person, colours[figure]) if fits else 0.0
 
         owned = dict(assign(self.in_sight, figures, affinity))
-        for figure in [each for each in figures if each not in owned.values()]:
+        for figure in [figure for figure in figures if figure not in owned.values()]:
             moves = masks.share(figure.mask, stirring) > 0.15
             least_score = 0.55 if steady and is_at_edge(figure.rect, view.bounds) else 0.85
             if figure.is_detected or (moves and figure.score > least_score and _could_be_whole(figure, view)):
@@ -175,23 +179,23 @@ class PersonTracker:
         for person, figure in owned.items():
             self._place(person, figure, view)
             if figure in colours and all(
-                each.rect.gap(figure.rect) > 0 for each in self.in_sight if each is not person
+                other.rect.gap(figure.rect) > 0 for other in self.in_sight if other is not person
             ):
                 old = colours[figure] if person.colours is None else person.colours
                 person.colours = 0.8 * old + 0.2 * colours[figure]
-        for person in [each for each in self.in_sight if each not in owned]:
+        for person in [person for person in self.in_sight if person not in owned]:
             self._miss(person, view, owned, doors)
         for person in self.present:
             if person.is_hidden and view.stamp - person.seen_at > self._forget_sec:
                 self._leave(person)
         self.known = [
-            each for each in self.known if each.present or view.stamp - each.since < self._forget_sec
+            person for person in self.known if person.present or view.stamp - person.since < self._forget_sec
         ]
 
     def _untangle(self, owned: dict[Person, Figure], colours: dict[Figure, Floats], stamp: float) -> None:
         """When two who were one figure part, only their clothes say which is which."""
         for person, figure in owned.items():
-            for other in [each for each in self.known if each.id in person.tangled_with]:
+            for other in [other for other in self.known if other.id in person.tangled_with]:
                 if other in owned or other not in self.in_sight:
                     person.tangled_with.discard(other.id)
                     other.tangled_with.discard(person.id)
@@ -201,12 +205,12 @@ class PersonTracker:
         """Someone who was here before, unless their clothes differ. Arms cannot be told apart."""
         is_limb = not _has_trunk(figure, view)
         if is_limb and owned:
-            return min(owned, key=lambda each: owned[each].rect.gap(figure.rect))
+            return min(owned, key=lambda person: owned[person].rect.gap(figure.rect))
         free = [
-            each
-            for each in self.known
-            if each not in owned
-            and (is_limb or not each.has_body or _likeness(each, colours) >= _SAME_CLOTHES)
+            person
+            for person in self.known
+            if person not in owned
+            and (is_limb or not person.has_body or _likeness(person, colours) >= _SAME_CLOTHES)
         ]
         if not free:
             never = np.full(figure.mask.shape, -np.inf)
@@ -214,10 +218,13 @@ class PersonTracker:
                 Person(next(self._ids), figure.mask, figure.rect, view.stamp, view.stamp, never)
             )
             return self.known[-1]
-        person = max(free, key=lambda each: (each.present, _likeness(each, colours), each.seen_at))
+        person = max(free, key=lambda person: (person.present, _likeness(person, colours), person.seen_at))
         if not is_limb:
             _doubt_if_alike(
-                person, [each for each in free if each is not person and each.has_body], colours, view.stamp
+                person,
+                [other for other in free if other is not person and other.has_body],
+                colours,
+                view.stamp,
             )
         if not person.present:
             person.present, person.has_body, person.since = True, False, view.stamp
@@ -236,7 +243,7 @@ class PersonTracker:
 
     def _miss(self, person: Person, view: View, owned: dict[Person, Figure], doors: Sequence[Rect]) -> None:
         is_established = person.alone_sec >= _ESTABLISHED_SEC
-        other = next((each for each in owned if person.rect.share_in(owned[each].rect) > 0.5), None)
+        other = next((owner for owner in owned if person.rect.share_in(owned[owner].rect) > 0.5), None)
         if other and is_established and person.has_body:  # One is in front of the other.
             shared = owned[other]
             person.tangled_with.add(other.id)
@@ -265,7 +272,9 @@ class PersonTracker:
 def last_visit(persons: Sequence[Person], place: Mask) -> tuple[float, str]:
     """When someone was last within a hand's length of a place, and who."""
     around = masks.grown(place, _REACH_PIXELS)
-    return max(((float(each.visited_at[around].max()), each.id) for each in persons), default=(-np.inf, ""))
+    return max(
+        ((float(person.visited_at[around].max()), person.id) for person in persons), default=(-np.inf, "")
+    )
 
 
 def _is_at_exit(rect: Rect, view: View, doors: Sequence[Rect]) -> bool:

@@ -26,6 +26,8 @@ class _Reading:
 
 
 class Poses:
+    """Keeps each person's latest joints, and reads them again when that is due."""
+
     def __init__(self) -> None:
         self._readings: dict[Person, _Reading] = {}
 
@@ -45,7 +47,7 @@ class Poses:
                 yield reading.pose.mask(view.bounds)
 
     def update(self, sight: Sight, view: View, persons: Sequence[Person], stirring: Mask) -> None:
-        self._readings = {each: self._readings.get(each, _Reading()) for each in persons}
+        self._readings = {person: self._readings.get(person, _Reading()) for person in persons}
         for person, reading in self._readings.items():
             motion = masks.cover(person.rect, stirring)
             is_lost = view.stamp - person.posed_at > _LOST_SEC and not reading.is_posed

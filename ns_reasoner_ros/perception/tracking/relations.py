@@ -14,7 +14,7 @@ _LIKELY_REAL = 0.4
 
 
 def relate(persons: Sequence[Person], things: Sequence[Thing]) -> Iterator[Relation]:
-    """One picture has no depth, so overlap is evidence of contact and never proof."""
+    """The relations in one frame. It has no depth, so overlap is evidence of contact and never proof."""
     resting = [thing for thing in things if thing.rests and thing.naming.real >= _LIKELY_REAL]
     for person in persons:
         yield from _contacts(person, resting)
@@ -37,7 +37,7 @@ def relate(persons: Sequence[Person], things: Sequence[Thing]) -> Iterator[Relat
 
 def supports(rect: Rect, things: Sequence[Thing]) -> Iterator[tuple[str, Thing]]:
     """What a thing in this place is "on" or "in", innermost first."""
-    for other in sorted(beneath(rect, things), key=lambda each: each.rect.area):
+    for other in sorted(beneath(rect, things), key=lambda base: base.rect.area):
         traits = other.naming.traits
         if "container" in traits and rect.share_in(other.rect) > (0.4 if other.portable else 0.85):
             yield "in", other

@@ -125,6 +125,7 @@ class Picture:
 
 
 def large_copy(view: View) -> Image:
+    """The frame at the size in which the scene at rest is kept."""
     image = view.frame.image
     zoom = 2 if max(image.shape) > _LARGE_SIDE / 2 else 1
     size = (zoom * view.small.shape[1], zoom * view.small.shape[0])
@@ -132,6 +133,8 @@ def large_copy(view: View) -> Image:
 
 
 class Rest:
+    """Keeps the picture of the scene at rest up to date."""
+
     def __init__(self, first: Picture, hidden: Mask) -> None:
         self.known = ~hidden & first.view.valid
         self._set(first.view, large_copy(first.view), first.patches)
@@ -177,8 +180,8 @@ class Rest:
         cv2.copyTo(large_copy(new), spread, large)
         grid = len(now.patches)
         taken, covered, other = (
-            cv2.resize(each.astype(np.float32), (grid, grid), interpolation=cv2.INTER_AREA)
-            for each in (where, hidden, np.zeros_like(where) if changed is None else changed)
+            cv2.resize(mask.astype(np.float32), (grid, grid), interpolation=cv2.INTER_AREA)
+            for mask in (where, hidden, np.zeros_like(where) if changed is None else changed)
         )
         fresh = (taken > 0.6) & (covered < 0.2) | (other > 0.2)
         self._set(new, large, np.where(fresh[..., None], now.patches, self.picture.patches))
@@ -191,7 +194,7 @@ class Rest:
         grid = len(patches)
         rows, columns = (np.indices((grid, grid)).reshape(2, -1) + 0.5) / grid
         x, y, _ = warp.inverse().matrix @ (columns * width, rows * height, np.ones(grid * grid))
-        nearest = tuple((each * grid).astype(int).clip(0, grid - 1) for each in (y / height, x / width))
+        nearest = tuple((share * grid).astype(int).clip(0, grid - 1) for share in (y / height, x / width))
         large = warp.picture(view.frame.image, view.frame.image.shape[1] / width)
         self._set(view, large, patches[nearest].reshape(patches.shape))
         self.known = warp.mask(self.known)

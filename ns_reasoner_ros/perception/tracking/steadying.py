@@ -72,6 +72,8 @@ NO_WARP = Warp()
 
 @dataclass(frozen=True)
 class Steadied:
+    """A view laid over the anchor frame, and how well that went."""
+
     view: View
     """In the anchor's pixels, as all that is tracked is."""
     turn: Warp | None = None
@@ -114,7 +116,7 @@ class _Reference:
             if matrix is not None and inliers.sum() >= max(_MIN_POINTS, len(before) / 4):
                 step = Warp(np.vstack([matrix, (0, 0, 1)]))
                 # Against a plain wall, most corners may be on someone who has just come in.
-                misfits = [cv2.norm(each, new, cv2.NORM_L1) for each in (step.picture(old), old)]
+                misfits = [cv2.norm(expected, new, cv2.NORM_L1) for expected in (step.picture(old), old)]
                 return step if misfits[0] < misfits[1] else NO_WARP
         likeness = cv2.matchTemplate(view.gray, self.view.gray, cv2.TM_CCOEFF_NORMED)[0, 0]
         return NO_WARP if unmoved > _GLIMPSED_SHARE or likeness > _SAME_FRAME else None
@@ -123,8 +125,8 @@ class _Reference:
         """The share of corners that look the same where they were."""
         columns, rows = self._corners.astype(int).T
         misfit, relief = (
-            cv2.blur(each, (7, 7))[rows, columns]
-            for each in (cv2.absdiff(old, new), cv2.absdiff(old, np.full_like(old, 128)))
+            cv2.blur(difference, (7, 7))[rows, columns]
+            for difference in (cv2.absdiff(old, new), cv2.absdiff(old, np.full_like(old, 128)))
         )
         return float(np.mean(misfit < 0.25 * relief)) if len(rows) else 0.0
 
@@ -146,6 +148,8 @@ class _Reference:
 
 
 class Steadier:
+    """Measures the camera's motion, and undoes it."""
+
     def __init__(self) -> None:
         self.to_frame = NO_WARP
         """From the anchor's pixels to the latest frame's."""

@@ -22,6 +22,8 @@ class Touch:
 
 @dataclass(eq=False)
 class Thing:
+    """A tracked thing: its place, name, look and condition."""
+
     id: str
     rect: Rect
     naming: Naming

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ns_reasoner_ros.perception.recognition.describer import Opinion
+from ns_reasoner_ros.perception.recognition.describer import CropScores
 from ns_reasoner_ros.perception.tracking.differences import Difference
 from ns_reasoner_ros.perception.vocabulary import Vocabulary
 
@@ -13,7 +13,7 @@ _MOST_FOR_A_LOOK = 3.0
 
 
 def by_shape(difference: Difference, *, is_expected: bool) -> float:
-    """With `is_expected`, a known thing lay there, or one like it is in a hand."""
+    """The log odds from its shape. With `is_expected`, a known thing lay there or is in a hand."""
     solidity = difference.area / difference.rect.area
     return (
         _EXPECTED * is_expected
@@ -25,8 +25,11 @@ def by_shape(difference: Difference, *, is_expected: bool) -> float:
     )
 
 
-def by_look(opinion: Opinion, vocabulary: Vocabulary) -> float:
+def by_look(crop_scores: CropScores, vocabulary: Vocabulary) -> float:
+    """The log odds from its crop: how far the best portable label beats all else."""
     portable = ~vocabulary.having("fixed")
-    carried = max(float(opinion.labels[portable].max(initial=-np.inf)), opinion.other_thing)
-    rival = max(float(opinion.labels[~portable].max(initial=-np.inf)), opinion.no_thing + _NO_THING_HANDICAP)
+    carried = max(float(crop_scores.labels[portable].max(initial=-np.inf)), crop_scores.other_thing)
+    rival = max(
+        float(crop_scores.labels[~portable].max(initial=-np.inf)), crop_scores.no_thing + _NO_THING_HANDICAP
+    )
     return min(carried - rival, _MOST_FOR_A_LOOK)

@@ -12,7 +12,7 @@ from ns_reasoner_ros.inference.catalog import FEATURE_WIDTH, SIGLIP
 from ns_reasoner_ros.perception import masks
 from ns_reasoner_ros.perception.masks import Mask
 from ns_reasoner_ros.perception.recognition.colour import colour_of
-from ns_reasoner_ros.perception.recognition.describer import Opinion, Vector
+from ns_reasoner_ros.perception.recognition.describer import CropScores, Vector
 from ns_reasoner_ros.perception.recognition.look import Detection, Look
 from ns_reasoner_ros.perception.recognition.patches import Floats
 from ns_reasoner_ros.perception.recognition.sight import Sight
@@ -37,6 +37,8 @@ _SHIFTED = 0.15
 
 
 class Things:
+    """The known things, kept up to date from detections and views."""
+
     def __init__(self, sight: Sight, id_prefix: str, settings: SceneSettings) -> None:
         self.sight = sight
         self._ids = (f"{id_prefix}thing{number}" for number in count(1))
@@ -59,11 +61,11 @@ class Things:
             thing.cues = {}
         away, oldest = (Condition.GONE, Condition.OUT_OF_VIEW), stamp - self._settings.forget_sec
         self.known = [
-            each for each in self.known if each.condition is not Condition.GONE or each.since > oldest
+            thing for thing in self.known if thing.condition is not Condition.GONE or thing.since > oldest
         ]
         while len(self.known) > _MAX_THINGS:
             self.known.remove(
-                min(self.known, key=lambda each: (each.condition not in away, each.naming.real))
+                min(self.known, key=lambda thing: (thing.condition not in away, thing.naming.real))
             )
 
     @property
@@ -81,15 +83,17 @@ class Things:
     def patches(self) -> Floats:
         """Of the plain things that a hand could move, which the person head may take for a part of it."""
         plain = (
-            it for it in self.known if it.naming.real > 0.5 and it.movable and "worn" not in it.naming.traits
+            thing
+            for thing in self.known
+            if thing.naming.real > 0.5 and thing.movable and "worn" not in thing.naming.traits
         )
         none = np.empty((0, FEATURE_WIDTH), np.float32)
-        return np.concatenate([none, *(it.patches for it in plain if it.patches is not None)])
+        return np.concatenate([none, *(thing.patches for thing in plain if thing.patches is not None)])
 
     def adopt(self, sight: Sight) -> None:
         self.sight = sight
         for thing in self.known:
-            views = [sight.describer.opinion_of(view.vector) for view in thing.naming.views]
+            views = [sight.describer.score_embedding(view.vector) for view in thing.naming.views]
             thing.naming.adopt(sight.vocabulary, views)
 
     def add(self, view: View, rect: Rect, since: float, scores: Vector | None = None) -> Thing:
@@ -110,13 +114,13 @@ class Things:
                 Change(verb, thing.id, touch.start, touch.end, touch.certainty, touch.handler, *place)
             )
 
-    def give_view(self, thing: Thing, opinion: Opinion) -> None:
+    def give_view(self, thing: Thing, crop_scores: CropScores) -> None:
         naming = thing.naming
-        if naming.viewed(opinion):
-            self._appearances.setdefault(thing, []).append(opinion.vector)
+        if naming.viewed(crop_scores):
+            self._appearances.setdefault(thing, []).append(crop_scores.vector)
         if "opens" in naming.traits and len(naming.views) == 1:
             thing.cues = {
-                "open": 1 / (1 + math.exp(-self.sight.describer.openness(opinion.vector, naming.label)))
+                "open": 1 / (1 + math.exp(-self.sight.describer.openness(crop_scores.vector, naming.label)))
             }
 
     def take_appearances(self) -> Iterator[Appearance]:
@@ -134,22 +138,22 @@ class Things:
         """Name it from its look at rest, unless that has been done."""
         if thing.naming.views:
             return
-        opinion = self.sight.describer.opinion(rest.picture.view, thing.rect)
+        crop_scores = self.sight.describer.score_crop(rest.picture.view, thing.rect)
         # A view of a table with a bottle on it is a view of a bottle too.
         within = (
-            each
-            for each in self.resting
-            if each.rect.share_in(thing.rect) > 0.3 and each.rect.area < 0.25 * thing.rect.area
+            other
+            for other in self.resting
+            if other.rect.share_in(thing.rect) > 0.3 and other.rect.area < 0.25 * thing.rect.area
         )
-        contents = {each.naming.label for each in within if each.portable and each.naming.real > 0.5} - {
+        contents = {other.naming.label for other in within if other.portable and other.naming.real > 0.5} - {
             thing.naming.label
         }
         vocabulary, scores = self.sight.vocabulary, thing.naming.scores
         misleading = np.isin(vocabulary.labels, list(contents))
         if contents and scores is not None and "fixed" in vocabulary.traits[int(scores.argmax())]:
             misleading = ~vocabulary.having("fixed")
-        labels = opinion.labels - _CONTENTS_LOGITS * misleading
-        self.give_view(thing, replace(opinion, labels=(labels - labels.max()).astype(np.float32)))
+        labels = crop_scores.labels - _CONTENTS_LOGITS * misleading
+        self.give_view(thing, replace(crop_scores, labels=(labels - labels.max()).astype(np.float32)))
 
     def unviewed(self, rest: Rest) -> list[Thing]:
         """Those beside the last change first, and then the plainest."""
@@ -160,17 +164,19 @@ class Things:
             and (thing.portable or thing.naming.real >= _WORTH_A_VIEW)
             and masks.cover(thing.rect, rest.known) > 0.6
         ]
-        return sorted(things, key=lambda each: (each.rect.gap(rest.last_change) > 0, -each.naming.strength))
+        return sorted(
+            things, key=lambda thing: (thing.rect.gap(rest.last_change) > 0, -thing.naming.strength)
+        )
 
     def drop_parts(self) -> None:
         """The door of a fridge looks like a fridge, and the neck of a bottle like a bottle."""
         labels = self.sight.vocabulary.labels
         viewed = [
-            each
-            for each in self.resting
-            if each.naming.views and each.naming.label in labels and each.naming.real >= _WORTH_A_VIEW
+            other
+            for other in self.resting
+            if other.naming.views and other.naming.label in labels and other.naming.real >= _WORTH_A_VIEW
         ]
-        for part in [each for each in viewed if not each.naming.is_proven]:
+        for part in [other for other in viewed if not other.naming.is_proven]:
             for whole in viewed:
                 is_nested = max(part.rect.share_in(whole.rect), whole.rect.share_in(part.rect)) > 0.6
                 is_plainer = whole.naming.is_proven or whole.naming.strength > part.naming.strength
@@ -246,7 +252,7 @@ class Things:
                 since = float(np.median(rest.since[masks.window(found.rect.padded(1))]))
                 thing = self.add(view, found.rect, since, found.scores)
                 if masks.cover(found.rect, busy) < 0.1 and not any(
-                    it.rect.iou(found.rect) for it in look.bodies
+                    body.rect.iou(found.rect) for body in look.bodies
                 ):
                     thing.patches = rest.picture.patches_in(found.rect)
         for thing in waiting:

@@ -1,4 +1,4 @@
-"""One run of frames. Pixels are compared on every frame, and the networks glance a few times a second."""
+"""One run of frames. Pixels are compared on every frame, and the networks run a few times a second."""
 
 import math
 from collections.abc import Sequence
@@ -16,12 +16,12 @@ from ns_reasoner_ros.perception.tracking.changes import Changes
 from ns_reasoner_ros.perception.tracking.differences import MIN_SHARE, SETTLE_SEC, find_differences
 from ns_reasoner_ros.perception.tracking.holding import Holding
 from ns_reasoner_ros.perception.tracking.lights import Lights, Switch
+from ns_reasoner_ros.perception.tracking.person_embeddings import PersonEmbedder
+from ns_reasoner_ros.perception.tracking.person_finder import PersonFinder
 from ns_reasoner_ros.perception.tracking.persons import PersonTracker
-from ns_reasoner_ros.perception.tracking.portraits import Portraits
 from ns_reasoner_ros.perception.tracking.poses import Poses
 from ns_reasoner_ros.perception.tracking.relations import relate
 from ns_reasoner_ros.perception.tracking.rest import Comparison, Picture, Rest, Tones
-from ns_reasoner_ros.perception.tracking.spotting import Spotter
 from ns_reasoner_ros.perception.tracking.steadying import Steadier, Warp
 from ns_reasoner_ros.perception.tracking.things import Things
 from ns_reasoner_ros.perception.view import STAMP_TOLERANCE_SEC, View
@@ -35,16 +35,18 @@ _LAST_VIEWS = 8
 
 
 class Tracker:
+    """Runs every stage of tracking on each frame of one run."""
+
     def __init__(self, sight: Sight, settings: SceneSettings, id_prefix: str) -> None:
         self._settings = settings
         self.steadier = Steadier()
         self.persons = PersonTracker(id_prefix, settings.forget_sec)
         self.things = Things(sight, id_prefix, settings)
         self.relations: tuple[Relation, ...] = ()
-        self.portraits: list[Appearance] = []
+        self.person_embeddings: list[Appearance] = []
         self._changes, self._holding = Changes(self.things), Holding(self.things)
-        self._lights, self._portraits, self._poses = Lights(), Portraits(), Poses()
-        self._spotter = Spotter(self.things, self.persons, self._poses)
+        self._lights, self._embedder, self._poses = Lights(), PersonEmbedder(), Poses()
+        self._person_finder = PersonFinder(self.things, self.persons, self._poses)
         self._rest: Rest | None = None
         self._latest: tuple[View, Tones, Comparison | None] | None = None
         self._picture: Picture | None = None
@@ -92,12 +94,13 @@ class Tracker:
             self._holding.look_at_hands(view, self.persons.in_sight)
         self._use_spare_time(view)
         if view.stamp - self._stirred_at < _AFTERGLOW_SEC or any(
-            view.stamp - each.described_at > self._settings.idle_period_sec for each in self.persons.in_sight
+            view.stamp - person.described_at > self._settings.idle_period_sec
+            for person in self.persons.in_sight
         ):
-            self._portraits.take(
+            self._embedder.start(
                 self.sight, view, self.persons.in_sight, self._settings.appearance_period_sec
             )
-        self.portraits = list(self._portraits.develop(self.sight.describer, view.stamp))
+        self.person_embeddings = list(self._embedder.collect(self.sight.describer, view.stamp))
 
     def finish(self, stamp: float) -> None:
         """No more frames will come, so conclude now what the next seconds would have."""
@@ -108,7 +111,7 @@ class Tracker:
                 self.things.view(thing, self._rest)
             self.things.drop_parts()
             self._relate()
-        self.portraits = list(self._portraits.develop(self.sight.describer, math.inf))
+        self.person_embeddings = list(self._embedder.collect(self.sight.describer, math.inf))
 
     def _read_poses(self, view: View) -> None:
         if self._rest:
@@ -122,7 +125,7 @@ class Tracker:
             person.fresh_cues = {}
 
     def _switch(self, switch: Switch) -> None:
-        about = [each for each in self.persons.known if each.seen_at > switch.start - 2.0]
+        about = [person for person in self.persons.known if person.seen_at > switch.start - 2.0]
         certainty = 0.95 if switch.is_same_scene else 0.6 if about or switch.was_dim else 0.0
         if certainty and switch.start > self._turned_at + 0.5:
             verb = "turn on" if switch.on else "turn off"
@@ -160,7 +163,7 @@ class Tracker:
         period_sec = self._settings.detect_period_sec / (1 if self.sight.budget.is_limited else 2)
         persons = self.persons.in_sight
         if persons and all(
-            stamp - each.posed_at < period_sec and stamp > each.sinks_until for each in persons
+            stamp - person.posed_at < period_sec and stamp > person.sinks_until for person in persons
         ):
             period_sec *= 2  # Their joints follow them meanwhile.
         if self._lights.is_switching or stamp - self._glanced_at < period_sec - STAMP_TOLERANCE_SEC:
@@ -192,8 +195,8 @@ class Tracker:
         look = self._wide_look(view, last=last)
         doors = [thing.rect for thing in self.things.resting if thing.naming.label == "door"]
         stirring = rest.stirred_at > self._glanced_at if rest else ~view.valid
-        bodies = look.bodies if look else self._spotter.search(view, stirring)
-        figures = self._spotter.figures(now, rest, comparison, bodies, doors)
+        bodies = look.bodies if look else self._person_finder.search(view, stirring)
+        figures = self._person_finder.figures(now, rest, comparison, bodies, doors)
         self.persons.update(view, figures, stirring, doors, steady=stamp - self._turned_at > 1.0)
         persons = self.persons.mask(view)
         self._glanced_at = stamp
@@ -252,7 +255,7 @@ class Tracker:
         hidden = persons | ~rest.known | ~now.view.valid
         differences = list(find_differences(rest, now, comparison, hidden))
         explained = self._changes.update(now, rest, differences, hidden, self.persons.known, last=last)
-        changed = masks.union((each.mask for each in differences), persons.shape) & ~explained
+        changed = masks.union((difference.mask for difference in differences), persons.shape) & ~explained
         # Shadows and all else that is nothing become the rest too, once they have lasted.
         quiet = rest.stirred_at < stamp - np.where(rest.known, 4 * SETTLE_SEC, SETTLE_SEC)
         lasting = quiet & (clear & ~rest.known | ~masks.grown(persons | changed, 12))

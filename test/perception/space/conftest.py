@@ -59,12 +59,12 @@ class Stage:
     def watch(self, seconds=1.0):
         for _ in range(round(seconds * 10)):
             tracks = [track for track, _ in self._tracks.values()]
-            things = tuple(each for each in tracks if isinstance(each, ThingTrack))
-            held = [each for each in things if each.condition is Condition.LOOSE and each.handler]
+            things = tuple(track for track in tracks if isinstance(track, ThingTrack))
+            held = [thing for thing in things if thing.condition is Condition.LOOSE and thing.handler]
             scene = replace(
                 Scene(self._camera, self._camera, self.stamp, 640, 480, LABELS, things=things),
-                persons=tuple(each for each in tracks if isinstance(each, PersonTrack)),
-                relations=tuple(Relation(each.handler, "holding", each.entity.id, 0.9) for each in held),
+                persons=tuple(track for track in tracks if isinstance(track, PersonTrack)),
+                relations=tuple(Relation(thing.handler, "holding", thing.entity.id, 0.9) for thing in held),
                 changes=tuple(self._changes),
             )
             self._changes = []

@@ -125,7 +125,7 @@ def test_transforms_that_come_late_leave_no_position_in_the_old_frame(new_stage)
     stage.watch()
     snapshot = stage.reasoner.world.snapshot()
     assert snapshot.frame_id == "map"
-    positions = [each.position for each in snapshot.sightings["head-cup"]]
+    positions = [sighting.position for sighting in snapshot.sightings["head-cup"]]
     assert positions == [None, pytest.approx((11, 0.2, 0), abs=0.02)]
 
 

@@ -11,6 +11,7 @@ from ns_reasoner_ros.learned.videoqa.ticks import TICK_SEC
 from ns_reasoner_ros.learned.videoqa.training.episode import Episode
 from ns_reasoner_ros.learned.videoqa.training.simulator.episodes import simulate
 from ns_reasoner_ros.learned.videoqa.training.simulator.script import PREDICATES, VERBS
+from ns_reasoner_ros.observing import learned_starter
 from ns_reasoner_ros.perception.action_parser import ActionParser
 from ns_reasoner_ros.perception.settings import ActionSettings
 from ns_reasoner_ros.world.facts import PERSON, Entity, Fact, FactKind
@@ -28,7 +29,7 @@ def score_parser(settings: ActionSettings, episodes: Sequence[Episode]) -> dict[
     """For each relation its F1 over ticks, and for each verb its average precision at `IOU`."""
     matches, counts = [], Counter[tuple[str, str]]()
     for episode in episodes:
-        parser, world = ActionParser(settings), World()
+        parser, world = ActionParser(settings, start_learned=learned_starter(settings)), World()
         for scene in episode.scenes:
             world.apply(parser.update(scene))
         facts, end = world.snapshot().facts(), episode.scenes[-1].stamp

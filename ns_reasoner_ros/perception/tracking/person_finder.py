@@ -1,4 +1,4 @@
-"""Finds the persons in a frame. The head speaks first, and joints, the detector and change add to it."""
+"""Finds the persons in a frame, by the person head first, and then by joints, the detector and change."""
 
 from collections.abc import Sequence
 
@@ -24,7 +24,9 @@ _MAX_STRANGERS = 3
 _SEARCH_SEC, _SEARCH_EFFORT, _STIRRING_SHARE = 2.0, 0.35, 0.003
 
 
-class Spotter:
+class PersonFinder:
+    """Finds the figures in a frame that may be persons."""
+
     def __init__(self, things: Things, persons: PersonTracker, poses: Poses) -> None:
         self._things, self._persons, self._poses = things, persons, poses
         self._search_at, self._patience_sec = 0.0, _SEARCH_SEC
@@ -82,7 +84,8 @@ class Spotter:
 
     def _strangers(self, bodies: Sequence[Detection]) -> list[Detection]:
         known = self._persons.in_sight
-        return [it for it in bodies if all(it.rect.iou(each.rect) < 0.4 for each in known)][:_MAX_STRANGERS]
+        unknown = [body for body in bodies if all(body.rect.iou(person.rect) < 0.4 for person in known)]
+        return unknown[:_MAX_STRANGERS]
 
     def _outline(self, now: Picture, body: Detection) -> Floats:
         """Empty unless joints or the head bear the detector out, since it takes coats for persons too."""

@@ -5,8 +5,8 @@ from ns_reasoner_ros.perception.scene import FLOOR, LIGHT, Change
 from ns_reasoner_ros.world.facts import PERSON, PRESENT, Entity, FactKind
 
 
-class Cast:
-    """Each exists from the first fact that needs it."""
+class ImpliedEntities:
+    """Makes each entity that has no track when the first fact needs it."""
 
     def __init__(self, ledger: Ledger, id_prefix: str) -> None:
         self._ledger, self._prefix = ledger, id_prefix

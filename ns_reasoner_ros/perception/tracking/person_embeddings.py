@@ -19,39 +19,41 @@ _CPU_DELAY_SEC = 0.5
 
 
 @dataclass(frozen=True, eq=False)
-class _Sitting:
+class _PendingEmbedding:
     person: Person
     stamp: float
     due_at: float
     embedding: Callable[[], Vector]
 
 
-class Portraits:
-    def __init__(self) -> None:
-        self._waiting: list[_Sitting] = []
+class PersonEmbedder:
+    """Starts an embedding of each person when one is due, and collects the results."""
 
-    def take(self, sight: Sight, view: View, persons: Sequence[Person], period_sec: float) -> None:
+    def __init__(self) -> None:
+        self._waiting: list[_PendingEmbedding] = []
+
+    def start(self, sight: Sight, view: View, persons: Sequence[Person], period_sec: float) -> None:
         """On a CPU the persons share one embedding a period."""
         persons = [person for person in persons if person.confidence >= 0.5 and person.mask.any()]
         period_sec *= len(persons) if sight.budget.is_limited else 1
-        for person in sorted(persons, key=lambda each: each.described_at):
+        for person in sorted(persons, key=lambda person: person.described_at):
             is_due = view.stamp - person.described_at >= period_sec - STAMP_TOLERANCE_SEC
             if is_due and sight.budget.allows(credit_sec=_CREDIT_SEC):
                 can_wait = sight.budget.is_limited and person.described_at > -math.inf
                 embedding = sight.describer.start_embedding(view, person.upper_body)
                 self._waiting.append(
-                    _Sitting(person, view.stamp, view.stamp + _CPU_DELAY_SEC * can_wait, embedding)
+                    _PendingEmbedding(person, view.stamp, view.stamp + _CPU_DELAY_SEC * can_wait, embedding)
                 )
                 person.described_at = view.stamp
 
-    def develop(self, describer: Describer, stamp: float) -> Iterator[Appearance]:
+    def collect(self, describer: Describer, stamp: float) -> Iterator[Appearance]:
         """Pass on what the embeddings that are due show."""
-        due = [each for each in self._waiting if each.due_at <= stamp + STAMP_TOLERANCE_SEC]
-        for sitting in due:
-            self._waiting.remove(sitting)
-            person, vector = sitting.person, sitting.embedding()
+        due = [pending for pending in self._waiting if pending.due_at <= stamp + STAMP_TOLERANCE_SEC]
+        for pending in due:
+            self._waiting.remove(pending)
+            person, vector = pending.person, pending.embedding()
             person.is_a_limb = (limb := describer.limb(vector)) > _LIMB
             if person.has_body:
                 person.cues = describer.posture(vector) | describer.gaze(vector)
                 person.fresh_cues = person.cues | describer.mouth(vector) | {"limb": limb}
-            yield Appearance(person.id, sitting.stamp, SIGLIP.id, vector)
+            yield Appearance(person.id, pending.stamp, SIGLIP.id, vector)

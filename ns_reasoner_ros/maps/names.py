@@ -4,7 +4,7 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
-from itertools import combinations
+from itertools import filterfalse
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,47 +23,41 @@ _LOOK_ALIKES = (("rn", "m"), ("vv", "w"), ("l", "i"), ("1", "i"), ("0", "o"))
 
 @lru_cache(maxsize=4096)
 def folded(text: str) -> str:
-    """Without case, punctuation or accents."""
-    return plain("".join(it for it in unicodedata.normalize("NFKD", text) if not unicodedata.combining(it)))
+    """The text without case, punctuation or accents."""
+    return plain("".join(filterfalse(unicodedata.combining, unicodedata.normalize("NFKD", text))))
 
 
 def relation_rows(snapshot: Snapshot, *predicates: str) -> NDArray[np.intp]:
+    """The rows of the relations with any of these predicates."""
     columns = snapshot.columns
-    numbers = (columns.predicates.get(Predicate(FactKind.RELATION, each)) for each in predicates)
-    return np.concatenate(
-        [np.zeros(0, np.intp), *(columns.by_predicate[n] for n in numbers if n is not None)]
-    )
+    numbers = (columns.predicates.get(Predicate(FactKind.RELATION, word)) for word in predicates)
+    groups = [columns.by_predicate[number] for number in numbers if number is not None]
+    return np.concatenate([np.zeros(0, np.intp), *groups])
 
 
 @lru_cache(maxsize=16)
-def terms_by_value(terms: frozenset[Term]) -> dict[str, list[Term]]:
-    """An attribute that is a yes or a no goes by its key."""
-    found = defaultdict(list)
+def _word_tables(terms: frozenset[Term]) -> tuple[dict[str, list[Term]], dict[str, str]]:
+    """Terms by their folded values, and keys by their folded selves. A yes or a no goes by its key."""
+    by_value, keys = defaultdict(list), {}
     for term in terms:
-        found[folded(term.key if term.value in ("yes", "no") else term.value)].append(term)
-    return dict(found)
-
-
-@lru_cache(maxsize=16)
-def _keys_by_word(terms: frozenset[Term]) -> dict[str, str]:
-    return {
-        folded(key): key for key, value in terms if key not in (NAME, LABEL) and value not in ("yes", "no")
-    }
+        is_yes_or_no = term.value in ("yes", "no")
+        by_value[folded(term.key if is_yes_or_no else term.value)].append(term)
+        if not is_yes_or_no and term.key not in (NAME, LABEL):
+            keys[folded(term.key)] = term.key
+    return dict(by_value), keys
 
 
 class Gazetteer:
+    """Finds a snapshot's places and lines by name, and gives their names."""
+
     def __init__(self, snapshot: Snapshot) -> None:
         self._snapshot = snapshot
-        self.terms = terms_by_value(snapshot.index.terms)
-        self.keys = _keys_by_word(snapshot.index.terms)
+        self.terms, self.keys = _word_tables(snapshot.index.terms)
         columns, rows = snapshot.columns, relation_rows(snapshot, *LINKS)
-        linked = [
-            columns.subject[rows],
-            columns.object[rows],
-            columns.role_entity[np.isin(columns.role_row, rows)],
-        ]
-        numbers = {*np.concatenate(linked).tolist(), *(self.having(LABEL, STATION) if len(rows) else ())}
-        self.places = {it for it in numbers if snapshot.index.by_number[it]}
+        in_roles = columns.role_entity[np.isin(columns.role_row, rows)]
+        linked = np.concatenate([columns.subject[rows], columns.object[rows], in_roles]).tolist()
+        numbers = {*linked, *(self.having(LABEL, STATION) if len(rows) else ())}
+        self.places = {number for number in numbers if snapshot.index.by_number[number]}
         """All that was ever connected to anything, and every station."""
         self.lines = self.having(LABEL, LINE) - self.places
 
@@ -81,31 +75,24 @@ class Gazetteer:
         """By name, or else by label, or else by id. Places go before other things."""
         name, ids = folded(name), self._snapshot.index.numbers
         by_id = {ids.get(name.replace(" ", gap), NOBODY) for gap in (" ", "_", "-", "")}
-        by_id = {it for it in by_id if self._snapshot.index.by_number[it]}
+        by_id = {number for number in by_id if self._snapshot.index.by_number[number]}
         if name not in self.terms and singular(name) not in self.terms:
             return by_id
-        options = [
-            self.having(NAME, name),
-            self.having(LABEL, name) or self.having(LABEL, singular(name)),
-            by_id,
-        ]
-        return next(filter(None, [*(it & self.places for it in options), *options]), set())
+        by_label = self.having(LABEL, name) or self.having(LABEL, singular(name))
+        options = [self.having(NAME, name), by_label, by_id]
+        return next(filter(None, [*(found & self.places for found in options), *options]), set())
 
     def is_mentioned_in(self, words: Sequence[str]) -> bool:
-        phrases = (
-            " ".join(words[start:end])
-            for start, end in combinations(range(len(words) + 1), 2)
-            if end - start < 4
-        )
-        return any(self.exactly(it) & self.places or self.line(it) for it in phrases)
+        phrases = (" ".join(words[start : start + size]) for size in (1, 2, 3) for start in range(len(words)))
+        return any(self.exactly(phrase) & self.places or self.line(phrase) for phrase in phrases)
 
     def line(self, name: str) -> set[int]:
         if not self.lines:
             return set()
         name = folded(name)
-        options = [self.having(NAME, it) for it in (name, f"{LINE} {name}")]
+        options = [self.having(NAME, form) for form in (name, f"{LINE} {name}")]
         options += [self.having("color", name.replace("grey", "gray")), self.having(NAME, f"{name} {LINE}")]
-        return next(filter(None, (it & self.lines for it in options)), set())
+        return next(filter(None, (found & self.lines for found in options)), set())
 
     def nearly(self, name: str) -> set[int]:
         """The places whose names are the fewest slips away, if that is few enough."""
@@ -120,7 +107,8 @@ class Gazetteer:
                 continue
             if abs(len(name) - len(known)) <= allowed + 1:
                 count = _edits(typed, _as_it_looks(known))
-                slips.update({place: count - doubtful / 2} if count <= allowed else {})
+                if count <= allowed:
+                    slips[place] = count - doubtful / 2
         return {place for place, count in slips.items() if count == min(slips.values())}
 
     @cached_property
@@ -132,7 +120,7 @@ class Gazetteer:
     @cached_property
     def _names(self) -> dict[int, str]:
         entities = ((place, self._snapshot.index.by_number[place]) for place in self.places)
-        return {place: folded(it.name or it.label) for place, it in entities if it}
+        return {place: folded(entity.name or entity.label) for place, entity in entities if entity}
 
     def spoken(self, number: int) -> str:
         """Its name, or a label that it has to itself, or else its id."""
@@ -160,8 +148,7 @@ def _edits(one: str, other: str) -> int:
         new = [i + 1]
         for j, theirs in enumerate(other):
             swapped = i and j and (one[i - 1], letter) == (theirs, other[j - 1])
-            new.append(
-                min(new[j] + 1, row[j + 1] + 1, before[j - 1] + 1 if swapped else row[j] + (letter != theirs))
-            )
+            changed = before[j - 1] + 1 if swapped else row[j] + (letter != theirs)
+            new.append(min(new[j] + 1, row[j + 1] + 1, changed))
         before, row = row, new
     return row[-1]

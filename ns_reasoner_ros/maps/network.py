@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence, Set
 from functools import cached_property
-from itertools import combinations, pairwise
+from itertools import pairwise
 from typing import TypeVar
 from weakref import WeakKeyDictionary, proxy
 
@@ -25,13 +25,15 @@ _NETWORKS: "WeakKeyDictionary[Context, Network]" = WeakKeyDictionary()
 
 
 def network_of(context: Context) -> "Network":
-    """Raises `NoAnswerError` if the World has no connections at all."""
+    """The question's map, made once. Raises `NoAnswerError` if the World has no connections at all."""
     if context not in _NETWORKS:
         _NETWORKS[context] = Network(proxy(context))
     return _NETWORKS[context]
 
 
 class Network:
+    """The map that one question is asked of, with how sure each connection is."""
+
     def __init__(self, context: Context) -> None:
         self._context = context
         self.names = Gazetteer(context.snapshot)
@@ -43,19 +45,15 @@ class Network:
             )
             raise NoAnswerError(reason, Cause.NOT_LOOKED_FOR)
         there = context.presence(at_end=True) + context.out_of_view(at_end=True)
-        self.places = {it for it in self.names.places if there[it] >= LIKELY}
-        self.lines = {it for it in self.names.lines if there[it] >= LIKELY}
-        self.doors = {it for it in self.places if folded(context.entity(it).label).split(" ")[-1] in _DOORS}
+        self.places = {place for place in self.names.places if there[place] >= LIKELY}
+        self.lines = {line for line in self.names.lines if there[line] >= LIKELY}
+        labels = {place: folded(context.entity(place).label) for place in self.places}
+        self.doors = {place for place, label in labels.items() if label.split(" ")[-1] in _DOORS}
         self._rows: dict[Link, int] = {}
         for row in self._holding(relation_rows(context.snapshot, *LINKS)):
             context.budget.check()
-            for one, other in self._links_in(row):
-                link = (min(one, other), max(one, other))
-                if (
-                    one != other
-                    and self.places.issuperset(link)
-                    and self._p(row) > self._p(self._rows.get(link))
-                ):
+            for link in filter(self.places.issuperset, self._links_in(row)):
+                if self._p(row) > self._p(self._rows.get(link)):
                     self._rows[link] = row
         self._likely = {link for link, row in self._rows.items() if self._p(row) >= LIKELY}
         self.graph = Graph.of(self._likely, self.doors)
@@ -70,7 +68,7 @@ class Network:
         """Its result on the likely connections, which is as sure as those that would change it."""
         result, sureness = work(self.graph), 1.0
         certainties = ((max(self._p(row), 1 - self._p(row)), link) for link, row in self._rows.items())
-        doubtful = sorted(it for it in certainties if it[0] < _CERTAIN)
+        doubtful = sorted(doubt for doubt in certainties if doubt[0] < _CERTAIN)
         for certainty, link in doubtful[:_MAX_DOUBTS_TRIED]:
             self._context.budget.check()
             if work(Graph.of(self._likely ^ {link}, self.doors)) != result:
@@ -122,7 +120,7 @@ class Network:
             latest_first = columns.object[sorted(holding, key=columns.start.item, reverse=True)].tolist()
             inside = set(latest_first)
             self.doubt(min(map(self._p, holding), default=1.0))
-            if found := [each for each in latest_first if each in self.names.places]:
+            if found := [place for place in latest_first if place in self.names.places]:
                 return int(found[0])
         return None
 
@@ -149,8 +147,6 @@ class Network:
         """A door may be a role of the fact that connects two rooms, or the subject that connects both."""
         context = self._context
         fact, numbers = context.fact(row), context.snapshot.index.numbers
-        parts = [numbers[each] for each in fact.participants if each in numbers]
-        if len(parts) == 2:
-            return combinations(parts, 2)
-        hub = next((it for it in parts if it in self.doors), parts[0])
-        return [(hub, it) for it in parts]
+        parts = [numbers[key] for key in fact.participants if key in numbers]
+        hub = next((part for part in parts if part in self.doors), parts[0])
+        return [(min(hub, part), max(hub, part)) for part in parts if part != hub]

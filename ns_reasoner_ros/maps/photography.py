@@ -7,7 +7,7 @@ from ns_reasoner_ros.sources.frame import Image
 
 
 def photographed(picture: Image, seed: int, *, severity: float = 1.0) -> Image:
-    """On a table, turned and at a slant, in uneven and tinted light, blurred, noisy, and saved as JPEG."""
+    """The picture on a table, turned, slanted, unevenly lit, tinted, blurred, noisy and saved as JPEG."""
     random = np.random.default_rng(seed)
     height, width = picture.shape[:2]
     corners = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]]) * (width, height) / 2
@@ -27,8 +27,7 @@ def photographed(picture: Image, seed: int, *, severity: float = 1.0) -> Image:
     pixels = pixels + random.standard_normal(pixels.shape, np.float32) * 4 * severity
     quality = round(max(100 - random.uniform(25, 55) * severity, 15))
     bgr = pixels[..., ::-1].clip(0, 255).astype(np.uint8)
-    decoded = cv2.imdecode(
-        cv2.imencode(".jpg", bgr, [cv2.IMWRITE_JPEG_QUALITY, quality])[1], cv2.IMREAD_COLOR
-    )
+    _, jpeg = cv2.imencode(".jpg", bgr, [cv2.IMWRITE_JPEG_QUALITY, quality])
+    decoded = cv2.imdecode(jpeg, cv2.IMREAD_COLOR)
     assert decoded is not None
     return np.ascontiguousarray(decoded[..., ::-1], np.uint8)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ns_reasoner_ros.maps.names import WELL_READ, folded
-from ns_reasoner_ros.maps.network import Network, network_of
+from ns_reasoner_ros.maps.network import network_of
 from ns_reasoner_ros.reasoning.answer import Cause
 from ns_reasoner_ros.reasoning.context import Context
 from ns_reasoner_ros.reasoning.english import Phrase, listed, phrase_of
@@ -30,20 +30,15 @@ _UNNAMED_CONFIDENCE = 0.8
 """That a station whose name could not be read is not the one that is asked for."""
 
 
-def _located(network: Network, found: set[int], name: str) -> Things:
-    places = set(filter(None, map(network.place_of, found)))
-    if not places:
-        remedy = 'tell which place it is "in", or what it is "connected to"'
-        raise NoAnswerError(f"it is not known where on the map {name} is; {remedy}", Cause.NOT_LOOKED_FOR)
-    return network.things(places)
-
-
 @operation("{0}")
 def stop(context: Context, name: str) -> Things:
     """The places that go by this name or label, or nearly so. Any other thing stands for where it is."""
     network = network_of(context)
     if found := network.names.exactly(name):
-        return _located(network, found, name)
+        if places := set(filter(None, map(network.place_of, found))):
+            return network.things(places)
+        remedy = 'tell which place it is "in", or what it is "connected to"'
+        raise NoAnswerError(f"it is not known where on the map {name} is; {remedy}", Cause.NOT_LOOKED_FOR)
     near = network.names.nearly(name)
     if not near:
         raise NoAnswerError(f'no place on the map is called "{name}"; check the name', Cause.BAD_REQUEST)
@@ -77,7 +72,7 @@ def stops(context: Context, kind: str) -> Things:
     labelled = network.names.having(LABEL, kind)
     if kind in ANY_KIND[:3] or (kind in ANY_KIND and not labelled):
         return network.things(network.places - network.doors)
-    return network.things(it for it in labelled if it in network.places or it not in network.names.places)
+    return network.things(labelled - (network.names.places - network.places))
 
 
 def _among(style: str, places: Phrase, others: Phrase) -> str:
@@ -90,7 +85,7 @@ def _among(style: str, places: Phrase, others: Phrase) -> str:
 def among(context: Context, places: Things, others: Things) -> Things:
     """Those that are in both sets, in the order of the second and with the facts of both."""
     p = np.minimum(places.p, others.p)
-    order = tuple(it for it in others.order if p[it] >= LIKELY)
+    order = tuple(place for place in others.order if p[place] >= LIKELY)
     return Things(p, at_end=True, order=order, support=places.support + others.support)
 
 
@@ -102,9 +97,9 @@ def called(context: Context, kind: str, name: str) -> Truth:
     among = network.lines if kind == "line" else set(stops(context, kind).likely())
     if found := among & (names.line(name) if kind == "line" else names.exactly(name)):
         return Truth(1.0, network.things(found), note=f"{names.spoken(min(found))} is on the map")
-    misread = [it for it in names.nearly(name) if names.spelling.get(it, 1.0) < 1]
-    unnamed = sum(not context.entity(it).name for it in names.spelling)
-    p = max([1 - _UNNAMED_CONFIDENCE**unnamed, *(1 - names.spelling[it] for it in misread)])
+    misread = [place for place in names.nearly(name) if names.spelling.get(place, 1.0) < 1]
+    unnamed = sum(not context.entity(place).name for place in names.spelling)
+    p = max([1 - _UNNAMED_CONFIDENCE**unnamed, *(1 - names.spelling[place] for place in misread)])
     if p >= LIKELY:
         reason = f'a name that was not read surely may be "{name}"; show a sharper picture'
         raise NoAnswerError(reason, Cause.LOW_CONFIDENCE)
@@ -124,15 +119,12 @@ def described(context: Context, things: Things, key: str, value: str) -> Things:
     network, key, value = network_of(context), folded(key), folded(value)
     found = network.in_state(value) if key == "any" else network.names.having(key, value)
     if not found and value not in network.names.terms:
-        _require_descriptions(context, network, things, f'"{value}"')
+        # A picture does not show what a station is like, so there its silence is not a "no".
+        pictured = (place for place in things.likely() if place in network.names.spelling)
+        if any(not context.entity(place).attributes for place in pictured):
+            reason = f'the map shows only names, connections and lines, and not "{value}"; tell that'
+            raise NoAnswerError(reason, Cause.NOT_LOOKED_FOR)
     return things.only(sorted(found))
-
-
-def _require_descriptions(context: Context, network: Network, things: Things, what: str) -> None:
-    """A picture does not show what a station is like, so there its silence is not a "no"."""
-    if any(it in network.names.spelling and not context.entity(it).attributes for it in things.likely()):
-        reason = f"the map shows only names, connections and lines, and not {what}; tell that"
-        raise NoAnswerError(reason, Cause.NOT_LOOKED_FOR)
 
 
 @operation("{0} line")
@@ -174,11 +166,12 @@ def line_with(context: Context, places: Things, sign: int) -> Things:
     network = network_of(context)
     counts = dict.fromkeys(network.lines, 0)
     for place in places.likely():
-        for each, row in network.memberships.get(place, ()):
-            counts[each] += int(context.columns.confidence[row] >= LIKELY)
-            network.doubt(max(context.columns.confidence[row], 1 - context.columns.confidence[row]))
+        for its_line, row in network.memberships.get(place, ()):
+            p = context.columns.confidence[row]
+            counts[its_line] += int(p >= LIKELY)
+            network.doubt(max(p, 1 - p))
     best = (max if sign > 0 else min)(counts.values(), default=0)
-    winners = [each for each, count in counts.items() if count == best and (best or sign <= 0)]
+    winners = [its_line for its_line, count in counts.items() if count == best and (best or sign <= 0)]
     return network.things(winners)
 
 
@@ -189,10 +182,8 @@ def names(context: Context, places: Things) -> Words:
     ordered = places.order or sorted(places.likely(), key=gazetteer.spoken)
     unlikely = places.p[1:][places.p[1:] < LIKELY]
     context.sureness = min(context.sureness, 1 - float(np.max(unlikely, initial=0)))
-    words = tuple(
-        Word(gazetteer.spoken(it), max(LIKELY, min(float(places.p[it]), gazetteer.spelling.get(it, 1.0))))
-        for it in ordered
-    )
-    told, kind = listed([it.text for it in words]), phrase_of(places, "" if len(words) == 1 else "s")
+    sureness = {place: min(float(places.p[place]), gazetteer.spelling.get(place, 1.0)) for place in ordered}
+    words = tuple(Word(gazetteer.spoken(place), max(LIKELY, sureness[place])) for place in ordered)
+    told, kind = listed([word.text for word in words]), phrase_of(places, "" if len(words) == 1 else "s")
     note = f"the {kind} {'is' if len(words) == 1 else 'are'} {told}" if words else f"there are no {kind}"
     return Words(words, places, support=places.support, note=note, explained=True)

@@ -17,11 +17,15 @@ NO_ROUTE = "no route"
 _MAX_DETOURS = 5
 
 
-def _one(places: Things) -> int:
+def _some(places: Things) -> set[int]:
     places.require(places.likely(), none_of(places))
-    if len(places.likely()) > 1:
+    return set(places.likely())
+
+
+def _one(places: Things) -> int:
+    if len(found := _some(places)) > 1:
         raise NoAnswerError.ambiguous("several places fit where one is needed; say which")
-    return places.likely()[0]
+    return found.pop()
 
 
 def _stops(count: int) -> str:
@@ -29,12 +33,9 @@ def _stops(count: int) -> str:
 
 
 def _way(start: Phrase, goal: Phrase, avoided: Phrase, via: Phrase) -> str:
-    limits = [
-        f" {word} {it:the}"
-        for word, it in (("via", via), ("avoiding", avoided))
-        if it.program.op != "nowhere"
-    ]
-    return f"from {start:the} to {goal:the}{''.join(limits)}"
+    limits = (("via", via), ("avoiding", avoided))
+    said = "".join(f" {word} {places:the}" for word, places in limits if places.program.op != "nowhere")
+    return f"from {start:the} to {goal:the}{said}"
 
 
 def _told(network: Network, path: Sequence[int]) -> str:
@@ -57,7 +58,8 @@ def _path(context: Context, graph: Graph, start: int, goals: Set[int], via: Set[
         context.budget.check()
         legs = [shortest_path(graph, one, {other}) for one, other in pairwise([start, *order])]
         legs.append(shortest_path(graph, order[-1], goals))
-        walks += [[start, *(place for leg in legs for place in leg[1:])]] * all(legs)
+        if all(legs):
+            walks.append([start, *(place for leg in legs for place in leg[1:])])
     return min(walks, key=lambda walk: sum(map(graph.cost, walk)), default=[])
 
 
@@ -65,8 +67,7 @@ def _path(context: Context, graph: Graph, start: int, goals: Set[int], via: Set[
 def route(context: Context, start: Things, goal: Things, avoided: Things, via: Things) -> Things:
     """The places on a route with the fewest stops, in order and with its ends. Empty if there is none."""
     network, first = network_of(context), _one(start)
-    goals, shunned, passed = (set(it.likely()) for it in (goal, avoided, via))
-    goal.require(goals, none_of(goal))
+    goals, shunned, passed = _some(goal), set(avoided.likely()), set(via.likely())
     paths = []
 
     def length(graph: Graph) -> int:
@@ -87,9 +88,8 @@ def route(context: Context, start: Things, goal: Things, avoided: Things, via: T
 
 def _require_route(path: Things) -> None:
     if not path.order:
-        raise NoAnswerError(
-            path.note or "that is not a route", Cause.IMPOSSIBLE if path.note else Cause.BAD_REQUEST
-        )
+        cause = Cause.IMPOSSIBLE if path.note else Cause.BAD_REQUEST
+        raise NoAnswerError(path.note or "that is not a route", cause)
 
 
 @operation("{0:the}")
@@ -106,7 +106,7 @@ def along(context: Context, route: Things) -> Things:
     _require_route(route)
     inner = set(route.likely()) - {route.order[0], route.order[-1]}
     found = network_of(context).things(inner)
-    return found.but(order=tuple(it for it in route.order if it in inner), support=route.support)
+    return found.but(order=tuple(place for place in route.order if place in inner), support=route.support)
 
 
 @operation("the number of stops on {0:the}")
@@ -125,9 +125,8 @@ def count_routes(context: Context, start: Things, goal: Things, avoided: Things,
     goals, shunned, passed = {_one(goal)}, set(avoided.likely()), set(via.likely())
 
     def count(graph: Graph) -> int:
-        return count_paths(
-            network.open_part(graph, first, goals, shunned), first, goals, passed, context.budget
-        )
+        open_part = network.open_part(graph, first, goals, shunned)
+        return count_paths(open_part, first, goals, passed, context.budget)
 
     return Number(network.weighed(count))
 
@@ -143,18 +142,18 @@ def stops_from(context: Context, places: Things, least: int, most: int) -> Thing
 
     def around(graph: Graph) -> set[int]:
         found = explore(graph, starts).items()
-        return {it for it, way in found if least <= way.stops + (it in graph.doors) <= most} - starts
+        return {place for place, way in found if least <= way.stops + (place in graph.doors) <= most} - starts
 
     found, ways = network.weighed(around), explore(network.graph, starts)
-    rows = [row for it in sorted(found) for row in network.evidence([ways[it].previous or it, it])]
+    last_links = ([ways[place].previous or place, place] for place in sorted(found))
+    rows = [row for link in last_links for row in network.evidence(link)]
     return network.things(found).but(support=tuple(rows))
 
 
 @operation(lambda style, one, other, least, most: f"{one:the} is {_stops_away(least, most)} from {other:the}")
 def stops_apart(context: Context, one: Things, other: Things, least: int, most: int) -> Truth:
     """Whether the shortest way between them has so many stops, be it open or not."""
-    network, start, goals = network_of(context), _one(one), set(other.likely())
-    other.require(goals, none_of(other))
+    network, start, goals = network_of(context), _one(one), _some(other)
 
     def length(graph: Graph) -> int:
         path = shortest_path(graph, start, goals)

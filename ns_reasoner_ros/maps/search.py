@@ -13,6 +13,8 @@ Link = tuple[int, int]
 
 @dataclass(frozen=True, slots=True)
 class Graph:
+    """Places and the two-way links between them."""
+
     neighbours: Mapping[int, frozenset[int]]
     doors: Set[int] = frozenset()
     """They are passed through, but are not stops."""
@@ -31,7 +33,8 @@ class Graph:
     def without(self, places: Set[int], links: Set[Link] = frozenset()) -> "Graph":
         if not places and not links:
             return self
-        return Graph.of((it for it in self.links() if places.isdisjoint(it) and it not in links), self.doors)
+        kept = (link for link in self.links() if places.isdisjoint(link) and link not in links)
+        return Graph.of(kept, self.doors)
 
     def cost(self, place: int) -> int:
         return 1 if place in self.doors else _STOP
@@ -40,7 +43,9 @@ class Graph:
         return [place for place in path if place not in self.doors]
 
 
-class Arrival(NamedTuple):
+class _Arrival(NamedTuple):
+    """What it costs to reach a place, and the place before it."""
+
     cost: int
     previous: int | None
 
@@ -49,15 +54,15 @@ class Arrival(NamedTuple):
         return self.cost // _STOP
 
 
-def explore(graph: Graph, starts: Iterable[int]) -> dict[int, Arrival]:
+def explore(graph: Graph, starts: Iterable[int]) -> dict[int, _Arrival]:
     """The cheapest way to each place that can be reached, cheapest first."""
-    found: dict[int, Arrival] = {}
+    found: dict[int, _Arrival] = {}
     waiting = sorted((0, start, start) for start in set(starts))
     # A place costs the same from every side, so the first way to it that is queued is the cheapest.
     queued = {start for _, start, _ in waiting}
     while waiting:
         cost, place, previous = heapq.heappop(waiting)
-        found[place] = Arrival(cost, previous if cost else None)
+        found[place] = _Arrival(cost, previous if cost else None)
         for near in graph.neighbours.get(place, frozenset()) - queued:
             queued.add(near)
             heapq.heappush(waiting, (cost + graph.cost(near), near, place))
@@ -65,19 +70,19 @@ def explore(graph: Graph, starts: Iterable[int]) -> dict[int, Arrival]:
 
 
 def shortest_path(graph: Graph, start: int, goals: Set[int]) -> list[int]:
-    """To the nearest of the goals, with both ends. Empty if there is none."""
+    """The way to the nearest of the goals, with both ends. Empty if there is none."""
     found = explore(graph, [start])
-    return _way_to(found, next((each for each in found if each in goals), None))
+    return _way_to(found, next((reached for reached in found if reached in goals), None))
 
 
 def cycle_through(graph: Graph, place: int) -> list[int]:
-    """A shortest way round and back to it that uses no link twice. Empty if there is none."""
+    """A shortest way from a place and back to it that uses no link twice. Empty if there is none."""
     found = explore(Graph(graph.neighbours), [place])
     # It closes where two ways meet that left the place by different links.
     exits: dict[int, int] = {}
-    for each, arrival in found.items():
+    for reached, arrival in found.items():
         if arrival.previous is not None:
-            exits[each] = exits.get(arrival.previous, each)
+            exits[reached] = exits.get(arrival.previous, reached)
     meetings = (
         (found[one].cost + found[other].cost, one, other)
         for one, taken in exits.items()
@@ -89,7 +94,7 @@ def cycle_through(graph: Graph, place: int) -> list[int]:
     return [*_way_to(found, meeting[1]), *reversed(_way_to(found, meeting[2]))]
 
 
-def _way_to(found: Mapping[int, Arrival], place: int | None) -> list[int]:
+def _way_to(found: Mapping[int, _Arrival], place: int | None) -> list[int]:
     path = []
     while place is not None:
         path.append(place)

@@ -14,14 +14,14 @@ from ns_reasoner_ros.reasoning.answer import Cause
 from ns_reasoner_ros.reasoning.budget import Budget
 from ns_reasoner_ros.reasoning.values import NoAnswerError
 
-MAX_LINKS = 20_000
+_MAX_LINKS = 20_000
 """Grounding cannot be interrupted, and at this size takes about a second."""
 
 _RULES = Path(__file__).with_name("routes.lp").read_text(encoding="utf-8")
 
 
 def count_paths(graph: Graph, start: int, goals: Set[int], via: Set[int], budget: Budget) -> int:
-    """How many pass all of `via`, and no place twice."""
+    """How many routes pass all of `via`, and no place twice."""
     control = _grounded(graph, start, goals, via, ["--models=0", "--opt-mode=ignore"], ())
     with control.solve(async_=True) as solving:
         _finish(solving, budget)
@@ -29,12 +29,13 @@ def count_paths(graph: Graph, start: int, goals: Set[int], via: Set[int], budget
 
 
 def cheapest_path(graph: Graph, start: int, goals: Set[int], via: Set[int], budget: Budget) -> list[int]:
-    """The shortest of those, or an empty list."""
+    """The shortest route that passes all of `via` and no place twice, or an empty list."""
     control = _grounded(graph, start, goals, via, ["--opt-strategy=usc"], graph.neighbours)
     found: list[dict[int, int]] = []
 
     def keep(model: clingo.Model) -> None:
-        found[:] = [{it.arguments[0].number: it.arguments[1].number for it in model.symbols(shown=True)}]
+        steps = (step.arguments for step in model.symbols(shown=True))
+        found[:] = [{one.number: other.number for one, other in steps}]
 
     with control.solve(on_model=keep, async_=True) as solving:
         _finish(solving, budget)
@@ -47,15 +48,15 @@ def cheapest_path(graph: Graph, start: int, goals: Set[int], via: Set[int], budg
 def _grounded(
     graph: Graph, start: int, goals: Set[int], via: Set[int], options: list[str], costed: Iterable[int]
 ) -> clingo.Control:
-    if len(links := graph.links()) > MAX_LINKS:
-        limit = f"routes are counted or sent through a place on {MAX_LINKS:,} at most"
+    if len(links := graph.links()) > _MAX_LINKS:
+        limit = f"routes are counted or sent through a place on {_MAX_LINKS:,} at most"
         raise NoAnswerError(f"the map has {len(links):,} connections, and {limit}", Cause.BAD_REQUEST)
     facts: dict[str, Iterable[tuple[int, ...]]] = {
         "link": links,
         "start": [(start,)],
-        "goal": [(each,) for each in goals],
-        "via": [(each,) for each in via],
-        "cost": [(each, graph.cost(each)) for each in costed],
+        "goal": [(place,) for place in goals],
+        "via": [(place,) for place in via],
+        "cost": [(place, graph.cost(place)) for place in costed],
     }
     control = clingo.Control(["--warn=none", *options])
     with control.backend() as backend:

@@ -43,6 +43,8 @@ again(t) :- occurs(A, t), done(A, t - 1).
 
 
 class ClingoPlanner(Engine, OneshotPlannerMixin):
+    """Finds a shortest plan of at most `max_steps`."""
+
     def __init__(self, max_steps: int = 24) -> None:
         Engine.__init__(self)
         OneshotPlannerMixin.__init__(self)
@@ -77,13 +79,10 @@ class ClingoPlanner(Engine, OneshotPlannerMixin):
         if status is not Status.SOLVED_OPTIMALLY:
             return PlanGenerationResult(status, None, self.name)
         things, make = problem.all_objects, problem.environment.expression_manager
-        actions = [
-            ActionInstance(
-                problem.actions[int(it.name[1:])],
-                [make.ObjectExp(things[each.number]) for each in it.arguments],
-            )
-            for it in steps
-        ]
+        actions = []
+        for step in steps:
+            arguments = [make.ObjectExp(things[argument.number]) for argument in step.arguments]
+            actions.append(ActionInstance(problem.actions[int(step.name[1:])], arguments))
         return PlanGenerationResult(status, SequentialPlan(actions, problem.environment), self.name)
 
 
@@ -98,7 +97,7 @@ def _solved(program: str, horizon: int, deadline: float, *options: str) -> tuple
         control.ground([("step", [step]), ("state", [step])])
     control.ground([("last", [clingo.Number(horizon)])])
     models: list[Sequence[clingo.Symbol]] = []
-    with control.solve(on_model=lambda it: models.append(it.symbols(shown=True)), async_=True) as handle:
+    with control.solve(on_model=lambda last: models.append(last.symbols(shown=True)), async_=True) as handle:
         if not handle.wait(max(0.0, deadline - time.monotonic())):
             handle.cancel()
         result = handle.get()
@@ -106,9 +105,8 @@ def _solved(program: str, horizon: int, deadline: float, *options: str) -> tuple
         return Status.UNSOLVABLE_INCOMPLETELY, []
     if not models or not (result.exhausted or not models[-1]):
         return Status.TIMEOUT, []
-    return Status.SOLVED_OPTIMALLY, [
-        it.arguments[0] for it in sorted(models[-1], key=lambda it: it.arguments[1])
-    ]
+    in_order = sorted(models[-1], key=lambda occurs: occurs.arguments[1])
+    return Status.SOLVED_OPTIMALLY, [occurs.arguments[0] for occurs in in_order]
 
 
 def _term(name: str, arguments: Iterable[str]) -> str:
@@ -143,39 +141,36 @@ class _Program:
         return int(self._problem.user_types.index(kind))
 
     def _variable(self, parameter: Any) -> str:
-        return f"V{self._types(parameter.type)}_" + self._variables.setdefault(
-            parameter.name, str(len(self._variables))
-        )
+        number = self._variables.setdefault(parameter.name, str(len(self._variables)))
+        return f"V{self._types(parameter.type)}_{number}"
 
     def _add_action(self, name: str, action: Any) -> None:
-        parameters = [self._variable(it) for it in action.parameters]
+        parameters = list(map(self._variable, action.parameters))
         head, steps = _term(name, parameters), self._parts["step(t)"]
 
         def occurring(variables: Iterable[str]) -> str:
             """That it occurs with these of its arguments, whatever the others are."""
-            used = [it for it in parameters if it in variables]
-            rule = f"{(atom := _term(f'{name}_' + '_'.join(used), [*used, 't']))} :- occurs({head},t)."
-            steps.extend([rule] * (rule not in steps))
+            used = [parameter for parameter in parameters if parameter in variables]
+            atom = _term(f"{name}_{'_'.join(used)}", [*used, "t"])
+            if (rule := f"{atom} :- occurs({head},t).") not in steps:
+                steps.append(rule)
             return atom
 
-        fixed = []
+        fixed = _domains(parameters)
         for condition in action.preconditions:
             literal, variables = self._literal(condition, "t-1")
             if "t-1" in literal:
                 steps.append(f":- {occurring(variables)}, {_denial(literal)}.")
             else:
                 fixed.append(literal)
-        self._parts["base"].append(
-            f"action({head}) :- {', '.join([*_domains(parameters), *fixed, '#true'])}."
-        )
+        self._parts["base"].append(f"action({head}) :- {', '.join([*fixed, '#true'])}.")
         for effect in action.effects:
-            own = [self._argument(it) for it in effect.fluent.args]
+            own = list(map(self._argument, effect.fluent.args))
             literal, variables = self._literal(effect.condition, "t-1")
             body = [occurring([*own, *variables]), literal, *_domains(map(self._variable, effect.forall))]
             atom = _term(self._fluents[effect.fluent.fluent()], own)
-            steps.append(
-                f"{'added' if effect.value.is_true() else 'deleted'}({atom},t) :- {', '.join(body)}."
-            )
+            change = "added" if effect.value.is_true() else "deleted"
+            steps.append(f"{change}({atom},t) :- {', '.join(body)}.")
 
     def _argument(self, node: Any) -> str:
         if node.is_object_exp():
@@ -190,25 +185,24 @@ class _Program:
             literal, variables = self._literal(node.arg(0), when)
             return _denial(literal), variables
         if node.is_fluent_exp() or node.is_equals():
-            arguments = [self._argument(it) for it in node.args]
-            variables = [it for it in dict.fromkeys(arguments) if it[0] == "V"]
+            arguments = list(map(self._argument, node.args))
+            variables = [argument for argument in dict.fromkeys(arguments) if argument[0] == "V"]
             if node.is_equals():
                 return "=".join(arguments), variables
             atom = _term(self._fluents[node.fluent()], arguments)
             return atom if node.fluent() in self._static else f"holds({atom},{when})", variables
-        parts = [self._literal(it, "t") for it in node.args]
-        bound = [self._variable(it) for it in node.variables()] if node.is_exists() else []
-        free = [it for it in dict.fromkeys(each for _, own in parts for each in own) if it not in bound]
-        bodies = [literal for literal, _ in parts] if node.is_or() else [", ".join(it for it, _ in parts)]
+        parts = [self._literal(part, "t") for part in node.args]
+        bound = list(map(self._variable, node.variables())) if node.is_exists() else []
+        free = list(dict.fromkeys(variable for _, own in parts for variable in own if variable not in bound))
+        literals = [literal for literal, _ in parts]
+        bodies = literals if node.is_or() else [", ".join(literals)]
         return _term(self._define(free, bound, bodies), [*free, when]), free
 
     def _define(self, free: list[str], bound: list[str], bodies: list[str]) -> str:
         """Formulas that differ only in their variables' names share one predicate."""
         names = {old: f"{old.partition('_')[0]}_n{place}" for place, old in enumerate([*free, *bound])}
-        domains = _domains(names.values())
-        bodies = [
-            ", ".join([*domains, re.sub(r"V\d+_\d+", lambda it: names[it[0]], body)]) for body in bodies
-        ]
+        renamed = (re.sub(r"V\d+_\d+", lambda match: names[match[0]], body) for body in bodies)
+        bodies = [", ".join([*_domains(names.values()), body]) for body in renamed]
         key = (str(len(free)), *bodies)
         if key not in self._defined:
             self._defined[key] = f"d{len(self._defined)}"
@@ -218,7 +212,7 @@ class _Program:
 
 
 def _domains(variables: Iterable[str]) -> list[str]:
-    return [f"is({it[1:].partition('_')[0]},{it})" for it in variables]
+    return [f"is({variable[1:].partition('_')[0]},{variable})" for variable in variables]
 
 
 def _denial(literal: str) -> str:

@@ -9,12 +9,13 @@ from ns_reasoner_ros.effects.results import RefusalError
 from ns_reasoner_ros.effects.simulator import Simulator
 from ns_reasoner_ros.effects.state import AT, IN, NEAR, OPEN
 from ns_reasoner_ros.planning.goals import Goal, Option, clash, link_of
+from ns_reasoner_ros.planning.scope import containers_of
 
 _MAX_BINDINGS = 200
 
 
 class Obstacles:
-    """It errs only towards hope: what it finds is final, and what it misses is left to the planner."""
+    """Looks for what makes a goal impossible. What it finds is final, and the rest is left to the planner."""
 
     def __init__(self, goal: Goal, simulator: Simulator) -> None:
         self._goal, self._simulator, self._state = goal, simulator, simulator.present.state
@@ -22,12 +23,13 @@ class Obstacles:
 
     def check(self) -> None:
         """Raises `RefusalError`, naming what nothing can bring about."""
-        certain = [it for options in self._goal.requirements if len(options) == 1 for it in options[0]]
+        requirements = self._goal.requirements
+        certain = [clause for options in requirements if len(options) == 1 for clause in options[0]]
         for one, other in combinations(certain, 2):
             self._simulator.check_time()
             if clash(one, other, self._simulator):
                 raise RefusalError(f"it cannot be both that {self._text(one)} and that {self._text(other)}")
-        for options in self._goal.requirements:
+        for options in requirements:
             refusals = [self._refusal(option) for option in options]
             if all(refusals):
                 raise next(filter(None, refusals))
@@ -52,7 +54,7 @@ class Obstacles:
         simulator, state = self._simulator, self._state
         simulator.check_time()
         clause = simulator.judge.settled(state, clause)
-        if is_goal and self.holds(clause):
+        if is_goal and simulator.judge.is_known(state, clause):
             return None
         if not is_goal:
             obstacle = simulator.judge.judge(state, clause).obstacle
@@ -72,16 +74,12 @@ class Obstacles:
             self._known[clause] = causes[0] if causes else clause
         return self._known[clause]
 
-    def holds(self, clause: Clause) -> bool:
-        return self._simulator.judge.is_known(self._state, clause)
-
     def _shut_for_good(self, thing: str) -> Clause | None:
-        closed = self._simulator.judge.judge(
-            self._state, Clause(Form.REACH, self._goal.actor, object=thing)
-        ).obstacle
-        return (
-            self._missing(Clause(Form.FACT, closed.subject, OPEN)) if closed and not closed.object else None
-        )
+        reach = Clause(Form.REACH, self._goal.actor, object=thing)
+        closed = self._simulator.judge.judge(self._state, reach).obstacle
+        if not closed or closed.object:
+            return None
+        return self._missing(Clause(Form.FACT, closed.subject, OPEN))
 
     def _may_follow(self, clause: Clause) -> bool:
         """As a side effect: a move ends relations, and a thing goes where its carrier goes."""
@@ -89,32 +87,29 @@ class Obstacles:
             return False
         if clause.holds and link_of(clause, self._simulator):
             return False
-        return (
-            not clause.holds
-            or clause.word == NEAR
-            or (clause.word == IN and bool(self._state.beneath(clause.subject)))
-        )
+        is_carried_in = clause.word == IN and bool(self._state.beneath(clause.subject))
+        return not clause.holds or clause.word == NEAR or is_carried_in
 
     def _ways(self, clause: Clause) -> Iterator[tuple[ActionModel, dict[str, str]]]:
-        library, state = self._simulator.library, self._state
-        for model in library.actions.values():
-            for effect in model.effects:
-                pairs: list[list[tuple[str | None, str | None]]]
-                if effect.form is Form.POURED and clause.word == IN and clause.object:
-                    sources = (it for link, it in state.carriers.get(clause.subject, ()) if link == IN)
-                    pairs = [[(effect.subject, it), (effect.object, clause.object)] for it in sources]
-                elif self._gives(effect, clause):
-                    pairs = [[(effect.subject, clause.subject), (effect.object, clause.object)]]
-                else:
+        """Each action that brings the clause about, with each way to fill its participants."""
+        for model in self._simulator.library.actions.values():
+            for effect, subject in self._effects_giving(model, clause):
+                pairs = ((effect.subject, subject), (effect.object, clause.object))
+                ids = {name: thing for name, thing in pairs if name and thing}
+                if ids.setdefault(ACTOR, self._goal.actor) != self._goal.actor:
                     continue
-                for each in pairs:
-                    ids = {name: it for name, it in each if name and it}
-                    if ids.setdefault(ACTOR, self._goal.actor) != self._goal.actor:
-                        continue
-                    free = [name for name in model.participants if name not in ids]
-                    for rest in product(state.entities, repeat=len(free)):
-                        if len({*rest, *ids.values()}) == len(model.participants) + 1:
-                            yield model, ids | dict(zip(free, rest, strict=True))
+                free = [name for name in model.participants if name not in ids]
+                for rest in product(self._state.entities, repeat=len(free)):
+                    if len({*rest, *ids.values()}) == len(model.participants) + 1:
+                        yield model, ids | dict(zip(free, rest, strict=True))
+
+    def _effects_giving(self, model: ActionModel, clause: Clause) -> Iterator[tuple[Clause, str]]:
+        """Each with the id of its subject, which for pouring is what the clause's subject is in."""
+        for effect in model.effects:
+            if effect.form is Form.POURED and clause.word == IN and clause.object:
+                yield from ((effect, source) for source in containers_of(clause.subject, self._state))
+            elif self._gives(effect, clause):
+                yield effect, clause.subject
 
     def _gives(self, effect: Clause, clause: Clause) -> bool:
         if effect.form is not clause.form or (effect.object is None) != (clause.object is None):

@@ -2,13 +2,15 @@
 
 from collections import defaultdict
 from dataclasses import dataclass
-from functools import partial
+from typing import TypeVar
 
 from ns_reasoner_ros.effects.changes import LINKS, PLACINGS
 from ns_reasoner_ros.effects.models import ACTOR, PORTABLE, ActionModel, Clause, Form
 from ns_reasoner_ros.effects.simulator import Simulator
-from ns_reasoner_ros.effects.state import AT, CLOSED, HOLDING, IN, NEAR, ON, OPEN, Atom
+from ns_reasoner_ros.effects.state import AT, CLOSED, HOLDING, IN, NEAR, ON, OPEN, Atom, State
 from ns_reasoner_ros.planning.goals import Goal
+
+_Term = TypeVar("_Term")
 
 _FURTHER_NESTING = 3
 _SPARES = 2
@@ -17,6 +19,8 @@ _SPARES = 2
 
 @dataclass(frozen=True, slots=True)
 class Scope:
+    """The actions, things and moves that a planner is given."""
+
     models: tuple[ActionModel, ...]
     things: tuple[str, ...]
     depth: int
@@ -25,61 +29,64 @@ class Scope:
     """Each thing that is worth moving, with a thing that it is worth moving to. None allows all."""
 
 
+def carried_first(word: str, subject: _Term, other: _Term) -> tuple[_Term, _Term]:
+    """A relation's terms as (thing, anchor), or back again: only "holding" has them the other way round."""
+    return (other, subject) if word == HOLDING else (subject, other)
+
+
+def containers_of(thing: str, state: State) -> list[str]:
+    """What a thing is directly in."""
+    return [carrier for link, carrier in state.carriers.get(thing, ()) if link == IN]
+
+
 def scope_of(goal: Goal, simulator: Simulator) -> Scope:
-    state = simulator.present.state
-    named = [each for clause in goal.clauses for each in (clause.subject, clause.object) if each]
-    models = _models(goal, simulator)
+    """The part of the world and of the library that bears on a goal."""
+    state, models = simulator.present.state, tuple(_models(goal, simulator))
     needs = [need for model in models for need in model.needs]
-    things = [goal.actor, *named]
-    things += [
-        held
-        for each in things
-        if simulator.judge.hands_of(state, each)
-        for held in state.borne(each, HOLDING)
-    ]
+    things = [goal.actor, *(key for clause in goal.clauses for key in (clause.subject, clause.object) if key)]
+    holders = [thing for thing in things if simulator.judge.hands_of(state, thing)]
+    things += [held for holder in holders for held in state.borne(holder, HOLDING)]
     if special := [need for model in models for need in model.needs if _may_call_for_more(need, model)]:
         things += _spares(simulator, set(things), needs, special)
-    depth = max(simulator.depth_of(state, each) for each in things)
-    things = list(dict.fromkeys([*things, *(each for thing in things for each in state.beneath(thing))]))
-    leaving = (it.object for it in goal.clauses if it.object and not it.holds)
-    if any(simulator.traits.is_place(state, each) for each in leaving):
-        things = list(
-            dict.fromkeys([*things, *filter(partial(simulator.traits.is_place, state), state.entities)])
-        )
-        return Scope(tuple(models), tuple(things), depth + _FURTHER_NESTING)
-    if any(
-        need.form is Form.FACT
-        and need.object
-        and need.word in PLACINGS
-        and (need.word, need.subject) != (HOLDING, ACTOR)
-        for need in needs
-    ):
-        return Scope(tuple(models), tuple(things), depth + _FURTHER_NESTING)
+    depth = max(simulator.depth_of(state, thing) for thing in things)
+    things = list(dict.fromkeys([*things, *(base for thing in things for base in state.beneath(thing))]))
+    leaving = (clause.object for clause in goal.clauses if clause.object and not clause.holds)
+    if any(simulator.traits.is_place(state, anchor) for anchor in leaving):
+        things += [place for place in state.entities if simulator.traits.is_place(state, place)]
+        return Scope(models, tuple(dict.fromkeys(things)), depth + _FURTHER_NESTING)
+    if any(map(_needs_a_placing, needs)):
+        return Scope(models, tuple(things), depth + _FURTHER_NESTING)
     moves = _moves(goal, simulator, things, in_hand=bool(special) or any(map(_is_done_in_hand, models)))
     carriers = {anchor for _, anchor in moves} & {thing for thing, _ in moves}
-    return Scope(tuple(models), tuple(things), depth + min(len(carriers), _FURTHER_NESTING) + 1, moves)
+    return Scope(models, tuple(things), depth + min(len(carriers), _FURTHER_NESTING) + 1, moves)
+
+
+def _needs_a_placing(need: Clause) -> bool:
+    is_a_placing = need.form is Form.FACT and bool(need.object) and need.word in PLACINGS
+    return is_a_placing and (need.word, need.subject) != (HOLDING, ACTOR)
 
 
 def _is_done_in_hand(model: ActionModel) -> bool:
-    return any(need.word == HOLDING and need.holds for need in model.needs) and not all(
-        it.object for it in model.effects
-    )
+    needs_holding = any(need.word == HOLDING and need.holds for need in model.needs)
+    return needs_holding and not all(effect.object for effect in model.effects)
+
+
+def _is_fixed(thing: str, simulator: Simulator) -> bool:
+    return simulator.traits.has(simulator.present.state, thing, PORTABLE) is False
 
 
 def _moves(
     goal: Goal, simulator: Simulator, things: list[str], *, in_hand: bool
 ) -> frozenset[tuple[str, str]]:
     state, actor = simulator.present.state, goal.actor
-    places = [each for each in things if simulator.traits.is_place(state, each)]
+    places = [thing for thing in things if simulator.traits.is_place(state, thing)]
     moves = {(actor, place) for place in places}
     taken = set(things) if in_hand else set()
     for clause in goal.clauses:
         simulator.check_time()
         if clause.object is None:
             continue
-        thing, anchor = (
-            (clause.object, clause.subject) if clause.word == HOLDING else (clause.subject, clause.object)
-        )
+        thing, anchor = carried_first(clause.word, clause.subject, clause.object)
         taken.add(thing)
         moves.add((thing, anchor))
         if clause.word not in LINKS and _may_have_to_stay(thing, goal, simulator):
@@ -87,31 +94,27 @@ def _moves(
             taken.add(anchor)
         if anchor in places:
             # One tray may carry several things there, but is not fetched for one.
-            wanted = {it.subject for it in goal.clauses if it.object == anchor}
+            wanted = {wish.subject for wish in goal.clauses if wish.object == anchor}
             carriers = [
-                each
-                for each in state.beneath(thing)
-                if len(wanted.intersection(state.carried_by(each))) > 1
-                or (not state.borne(each, ON) and simulator.traits.has(state, each, PORTABLE))
-                or simulator.traits.has(state, thing, PORTABLE) is False
+                base
+                for base in state.beneath(thing)
+                if len(wanted.intersection(state.carried_by(base))) > 1
+                or (not state.borne(base, ON) and simulator.traits.has(state, base, PORTABLE))
+                or _is_fixed(thing, simulator)
             ]
             taken.update(carriers)
-            moves.update((each, anchor) for each in carriers)
+            moves.update((base, anchor) for base in carriers)
         elif thing in state.beneath(anchor):
             taken.add(anchor)
         if clause.word == IN and _pouring_may_help(goal, simulator):
-            taken.update(around for link, around in state.carriers.get(thing, ()) if link == IN)
-    return frozenset(
-        moves
-        | {(thing, actor) for thing in taken if simulator.traits.has(state, thing, PORTABLE) is not False}
-    )
+            taken.update(containers_of(thing, state))
+    return frozenset(moves | {(thing, actor) for thing in taken if not _is_fixed(thing, simulator)})
 
 
 def _may_have_to_stay(thing: str, goal: Goal, simulator: Simulator) -> bool:
     """Otherwise "the phone is near the lamp" is met by moving the phone, as anyone would expect."""
-    wishes = sum(thing in (it.subject, it.object) for it in goal.clauses if it.object)
-    state = simulator.present.state
-    return wishes > 1 or simulator.traits.has(state, thing, PORTABLE) is False
+    wishes = sum(thing in (wish.subject, wish.object) for wish in goal.clauses if wish.object)
+    return wishes > 1 or _is_fixed(thing, simulator)
 
 
 def _topic(clause: Clause) -> tuple[str, bool]:
@@ -121,29 +124,19 @@ def _topic(clause: Clause) -> tuple[str, bool]:
 def _models(goal: Goal, simulator: Simulator) -> list[ActionModel]:
     """Those that bear on the goal, or on the needs of one that does."""
     library = simulator.library
-    topics = {
-        *map(_topic, goal.clauses),
-        *((link, True) for link in (*LINKS, AT)),
-        (OPEN, False),
-        (CLOSED, False),
-    }
+    topics = {*map(_topic, goal.clauses), (OPEN, False), (CLOSED, False)}
+    topics |= {(link, True) for link in (*LINKS, AT)}
     while True:
-        topics |= {
-            (library.opposites[word], False)
-            for word, binary in topics
-            if word in library.opposites and not binary
-        }
-        models = [it for it in library.actions.values() if not topics.isdisjoint(map(_topic, it.effects))]
+        states = [word for word, has_object in topics if not has_object]
+        topics |= {(library.opposites[word], False) for word in states if word in library.opposites}
+        models = [model for model in library.actions.values() if topics & set(map(_topic, model.effects))]
         needed = {_topic(need) for model in models for need in model.needs if _is_live(need, simulator)}
         if needed <= topics:
-            return [
-                it
-                for it in models
-                if it.effects[0].form is not Form.POURED
-                or it.effects[1:]
-                or _pouring_may_help(goal, simulator)
-            ]
+            break
         topics |= needed
+    if _pouring_may_help(goal, simulator):
+        return models
+    return [model for model in models if [effect.form for effect in model.effects] != [Form.POURED]]
 
 
 def _is_live(need: Clause, simulator: Simulator) -> bool:
@@ -155,18 +148,17 @@ def _is_live(need: Clause, simulator: Simulator) -> bool:
 def _pouring_may_help(goal: Goal, simulator: Simulator) -> bool:
     """One thing that can be taken is moved as quickly by hand, and more safely."""
     state = simulator.present.state
-    things = {it.subject for it in goal.clauses if it.word == IN and it.object}
-    sources = [(it, around) for it in things for link, around in state.carriers.get(it, ()) if link == IN]
-    return len({around for _, around in sources}) < len(sources) or any(
-        simulator.traits.has(state, thing, PORTABLE) is False
-        or Atom(goal.actor, HOLDING, around) in state.facts
-        for thing, around in sources
+    things = {clause.subject for clause in goal.clauses if clause.word == IN and clause.object}
+    sources = [(thing, source) for thing in things for source in containers_of(thing, state)]
+    return len({source for _, source in sources}) < len(sources) or any(
+        _is_fixed(thing, simulator) or Atom(goal.actor, HOLDING, source) in state.facts
+        for thing, source in sources
     )
 
 
 def _may_call_for_more(need: Clause, model: ActionModel) -> bool:
     """Whether it is about a tool: a participant that the action's effects do not name."""
-    changed = {each for effect in model.effects for each in (effect.subject, effect.object)}
+    changed = {name for effect in model.effects for name in (effect.subject, effect.object)}
     return not {need.subject, need.object} <= {*changed, ACTOR, None} or (
         need.form is Form.FACT and need.object is not None and need.word not in (*LINKS, NEAR, AT)
     )
@@ -176,12 +168,11 @@ def _spares(simulator: Simulator, named: set[str], needs: list[Clause], special:
     state = simulator.present.state
     unary = {need._replace(subject="") for need in needs if need.object is None}
     words = {need.word for need in special if need.object and need.word not in PLACINGS}
-    related = [
-        each for it in state.facts if it.predicate in words for each in (it.subject, it.object) if each
-    ]
+    facts = [atom for atom in state.facts if atom.predicate in words]
+    related = [thing for atom in facts for thing in (atom.subject, atom.object) if thing]
     kinds = defaultdict(list)
-    for thing in sorted(state.entities.keys() - named, key=lambda it: (simulator.depth_of(state, it), it)):
+    for thing in sorted(state.entities.keys() - named, key=lambda key: (simulator.depth_of(state, key), key)):
         findings = (simulator.judge.judge(state, need._replace(subject=thing)) for need in unary)
-        kinds[tuple(it.obstacle is None for it in findings)].append(thing)
-    held = [each for thing in sorted(named) for each in state.borne(thing, HOLDING)]
+        kinds[tuple(finding.obstacle is None for finding in findings)].append(thing)
+    held = [borne for thing in sorted(named) for borne in state.borne(thing, HOLDING)]
     return [*related, *held, *(thing for things in kinds.values() for thing in things[:_SPARES])]

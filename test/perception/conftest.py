@@ -42,10 +42,14 @@ class Viewer:
 
 
 @pytest.fixture(scope="session")
-def viewer():
+def backend():
+    return load_backend(Settings().inference)
+
+
+@pytest.fixture(scope="session")
+def viewer(backend):
     """viewer(**scene settings) gives a fresh Viewer."""
     inference = Settings().inference
-    backend = load_backend(inference)
 
     def make(**settings):
         scene = SceneSettings(**settings)

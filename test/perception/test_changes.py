@@ -72,10 +72,10 @@ def test_a_passing_shadow_is_nothing(viewer):
     assert viewer().watch(shaded, 7).answers(*questions) == ["no", "no", "no"]
 
 
-def test_a_still_scene_runs_no_network(viewer, monkeypatch):
+def test_a_still_scene_runs_no_network(viewer, backend, monkeypatch):
     still, runs = draw(0.0), []
     seen = viewer().watch(lambda _: still, 6)
-    engine = type(seen.scene_parser._sight.backend.features)
+    engine = type(backend.features)
     monkeypatch.setattr(engine, "run", lambda *arguments: runs.append(arguments))
     scenes = [seen.scene_parser.update(Frame(6 + step / 10, still)) for step in range(100)]
     assert not runs

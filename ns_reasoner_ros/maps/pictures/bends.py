@@ -7,7 +7,7 @@ import numpy as np
 
 from ns_reasoner_ros.maps.pictures.discs import disc_mask
 from ns_reasoner_ros.maps.pictures.paper import Sheet, round_kernel
-from ns_reasoner_ros.maps.pictures.shapes import Array, Disc, Stroke
+from ns_reasoner_ros.maps.pictures.shapes import Array, Disc, Stroke, usual_radius
 from ns_reasoner_ros.maps.pictures.strokes import SAME_COLOUR, stroke_mask
 
 _CONFIDENCE = 0.9
@@ -24,8 +24,8 @@ def bent_strokes(sheet: Sheet, discs: Sequence[Disc], straight: Sequence[Stroke]
 
 
 def _followed(sheet: Sheet, discs: Sequence[Disc], known: Sequence[Stroke], clearance: float) -> list[Stroke]:
-    radius = float(np.median([it.radius for it in discs]))
-    width = min(float(np.median([it.width for it in known] or [radius])), radius / 3)
+    radius = usual_radius(discs)
+    width = min(float(np.median([stroke.width for stroke in known] or [radius])), radius / 3)
     covered = disc_mask(sheet.ink.shape, discs, clearance, 1.5)
     left: Array = sheet.ink & ~covered & ~stroke_mask(sheet.ink.shape, known, 2.5)
     ys, xs = cv2.erode(left, round_kernel(0.6 * width)).nonzero()
@@ -49,9 +49,11 @@ def _followed(sheet: Sheet, discs: Sequence[Disc], known: Sequence[Stroke], clea
             x, y, w, h, _ = stats[part]
             if max(w, h) > 1.5 * radius:
                 points = np.argwhere((parts[y : y + h, x : x + w] == part) & core[y : y + h, x : x + w])
-                found += _between_two(points[:, ::-1] + (x, y), discs, clearance, width, colour)
-    joined_already = {it.ends for it in known}
-    return [it for it in found if it.ends not in joined_already or _bows(it, radius)]
+                points = points[:, ::-1] + (x, y)
+                if len(ends := _touched(points, discs, clearance, width)) == 2:
+                    found += traced(points, discs, (ends[0], ends[1]), width, colour)
+    joined_already = {stroke.ends for stroke in known}
+    return [stroke for stroke in found if stroke.ends not in joined_already or _bows(stroke, radius)]
 
 
 def _bridge(width: float) -> float:
@@ -63,20 +65,9 @@ def _bows(stroke: Stroke, radius: float) -> bool:
     return bool(min(cv2.minAreaRect(stroke.path.astype(np.float32))[1]) > radius)
 
 
-def _between_two(
-    points: Array, discs: Sequence[Disc], clearance: float, width: float, colour: Array
-) -> list[Stroke]:
-    if not len(points):
-        return []
-    centres, radii = np.array(discs)[:, :2], np.array(discs)[:, 2]
-    touched = [
-        place
-        for place, centre in enumerate(centres)
-        if np.linalg.norm(points - centre, axis=1).min() < clearance * radii[place] + 1.5 * width + 3
-    ]
-    if len(touched) != 2:
-        return []
-    return traced(points, discs, (touched[0], touched[1]), width, colour)
+def _touched(points: Array, discs: Sequence[Disc], clearance: float, width: float) -> list[int]:
+    gaps = [np.linalg.norm(points - disc[:2], axis=1).min(initial=np.inf) for disc in discs]
+    return [at for at, disc in enumerate(discs) if gaps[at] < clearance * disc.radius + 1.5 * width + 3]
 
 
 def traced(

@@ -25,8 +25,9 @@ def disc_sets(ink: Array) -> Iterator[list[Disc]]:
     """The blobs of one size after another, the likeliest first, since letters and junctions are blobs too."""
     depth = cv2.distanceTransform(np.pad(rings_filled(ink), 1), cv2.DIST_L2, cv2.DIST_MASK_PRECISE)
     depth = depth[1:-1, 1:-1]
-    blobs = [it for it in _blobs(depth) if _roundness(depth, it) > _ROUND / 2]
-    radii = np.array([it.radius for it in blobs if _is_compact(depth, it) and _roundness(depth, it) > _ROUND])
+    blobs = [blob for blob in _blobs(depth) if _roundness(depth, blob) > _ROUND / 2]
+    compact = [blob for blob in blobs if _is_compact(depth, blob)]
+    radii = np.array([blob.radius for blob in compact if _roundness(depth, blob) > _ROUND])
     for _ in range(_SIZES_TRIED):
         alike = np.abs(np.log(radii[:, None] / radii)) < 0.2
         weights = (alike.sum(axis=1) - 1) * radii**3
@@ -34,34 +35,41 @@ def disc_sets(ink: Array) -> Iterator[list[Disc]]:
             return
         usual = float(np.median(radii[alike[weights.argmax()]]))
         # Nodes that touch are not compact, but they have the full size.
-        found = [it for it in blobs if _SMALLEST < it.radius / usual < _LARGEST]
-        full = [it for it in found if it.radius > _FULL * usual and _is_compact(depth, it, sides=0.75)]
+        found = [blob for blob in blobs if _SMALLEST < blob.radius / usual < _LARGEST]
+        large = [blob for blob in found if blob.radius > _FULL * usual]
+        full = [blob for blob in large if _is_compact(depth, blob, sides=0.75)]
         # A smaller blob beside a node is its label, run together with its lines.
-        small = [it for it in found if it.radius <= _FULL * usual and _is_compact(depth, it)]
-        found = full + [it for it in small if all(math.dist(it[:2], big[:2]) > 2.5 * usual for big in full)]
-        if 2 <= len(found) <= MAX_DISCS and np.median([_roundness(depth, it) for it in found]) > _ROUND:
-            yield sorted(found, key=lambda it: (it.y, it.x))
+        small = [blob for blob in compact if blob in found and blob.radius <= _FULL * usual]
+        apart = [blob for blob in small if all(math.dist(blob[:2], big[:2]) > 2.5 * usual for big in full)]
+        found = full + apart
+        if 2 <= len(found) <= MAX_DISCS and np.median([_roundness(depth, blob) for blob in found]) > _ROUND:
+            yield sorted(found, key=lambda blob: (blob.y, blob.x))
         radii = radii[np.abs(np.log(radii / usual)) >= 0.2]
 
 
 def disc_mask(shape: Sequence[int], discs: Sequence[Disc], scale: float, margin: float = 0) -> Array:
+    """The mask of the discs, with each radius times `scale` and plus `margin`."""
     mask = np.zeros(shape[:2], np.uint8)
     for x, y, radius in discs:
         cv2.circle(mask, (round(x), round(y)), round(radius * scale + margin), (1,), cv2.FILLED)
     return mask
 
 
-def rings_filled(ink: Array) -> Array:
-    """With the inside of each ring, and the specks that letters or glare leave in a blob."""
-    filled = ink.copy()
+def holes_in(ink: Array) -> list[Array]:
+    """The outlines of the patches of paper that ink encloses."""
     contours, hierarchy = cv2.findContours(ink, cv2.RETR_CCOMP, cv2.CHAIN_APPROX_SIMPLE)
-    for place, contour in enumerate(contours):
-        if hierarchy[0, place, 3] >= 0:
-            radius = cv2.minEnclosingCircle(contour)[1]
-            is_round = cv2.contourArea(contour) > 0.74 * np.pi * radius**2
-            is_small = radius < max(ink.shape) / 20
-            if radius < 2 or (is_small and (is_round or _is_letter(ink, contour))):
-                cv2.drawContours(filled, [contour], 0, (1,), cv2.FILLED)
+    return [contour for place, contour in enumerate(contours) if hierarchy[0, place, 3] >= 0]
+
+
+def rings_filled(ink: Array) -> Array:
+    """The ink with each ring filled, and the specks that letters or glare leave in a blob."""
+    filled = ink.copy()
+    for hole in holes_in(ink):
+        radius = cv2.minEnclosingCircle(hole)[1]
+        is_round = cv2.contourArea(hole) > 0.74 * np.pi * radius**2
+        is_small = radius < max(ink.shape) / 20
+        if radius < 2 or (is_small and (is_round or _is_letter(ink, hole))):
+            cv2.drawContours(filled, [hole], 0, (1,), cv2.FILLED)
     return filled
 
 

@@ -11,7 +11,7 @@ from scipy.optimize import linear_sum_assignment
 from ns_reasoner_ros.maps.pictures.discs import disc_mask
 from ns_reasoner_ros.maps.pictures.lettering import Lettering, has_text, inside, on_plate
 from ns_reasoner_ros.maps.pictures.ocr import TextReader
-from ns_reasoner_ros.maps.pictures.shapes import Array, Disc, Label
+from ns_reasoner_ros.maps.pictures.shapes import Array, Disc, Label, usual_radius
 
 _SURE = 0.9
 """A label that reads less surely is read again in other ways."""
@@ -22,16 +22,16 @@ _FAR = 1e6
 _MIN_HEIGHT = 4
 
 
-class Word(NamedTuple):
+class _Word(NamedTuple):
     left: int
     top: int
     right: int
     bottom: int
 
-    def joined(self, other: "Word") -> "Word":
-        return Word(*map(min, self[:2], other[:2]), *map(max, self[2:], other[2:]))
+    def joined(self, other: "_Word") -> "_Word":
+        return _Word(*map(min, self[:2], other[:2]), *map(max, self[2:], other[2:]))
 
-    def gaps(self, other: "Word") -> tuple[int, int]:
+    def gaps(self, other: "_Word") -> tuple[int, int]:
         """Sideways and up or down. An overlap is negative."""
         return (
             max(self.left, other.left) - min(self.right, other.right),
@@ -43,8 +43,8 @@ class Word(NamedTuple):
         return self.bottom - self.top
 
 
-def _find_words(text: Array, discs: Sequence[Disc]) -> list[Word]:
-    radius = float(np.median([it.radius for it in discs]))
+def _find_words(text: Array, discs: Sequence[Disc]) -> list[_Word]:
+    radius = usual_radius(discs)
     darkness = 1 - cv2.GaussianBlur(text, (0, 0), 0.6)
     darkness[disc_mask(text.shape, discs, 1.0) > 0] = 0
     near = darkness[disc_mask(text.shape, discs, 4) > 0]
@@ -58,15 +58,15 @@ def _find_words(text: Array, discs: Sequence[Disc]) -> list[Word]:
     rows = cv2.morphologyEx(marks, cv2.MORPH_CLOSE, np.ones((1, int(0.35 * height) * 2 + 1), np.uint8))
     stats = cv2.connectedComponentsWithStats(rows)[2][1:].tolist()
     return [
-        Word(x, y, x + w, y + h)
+        _Word(x, y, x + w, y + h)
         for x, y, w, h, area in stats
         if 0.55 * height <= h <= 4 * height + w / 3 and area > 0.12 * height**2 and w < 30 * height
     ]
 
 
 def read_labels(reader: TextReader, text: Lettering, discs: Sequence[Disc]) -> list[Label | None]:
-    """Names inside the nodes go first, since what is beside those is a distance or an arrow's head."""
-    if sum(has_text(text.grey, it) for it in discs) <= len(discs) / 2:
+    """Each disc's label. Names inside go first, since what is beside those is a distance or an arrowhead."""
+    if sum(has_text(text.grey, disc) for disc in discs) <= len(discs) / 2:
         return _read_beside(reader, text, discs)
     within = _checked_for_width([_read_inside(reader, text, disc) for disc in discs])
     if _share_of_words(within) > 0.5:
@@ -74,24 +74,24 @@ def read_labels(reader: TextReader, text: Lettering, discs: Sequence[Disc]) -> l
     # A number or a code in the node, and its name beside it.
     beside = _read_beside(reader, text, discs)
     # Or a sign, as for an interchange, which reads alike in every node.
-    are_names = len({it.text for it in within if it}) > len(discs) / 2
+    are_names = len({label.text for label in within if label}) > len(discs) / 2
     return within if are_names and _share_of_words(beside) <= 0.7 else beside
 
 
 def read_plate(reader: TextReader, grey: Array, outline: Array) -> Label | None:
+    """The name within a plate's outline, if it can be read."""
     patch, rows = on_plate(grey, outline), []
     marks = patch < 0.55
     for top, bottom in _runs(marks.any(axis=1), 0):
         if bottom - top >= _MIN_HEIGHT:
             ((left, right),) = _runs(marks[top:bottom].any(axis=0), np.inf)
-            rows.append(Word(left, top, right, bottom))
-    label = _read_rows(reader, Lettering(patch, patch, patch), rows, 0.0, 1.0)
-    return label and _moved(label, *cv2.boundingRect(outline)[:2])
+            rows.append(_Word(left, top, right, bottom))
+    return _read_patch(reader, patch, rows, *cv2.boundingRect(outline)[:2])
 
 
 def _share_of_words(labels: Sequence[Label | None]) -> float:
-    words = (it for it in labels if it and it.confidence > 0.5 and sum(map(str.isalpha, it.text)) > 2)
-    return sum(1 for _ in words) / len(labels)
+    legible = [label.text for label in labels if label and label.confidence > 0.5]
+    return sum(sum(map(str.isalpha, text)) > 2 for text in legible) / len(labels)
 
 
 def _read_beside(reader: TextReader, text: Lettering, discs: Sequence[Disc]) -> list[Label | None]:
@@ -104,39 +104,38 @@ def _read_beside(reader: TextReader, text: Lettering, discs: Sequence[Disc]) -> 
 
 
 def _read_rows(
-    reader: TextReader, text: Lettering, rows: Sequence[Word], slope: float, sureness: float
+    reader: TextReader, text: Lettering, rows: Sequence[_Word], slope: float, sureness: float
 ) -> Label | None:
     readings = [_read_row(reader, text, row, slope) for row in rows]
-    kept = [it for it in readings if it[1] > _MIN_CONFIDENCE and any(map(str.isalnum, it[0]))]
+    kept = [(said, p) for said, p in readings if p > _MIN_CONFIDENCE and any(map(str.isalnum, said))]
     if not kept:
         return None
-    name = " ".join(it for it, _ in kept).lstrip(f"){_SCRAPS}").rstrip(f"({_SCRAPS}")
+    name = " ".join(said for said, _ in kept).lstrip(f"){_SCRAPS}").rstrip(f"({_SCRAPS}")
     return Label(name, sureness * min(p for _, p in kept), rows[0].joined(rows[-1]))
 
 
 def _checked_for_width(labels: Sequence[Label | None]) -> list[Label | None]:
     """The recogniser may be sure of every letter that it gives, and have dropped others."""
-    pitches = {it: (it.box[2] - it.box[0]) / (len(it.text) + 1) for it in labels if it}
+    pitches = {label: (label.box[2] - label.box[0]) / (len(label.text) + 1) for label in labels if label}
     usual = float(np.median(list(pitches.values()) or [1]))
 
     def checked(label: Label) -> Label:
         excess = pitches[label] / usual
         return label._replace(confidence=label.confidence * (0.7 if excess > 1.4 else 1), excess=excess)
 
-    return [it and checked(it) for it in labels]
+    return [label and checked(label) for label in labels]
 
 
-def _share_out(discs: Sequence[Disc], words: Sequence[Word]) -> dict[int, tuple[list[Word], float]]:
+def _share_out(discs: Sequence[Disc], words: Sequence[_Word]) -> dict[int, tuple[list[_Word], float]]:
     """For each disc that has a label, its rows of text, and how sure it is that they are its own."""
     if not words:
         return {}
     centres, radii, boxes = np.array(discs)[:, None, :2], np.array(discs)[:, 2:], np.array(words)
-    height = float(np.median([it.height for it in words]))
+    height = float(np.median([word.height for word in words]))
     gaps = np.linalg.norm(centres.clip(boxes[:, :2], boxes[:, 2:]) - centres, axis=2) - radii
     # A scrap of a line may be nearer than the label is.
-    scrap = height * (boxes[:, 2] - boxes[:, 0] < 1.2 * height) + height * (
-        boxes[:, 3] - boxes[:, 1] < 0.7 * height
-    )
+    widths, heights = (boxes[:, 2:] - boxes[:, :2]).T
+    scrap = height * (widths < 1.2 * height) + height * (heights < 0.7 * height)
     costs = np.where(gaps < 2 * radii + 2 * height, np.maximum(gaps, 0) + scrap, _FAR)
     # Most diagrams put every label on the same side.
     offsets = (boxes[:, :2] + boxes[:, 2:]) / 2 - centres
@@ -148,18 +147,17 @@ def _share_out(discs: Sequence[Disc], words: Sequence[Word]) -> dict[int, tuple[
     spare = [word for place, word in enumerate(words) if all(place != taken for _, taken in pairs)]
     owned = {}
     for disc, word in pairs:
-        swaps = [
-            costs[disc, w] + costs[d, word] - costs[disc, word] - costs[d, w] for d, w in pairs if d != disc
-        ]
+        rivals = [pair for pair in pairs if pair[0] != disc]
+        swaps = [costs[disc, w] + costs[d, word] - costs[disc, word] - costs[d, w] for d, w in rivals]
         sureness = float(np.interp(min(swaps, default=_FAR), (0, 1.5 * height), (0.5, 1)))
         owned[int(disc)] = (_grown(words[word], spare, height), sureness)
     return owned
 
 
-def _grown(word: Word, spare: list[Word], height: float) -> list[Word]:
+def _grown(word: _Word, spare: list[_Word], height: float) -> list[_Word]:
     """With the further words of its name, which are taken out of `spare`."""
     rows = [word]
-    for other in sorted(spare, key=lambda it: max(word.gaps(it))):
+    for other in sorted(spare, key=lambda other: max(word.gaps(other))):
         for place, row in enumerate(rows):
             sideways, upright = row.gaps(other)
             if sideways < height and upright < -0.5 * min(row.height, other.height):
@@ -170,10 +168,10 @@ def _grown(word: Word, spare: list[Word], height: float) -> list[Word]:
                 continue
             spare.remove(other)
             break
-    return sorted(rows, key=lambda it: it.top)
+    return sorted(rows, key=lambda row: row.top)
 
 
-def _slope(text: Array, words: Sequence[Word]) -> float:
+def _slope(text: Array, words: Sequence[_Word]) -> float:
     """The angle of the writing, in radians."""
     angles = []
     for word in words:
@@ -185,7 +183,7 @@ def _slope(text: Array, words: Sequence[Word]) -> float:
     return slope if abs(slope) > 0.06 else 0.0
 
 
-def _crop(pixels: Array, word: Word, slope: float) -> Array:
+def _crop(pixels: Array, word: _Word, slope: float) -> Array:
     width = word.right - word.left
     height = max(word.height - 0.8 * width * abs(np.sin(slope)), word.height / 2)
     size = np.array([width + 0.9 * height, 1.6 * height])
@@ -194,14 +192,13 @@ def _crop(pixels: Array, word: Word, slope: float) -> Array:
     corner = np.array([word.left + word.right - 1, word.top + word.bottom - 1]) / 2 - turn @ size / 2
     flags = cv2.INTER_CUBIC | cv2.WARP_INVERSE_MAP
     shape = tuple((size * zoom).round().astype(int).tolist())
-    crop = cv2.warpAffine(
-        pixels, np.column_stack([turn / zoom, corner]), shape, None, flags, cv2.BORDER_REPLICATE
-    )
+    matrix = np.column_stack([turn / zoom, corner])
+    crop = cv2.warpAffine(pixels, matrix, shape, None, flags, cv2.BORDER_REPLICATE)
     darkest = min(float(np.percentile(crop, 2)), 0.8)
     return np.asarray((crop - darkest) / (1 - darkest))
 
 
-def _read_row(reader: TextReader, text: Lettering, word: Word, slope: float) -> tuple[str, float]:
+def _read_row(reader: TextReader, text: Lettering, word: _Word, slope: float) -> tuple[str, float]:
     crop = _crop(text.whole, word, slope)
     readings = [reader.read(crop)]
     if readings[0][1] < _SURE:
@@ -220,18 +217,20 @@ def _read_inside(reader: TextReader, text: Lettering, disc: Disc) -> Label | Non
     rows, alone = [], np.ones_like(patch)
     for top, bottom in _runs(core.any(axis=1), 1):
         spans = _runs(marks[top:bottom].sum(axis=0) > 1, 0.9 * (bottom - top))
-        own = [it for it in spans if core[top:bottom, slice(*it)].any()]
+        own = [span for span in spans if core[top:bottom, slice(*span)].any()]
         if own and bottom - top >= _MIN_HEIGHT:
-            rows.append(Word(own[0][0], top, own[-1][1], bottom))
+            rows.append(_Word(own[0][0], top, own[-1][1], bottom))
             # With room for the tall letters and the tails that lie outside the node.
             margin = (bottom - top) // 4
             box = np.s_[max(top - margin, 0) : bottom + margin, max(own[0][0] - 2, 0) : own[-1][1] + 2]
             alone[box] = patch[box]
-    label = _read_rows(reader, Lettering(alone, alone, alone), rows, 0.0, 1.0)
-    return label and _moved(label, round(disc.x) - middle, round(disc.y) - len(patch) // 2)
+    return _read_patch(reader, alone, rows, round(disc.x) - middle, round(disc.y) - len(patch) // 2)
 
 
-def _moved(label: Label, x: int, y: int) -> Label:
+def _read_patch(reader: TextReader, patch: Array, rows: Sequence[_Word], x: int, y: int) -> Label | None:
+    """`patch` has only level text on it, and its corner is at (x, y) in the picture."""
+    if not (label := _read_rows(reader, Lettering(patch, patch, patch), rows, 0.0, 1.0)):
+        return None
     left, top, right, bottom = label.box
     return label._replace(box=(left + x, top + y, right + x, bottom + y))
 

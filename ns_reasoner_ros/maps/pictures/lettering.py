@@ -22,6 +22,8 @@ _SPILL = 8
 
 
 class Lettering(NamedTuple):
+    """A diagram's text in three grey pictures, dark on 1."""
+
     grey: Array
     """The picture as it is."""
     whole: Array
@@ -31,6 +33,7 @@ class Lettering(NamedTuple):
 
 
 def lettering(grey: Array, discs: Sequence[Disc], strokes: Sequence[Stroke]) -> Lettering:
+    """The text of a grey picture, with these discs and strokes divided out."""
     ground = np.ones_like(grey)
     for stroke in strokes:
         if len(stroke.path) == 2:
@@ -44,14 +47,14 @@ def lettering(grey: Array, discs: Sequence[Disc], strokes: Sequence[Stroke]) -> 
     widened = cv2.erode(ground, cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3)))
     outside = disc_mask(grey.shape, discs, 0.75) == 0
     whole, bare = (
-        np.where(outside, 1 - np.maximum(it - grey, 0) / np.maximum(it + 0.02, _DARKEST_GROUND), 1)
-        for it in (ground, widened)
+        np.where(outside, 1 - np.maximum(shade - grey, 0) / np.maximum(shade + 0.02, _DARKEST_GROUND), 1)
+        for shade in (ground, widened)
     )
     return Lettering(grey, whole, bare)
 
 
 def has_text(grey: Array, disc: Disc) -> bool:
-    """Whether something is written across its middle."""
+    """Whether something is written across the disc's middle."""
     middle = _within(grey, disc, 0.55)
     return bool(np.ptp(np.percentile(middle, (3, 97))) > _MIN_CONTRAST)
 
@@ -62,10 +65,8 @@ def inside(text: Lettering, disc: Disc) -> Array:
     Dark text may run over the node's edge, so this reaches well to both sides.
     """
     reach = round(0.9 * disc.radius), round(_SPILL * disc.radius)
-    grey, outer = (
-        cv2.getRectSubPix(it, (2 * reach[1] + 1, 2 * reach[0] + 1), disc[:2])
-        for it in (text.grey, text.whole)
-    )
+    size = 2 * reach[1] + 1, 2 * reach[0] + 1
+    grey, outer = (cv2.getRectSubPix(pixels, size, disc[:2]) for pixels in (text.grey, text.whole))
     core = _within(text.grey, disc, 0.7)
     darkest, fill, lightest = np.percentile(core, (1, 50, 99))
     centre = [Disc(reach[1], reach[0], disc.radius)]

@@ -5,6 +5,7 @@ Only its model file is used, so nothing is downloaded, and none of its dependenc
 
 from functools import cache
 from importlib.util import find_spec
+from itertools import compress
 from pathlib import Path
 
 import cv2
@@ -19,13 +20,14 @@ _MAX_WIDTH = 1200
 
 
 class TextReader:
+    """Runs the recogniser on crops of one line of text."""
+
     def __init__(self, graph: Path, threads: int) -> None:
         self._engine = OnnxEngine(graph, "fp32", threads=threads)
         self._alphabet = ["", *self._engine.metadata["character"].split("\n"), " "]
         # What is left of a line looks like an accent, a sign or a gap.
-        self._prior = np.array(
-            [1 if it.isascii() and it.isalnum() else 0.25 for it in self._alphabet], np.float32
-        )
+        is_plain = [letter.isascii() and letter.isalnum() for letter in self._alphabet]
+        self._prior = np.where(is_plain, 1, 0.25).astype(np.float32)
         self._prior[0] = 1
 
     def read(self, crop: Array) -> tuple[str, float]:
@@ -37,20 +39,18 @@ class TextReader:
         best = (output[0] * self._prior).argmax(axis=1)
         p = output[0][np.arange(len(best)), best]
         starts = np.flatnonzero(np.diff(best, prepend=-1))
-        letters = [self._alphabet[each] for each in best[starts]]
+        letters = [self._alphabet[index] for index in best[starts]]
         surest = np.maximum.reduceat(p, starts)
-        confidence = min(
-            (it for it, letter in zip(surest, letters, strict=True) if letter.strip()), default=0
-        )
+        confidence = min(compress(surest, map(str.strip, letters)), default=0)
         return " ".join("".join(letters).split()), float(confidence)
 
 
 @cache
 def text_reader(threads: int) -> TextReader:
+    """The one reader, loaded when first needed. Without rapidocr it says what to install."""
     package = find_spec("rapidocr")
-    graphs = (
-        sorted(Path(package.origin).parent.glob("models/*_rec_*.onnx")) if package and package.origin else []
-    )
+    origin = package and package.origin
+    graphs = sorted(Path(origin).parent.glob("models/*_rec_*.onnx")) if origin else []
     if not graphs:
         raise ReasonerError(
             "The picture shows a diagram, and reading its names needs the extra `maps`. "

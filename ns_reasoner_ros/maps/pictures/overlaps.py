@@ -6,8 +6,8 @@ from itertools import combinations
 
 import numpy as np
 
-from ns_reasoner_ros.maps.pictures.shapes import Array, Disc, Stroke
-from ns_reasoner_ros.maps.pictures.strokes import SAME_COLOUR, distances_to
+from ns_reasoner_ros.maps.pictures.shapes import Array, Disc, Stroke, centres_of
+from ns_reasoner_ros.maps.pictures.strokes import are_alike, distances_to
 
 _DOUBT = 0.1
 """An answer may rest on all three links of a stretch, and their doubts multiply."""
@@ -27,14 +27,14 @@ _Doubt = tuple[Stroke, tuple[int, ...], float]
 
 
 def with_overlaps_doubted(discs: Sequence[Disc], strokes: Sequence[Stroke]) -> list[Stroke]:
-    """Each way to read such a stretch is kept, and none of them as sure."""
-    centres, found = np.array(discs)[:, :2], list(strokes)
-    straight = [it for it in strokes if len(it.path) == 2]
+    """The strokes, with each way to read such a stretch kept and none of them as sure."""
+    centres, found = centres_of(discs), list(strokes)
+    straight = [stroke for stroke in strokes if len(stroke.path) == 2]
     for model, pair, chance in [*_passing(centres, straight), *_stopping(centres, straight)]:
         ends = (min(pair), max(pair))
         if ends == model.ends:
             found[strokes.index(model)] = replace(model, confidence=min(model.confidence, chance))
-        elif all(it.ends != ends for it in found):
+        elif all(known.ends != ends for known in found):
             found.append(replace(model, ends=ends, path=centres[list(ends)], confidence=chance))
     for place, stroke in enumerate(found[: len(strokes)]):
         if any(_covers(centres, other, stroke) for other in straight):
@@ -42,12 +42,8 @@ def with_overlaps_doubted(discs: Sequence[Disc], strokes: Sequence[Stroke]) -> l
     return found
 
 
-def _are_alike(first: Stroke, second: Stroke) -> bool:
-    return bool(np.linalg.norm(first.colour - second.colour) < SAME_COLOUR)
-
-
 def _covers(centres: Array, longer: Stroke, stroke: Stroke) -> bool:
-    if len(stroke.path) > 2 or len({*longer.ends, *stroke.ends}) != 3 or not _are_alike(longer, stroke):
+    if len(stroke.path) > 2 or len({*longer.ends, *stroke.ends}) != 3 or not are_alike(longer, stroke):
         return False
     return bool(distances_to(centres[list(stroke.ends)], longer.path).max() < longer.width / 2 + _IN_LINE)
 
@@ -66,17 +62,17 @@ def _stopping(centres: Array, strokes: Sequence[Stroke]) -> Iterator[_Doubt]:
     """Two that meet end to end may be one, or lie over one."""
     meetings = []
     for stop, centre in enumerate(centres):
-        own = [it for it in strokes if stop in it.ends]
+        own = [stroke for stroke in strokes if stop in stroke.ends]
         for first, second in combinations(own, 2):
-            ends = [sum(it.ends) - stop for it in (first, second)]
+            ends = [sum(stroke.ends) - stop for stroke in (first, second)]
             if distances_to(centre[None], centres[ends])[0] < _IN_LINE:
                 meetings.append((first, second, ends, own))
-    is_schematic = sum(_are_alike(first, second) for first, second, *_ in meetings) >= _SCHEMATIC_STOPS
+    is_schematic = sum(are_alike(first, second) for first, second, *_ in meetings) >= _SCHEMATIC_STOPS
     doubt = _SCHEMATIC_DOUBT if is_schematic else _DOUBT
     for first, second, ends, own in meetings:
-        if not _are_alike(first, second):
+        if not are_alike(first, second):
             # A colour that ends here may go on under the other.
-            ending = (one for one in (first, second) if sum(_are_alike(one, other) for other in own) == 1)
+            ending = (one for one in (first, second) if sum(are_alike(one, other) for other in own) == 1)
             yield from ((stroke, tuple(ends), doubt) for stroke in ending)
         elif len(own) > 2:  # A node with no other line would be joined to nothing if this did not stop there.
             yield first, tuple(ends), doubt

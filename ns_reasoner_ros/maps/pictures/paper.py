@@ -17,23 +17,31 @@ _WIDEST_MARK = 35
 
 
 class Sheet(NamedTuple):
+    """A picture with the light divided out."""
+
     colours: Array
     """(h, w, 3) float32, with the paper at 1."""
     ink: Array
     """(h, w) uint8, 1 where there is any."""
 
+    def grey(self) -> Array:
+        return cv2.cvtColor(self.colours, cv2.COLOR_RGB2GRAY)
+
 
 def round_kernel(diameter: float) -> Array:
+    """A disc for morphology, of the nearest odd diameter."""
     side = 2 * int(diameter / 2) + 1
     return cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (side, side))
 
 
 def resized(picture: Array, scale: float) -> Array:
+    """The picture scaled, and at least one pixel each way."""
     size = tuple(max(1, round(side * scale)) for side in picture.shape[1::-1])
     return cv2.resize(picture, size, interpolation=cv2.INTER_AREA if scale < 1 else cv2.INTER_CUBIC)
 
 
 def sheet_of(picture: Array) -> Sheet:
+    """The colours and the ink of an RGB picture, whatever the light on it."""
     colours = np.minimum(picture / _light_on(picture), 1)
     smooth = cv2.GaussianBlur(colours, (0, 0), 0.7)
     darkest = np.minimum(np.minimum(smooth[..., 0], smooth[..., 1]), smooth[..., 2])

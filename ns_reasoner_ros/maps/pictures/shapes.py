@@ -1,17 +1,31 @@
 """What is read from a diagram. Lengths are in pixels, and colours are RGB with the paper at 1."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+import numpy as np
 from numpy.typing import NDArray
 
 Array = NDArray[Any]
 
 
 class Disc(NamedTuple):
+    """A node."""
+
     x: float
     y: float
     radius: float
+
+
+def centres_of(discs: Sequence[Disc]) -> Array:
+    """Their centres, of shape (n, 2)."""
+    return np.array(discs)[:, :2]
+
+
+def usual_radius(discs: Sequence[Disc]) -> float:
+    """The median of their radii."""
+    return float(np.median([disc.radius for disc in discs]))
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -27,6 +41,8 @@ class Stroke:
 
 
 class Label(NamedTuple):
+    """A node's name as it was read."""
+
     text: str
     confidence: float
     box: tuple[int, int, int, int]
@@ -46,6 +62,8 @@ class Line(NamedTuple):
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Diagram:
+    """All that was read from one picture."""
+
     picture: Array
     """At the size at which it was read."""
     discs: tuple[Disc, ...]

@@ -10,7 +10,7 @@ import numpy as np
 
 from ns_reasoner_ros.maps.pictures.discs import disc_mask
 from ns_reasoner_ros.maps.pictures.paper import Sheet, round_kernel
-from ns_reasoner_ros.maps.pictures.shapes import Array, Disc, Stroke
+from ns_reasoner_ros.maps.pictures.shapes import Array, Disc, Stroke, centres_of
 
 SAME_COLOUR = 0.16
 """How far apart in RGB two points of one line may be."""
@@ -45,6 +45,7 @@ class _Band(NamedTuple):
 
 
 def straight_strokes(sheet: Sheet, discs: Sequence[Disc]) -> list[Stroke]:
+    """The straight lines that join the discs."""
     covered = disc_mask(sheet.ink.shape, discs, 1.1, 1.5)
     near_ink = cv2.dilate(sheet.ink, round_kernel(0.6 * discs[0].radius)) | covered
     pairs = _joined_pairs(near_ink, discs)
@@ -55,7 +56,9 @@ def straight_strokes(sheet: Sheet, discs: Sequence[Disc]) -> list[Stroke]:
     # The bound is for a map on which most lines run in pairs.
     width = min(widths[len(widths) * 2 // 5], 0.5 * discs[0].radius)
     # The best aimed go first and claim their ink, so a line that passes under a disc does not stop at it.
-    bands.sort(key=lambda it: (it.width < 0.6 * width, max(it.miss, 0.4) + _UNDER_A_DISC * it.passes_a_disc))
+    bands.sort(
+        key=lambda band: (band.width < 0.6 * width, max(band.miss, 0.4) + _UNDER_A_DISC * band.passes_a_disc)
+    )
     strokes: list[Stroke] = []
     for band in bands:
         for stripe in _stripes(band, width):
@@ -64,14 +67,22 @@ def straight_strokes(sheet: Sheet, discs: Sequence[Disc]) -> list[Stroke]:
     return strokes + list(_under_touching(sheet, discs, strokes, width))
 
 
+def are_alike(first: Stroke, second: Stroke) -> bool:
+    """Whether two strokes have one colour."""
+    return bool(np.linalg.norm(first.colour - second.colour) < SAME_COLOUR)
+
+
 def stroke_mask(shape: Sequence[int], strokes: Iterable[Stroke], margin: float) -> Array:
+    """The mask of the strokes, each wider by `margin` on both sides."""
     mask = np.zeros(shape[:2], np.uint8)
-    for it in strokes:
-        cv2.polylines(mask, [it.path.round().astype(np.int32)], False, (1,), round(it.width + 2 * margin))
+    for stroke in strokes:
+        path = stroke.path.round().astype(np.int32)
+        cv2.polylines(mask, [path], False, (1,), round(stroke.width + 2 * margin))
     return mask
 
 
 def sampled(pixels: Array, points: Array) -> Array:
+    """The pixels at (x, y) points, interpolated."""
     return cv2.remap(pixels, points.astype(np.float32), None, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE)  # type: ignore[call-overload, no-any-return, unused-ignore]
 
 
@@ -83,7 +94,7 @@ def frame_of(start: Array, end: Array) -> tuple[float, Array, Array]:
 
 
 def _joined_pairs(near_ink: Array, discs: Sequence[Disc]) -> list[tuple[int, int]]:
-    centres, pairs = np.array(discs)[:, :2], np.array(list(combinations(range(len(discs)), 2)))
+    centres, pairs = centres_of(discs), np.array(list(combinations(range(len(discs)), 2)))
     shares = np.linspace(0, 1, 48)[:, None]
     points = centres[pairs[:, :1]] * (1 - shares) + centres[pairs[:, 1:]] * shares
     xs, ys = points.round().astype(int).transpose(2, 0, 1)
@@ -91,8 +102,8 @@ def _joined_pairs(near_ink: Array, discs: Sequence[Disc]) -> list[tuple[int, int
 
 
 def _bands(sheet: Sheet, covered: Array, discs: Sequence[Disc], ends: tuple[int, int]) -> Iterator[_Band]:
-    start, end = (np.array(discs[each][:2]) for each in ends)
-    radius = min(discs[each].radius for each in ends)
+    start, end = (np.array(discs[index][:2]) for index in ends)
+    radius = min(discs[index].radius for index in ends)
     length, along, across = frame_of(start, end)
     middle = start + np.arange(length)[:, None] * along
     hidden = sampled(covered, middle[None])[0] > 0
@@ -121,11 +132,13 @@ def _miss(ink: Array, positions: Array, offsets: Array) -> float:
         return 2 * _UNDER_A_DISC
     weights = np.maximum(ink[alone] - 0.1, 0)
     middles = weights @ offsets / weights.sum(axis=1)
-    at, seen = (
-        np.array([np.median(part) for part in np.array_split(it, 4)]) for it in (positions[alone], middles)
-    )
+    at, seen = _quarter_medians(positions[alone]), _quarter_medians(middles)
     ends = np.polyval(np.polyfit(at, seen, 1), [0, 1]) if np.ptp(at) > 0.25 else seen
     return float(np.abs([*ends, *seen]).max())
+
+
+def _quarter_medians(values: Array) -> Array:
+    return np.array([np.median(part) for part in np.array_split(values, 4)])
 
 
 def _core(band: _Band) -> Array:
@@ -168,7 +181,7 @@ def _stroke(band: _Band, discs: Sequence[Disc], width: float, earlier: Sequence[
         evenness < (0.5 if is_long else 0.25),
         band.passes_a_disc,
     ]
-    start, end = (np.array(discs[each][:2]) for each in band.ends)
+    start, end = (np.array(discs[index][:2]) for index in band.ends)
     path = np.array([start, end]) + band.offset * frame_of(start, end)[2]
     confidence = (0.995, 0.85, 0.6, 0.3, 0.1, 0.0)[sum(doubts)]
     return Stroke(band.ends, path, band.width, colour, confidence) if confidence > 0.2 else None
@@ -183,6 +196,7 @@ def _commonest(colours: Array) -> Array:
 
 
 def distances_to(points: Array, segment: Array) -> Array:
+    """How far each point is from a segment."""
     length, along, _ = frame_of(*segment)
     nearest = segment[0] + ((points - segment[0]) @ along).clip(0, length)[:, None] * along
     return np.asarray(np.linalg.norm(points - nearest, axis=1))
@@ -194,13 +208,13 @@ def _under_touching(
     """Between discs that touch, no line would show. One is likelier if they share a colour."""
     for (one, first), (other, second) in combinations(enumerate(discs), 2):
         gap = np.hypot(first.x - second.x, first.y - second.y) - 1.1 * (first.radius + second.radius)
-        if gap < 3 + _MIN_SAMPLES and all(it.ends != (one, other) for it in strokes):
+        if gap < 3 + _MIN_SAMPLES and all(stroke.ends != (one, other) for stroke in strokes):
             path = np.array([first[:2], second[:2]])
             middle = sampled(sheet.colours, path.mean(axis=0)[None, None])[0, 0]
             if middle.min() > 0.8:
                 continue
-            own, theirs = ([it for it in strokes if each in it.ends] for each in (one, other))
-            shared = [a for a in own for b in theirs if np.linalg.norm(a.colour - b.colour) < SAME_COLOUR]
+            own, theirs = ([stroke for stroke in strokes if end in stroke.ends] for end in (one, other))
+            shared = [stroke for stroke in own if any(are_alike(stroke, rival) for rival in theirs)]
             if model := next(iter(shared + own + theirs), None):
                 likely = shared or not (own and theirs)
                 yield replace(model, ends=(one, other), path=path, confidence=0.6 if likely else 0.4)

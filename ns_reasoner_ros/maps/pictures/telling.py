@@ -15,7 +15,7 @@ _LOOKED_FOR = LookedFor(
 
 
 def telling_of(diagram: Diagram, map_id: str = MAP) -> Telling:
-    """Every id starts with `map_id` and a slash, but for that of the map itself."""
+    """The diagram's entities and facts. Each id but the map's own starts with `map_id` and a slash."""
     facts: dict[str, Fact] = {}
 
     def state(subject: str, predicate: str, obj: str | None, p: float) -> None:

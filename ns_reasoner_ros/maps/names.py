@@ -18,6 +18,9 @@ from ns_reasoner_ros.world.snapshot import Snapshot
 
 WELL_READ = 0.8
 
+ARROWS = "arrows"
+"""An attribute of a map, which is "yes" if its picture has a one-way line."""
+
 _LOOK_ALIKES = (("rn", "m"), ("vv", "w"), ("l", "i"), ("1", "i"), ("0", "o"))
 
 

@@ -6,12 +6,13 @@ from itertools import pairwise
 from typing import TypeVar
 from weakref import WeakKeyDictionary, proxy
 
-from ns_reasoner_ros.maps.names import Gazetteer, folded, relation_rows
+from ns_reasoner_ros.maps.names import ARROWS, Gazetteer, folded, relation_rows
 from ns_reasoner_ros.maps.search import Graph, Link
 from ns_reasoner_ros.reasoning.answer import Cause
 from ns_reasoner_ros.reasoning.context import Context
 from ns_reasoner_ros.reasoning.values import LIKELY, Ints, NoAnswerError, Things
-from ns_reasoner_ros.world.maps import LINKS, ON, READ_IN_FULL, is_one_picture
+from ns_reasoner_ros.world.entity_table import LABEL
+from ns_reasoner_ros.world.maps import LINKS, MAP, ON, READ_IN_FULL, is_one_picture
 
 _Result = TypeVar("_Result")
 
@@ -49,6 +50,8 @@ class Network:
         self.lines = {line for line in self.names.lines if there[line] >= LIKELY}
         labels = {place: folded(context.entity(place).label) for place in self.places}
         self.doors = {place for place, label in labels.items() if label.split(" ")[-1] in _DOORS}
+        with_arrows = self.names.having(None, ARROWS) & self.names.having(LABEL, MAP)
+        self._has_arrows = any(there[number] >= LIKELY for number in with_arrows)
         self._rows: dict[Link, int] = {}
         for row in self._holding(relation_rows(context.snapshot, *LINKS)):
             context.budget.check()
@@ -64,8 +67,14 @@ class Network:
         """No answer is surer than this, nor than the map is complete."""
         self._context.sureness = min(self._context.sureness, sureness * self._whole)
 
-    def weighed(self, work: Callable[[Graph], _Result]) -> _Result:
-        """Its result on the likely connections, which is as sure as those that would change it."""
+    def weighed(self, work: Callable[[Graph], _Result], *, travels: bool = True) -> _Result:
+        """Its result on the likely connections, which is as sure as those that would change it.
+
+        Work that `travels` along them is refused where some are one-way.
+        """
+        if travels and self._has_arrows:
+            reason = "the map has arrows, and which way they point is not read; give a map of two-way lines"
+            raise NoAnswerError(reason, Cause.LOW_CONFIDENCE)
         result, sureness = work(self.graph), 1.0
         certainties = ((max(self._p(row), 1 - self._p(row)), link) for link, row in self._rows.items())
         doubtful = sorted(doubt for doubt in certainties if doubt[0] < _CERTAIN)

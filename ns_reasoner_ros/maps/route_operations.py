@@ -159,7 +159,8 @@ def stops_apart(context: Context, one: Things, other: Things, least: int, most: 
         path = shortest_path(graph, start, goals)
         return len(graph.stops_in(path[1:-1])) + 1 if len(path) > 1 else len(path) - 1
 
-    holds = network.weighed(lambda graph: least <= length(graph) <= most)
+    # Two places are adjacent whichever way the line between them runs.
+    holds = network.weighed(lambda graph: least <= length(graph) <= most, travels=most > 1)
     path = shortest_path(network.graph, start, goals)
     note = f"the shortest way is {_told(network, path)}" if path else "nothing connects them"
     return Truth(float(holds), network.things(path), support=network.evidence(path), note=note)

@@ -16,7 +16,7 @@ from ns_reasoner_ros.maps.generator import Network, Style, draw_network, random_
 from ns_reasoner_ros.maps.photography import photographed
 from ns_reasoner_ros.maps.pictures import ocr
 from ns_reasoner_ros.maps.pictures.reader import read_diagram
-from ns_reasoner_ros.maps.pictures.telling import world_of
+from ns_reasoner_ros.maps.pictures.telling import telling_of, world_of
 from ns_reasoner_ros.reasoning.answer import Cause
 from ns_reasoner_ros.sources.drawn.clip import draw
 from ns_reasoner_ros.world.facts import LookedFor, Span, Update
@@ -66,6 +66,7 @@ def test_each_style_is_read_exactly(name):
     diagram = read_diagram(draw_network(network, STYLES[name]), threads=1)
     assert lines_in(diagram) == true_lines(network)
     assert diagram.confidence > 0.9
+    assert not diagram.has_arrows
 
 
 def test_a_photograph_of_crossing_and_shared_lines_is_read():
@@ -150,6 +151,52 @@ def test_a_line_that_cannot_be_followed_lowers_the_confidence():
     diagram = read_diagram(picture, threads=1)
     assert diagram.confidence < 0.85
     assert diagram.unread.any()
+
+
+TRIANGLE = {"Aston": (200, 300), "Brill": (750, 400), "Cray": (450, 750)}
+
+
+def with_arrowheads(ends, *, nodes="discs", is_open=False):
+    """Aston, Brill and Cray in a row, with a head at the second of each pair in `ends`."""
+    style = Style(font_size=22, line_width=3, colours=("black",), radius=16 if nodes == "discs" else 1)
+    picture = Image.fromarray(draw_network(Network(TRIANGLE, [list(TRIANGLE)]), style))
+    pen, radius = ImageDraw.Draw(picture), 16 if nodes == "discs" else 70
+    for name, (x, y) in TRIANGLE.items() if nodes == "plates" else ():
+        pen.ellipse((x - radius, y - radius, x + radius, y + radius), "white", "black", 2)
+        pen.text((x, y), name, "black", ImageFont.load_default(22), "mm")
+    for tail, head in ends:
+        back = np.subtract(TRIANGLE[tail], TRIANGLE[head])
+        back = back / np.linalg.norm(back)
+        tip, side = TRIANGLE[head] + radius * back, back[::-1] * (9, -9)
+        corners = [tuple(point) for point in (tip + 22 * back + side, tip, tip + 22 * back - side)]
+        pen.line(corners, "black", 3) if is_open else pen.polygon(corners, "black")
+    return np.asarray(picture)
+
+
+@pytest.mark.parametrize(("nodes", "is_open"), list(product(["discs", "plates"], [False, True])))
+def test_no_route_is_given_on_a_map_with_a_one_way_line(nodes, is_open, reasoner_on):
+    diagram = read_diagram(with_arrowheads([("Brill", "Cray")], nodes=nodes, is_open=is_open), threads=1)
+    reasoner = reasoner_on(world_of(diagram))
+    for question in (
+        "Can I get from Cray to Aston?",
+        "How do I get from Cray to Aston?",
+        "How many routes are there from Cray to Aston?",
+        "Is Aston part of a cycle?",
+        "Which stations can I reach in 1 stop from Cray?",
+    ):
+        answer = reasoner.ask(question)
+        assert (answer.cause, "has arrows" in answer.reason) == (Cause.LOW_CONFIDENCE, True), question
+    assert reasoner.ask("Are Cray and Brill adjacent?").answer == "yes"
+    assert reasoner.ask("How many stations are there?").answer == "3"
+
+
+def test_a_line_with_a_head_at_each_end_is_two_way_and_its_map_replaces_a_one_way_map(reasoner_on):
+    reasoner, arrow = reasoner_on(World()), ("Brill", "Cray")
+    for time, (ends, answer) in enumerate([([arrow], ""), ([arrow, arrow[::-1]], "yes")]):
+        telling = telling_of(read_diagram(with_arrowheads(ends), threads=1))
+        earlier = tuple(entity.id for entity in reasoner.world.snapshot().entities())
+        reasoner.world.tell(replace(telling, retracted=earlier), time)
+        assert reasoner.ask("Can I get from Cray to Aston?").answer == answer
 
 
 def test_a_map_on_a_cluttered_wall_is_found():

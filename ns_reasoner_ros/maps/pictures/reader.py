@@ -8,6 +8,7 @@ import cv2
 import numpy as np
 
 from ns_reasoner_ros.errors import ReasonerError
+from ns_reasoner_ros.maps.pictures.arrowheads import has_one_way_stroke
 from ns_reasoner_ros.maps.pictures.bends import bent_strokes
 from ns_reasoner_ros.maps.pictures.discs import disc_mask, disc_sets
 from ns_reasoner_ros.maps.pictures.overlaps import with_overlaps_doubted
@@ -70,7 +71,9 @@ def _of_discs(picture: Array, sheets: Sequence[Sheet], threads: int) -> Diagram 
         larger = resized(picture, min(_GOOD_RADIUS / radius, 1.4 * _MAX_SIDE / max(picture.shape[:2])))
         if closer := _figure_in(_sheets_of(larger)):
             picture, figure = larger, closer
-    return _named(picture, figure, _labels_of(figure, threads)) if figure else None
+    if not figure or not (diagram := _named(picture, figure, _labels_of(figure, threads))):
+        return None
+    return _with_arrows(diagram, figure.sheet, disc_mask(figure.sheet.ink.shape, diagram.discs, 1))
 
 
 def _of_plates(picture: Array, sheet: Sheet, threads: int) -> Diagram | None:
@@ -81,7 +84,14 @@ def _of_plates(picture: Array, sheet: Sheet, threads: int) -> Diagram | None:
     from ns_reasoner_ros.maps.pictures.ocr import text_reader
 
     grey = sheet.grey()
-    return _named(picture, figure, [read_plate(text_reader(threads), grey, plate) for plate in plates])
+    diagram = _named(picture, figure, [read_plate(text_reader(threads), grey, plate) for plate in plates])
+    nodes = cv2.fillPoly(np.zeros_like(sheet.ink), plates, (1,))
+    return diagram and _with_arrows(diagram, sheet, nodes)
+
+
+def _with_arrows(diagram: Diagram, sheet: Sheet, nodes: Array) -> Diagram:
+    strokes = [stroke for line in diagram.lines for stroke in line.strokes if stroke.confidence >= 0.5]
+    return replace(diagram, has_arrows=has_one_way_stroke(sheet, nodes, strokes))
 
 
 def require_diagram(picture: Array, *, threads: int = 0) -> Diagram:

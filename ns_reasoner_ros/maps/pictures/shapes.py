@@ -76,3 +76,5 @@ class Diagram:
     """That no node or stroke was missed."""
     is_the_subject: bool
     """False for a map that is a small part of a busy picture, as on the wall of a room."""
+    has_arrows: bool = False
+    """Whether some line is one-way. Which way is not read."""

@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+from ns_reasoner_ros.maps.names import ARROWS
 from ns_reasoner_ros.maps.pictures.shapes import Diagram
 from ns_reasoner_ros.world.coverage import Coverage, Search
 from ns_reasoner_ros.world.facts import Entity, Fact, FactKind, LookedFor
@@ -24,7 +25,8 @@ def telling_of(diagram: Diagram, map_id: str = MAP) -> Telling:
             kind = FactKind.RELATION if obj else FactKind.STATE
             facts[key] = Fact(key, kind, subject, predicate, obj, confidence=round(p, 3))
 
-    entities, ids = [Entity(map_id, MAP)], [f"{map_id}/s{n + 1}" for n in range(len(diagram.discs))]
+    entities = [Entity(map_id, MAP, attributes={ARROWS: "yes"} if diagram.has_arrows else {})]
+    ids = [f"{map_id}/s{n + 1}" for n in range(len(diagram.discs))]
     state(map_id, READ_IN_FULL, None, diagram.confidence)
     for station, label in zip(ids, diagram.labels, strict=True):
         entities.append(Entity(station, STATION, label and label.text))

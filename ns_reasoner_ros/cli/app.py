@@ -6,7 +6,6 @@ import sys
 
 import typer
 
-from ns_reasoner_ros.cli.ask import ask
 from ns_reasoner_ros.cli.bench import bench
 from ns_reasoner_ros.cli.cases import cases
 from ns_reasoner_ros.cli.console import notices, show_log
@@ -16,9 +15,8 @@ from ns_reasoner_ros.cli.evaluate import evaluate
 from ns_reasoner_ros.cli.memory import memory
 from ns_reasoner_ros.cli.models import models
 from ns_reasoner_ros.cli.observe import observe
-from ns_reasoner_ros.cli.plan import plan
 from ns_reasoner_ros.cli.play import play
-from ns_reasoner_ros.cli.predict import predict
+from ns_reasoner_ros.cli.queries import ask, plan, predict
 from ns_reasoner_ros.cli.read_map import read_map
 from ns_reasoner_ros.cli.report import report
 from ns_reasoner_ros.cli.train.command import training
@@ -43,6 +41,7 @@ for ros_command in (up, play):
 
 
 def main() -> None:
+    """Run the command line."""
     # Otherwise pydantic reads the metadata of every installed package, to look for plug-ins.
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
     if isinstance(sys.stdout, io.TextIOWrapper):

@@ -33,12 +33,14 @@ class _NoticeHandler(logging.Handler):
 
 
 def show_log() -> None:
+    """Send the package's log to standard error."""
     logger = logging.getLogger("ns_reasoner_ros")
     logger.setLevel(logging.INFO)
     logger.handlers = [_NoticeHandler()]
 
 
 def progress_bar() -> "Progress":
+    """A bar on standard error that shows only on a terminal, and goes when it is done."""
     from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeElapsedColumn
 
     columns = (

@@ -16,3 +16,6 @@ Topics = Annotated[
         "--topic", help="The camera topic, for a bag with several. Repeat it to watch more than one."
     ),
 ]
+WorldOutput = Annotated[
+    Path, typer.Option("--output", "-o", metavar="FILE", help="A world file (.json) or a memory (.db).")
+]

@@ -4,7 +4,9 @@ from typing import Annotated
 
 import typer
 
+from ns_reasoner_ros.cli.console import notices, progress_bar, results
 from ns_reasoner_ros.errors import ReasonerError
+from ns_reasoner_ros.nodes.availability import require_ros
 from ns_reasoner_ros.printable import printable
 from ns_reasoner_ros.sources.open import FOLDER_RATE_HZ, open_source
 
@@ -25,12 +27,6 @@ def play(
     pace: Annotated[float, typer.Option(hidden=True, help="For the demo: see PlayerNode.")] = 0.0,
 ) -> None:
     """Publish a video, a bag or a camera as a camera topic, stamped with the present time."""
-    from rich.console import Console
-    from rich.markup import escape
-    from rich.progress import Progress
-
-    from ns_reasoner_ros.nodes.availability import require_ros
-
     if not rate > 0:
         raise ReasonerError(f"Cannot play at --rate {rate:g}. Give a number above 0.")
     opened = open_source(source, topic=topic, folder_rate_hz=folder_rate)
@@ -38,23 +34,22 @@ def play(
     from ns_reasoner_ros.nodes.process import ros_context
     from ns_reasoner_ros.nodes.tools.player import PlayerNode
 
-    console = Console(stderr=True)
     published = 0
     with ros_context(context.args) as stopping:
         player = PlayerNode(to, stopping, 0.0 if opened.is_live else pace)
         try:
             if opened.topic:
-                player.announce(next(opened.frames()))
+                player.rig.announce(next(opened.frames()))
             if not player.wait_for_subscriber(wait) and not stopping.is_set:
-                typer.echo(f"Nothing subscribes to {player.topic} yet. Playing all the same.", err=True)
-            with Progress(console=console, transient=True, disable=not console.is_terminal) as progress:
-                task = progress.add_task(f"Playing {escape(opened.name)}", total=opened.duration_sec)
+                notices.print(f"Nothing subscribes to {player.topic} yet. Playing all the same.")
+            with progress_bar() as progress:
+                task = progress.add_task(f"Playing {printable(opened.name)}", total=opened.duration_sec)
                 for position_sec in player.play(opened, rate=rate, loop=loop):
                     published += 1
                     progress.update(task, completed=position_sec)
         finally:
             player.destroy_node()
     for loss in opened.losses:
-        typer.echo(printable(f"Not all of {opened.name} could be played: {loss.reason}."), err=True)
+        notices.print(f"Not all of {opened.name} could be played: {loss.reason}.")
     skipped = f", and skipped {opened.broken_frames} broken" if opened.broken_frames else ""
-    typer.echo(f"Published {published} frames on {player.topic}{skipped}.")
+    results.print(f"Published {published} frames on {player.topic}{skipped}.")

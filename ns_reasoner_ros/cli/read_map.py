@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from ns_reasoner_ros.cli.ask import Namespace, client_of
 from ns_reasoner_ros.cli.console import notices, results
+from ns_reasoner_ros.cli.queries import Namespace, client_of
 from ns_reasoner_ros.errors import ReasonerError
 
 if TYPE_CHECKING:
@@ -55,17 +55,17 @@ def read_map(
 def _show(telling: "Telling") -> None:
     from ns_reasoner_ros.world.maps import CONNECTED, NAMED_ON, ON, READ_IN_FULL
 
-    names = {it.id: it.name or "(unnamed)" for it in telling.entities}
+    names = {entity.id: entity.name or "(unnamed)" for entity in telling.entities}
     parts: dict[str, list[str]] = {}
     for fact in telling.facts:
         doubt = f" ({fact.confidence:.2f})" * (fact.confidence < _SURE)
         subject, obj = names[fact.subject], names.get(fact.object or "", "")
-        heading, item = {
+        heading, entry = {
             READ_IN_FULL: ("Confidence that nothing was missed", f"{fact.confidence:.2f}"),
             NAMED_ON: ("Stations", subject + doubt),
             CONNECTED: ("Connections", f"{subject} - {obj}{doubt}"),
             ON: (obj.capitalize(), subject + doubt),
         }[fact.predicate]
-        parts.setdefault(heading, []).append(item)
-    for heading, items in parts.items():
-        results.print(f"{heading}: {', '.join(items)}")
+        parts.setdefault(heading, []).append(entry)
+    for heading, entries in parts.items():
+        results.print(f"{heading}: {', '.join(entries)}")

@@ -6,6 +6,8 @@ from typing import Annotated
 
 import typer
 
+from ns_reasoner_ros.nodes import executables
+
 
 def up(
     context: typer.Context,
@@ -21,15 +23,7 @@ def up(
     ] = None,
 ) -> None:
     """Start all the nodes in one process. Remappings and parameters go after --ros-args."""
-    from ns_reasoner_ros.nodes.availability import require_ros
     from ns_reasoner_ros.settings import load_settings
-
-    require_ros()
-    from ns_reasoner_ros.nodes.action_parser import ActionParserNode
-    from ns_reasoner_ros.nodes.effect_predictor import EffectPredictorNode
-    from ns_reasoner_ros.nodes.process import leave_workers, run_nodes
-    from ns_reasoner_ros.nodes.question_service.node import QuestionServiceNode
-    from ns_reasoner_ros.nodes.scene_parser.node import SceneParserNode
 
     ros_args = context.args
     if config is not None:
@@ -39,6 +33,4 @@ def up(
         # ROS reads the value as YAML, and a JSON string is that whatever the path holds.
         quoted = json.dumps(str(memory), ensure_ascii=False)
         ros_args = [*ros_args, "--ros-args", "-p", f"memory.file:={quoted}"]
-    # The memory comes first, so that a file that is refused stops the start before any model loads.
-    run_nodes([QuestionServiceNode, EffectPredictorNode, ActionParserNode, SceneParserNode], ros_args)
-    leave_workers()
+    executables.run(ros_args)

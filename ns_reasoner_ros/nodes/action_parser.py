@@ -7,9 +7,8 @@ import time
 from ns_reasoner_interfaces.msg import Scene, Update
 
 from ns_reasoner_ros.nodes import topics
-from ns_reasoner_ros.nodes.managed import WARN, Health, ManagedNode
-from ns_reasoner_ros.nodes.messages.facts import to_update
-from ns_reasoner_ros.nodes.messages.scene import from_scene
+from ns_reasoner_ros.nodes.managed import OK, WARN, Health, ManagedNode
+from ns_reasoner_ros.nodes.messages.perception import from_scene, to_update
 from ns_reasoner_ros.nodes.meter import Meter
 from ns_reasoner_ros.nodes.parameters import declare_settings
 from ns_reasoner_ros.perception.action_parser import ActionParser
@@ -17,6 +16,8 @@ from ns_reasoner_ros.perception.space.reporter import SpaceReporter
 
 
 class ActionParserNode(ManagedNode):
+    """Hears one camera's scenes, and publishes the facts that they show as numbered updates."""
+
     def __init__(self) -> None:
         super().__init__("action_parser")
         self._parser = ActionParser(declare_settings(self, "actions").actions, token=secrets.token_hex(2))
@@ -27,15 +28,9 @@ class ActionParserNode(ManagedNode):
         self.create_subscription(Scene, topics.SCENE, self._on_scene, topics.SCENE_QOS)
 
     def health(self) -> Health:
-        scenes = self._scenes
-        values = {
-            "input_rate_hz": scenes.rate_hz,
-            "latency_ms": scenes.latency_ms,
-            "staleness_sec": scenes.idle_sec,
-        }
-        if scenes.rate_hz:
-            return Health(values=values)
-        return Health(WARN, "No scenes arrive; check the scene parser", values)
+        if self._scenes.rate_hz:
+            return Health(OK, "Running", self._scenes.diagnostics())
+        return Health(WARN, "No scenes arrive; check the scene parser", self._scenes.diagnostics())
 
     def _on_scene(self, scene: Scene) -> None:
         if not self.is_active:

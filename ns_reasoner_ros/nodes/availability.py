@@ -7,6 +7,8 @@ from ns_reasoner_ros.errors import ReasonerError
 
 
 class Need(NamedTuple):
+    """A module of ROS that must import, and what to do if it does not."""
+
     module: str
     remedy: str
 
@@ -18,6 +20,7 @@ INTERFACES = Need(
 
 
 def why_missing(need: Need) -> str | None:
+    """The first line of its import's error, or None if it imports."""
     try:
         import_module(need.module)
     except ImportError as error:
@@ -26,6 +29,7 @@ def why_missing(need: Need) -> str | None:
 
 
 def require_ros() -> None:
+    """Raise a ReasonerError with the remedy unless rclpy and the interfaces import."""
     for need in (RCLPY, INTERFACES):
         if cause := why_missing(need):
             raise ReasonerError(f"This needs {need.module.partition('.')[0]} ({cause}). {need.remedy}")

@@ -13,19 +13,15 @@ _SPARE_DOMAINS = range(102, 215)
 def local_dds_environment(number: int | None = None) -> dict[str, str]:
     """Variables to set before ROS starts. `number` picks the domain; without it, each call picks another."""
     profile = str(CONFIG_DIR / "fastdds_local.xml")
-    knows_only_the_old_name = os.environ.get("ROS_DISTRO") in (
-        "humble",
-        "iron",
-        "jazzy",
-    )  # Later ones warn of it.
-    domain = (
-        secrets.choice(_SPARE_DOMAINS) if number is None else _SPARE_DOMAINS[number % len(_SPARE_DOMAINS)]
-    )
+    # Later distributions warn of the variable's old name.
+    knows_only_the_old_name = os.environ.get("ROS_DISTRO") in ("humble", "iron", "jazzy")
+    if number is None:
+        number = secrets.randbelow(len(_SPARE_DOMAINS))
     return {
         "RMW_IMPLEMENTATION": "rmw_fastrtps_cpp",
         "FASTDDS_DEFAULT_PROFILES_FILE": profile,
         "FASTRTPS_DEFAULT_PROFILES_FILE": profile if knows_only_the_old_name else "",
-        "ROS_DOMAIN_ID": str(domain),
+        "ROS_DOMAIN_ID": str(_SPARE_DOMAINS[number % len(_SPARE_DOMAINS)]),
         # Any other value of these makes ROS add UDP to the profile.
         "ROS_AUTOMATIC_DISCOVERY_RANGE": "SYSTEM_DEFAULT",
         "ROS_LOCALHOST_ONLY": "",

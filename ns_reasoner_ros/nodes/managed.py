@@ -1,9 +1,9 @@
 """What every node shares: the managed lifecycle, and a line on /diagnostics."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from contextlib import ExitStack
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus, KeyValue
 from lifecycle_msgs.srv import ChangeState
@@ -23,23 +23,27 @@ OK, WARN, ERROR = DiagnosticStatus.OK, DiagnosticStatus.WARN, DiagnosticStatus.E
 _DIAGNOSTICS_PERIOD_SEC = 1.0
 
 
-@dataclass(frozen=True, slots=True)
-class Health:
-    level: bytes = OK
-    message: str = "Running"
-    values: Mapping[str, object] = field(default_factory=dict)
-    """One that is None is left out."""
+class Health(NamedTuple):
+    """A node's line on /diagnostics. A value that is None is left out."""
+
+    level: bytes
+    message: str
+    values: Mapping[str, object]
 
 
 class ManagedNode(LifecycleNode):
-    """A node builds everything in its constructor, so that a bad setting ends the process at once.
+    """A lifecycle node that reports its health.
 
+    It builds everything in its constructor, so that a bad setting ends the process at once.
     The lifecycle only switches `is_active`, and a node does no work while that is false.
     """
 
     def __init__(self, name: str) -> None:
         super().__init__(name)
         self.is_active = False
+        self._stops = ExitStack()
+        self.on_stop = self._stops.callback
+        """Takes a function for `stop` to call, and its arguments. The last one given is called first."""
         self._autostart = self.fixed_parameter(
             "autostart", True, "Become active at once. False leaves that to a lifecycle manager."
         )
@@ -56,6 +60,7 @@ class ManagedNode(LifecycleNode):
 
     def stop(self) -> None:
         """Tell the workers to end. Unlike destroy_node, this is never called on a half-built node."""
+        self._stops.close()
 
     def destroy_node(self) -> None:
         # rclpy leaves this to the collector. Until then DDS lives, and a hasty exit leaks its shared memory.
@@ -63,7 +68,7 @@ class ManagedNode(LifecycleNode):
         super().destroy_node()
 
     def health(self) -> Health:
-        return Health()
+        raise NotImplementedError
 
     @property
     def why_inactive(self) -> str:
@@ -90,18 +95,16 @@ class ManagedNode(LifecycleNode):
         return super().on_shutdown(state)
 
     def _publish_health(self) -> None:
-        health = self.health()
-        status = DiagnosticStatus(
-            level=health.level if self.is_active else WARN,
-            name=self.get_fully_qualified_name().lstrip("/"),
-            message=health.message if self.is_active else self.why_inactive,
-            hardware_id="ns_reasoner",
-            values=[
-                KeyValue(key=key, value=f"{value:.3f}" if isinstance(value, float) else str(value))
-                for key, value in health.values.items()
-                if value is not None
-            ],
-        )
+        level, message, values = self.health()
+        if not self.is_active:
+            level, message = WARN, self.why_inactive
+        name = self.get_fully_qualified_name().lstrip("/")
+        status = DiagnosticStatus(level=level, name=name, message=message, hardware_id="ns_reasoner")
+        status.values = [
+            KeyValue(key=key, value=f"{value:.3f}" if isinstance(value, float) else str(value))
+            for key, value in values.items()
+            if value is not None
+        ]
         header = Header(stamp=self.get_clock().now().to_msg())
         self._diagnostics.publish(DiagnosticArray(header=header, status=[status]))
 
@@ -122,4 +125,5 @@ def steady_timer(node: Node, period_sec: float, callback: Callable[[], None]) ->
 
 
 def clock_sec(node: Node) -> float:
+    """The node's ROS time, which may be simulated."""
     return float(node.get_clock().now().nanoseconds / 1e9)

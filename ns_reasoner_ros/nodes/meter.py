@@ -9,7 +9,7 @@ _KEPT = 2000
 
 
 class Meter:
-    """One thread may note while another reads."""
+    """The count, rate and latency of an event. One thread may note while another reads."""
 
     def __init__(self) -> None:
         self.count = 0
@@ -34,6 +34,10 @@ class Meter:
         """The median."""
         recent = self._recent()
         return 1000 * median(latency for _, latency in recent) if recent else None
+
+    def diagnostics(self) -> dict[str, object]:
+        """The figures of a node's input, under their names on /diagnostics."""
+        return {"input_rate_hz": self.rate_hz, "latency_ms": self.latency_ms, "staleness_sec": self.idle_sec}
 
     def _recent(self) -> list[tuple[float, float]]:
         horizon = time.monotonic() - _RECENT_SEC

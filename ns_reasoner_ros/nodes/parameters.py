@@ -15,6 +15,7 @@ _LARGEST_INTEGER = 2**63 - 1
 
 
 def given_parameters(node: Node) -> dict[str, Any]:
+    """All that the node was given at its start, declared or not."""
     # rclpy has no public view of these, and would drop a misspelt name in silence.
     return {name: parameter.value for name, parameter in node._parameter_overrides.items()}
 

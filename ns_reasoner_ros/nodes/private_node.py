@@ -1,4 +1,4 @@
-"""A node with a ROS context of its own, so it works with or without rclpy.init, and inside a callback."""
+"""The node behind the client and the tools."""
 
 import secrets
 
@@ -14,6 +14,8 @@ POLL_SEC = 0.02
 
 
 class PrivateNode:
+    """A node with a context of its own, so it works with or without rclpy.init, and inside a callback."""
+
     def __init__(self, name: str, namespace: str = "") -> None:
         self._context = Context()
         try:
@@ -43,5 +45,6 @@ class PrivateNode:
 
 
 def failure_to_start(error: RuntimeError) -> ReasonerError:
+    """What rclpy raised at its start, as one line with the remedy."""
     cause = " ".join(str(error).split(", at ")[0].split())
     return ReasonerError(f"ROS did not start ({cause}). Check --ros-args and the ROS_ variables.")

@@ -2,6 +2,7 @@
 
 import logging
 import os
+import signal
 import sys
 import threading
 import time
@@ -17,12 +18,34 @@ from rclpy.signals import SignalHandlerOptions
 from ns_reasoner_ros.errors import ReasonerError
 from ns_reasoner_ros.nodes.managed import ManagedNode
 from ns_reasoner_ros.nodes.private_node import failure_to_start
-from ns_reasoner_ros.nodes.stopping import CHECK_SEC, Stopping
 from ns_reasoner_ros.printable import printable
 
+CHECK_SEC = 0.05
 _SWITCH_SEC = 0.001
 """A question changes threads several times, and may wait this long behind a busy one each time."""
 _WORKER_GRACE_SEC = 0.3
+
+
+class Stopping:
+    """A flag that Ctrl-C and SIGTERM set, and that the main thread polls.
+
+    Not a threading.Event: a handler that meets its lock held, as by a first signal's, waits for ever.
+    """
+
+    def __init__(self) -> None:
+        self.is_set = False
+        for number in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(number, self._set)
+
+    def _set(self, *_: object) -> None:
+        self.is_set = True
+
+    def wait(self, timeout_sec: float) -> bool:
+        """Whether a signal has come, by the end of that time."""
+        deadline = time.monotonic() + timeout_sec
+        while not self.is_set and (left_sec := deadline - time.monotonic()) > 0:
+            time.sleep(min(left_sec, CHECK_SEC))
+        return self.is_set
 
 
 def run_nodes(factories: Sequence[Callable[[], ManagedNode]], ros_args: Sequence[str]) -> None:

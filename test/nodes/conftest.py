@@ -163,7 +163,7 @@ class Graph:
 
     def _on_diagnostics(self, message):
         for status in message.status:
-            values = {each.key: each.value for each in status.values}
+            values = {pair.key: pair.value for pair in status.values}
             self._health[status.name] = {"level": status.level, "message": status.message, **values}
 
     def change_state(self, node, transition):

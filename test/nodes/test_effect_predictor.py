@@ -1,22 +1,12 @@
-from ns_reasoner_interfaces.srv import Plan, Predict
-
 from ns_reasoner_ros.effects.results import Action, Verdict
 from ns_reasoner_ros.effects.state import Atom
-from ns_reasoner_ros.nodes.messages.effects import (
-    from_plan,
-    from_prediction,
-    to_plan_request,
-    to_predict_request,
-)
 from ns_reasoner_ros.reasoning.answer import AssumptionKind, Cause
 from ns_reasoner_ros.world.facts import Entity
 
 
 def test_it_predicts_and_plans_on_what_the_memory_holds(graph):
     def predict(action, question=None):
-        return from_prediction(
-            graph.call(Predict, "predict", to_predict_request(action, question, timeout_sec=60))
-        )
+        return graph.client.predict(action, question=question, timeout_sec=60)
 
     graph.start("question_service")
     graph.start("effect_predictor")
@@ -35,16 +25,18 @@ def test_it_predicts_and_plans_on_what_the_memory_holds(graph):
     typed = predict([Action("take", ("cup",)), Action("put in", ("cup", "jar"))], "Where is the cup?")
     assert ([fact.id for fact in typed.added], typed.answer.answer) == (["cup in jar"], "in the jar")
     assert "cup in jar" in {fact.id for fact in typed.state.facts}
-    assert [it.kind for it in typed.answer.assumptions] == [AssumptionKind.NEVER_OBSERVED]
+    assert [assumption.kind for assumption in typed.answer.assumptions] == [AssumptionKind.NEVER_OBSERVED]
 
-    request = to_plan_request("the cup is in the box and the box is closed", timeout_sec=60, pddl=True)
-    plan = from_plan(graph.call(Plan, "plan", request))
-    assert [(it.verb, it.actor, it.entities) for it in plan.steps][-2:] == [
+    plan = graph.client.plan("the cup is in the box and the box is closed", timeout_sec=60, pddl=True)
+    assert [(step.verb, step.actor, step.entities) for step in plan.steps][-2:] == [
         ("put in", "robot", ("cup", "box")),
         ("close", "robot", ("box",)),
     ]
     assert plan.domain.startswith("(define (domain")
-    assert graph.ask("Is the cup in the box?", suppose=" ".join(it.text for it in plan.steps)).answer == "yes"
+    assert (
+        graph.ask("Is the cup in the box?", suppose=" ".join(step.text for step in plan.steps)).answer
+        == "yes"
+    )
     assert graph.ask("Is the cup in the box?").answer != "yes"
 
     assert graph.change_state("question_service", "deactivate")

@@ -17,5 +17,5 @@ def test_the_service_estimates_what_was_watched_and_not_the_time_of_a_dead_camer
 
     answer = graph.ask(SEATED, until=10.0)
     assert (answer.answer, answer.method) == ("yes", Method.LEARNED)
-    assert {it.fact.subject for it in answer.evidence} == {"p", "part", "t"}
+    assert {evidence.fact.subject for evidence in answer.evidence} == {"p", "part", "t"}
     assert graph.ask(SEATED).cause is Cause.NOT_WATCHING

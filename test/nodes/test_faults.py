@@ -38,7 +38,9 @@ class Robot:
 
     def start(self, name):
         parameters = (f"memory.file:={self.memory}", "inference.threads:=1")
-        self.processes[name] = self.graph.start(name, ros=[word for it in parameters for word in ("-p", it)])
+        self.processes[name] = self.graph.start(
+            name, ros=[word for setting in parameters for word in ("-p", setting)]
+        )
 
     def filming(self, *, picture=PICTURE, clock=time.time, name="camera"):
         return self.graph.publishing(Image, topics.IMAGE, lambda: to_image(picture, clock(), name))
@@ -56,7 +58,9 @@ class Robot:
             since = time.time()
             # An earlier test may have left an epoch that lies in the future.
             self.until(
-                lambda: (it := self.ask(CUP)).truth and since < self.origin() + it.as_of <= time.time()
+                lambda: (
+                    (answer := self.ask(CUP)).truth and since < self.origin() + answer.as_of <= time.time()
+                )
             )
             yield
 
@@ -71,11 +75,15 @@ def robot(module_graph, tmp_path_factory):
     updates = module_graph.collect(msg.Update, topics.ACTIONS, topics.ACTIONS_QOS)
     with robot.filming():
         robot.start("scene_parser")
-        robot.until(lambda: robot.scenes and any(it.entity.label == "cup" for it in robot.scenes[-1].things))
+        robot.until(
+            lambda: robot.scenes and any(thing.entity.label == "cup" for thing in robot.scenes[-1].things)
+        )
         robot.start("action_parser")
         robot.until(lambda: updates)
         robot.start("question_service")
-        robot.first_answer = robot.until(lambda: (it := robot.ask(CUP)).status is Status.ANSWERED and it)
+        robot.first_answer = robot.until(
+            lambda: (answer := robot.ask(CUP)).status is Status.ANSWERED and answer
+        )
     return robot
 
 
@@ -159,7 +167,10 @@ def test_stamps_out_of_order_never_run_time_backwards(robot):
 
 def test_changes_of_resolution_keep_the_node_and_the_history(robot):
     with robot.watching():
-        origin, before = robot.origin(), robot.until(lambda: (it := robot.ask(CUP)).truth and it).as_of
+        origin, before = (
+            robot.origin(),
+            robot.until(lambda: (answer := robot.ask(CUP)).truth and answer).as_of,
+        )
     for size in ((1, 1), (4000, 2), (3, 900), (480, 270)):
         with robot.filming(picture=cv2.resize(PICTURE, size), name=str(size)):
             robot.until(lambda size=size: len(robot.scenes_of(str(size))) > 1)
@@ -204,7 +215,9 @@ def slow_question(graph):
     """Six million ways to read it, and each must be tried to see that they agree."""
     labels = ("bolt", "nut", "washer", "pin")
     graph.tell(entities=[Entity(f"{label}{number}", label) for label in labels for number in range(50)])
-    return "all_of(all_of({}, {}), all_of({}, {}))".format(*(f'exists(the(things("{it}")))' for it in labels))
+    return "all_of(all_of({}, {}), all_of({}, {}))".format(
+        *(f'exists(the(things("{label}")))' for label in labels)
+    )
 
 
 def test_a_very_slow_question_holds_up_neither_twenty_clients_nor_the_facts_nor_ctrl_c(robot):
@@ -226,7 +239,7 @@ def test_a_very_slow_question_holds_up_neither_twenty_clients_nor_the_facts_nor_
             futures = [client.call_async(Ask.Request(question=CUP)) for client in clients]
             robot.until(lambda: all(future.done() for future in futures))
             answers = [future.result().answer for future in futures]
-            return all(it.text == "yes" and from_time(it.as_of) > asked_at for it in answers)
+            return all(answer.text == "yes" and from_time(answer.as_of) > asked_at for answer in answers)
 
         robot.until(all_answered_from_later_frames)
         assert not slow.done()

@@ -8,7 +8,9 @@ from ns_reasoner_interfaces import msg
 from ns_reasoner_interfaces.srv import Ask
 from rclpy.serialization import deserialize_message, serialize_message
 
-from ns_reasoner_ros.nodes.messages import answers, facts, scene
+from ns_reasoner_ros.effects.results import Action, Plan, PredictedState, Prediction, Verdict
+from ns_reasoner_ros.effects.state import Atom, State
+from ns_reasoner_ros.nodes.messages import answers, perception
 from ns_reasoner_ros.nodes.messages.basics import from_time, to_time
 from ns_reasoner_ros.perception.scene import (
     Change,
@@ -19,6 +21,7 @@ from ns_reasoner_ros.perception.scene import (
     ThingTrack,
     ZoneState,
 )
+from ns_reasoner_ros.reasoning import answer as reasoning
 from ns_reasoner_ros.reasoning.answer import Answer, Cause, Evidence, Question, Referent, Status, Step
 from ns_reasoner_ros.world.facts import (
     Appearance,
@@ -82,13 +85,13 @@ def test_an_update_comes_back_whole():
     assert_every_field_is_set(
         update, update.entities[0], TAKE, *update.sightings, update.looked_for, update.viewpoint
     )
-    back = facts.from_update(over_the_wire(facts.to_update(update)))
+    back = perception.from_update(over_the_wire(perception.to_update(update)))
     assert replace(back, appearances=()) == replace(update, appearances=())
     assert repr(back.appearances) == repr(update.appearances)
     assert repr(back.entities[0].attributes) == repr(attributes)
 
     covered = Update("head", "a1", 3.0, None, update.looked_for)
-    assert facts.from_update(over_the_wire(facts.to_update(covered))) == covered
+    assert perception.from_update(over_the_wire(perception.to_update(covered))) == covered
 
 
 @pytest.mark.parametrize("condition", Condition)
@@ -140,7 +143,7 @@ def test_a_scene_comes_back_whole(condition):
         sideways=True,
     )
     assert_every_field_is_set(whole, person, thing, whole.zones[0], *whole.relations, *whole.changes)
-    back = scene.from_scene(over_the_wire(scene.to_scene(whole)))
+    back = perception.from_scene(over_the_wire(perception.to_scene(whole)))
     assert replace(back, appearances=()) == replace(whole, appearances=())
     assert repr(back.appearances) == repr(whole.appearances)
 
@@ -168,6 +171,68 @@ def test_a_scene_comes_back_whole(condition):
 )
 def test_an_answer_comes_back_whole(answer):
     assert answers.from_answer(over_the_wire(answers.to_answer(answer, ORIGIN))) == answer
+
+
+CLOSED = reasoning.Condition("the box is not open", "b1", "open", "t1", holds=False)
+UNSEEN = reasoning.Assumption(reasoning.AssumptionKind.OUT_OF_VIEW, CLOSED)
+PAINT = Action("change", ("c1",), "p1", {"color": "red"}, "Paint the cup red.")
+
+
+def test_the_extras_and_assumptions_of_an_answer_come_back():
+    weighing = reasoning.Weighing("having", {"near": 0.5}, 0.4)
+    answer = Answer(Status.UNKNOWN, "Unsure.", method=reasoning.Method.LEARNED, assumptions=(UNSEEN,))
+    answer = replace(answer, leaning="yes", leaning_confidence=0.4, weighing=weighing)
+    back = answers.from_answer(over_the_wire(answers.to_answer(answer, ORIGIN)))
+    assert (back, back.weighing) == (answer, weighing)
+
+
+def test_codes_from_a_later_release_are_read_as_unspecified():
+    message = msg.Answer(cause=200, assumptions=[msg.Assumption(kind=200)])
+    answer = answers.from_answer(message)
+    assert (answer.cause, answer.assumptions[0].kind) == (None, reasoning.AssumptionKind.UNSPECIFIED)
+
+
+def test_a_plan_comes_back_whole():
+    plan = Plan(
+        Verdict.IMPOSSIBLE,
+        "No.",
+        (PAINT,),
+        0.5,
+        (UNSEEN,),
+        CLOSED,
+        Cause.IMPOSSIBLE,
+        "goal",
+        "(d)",
+        "(p)",
+        2.5,
+    )
+    assert_every_field_is_set(plan, PAINT, CLOSED)
+    for sent in (plan, Plan(Verdict.UNKNOWN, "No.")):
+        assert answers.from_plan(over_the_wire(answers.to_plan(sent, ORIGIN))) == sent
+
+
+def test_a_prediction_comes_back_whole():
+    cup, inside = Entity("c1", "cup"), Atom("c1", "in", "b1")
+    prediction = Prediction(
+        Verdict.OK,
+        "Done.",
+        confidence=0.5,
+        method=reasoning.Method.LEARNED,
+        steps=(PAINT,),
+        state=PredictedState(State({"c1": cup}, {inside: 0.9}, frame_id="map")),
+        added=(inside.as_fact(0.9),),
+        removed=(ALWAYS_OPEN,),
+        changed=(cup,),
+        assumptions=(UNSEEN,),
+        unmet=CLOSED,
+        cause=Cause.IMPOSSIBLE,
+        answer=Answer(Status.ANSWERED, "Because.", "3", number=3, as_of=2.5),
+        as_of=2.5,
+    )
+    assert_every_field_is_set(prediction)
+    for sent in (prediction, Prediction(Verdict.UNKNOWN, "No.")):
+        back = answers.from_prediction(over_the_wire(answers.to_prediction(sent, ORIGIN)))
+        assert back.to_dict() == sent.to_dict()
 
 
 def test_released_codes_never_change():

@@ -15,7 +15,7 @@ def film(inbox, stamps):
 
 
 def taken(inbox, count):
-    return [(round(each.stamp, 2), each.detections) for each in (inbox.take() for _ in range(count))]
+    return [(round(frame.stamp, 2), frame.detections) for frame in (inbox.take() for _ in range(count))]
 
 
 def test_late_detections_meet_their_image_and_the_frames_between_are_kept():

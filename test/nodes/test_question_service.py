@@ -14,7 +14,7 @@ from ns_reasoner_ros.errors import ReasonerError
 from ns_reasoner_ros.nodes import topics
 from ns_reasoner_ros.nodes.client.client import ReasonerClient
 from ns_reasoner_ros.nodes.messages.basics import from_time, to_time
-from ns_reasoner_ros.nodes.messages.facts import to_update
+from ns_reasoner_ros.nodes.messages.perception import to_update
 from ns_reasoner_ros.reasoning.answer import Cause, Status
 from ns_reasoner_ros.world.facts import Entity, Fact, FactKind, LookedFor, Span, Update
 

@@ -10,11 +10,11 @@ from ns_reasoner_ros.maps.generator import Style, draw_network, random_network
 def test_a_map_from_a_request_or_the_camera_replaces_the_last(graph):
     graph.start("question_service")
     old, new = (random_network(seed, lines=2, stops=3) for seed in (1, 2))
-    pictures = [draw_network(it, Style(side=600, font_size=24)) for it in (old, new)]
+    pictures = [draw_network(network, Style(side=600, font_size=24)) for network in (old, new)]
     assert "No map is known" in graph.ask("How many stations are between Aston and Dale?").reason
 
     reading = graph.client.read_map(pictures[0], with_drawing=True)
-    assert {it.name for it in reading.entities if it.label == "station"} == set(old.places)
+    assert {entity.name for entity in reading.entities if entity.label == "station"} == set(old.places)
     assert (reading.drawing.shape[2], reading.confidence > 0.9) == (3, True)
     start, middle, _ = old.lines[0]
     assert graph.ask(f"How do I get from {start} to {middle}?").answer == f"{start}, {middle}"

@@ -173,7 +173,8 @@ def test_another_node_s_late_detections_are_tracked_and_published(graph):
         graph.until(lambda: graph.ask("is there a cup").cause is Cause.NOT_LOOKED_FOR)
         graph.until(lambda: published and len(published[-1].detections) == 2)
     centres = {
-        it.results[0].hypothesis.class_id: it.bbox.center.position.x for it in published[-1].detections
+        detection.results[0].hypothesis.class_id: detection.bbox.center.position.x
+        for detection in published[-1].detections
     }
     assert centres == pytest.approx({"beaker": 165, "crate": 400}, abs=3)
     assert "Ignoring detections of 7" in parser.output

@@ -18,7 +18,7 @@ from std_msgs.msg import String
 from ns_reasoner_ros.errors import ReasonerError
 from ns_reasoner_ros.nodes import topics
 from ns_reasoner_ros.nodes.messages.basics import to_time
-from ns_reasoner_ros.nodes.messages.facts import to_update
+from ns_reasoner_ros.nodes.messages.perception import to_update
 from ns_reasoner_ros.nodes.question_service.saving import MAX_FILES
 from ns_reasoner_ros.nodes.question_service.watches import MAX_WATCHES
 from ns_reasoner_ros.reasoning.answer import Cause, Status
@@ -151,7 +151,7 @@ def test_the_state_is_what_holds_now_and_says_whether_anything_watches(robot):
     with watching(robot) as parsers:
         parsers.take_knife()
         robot.tell(entities=[Entity("p", "", "Ana")], facts=[Fact("", FactKind.ACTION, "p", "wave")])
-        state = robot.until(lambda: (it := robot.client.get_state()).facts and it.watching and it)
+        state = robot.until(lambda: (latest := robot.client.get_state()).facts and latest.watching and latest)
         reply = robot.call(GetState, topics.GET_STATE, GetState.Request(with_world=True))
     assert {entity.id: entity.name for entity in state.entities} == {"p": "Ana", "k": None}
     assert [fact.predicate for fact in state.facts] == ["holding"]
@@ -290,6 +290,8 @@ def test_an_inactive_service_refuses_and_afterwards_knows_that_it_missed_somethi
         robot.until(lambda: robot.health("question_service")["missed_updates"] != health["missed_updates"])
         # For its first seconds, a silence is not yet taken for a gap.
         origin, active_at = robot.client.get_state().time_origin, time.time()
-        robot.until(lambda: (it := robot.ask(HOLDING)).answer == "no" and origin + it.as_of > active_at)
+        robot.until(
+            lambda: (answer := robot.ask(HOLDING)).answer == "no" and origin + answer.as_of > active_at
+        )
         robot.until(lambda: heard[-1].text == "no")
         assert robot.ask("did anyone take the knife", since=0).status is Status.UNKNOWN

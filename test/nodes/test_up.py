@@ -38,7 +38,7 @@ def test_up_takes_a_config_and_remappings_answers_about_a_played_video_and_survi
     player = graph.start("ns-reasoner", "play", video, "--to", "eye", "--loop", "--wait", "90")
     statuses = graph.collect(CameraStatus, topics.CAMERA_STATUS, topics.CAMERA_STATUS_QOS)
     graph.until(lambda: statuses and statuses[-1].parsed)
-    watched_until = graph.until(lambda: (it := graph.ask(QUESTION)).answer == "no" and it.as_of)
+    watched_until = graph.until(lambda: (answer := graph.ask(QUESTION)).answer == "no" and answer.as_of)
 
     assert statuses[-1].camera == "head"
     assert "ONNX Runtime" in up.output

@@ -1,5 +1,6 @@
 """`ns-reasoner demo`"""
 
+import math
 import os
 from pathlib import Path
 from typing import Annotated
@@ -32,7 +33,7 @@ def demo(
 ) -> None:
     """Play a scene through the real nodes, ask about it, and save an annotated picture."""
     from ns_reasoner_ros.cli.demo.picture import save_picture
-    from ns_reasoner_ros.cli.printing import print_answer
+    from ns_reasoner_ros.cli.printing import show
     from ns_reasoner_ros.nodes.availability import require_ros
     from ns_reasoner_ros.nodes.local_dds import local_dds_environment
     from ns_reasoner_ros.settings import load_settings
@@ -61,16 +62,16 @@ def demo(
     notices.print(f"Playing {opened.name} into the nodes. Their log is {output / 'nodes.log'}.")
     with progress_bar() as progress:
         task = progress.add_task("Watching", total=limit_sec or opened.duration_sec)
-        viewing = watch_and_ask(
+        overlays, answers = watch_and_ask(
             [source, "--pace", str(period_sec), *(["--topic", topic] if topic else [])],
             ["--config", str(config)] if config else [],
             questions,
             log=output / "nodes.log",
-            limit_sec=limit_sec,
+            limit_sec=limit_sec or math.inf,
             on_progress=lambda seconds: progress.update(task, completed=seconds),
         )
-    for question, answer in viewing.answers.items():
+    for question, answer in answers.items():
         results.print(f"\n{question}", style="bold")
-        print_answer(answer)
-    save_picture(output / "annotated.png", viewing.overlays, viewing.answers.values())
+        show(answer)
+    save_picture(output / "annotated.png", overlays, answers.values())
     results.print(f"\nWhat the robot saw: {output / 'annotated.png'}")

@@ -3,7 +3,6 @@
 import time
 from collections.abc import Callable, Sequence
 from contextlib import closing
-from dataclasses import dataclass
 from pathlib import Path
 
 from ns_reasoner_ros.errors import ReasonerError
@@ -18,22 +17,16 @@ _DRAIN_SEC = 1.0
 _ASK_SEC = 60.0
 
 
-@dataclass(frozen=True)
-class Viewing:
-    overlays: list[Frame]
-    """Stamped in seconds from the first, as the answers are."""
-    answers: dict[str, Answer]
-
-
 def watch_and_ask(
     play_args: Sequence[str],
     up_args: Sequence[str],
     questions: Sequence[str],
     *,
     log: Path,
-    limit_sec: float | None,
+    limit_sec: float,
     on_progress: Callable[[float], None],
-) -> Viewing:
+) -> tuple[list[Frame], dict[str, Answer]]:
+    """The overlay's frames, and the answer to each question. Their times count from the first frame."""
     log.write_text("")
     with closing(OverlayRecorder()) as recorder, running(log, *UP, *up_args) as nodes:
 
@@ -41,9 +34,7 @@ def watch_and_ask(
             return recorder.frames[-1].stamp - recorder.frames[0].stamp if recorder.frames else 0.0
 
         with running(log, *COMMAND_LINE, "play", *play_args, "--wait", str(_LOADING_SEC)) as player:
-            while (
-                player.poll() is None and nodes.poll() is None and watched_sec() < (limit_sec or float("inf"))
-            ):
+            while player.poll() is None and nodes.poll() is None and watched_sec() < limit_sec:
                 recorder.spin_once(0.2)
                 on_progress(watched_sec())
             if player.poll() or nodes.poll() is not None:
@@ -60,4 +51,4 @@ def watch_and_ask(
             until = max(watched_sec(), 0.001)
             answers = {text: client.ask(text, until=until, timeout_sec=_ASK_SEC) for text in questions}
     origin = recorder.frames[0].stamp
-    return Viewing([Frame(frame.stamp - origin, frame.image) for frame in recorder.frames], answers)
+    return [Frame(frame.stamp - origin, frame.image) for frame in recorder.frames], answers

@@ -15,11 +15,12 @@ _CAPTION_HEIGHT = 34
 
 
 def save_picture(path: Path, overlays: Sequence[Frame], answers: Iterable[Answer]) -> None:
+    """Write four captioned frames of the overlay as one PNG."""
     actions = {
-        item.fact.end or item.fact.start or 0.0: item.text
+        evidence.fact.end or evidence.fact.start or 0.0: evidence.text
         for answer in answers
-        for item in answer.evidence
-        if item.fact.kind is FactKind.ACTION and item.fact.confidence >= 0.5
+        for evidence in answer.evidence
+        if evidence.fact.kind is FactKind.ACTION and evidence.fact.confidence >= 0.5
     }
     end = overlays[-1].stamp
     middle = [*actions.items(), (end / 3, ""), (2 * end / 3, "")][:2]

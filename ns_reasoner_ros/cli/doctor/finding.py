@@ -5,6 +5,8 @@ from enum import Enum
 
 
 class Verdict(str, Enum):
+    """How a check came out."""
+
     OK = "ok"
     WARNING = "warning"
     """It will run, but worse than it could."""
@@ -14,6 +16,8 @@ class Verdict(str, Enum):
 
 @dataclass(frozen=True, slots=True)
 class Finding:
+    """One line of the doctor's report, with the remedy if something is wrong."""
+
     subject: str
     verdict: Verdict
     found: str

@@ -28,6 +28,7 @@ _GET_CUDA_ON_JETSON = (
 
 
 def check_inference(settings: InferenceSettings) -> Iterator[Finding]:
+    """Findings on the models, the GPU and TensorRT, and on ONNX Runtime if it does not work."""
     obstacle = try_runtime()
     gpu = _gpu(settings.backend, has_runtime=not obstacle)
     tensorrt = _tensorrt(settings.backend, gpu)
@@ -37,9 +38,8 @@ def check_inference(settings: InferenceSettings) -> Iterator[Finding]:
     if obstacle:
         cause, _, remedy = obstacle.rpartition(". ")
         if tensorrt.verdict is Verdict.OK and runtime_obstacle():
-            yield Finding(
-                "ONNX Runtime", Verdict.WARNING, f"{cause}; NumPy does its work, more slowly", remedy
-            )
+            found = f"{cause}; NumPy does its work, more slowly"
+            yield Finding("ONNX Runtime", Verdict.WARNING, found, remedy)
         else:
             yield Finding("ONNX Runtime", Verdict.FAILED, cause, remedy)
 
@@ -47,11 +47,11 @@ def check_inference(settings: InferenceSettings) -> Iterator[Finding]:
 def _models(store: ModelStore, *, with_engines: bool) -> Finding:
     remedy = "Run `ns-reasoner models`, or copy the folder from a machine that has."
     checkpoints = [network.checkpoint for network in IMAGE_NETWORKS]
-    if missing := [each.repository for each in checkpoints if store.missing_files(each)]:
+    if missing := [checkpoint.repository for checkpoint in checkpoints if store.missing_files(checkpoint)]:
         return Finding("Models", Verdict.FAILED, f"{store.folder} lacks {' and '.join(missing)}", remedy)
     built = store.folder / ("engines" if with_engines else "graphs")
     pattern = "*.engine" if with_engines else "*.onnx"
-    if not all(any(built.glob(each.name + pattern)) for each in IMAGE_NETWORKS):
+    if not all(any(built.glob(network.name + pattern)) for network in IMAGE_NETWORKS):
         found = f"downloaded to {store.folder} but not yet built, so the first start takes minutes"
         return Finding("Models", Verdict.WARNING, found, "Run `ns-reasoner models` on this machine.")
     if store.missing_files(MINILM):
@@ -80,6 +80,5 @@ def _tensorrt(backend: str, gpu: Finding) -> Finding:
         return Finding("TensorRT", Verdict.SKIPPED, "it needs a GPU")
     if not (obstacle := tensorrt_obstacle()):
         return Finding("TensorRT", Verdict.OK, import_module("tensorrt").__version__)
-    return Finding(
-        "TensorRT", Verdict.WARNING if backend == "auto" else Verdict.FAILED, obstacle, _GET_TENSORRT
-    )
+    verdict = Verdict.WARNING if backend == "auto" else Verdict.FAILED
+    return Finding("TensorRT", verdict, obstacle, _GET_TENSORRT)

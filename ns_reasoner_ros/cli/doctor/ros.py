@@ -18,6 +18,7 @@ _LARGE_IMAGES = "give the camera and the nodes config/fastdds_large_images.xml"
 
 
 def check_ros(topic: str, wait_sec: float) -> Iterator[Finding]:
+    """Findings on rclpy, the interfaces and the camera on `topic`."""
     if cause := why_missing(RCLPY):
         yield Finding("ROS", Verdict.FAILED, f"rclpy does not import ({cause})", RCLPY.remedy)
         yield Finding("Interfaces", Verdict.SKIPPED, "they need ROS")
@@ -38,10 +39,8 @@ def _ros() -> Finding:
     found = f"{os.environ.get('ROS_DISTRO') or 'rclpy'}, domain {os.environ.get('ROS_DOMAIN_ID') or 0}"
     if missing := [package for package in _OPTIONAL if not find_spec(package)]:
         found += f", without {' and '.join(missing)}"
-        remedy = (
-            f"For {' and '.join(_OPTIONAL[each] for each in missing)}, use a ROS distribution and rosdep."
-        )
-        return Finding("ROS", Verdict.WARNING, found, remedy)
+        uses = " and ".join(_OPTIONAL[package] for package in missing)
+        return Finding("ROS", Verdict.WARNING, found, f"For {uses}, use a ROS distribution and rosdep.")
     return Finding("ROS", Verdict.OK, found)
 
 
@@ -58,15 +57,13 @@ def _camera(probe: "CameraProbe", wait_sec: float) -> Iterator[Finding]:
         return
     if sample is None:
         remedy = f"Check the driver's log. If its frames are large, {_LARGE_IMAGES}."
-        yield Finding(
-            "Camera", Verdict.FAILED, f"{topic} is offered, but no frame came in {wait_sec:g} s", remedy
-        )
+        found = f"{topic} is offered, but no frame came in {wait_sec:g} s"
+        yield Finding("Camera", Verdict.FAILED, found, remedy)
     else:
         yield _frames(topic, sample)
     if probe.is_reliable or (sample and sample.frame_bytes < _LARGE_FRAME_BYTES):
-        yield Finding(
-            "Camera QoS", Verdict.OK, "reliable" if probe.is_reliable else "best effort, small frames"
-        )
+        found = "reliable" if probe.is_reliable else "best effort, small frames"
+        yield Finding("Camera QoS", Verdict.OK, found)
     else:
         found = "best effort, which can lose frames over 0.5 MB"
         remedy = f"Make the camera reliable, use its compressed topic, or {_LARGE_IMAGES}."
@@ -76,16 +73,14 @@ def _camera(probe: "CameraProbe", wait_sec: float) -> Iterator[Finding]:
 def _frames(topic: str, sample: "Sample") -> Finding:
     if sample.size is None:
         remedy = "Choose a colour or mono topic, or change the driver's format."
-        return Finding(
-            "Camera", Verdict.FAILED, f"a frame on {topic} is unusable: {sample.why_broken}", remedy
-        )
+        found = f"a frame on {topic} is unusable: {sample.why_broken}"
+        return Finding("Camera", Verdict.FAILED, found, remedy)
     found = f"{topic}, {sample.size[0]}x{sample.size[1]} at {sample.rate_hz:.0f} Hz"
     if not sample.stamps_advance:
         remedy = "Have the driver stamp each frame, or leave the stamps at zero."
         return Finding("Camera", Verdict.WARNING, f"{found}, all with one stamp, so timed by receipt", remedy)
     if abs(sample.lag_sec) > _MAX_LAG_SEC:
         remedy = "For a camera, synchronise the clocks. For a bag, set use_sim_time and play with --clock."
-        return Finding(
-            "Camera", Verdict.WARNING, f"{found}, stamped {-sample.lag_sec:+.1f} s from now", remedy
-        )
+        found += f", stamped {-sample.lag_sec:+.1f} s from now"
+        return Finding("Camera", Verdict.WARNING, found, remedy)
     return Finding("Camera", Verdict.OK, found)

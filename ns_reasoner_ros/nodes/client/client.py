@@ -4,37 +4,71 @@ import math
 import threading
 import time
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
 from typing import Any
 
-from ns_reasoner_interfaces import msg
-from ns_reasoner_interfaces.srv import Ask, GetState, Predict, ReadMap, Reset, Save, Tell, Watch
-from ns_reasoner_interfaces.srv import Plan as PlanService
+from ns_reasoner_interfaces import msg, srv
 
 from ns_reasoner_ros.effects.results import Action, Plan, Prediction, Verdict
 from ns_reasoner_ros.errors import ReasonerError
 from ns_reasoner_ros.nodes import topics
 from ns_reasoner_ros.nodes.client.watch_listener import WatchListener
-from ns_reasoner_ros.nodes.messages.answers import from_answer, to_request
-from ns_reasoner_ros.nodes.messages.checking import check_types
-from ns_reasoner_ros.nodes.messages.effects import (
+from ns_reasoner_ros.nodes.messages.answers import (
+    ACTION,
+    ENTITY,
+    FACT,
+    from_answer,
     from_plan,
     from_prediction,
-    to_plan_request,
-    to_predict_request,
+    to_request,
 )
-from ns_reasoner_ros.nodes.messages.maps import MapReading, from_read_map, to_read_map
-from ns_reasoner_ros.nodes.messages.state import MemoryState, from_state
-from ns_reasoner_ros.nodes.messages.tellings import Receipt, to_tell
+from ns_reasoner_ros.nodes.messages.basics import to_time
+from ns_reasoner_ros.nodes.messages.converter import Converter
 from ns_reasoner_ros.nodes.private_node import POLL_SEC, PrivateNode
 from ns_reasoner_ros.reasoning.answer import Answer, Cause, Question, Status
 from ns_reasoner_ros.sources.frame import Image
 from ns_reasoner_ros.world.facts import Entity, Fact
-from ns_reasoner_ros.world.telling import Telling
 
 _DISCOVERY_SEC = 10.0
 _UNSTATED_LIMIT_SEC = 60.0
 _PREDICTOR_SLACK_SEC = 20.0
 """Outside its limit, the predictor fetches the state and, the first time, loads the planner."""
+_PLAIN_TYPES: dict[str, type] = {"string": str, "boolean": bool, "double": float}
+
+
+@dataclass(frozen=True, slots=True)
+class Receipt:
+    """The ids of what was told, in order, including those that were left out and have been made."""
+
+    entity_ids: tuple[str, ...]
+    fact_ids: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class MemoryState:
+    """What the memory holds now. Times are stamps, so a fact can be changed and told again."""
+
+    as_of: float
+    time_origin: float
+    watching: bool
+    """If not, the entities and facts are how things were last known to be."""
+    frame_id: str | None
+    entities: tuple[Entity, ...]
+    facts: tuple[Fact, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class MapReading:
+    """The stations, connections and lines that were read from a picture of a map."""
+
+    entities: tuple[Entity, ...]
+    facts: tuple[Fact, ...]
+    confidence: float
+    """The probability that no station or connection was missed."""
+    drawing: Image | None
+
+
+_MEMORY_STATE = Converter(MemoryState, srv.GetState.Response)
 
 
 class _TooSlowError(ReasonerError):
@@ -42,8 +76,9 @@ class _TooSlowError(ReasonerError):
 
 
 class ReasonerClient:
-    """Has a ROS context of its own, so it works with or without rclpy.init, and inside a callback.
+    """Calls the running nodes' services, and waits for each reply.
 
+    It has a ROS context of its own, so it works with or without rclpy.init, and inside a callback.
     Each method raises ReasonerError if its service does not appear in time, or refuses.
     """
 
@@ -69,7 +104,7 @@ class ReasonerClient:
         """
         request = to_request(Question(question, since, until, suppose, tuple(choices), timeout_sec))
         try:
-            return from_answer(self._call(Ask, topics.ASK, request, timeout_sec).answer)
+            return from_answer(self._call(topics.ASK, request, timeout_sec).answer)
         except _TooSlowError as error:
             return Answer(Status.UNKNOWN, str(error), cause=Cause.TIMED_OUT)
 
@@ -86,8 +121,14 @@ class ReasonerClient:
         """Returns once all is stored. Times are stamps, and a mark's None means now."""
         if isinstance(retracted, str):  # Each of its letters would be erased.
             raise ReasonerError(f"retracted is one string. Give a list, such as [{retracted!r}].")
-        request = to_tell(Telling(tuple(entities), tuple(facts), marks or {}, tuple(retracted), frame_id))
-        response = self._granted(Tell, topics.TELL, request, timeout_sec)
+        request = srv.Tell.Request(
+            entities=[ENTITY.write(entity) for entity in entities],
+            facts=[FACT.write(fact) for fact in facts],
+            marks=[msg.Mark(name=name, time=to_time(stamp or 0.0)) for name, stamp in (marks or {}).items()],
+            retracted=list(retracted),
+            frame_id=frame_id or "",
+        )
+        response = self._granted(topics.TELL, request, timeout_sec)
         return Receipt(tuple(response.entity_ids), tuple(response.fact_ids))
 
     def read_map(
@@ -100,19 +141,29 @@ class ReasonerClient:
         timeout_sec: float = 60.0,
     ) -> MapReading:
         """Adds the map in an RGB `image` to the memory, or with none, that in the camera's newest frame."""
-        request = to_read_map(image, name, dry_run=dry_run, with_drawing=with_drawing)
-        return from_read_map(self._granted(ReadMap, topics.READ_MAP, request, timeout_sec))
+        from ns_reasoner_ros.maps.pictures.drawing import encoded
+        from ns_reasoner_ros.sources.decoder import decode_image
+
+        request = srv.ReadMap.Request(name=name, dry_run=dry_run, with_drawing=with_drawing)
+        if image is not None:
+            request.compressed_image.format = "png"
+            request.compressed_image.data.frombytes(encoded(image, "PNG"))
+        response = self._granted(topics.READ_MAP, request, timeout_sec)
+        entities, facts = tuple(map(ENTITY.read, response.entities)), tuple(map(FACT.read, response.facts))
+        drawing = decode_image(response.drawing) if len(response.drawing.data) else None
+        return MapReading(entities, facts, response.confidence, drawing)
 
     def get_state(self, *, timeout_sec: float = 10.0) -> MemoryState:
-        return from_state(self._granted(GetState, topics.GET_STATE, GetState.Request(), timeout_sec))
+        """Who and what is there, and the facts that still hold."""
+        return _MEMORY_STATE.read(self._granted(topics.GET_STATE, srv.GetState.Request(), timeout_sec))
 
     def save(self, name: str = "", *, overwrite: bool = False, timeout_sec: float = 60.0) -> str:
         """Returns the world file's path on the question service's machine."""
-        request = Save.Request(name=name, overwrite=overwrite)
-        return str(self._granted(Save, topics.SAVE, request, timeout_sec).path)
+        request = srv.Save.Request(name=name, overwrite=overwrite)
+        return str(self._granted(topics.SAVE, request, timeout_sec).path)
 
     def reset(self, *, timeout_sec: float = 60.0) -> None:
-        self._granted(Reset, topics.RESET, Reset.Request(), timeout_sec)
+        self._granted(topics.RESET, srv.Reset.Request(), timeout_sec)
 
     def watch(
         self,
@@ -128,10 +179,10 @@ class ReasonerClient:
 
         Returns the watch's name. It outlives this client unless `unwatch` ends it.
         """
-        request = Watch.Request(
+        request = srv.Watch.Request(
             name=name, question=question, choices=list(choices), window_sec=float(window_sec)
         )
-        response = self._granted(Watch, topics.WATCH, request, timeout_sec)
+        response = self._granted(topics.WATCH, request, timeout_sec)
         with self._one_at_a_time:
             self._listener = self._listener or WatchListener()
             self._listener.listen(response.name, response.topic, on_change)
@@ -140,7 +191,7 @@ class ReasonerClient:
     def unwatch(self, name: str, *, timeout_sec: float = 10.0) -> None:
         if self._listener:
             self._listener.forget(name)
-        self._granted(Watch, topics.WATCH, Watch.Request(name=name, remove=True), timeout_sec)
+        self._granted(topics.WATCH, srv.Watch.Request(name=name, remove=True), timeout_sec)
 
     def predict(
         self,
@@ -151,9 +202,15 @@ class ReasonerClient:
         timeout_sec: float | None = None,
     ) -> Prediction:
         """`timeout_sec` is the node's limit, and None leaves that to its settings."""
-        request = to_predict_request(action, question, choices, timeout_sec)
+        request = srv.Predict.Request(
+            action=action if isinstance(action, str) else "",
+            steps=[] if isinstance(action, str) else [ACTION.write(step) for step in action],
+            question=question or "",
+            choices=list(choices),
+            timeout_sec=float(timeout_sec or 0),
+        )
         try:
-            return from_prediction(self._call_predictor(Predict, topics.PREDICT, request))
+            return from_prediction(self._call_predictor(topics.PREDICT, request))
         except _TooSlowError as error:
             return Prediction(Verdict.UNKNOWN, str(error), cause=Cause.TIMED_OUT)
 
@@ -161,30 +218,31 @@ class ReasonerClient:
         self, goal: str, *, actor: str | None = None, timeout_sec: float | None = None, pddl: bool = False
     ) -> Plan:
         """`timeout_sec` is as for `predict`."""
-        request = to_plan_request(goal, actor, timeout_sec, pddl)
+        request = srv.Plan.Request(
+            goal=goal, actor=actor or "", timeout_sec=float(timeout_sec or 0), pddl=pddl
+        )
         try:
-            return from_plan(self._call_predictor(PlanService, topics.PLAN, request))
+            return from_plan(self._call_predictor(topics.PLAN, request))
         except _TooSlowError as error:
             return Plan(Verdict.UNKNOWN, str(error), cause=Cause.TIMED_OUT)
 
-    def _call_predictor(self, service_type: Any, name: str, request: Any) -> Any:
+    def _call_predictor(self, name: str, request: Any) -> Any:
         limit_sec = request.timeout_sec if request.timeout_sec > 0 else _UNSTATED_LIMIT_SEC
-        return self._call(service_type, name, request, limit_sec + _PREDICTOR_SLACK_SEC, _DISCOVERY_SEC)
+        return self._call(name, request, limit_sec + _PREDICTOR_SLACK_SEC, _DISCOVERY_SEC)
 
-    def _granted(self, service_type: Any, name: str, request: Any, timeout_sec: float) -> Any:
-        response = self._call(service_type, name, request, timeout_sec)
+    def _granted(self, name: str, request: Any, timeout_sec: float) -> Any:
+        response = self._call(name, request, timeout_sec)
         if response.result.status != msg.Result.OK:
             raise ReasonerError(response.result.reason)
         return response
 
-    def _call(
-        self, service_type: Any, name: str, request: Any, timeout_sec: float, find_sec: float = math.inf
-    ) -> Any:
-        check_types(request)
+    def _call(self, name: str, request: Any, timeout_sec: float, find_sec: float = math.inf) -> Any:
+        _check_types(request)
         node = self._private.node
         with self._one_at_a_time:
             deadline, found_by = time.monotonic() + timeout_sec, time.monotonic() + find_sec
             if name not in self._clients:
+                service_type = getattr(srv, type(request).__name__.removesuffix("_Request"))
                 self._clients[name] = node.create_client(service_type, name, qos_profile=topics.SERVICE_QOS)
             client = self._clients[name]
             # rclpy's wait_for_service sleeps for a quarter of a second at a time.
@@ -215,3 +273,17 @@ class ReasonerClient:
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+
+def _check_types(message: Any) -> None:
+    """ROS aborts the whole process at a field of the wrong type."""
+    for name, declared in message.get_fields_and_field_types().items():
+        kind = declared.removeprefix("sequence<").removesuffix(">")
+        if kind not in _PLAIN_TYPES and "/" not in kind:
+            continue
+        field = getattr(message, name)
+        for value in [field] if kind == declared else field:
+            if kind not in _PLAIN_TYPES:
+                _check_types(value)
+            elif not isinstance(value, _PLAIN_TYPES[kind]):
+                raise ReasonerError(f"{name} is {value!r:.40}. Give a {_PLAIN_TYPES[kind].__name__}.")

@@ -26,7 +26,7 @@ logger = logging.getLogger(__name__)
 
 
 @dataclass(eq=False)
-class _Listening:
+class _WatchSubscription:
     topic: str
     on_change: Callable[[Answer], None]
     subscription: Any = None
@@ -37,16 +37,16 @@ class _Listening:
         self.has_lapsed = False
         events = SubscriptionEventCallbacks(liveliness=self._on_liveliness)
         self.subscription = node.create_subscription(
-            msg.Answer, self.topic, self.on_message, topics.WATCH_LIVELINESS_QOS, event_callbacks=events
+            msg.Answer, self.topic, self._on_message, topics.WATCH_LIVELINESS_QOS, event_callbacks=events
         )
 
     def _on_liveliness(self, status: Any) -> None:
         self.has_lapsed = not status.alive_count
 
-    def on_message(self, message: msg.Answer) -> None:
-        self.hear(from_answer(message))
+    def _on_message(self, message: msg.Answer) -> None:
+        self.report(from_answer(message))
 
-    def hear(self, answer: Answer) -> None:
+    def report(self, answer: Answer) -> None:
         self.is_known = answer.status is not Status.UNKNOWN
         try:
             self.on_change(answer)
@@ -55,10 +55,10 @@ class _Listening:
 
 
 class WatchListener:
-    """Only its own thread touches its node."""
+    """Hands each watch's answers to its callback, on a thread that alone touches its node."""
 
     def __init__(self) -> None:
-        self._wanted: dict[str, _Listening] = {}
+        self._wanted: dict[str, _WatchSubscription] = {}
         self._closed = threading.Event()
         self._thread = threading.Thread(
             target=self._run, args=[PrivateNode("reasoner_watcher")], name="watch", daemon=True
@@ -66,7 +66,7 @@ class WatchListener:
         self._thread.start()
 
     def listen(self, name: str, topic: str, on_change: Callable[[Answer], None]) -> None:
-        self._wanted[name] = _Listening(topic, on_change)
+        self._wanted[name] = _WatchSubscription(topic, on_change)
 
     def forget(self, name: str) -> None:
         self._wanted.pop(name, None)
@@ -78,20 +78,20 @@ class WatchListener:
 
     def _run(self, private: PrivateNode) -> None:
         node = private.node
-        current: set[_Listening] = set()
+        current: set[_WatchSubscription] = set()
         while not self._closed.is_set():
             wanted = set(self._wanted.copy().values())
-            for each in current - wanted:
-                node.destroy_subscription(each.subscription)
-            for each in wanted - current:
-                each.subscribe(node)
+            for watch in current - wanted:
+                node.destroy_subscription(watch.subscription)
+            for watch in wanted - current:
+                watch.subscribe(node)
             current = wanted
             private.spin_once(_CHECK_SEC)
-            for each in current:
+            for watch in current:
                 # A service that was killed could not say so, and its last "no" would stand for ever.
-                if each.is_known and (each.has_lapsed or not node.count_publishers(each.topic)):
-                    each.hear(_GONE)
+                if watch.is_known and (watch.has_lapsed or not node.count_publishers(watch.topic)):
+                    watch.report(_GONE)
                     # One that only stalled does not repeat its answer, but to a new subscriber.
-                    node.destroy_subscription(each.subscription)
-                    each.subscribe(node)
+                    node.destroy_subscription(watch.subscription)
+                    watch.subscribe(node)
         private.close()

@@ -11,8 +11,9 @@ _IN_SIGHT = (Condition.AT_REST, Condition.LOOSE)
 
 
 def to_detections(scene: Scene, header: Header, turns: int = 0) -> Detection2DArray:
-    tracks = [(each.entity, each.box) for each in scene.persons if each.present]
-    tracks += [(each.entity, each.box) for each in scene.things if each.condition in _IN_SIGHT]
+    """The persons and things in sight. `turns` are the quarter turns that made the picture upright."""
+    tracks = [(person.entity, person.box) for person in scene.persons if person.present]
+    tracks += [(thing.entity, thing.box) for thing in scene.things if thing.condition in _IN_SIGHT]
     size = (scene.height, scene.width) if turns % 2 else (scene.width, scene.height)
     detections = [_to_detection(entity, turned_box(box, -turns), *size, header) for entity, box in tracks]
     return Detection2DArray(header=header, detections=detections)

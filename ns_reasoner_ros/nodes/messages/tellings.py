@@ -1,38 +1,20 @@
 """The `tell` request. It is forgiving, since people type it by hand."""
 
 import secrets
-from dataclasses import dataclass, replace
 from typing import Any
 
 from ns_reasoner_interfaces import msg
 from ns_reasoner_interfaces.srv import Tell
 
 from ns_reasoner_ros.errors import ReasonerError
-from ns_reasoner_ros.nodes.messages.basics import from_time, to_time
-from ns_reasoner_ros.nodes.messages.facts import from_entity, from_fact, to_entity, to_fact
+from ns_reasoner_ros.nodes.messages.answers import ENTITY, FACT
+from ns_reasoner_ros.nodes.messages.basics import from_time
 from ns_reasoner_ros.world.facts import Entity, Fact
 from ns_reasoner_ros.world.telling import Telling
 
 
-@dataclass(frozen=True, slots=True)
-class Receipt:
-    """The ids of what was told, in order, including those that were left out and have been made."""
-
-    entity_ids: tuple[str, ...]
-    fact_ids: tuple[str, ...]
-
-
-def to_tell(telling: Telling) -> Tell.Request:
-    return Tell.Request(
-        entities=[to_entity(entity) for entity in telling.entities],
-        facts=[to_fact(fact) for fact in telling.facts],
-        marks=[msg.Mark(name=name, time=to_time(stamp or 0.0)) for name, stamp in telling.marks.items()],
-        retracted=list(telling.retracted),
-        frame_id=telling.frame_id or "",
-    )
-
-
 def from_tell(request: Tell.Request, now: float) -> Telling:
+    """What a request tells, with `now` for the times that it leaves at zero."""
     if not (request.entities or request.facts or request.marks or request.retracted):
         raise ReasonerError("There is nothing to tell. Give entities, facts, marks or retracted.")
     return Telling(
@@ -50,15 +32,13 @@ def _told_entity(message: msg.Entity) -> Entity:
     for attribute in message.attributes:
         if attribute.type == msg.Attribute.TEXT and attribute.number and not attribute.text:
             attribute.type = msg.Attribute.REAL
-    return replace(from_entity(message), id=message.id or f"told-{secrets.token_hex(4)}")
+    return ENTITY.read(message, id=message.id or f"told-{secrets.token_hex(4)}")
 
 
 def _told_fact(message: msg.Fact, now: float) -> Fact:
     if message.kind not in (msg.Fact.ACTION, msg.Fact.RELATION, msg.Fact.STATE):
         raise ReasonerError(f"A fact's kind is {message.kind}. Give 0 (action), 1 (relation) or 2 (state).")
-    return replace(
-        from_fact(message), start=_told_time(message, "start", now), end=_told_time(message, "end", now)
-    )
+    return FACT.read(message, start=_told_time(message, "start", now), end=_told_time(message, "end", now))
 
 
 def _told_time(message: Any, name: str, now: float) -> float | None:

@@ -15,13 +15,10 @@ from ns_reasoner_ros.nodes.managed import ManagedNode
 from ns_reasoner_ros.nodes.messages.answers import from_request, to_answer
 from ns_reasoner_ros.nodes.meter import Meter
 from ns_reasoner_ros.nodes.question_service.intake import Intake
-from ns_reasoner_ros.nodes.workers import BusyError, Workers
+from ns_reasoner_ros.nodes.services import MAX_TIMEOUT_SEC, RefusedError, Workers
 from ns_reasoner_ros.reasoning.answer import Answer, Cause, Status
 from ns_reasoner_ros.responding import Responder
 from ns_reasoner_ros.world.world import World
-
-MAX_TIMEOUT_SEC = 60.0
-"""No request keeps a worker for longer, whatever it asks for."""
 
 _WORKERS = 4
 _SPOKEN = {
@@ -32,10 +29,13 @@ _SPOKEN = {
 
 
 def unknown(reason: str, cause: Cause | None) -> msg.Answer:
+    """The message for an answer that is not known."""
     return to_answer(Answer(Status.UNKNOWN, reason, cause=cause), 0.0)
 
 
 class Answering:
+    """Answers questions on worker threads, for the service, the topics and the watches."""
+
     def __init__(self, node: ManagedNode, responder: Responder, world: World, intake: Intake) -> None:
         self.questions = Meter()
         self._node, self._responder, self._world, self._intake = node, responder, world, intake
@@ -49,10 +49,6 @@ class Answering:
         node.create_subscription(
             String, topics.QUESTION, self._on_question, topics.SPEECH_QOS, callback_group=group
         )
-
-    def close(self) -> None:
-        self._workers.close()
-        self._speaker.close()
 
     def respond(self, request: Ask.Request) -> msg.Answer:
         """Any thread but the executor's may call this. It never raises."""
@@ -73,14 +69,11 @@ class Answering:
             self._node.get_logger().error(f"Failed on {request.question!r}\n{traceback.format_exc()}")
             return unknown(f"The reasoner failed ({error!r}); its log has more.", None)
 
-    async def ask(self, request: Ask.Request) -> msg.Answer:
-        return await self._on(self._workers, request)
-
-    async def _on(self, workers: Workers, request: Ask.Request) -> msg.Answer:
+    async def ask(self, request: Ask.Request, workers: Workers | None = None) -> msg.Answer:
         began = time.monotonic()
         try:
-            answer = await workers.run(self.respond, request)
-        except BusyError as error:
+            answer = await (workers or self._workers).run(self.respond, request)
+        except RefusedError as error:
             return unknown(str(error), Cause.TIMED_OUT)
         self.questions.note(time.monotonic() - began)
         return answer
@@ -92,7 +85,7 @@ class Answering:
     async def _on_question(self, question: String) -> None:
         if not question.data.strip():  # Speech recognisers publish their silences.
             return
-        answer = await self._on(self._speaker, Ask.Request(question=question.data))
+        answer = await self.ask(Ask.Request(question=question.data), self._speaker)
         is_answered = answer.status == msg.Answer.ANSWERED
         words = answer.text if is_answered else f"{_SPOKEN[answer.status]} {answer.reason}"
         self._spoken.publish(String(data=words))

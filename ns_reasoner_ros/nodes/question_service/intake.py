@@ -9,7 +9,7 @@ from ns_reasoner_interfaces import msg
 from ns_reasoner_ros.nodes import topics
 from ns_reasoner_ros.nodes.managed import ManagedNode, clock_sec
 from ns_reasoner_ros.nodes.messages.basics import from_time
-from ns_reasoner_ros.nodes.messages.facts import from_update
+from ns_reasoner_ros.nodes.messages.perception import from_update
 from ns_reasoner_ros.nodes.meter import Meter
 from ns_reasoner_ros.nodes.question_service.reception import Reception
 from ns_reasoner_ros.printable import printable
@@ -19,6 +19,8 @@ _SAME_CLOCK_SEC = 1.0
 
 
 class Intake:
+    """Applies the parsers' updates to the World, and knows why none arrive."""
+
     def __init__(self, node: ManagedNode, world: World, on_change: Callable[[], None]) -> None:
         self.updates = Meter()
         """Their latency is from a frame's arrival at the scene parser."""

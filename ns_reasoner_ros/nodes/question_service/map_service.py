@@ -12,13 +12,12 @@ from std_msgs.msg import Header
 from ns_reasoner_ros.errors import ReasonerError
 from ns_reasoner_ros.nodes import topics
 from ns_reasoner_ros.nodes.managed import ManagedNode, steady_timer
+from ns_reasoner_ros.nodes.messages.answers import ENTITY, FACT
 from ns_reasoner_ros.nodes.messages.basics import to_time
-from ns_reasoner_ros.nodes.messages.facts import to_entity, to_fact
 from ns_reasoner_ros.nodes.question_service.intake import Intake
-from ns_reasoner_ros.nodes.results import serve
 from ns_reasoner_ros.nodes.scene_parser.arrival import Arrival
 from ns_reasoner_ros.nodes.scene_parser.camera import CameraListener
-from ns_reasoner_ros.nodes.workers import Workers
+from ns_reasoner_ros.nodes.services import Workers, serve
 from ns_reasoner_ros.sources.source import BrokenFrameError
 from ns_reasoner_ros.world.maps import MAP
 from ns_reasoner_ros.world.telling import Telling
@@ -30,6 +29,8 @@ _NAME = re.compile(r"[\w -]{1,64}")
 
 
 class MapService:
+    """Reads a map from a given picture or the camera's newest frame, and tells it to the memory."""
+
     def __init__(
         self,
         node: ManagedNode,
@@ -42,13 +43,10 @@ class MapService:
         self._workers = Workers(node, 1, "map")
         serve(node, ReadMap, topics.READ_MAP, self._handle)
 
-    def close(self) -> None:
-        self._workers.close()
-
     async def _handle(self, request: ReadMap.Request) -> ReadMap.Response:
         if request.name and not _NAME.fullmatch(request.name):
             raise ReasonerError("A map's name has up to 64 letters, digits, spaces, - and _. Choose another.")
-        given = [it for it in (request.image, request.compressed_image) if len(it.data)]
+        given = [image for image in (request.image, request.compressed_image) if len(image.data)]
         if len(given) > 1:
             raise ReasonerError("Give image or compressed_image, not both.")
         arrival = None if given else await self._newest_frame()
@@ -95,8 +93,8 @@ class MapService:
         if not request.dry_run:
             self._tell(replace(telling, retracted=self._earlier(name)), self._intake.now())
         response = ReadMap.Response(
-            entities=list(map(to_entity, telling.entities)),
-            facts=list(map(to_fact, telling.facts)),
+            entities=list(map(ENTITY.write, telling.entities)),
+            facts=list(map(FACT.write, telling.facts)),
             confidence=float(diagram.confidence),
         )
         if request.with_drawing:
@@ -110,4 +108,5 @@ class MapService:
         snapshot = self._world.snapshot()
         if (holder := snapshot.entity(name)) and holder.label != MAP:
             raise ReasonerError(f'"{name}" is the id of a {holder.label}. Give the map another name.')
-        return tuple(it.id for it in snapshot.entities() if holder and it.id.partition("/")[0] == name)
+        ids = (entity.id for entity in snapshot.entities())
+        return tuple(entity_id for entity_id in ids if holder and entity_id.partition("/")[0] == name)

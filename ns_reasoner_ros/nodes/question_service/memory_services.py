@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
 
+from ns_reasoner_interfaces.msg import Result
 from ns_reasoner_interfaces.srv import GetState, Reset, Save, Tell
 
 from ns_reasoner_ros.errors import ReasonerError
@@ -13,14 +14,15 @@ from ns_reasoner_ros.nodes.messages.state import to_state
 from ns_reasoner_ros.nodes.messages.tellings import from_tell
 from ns_reasoner_ros.nodes.question_service.intake import Intake
 from ns_reasoner_ros.nodes.question_service.saving import SaveFolder
-from ns_reasoner_ros.nodes.results import NotStoredError, serve
-from ns_reasoner_ros.nodes.workers import Workers
+from ns_reasoner_ros.nodes.services import RefusedError, Workers, serve
 from ns_reasoner_ros.reasoning.settings import AnswerSettings
 from ns_reasoner_ros.world.memory import Memory
 from ns_reasoner_ros.world.telling import Telling
 
 
 class MemoryServices:
+    """Serves `tell`, `get_state`, `save` and `reset`, and calls `on_change` after each change."""
+
     def __init__(
         self,
         node: ManagedNode,
@@ -34,15 +36,11 @@ class MemoryServices:
         about_folder = "Where `save` writes. Empty means ns_reasoner/saved in the user's data folder."
         self._folder = SaveFolder(node.fixed_parameter("save_dir", "", about_folder))
         # One worker each: changes keep their order, and a long save holds up neither of the others.
-        self._workers = writer, reader, saver = [Workers(node, 1, name) for name in ("tell", "state", "save")]
+        writer, reader, saver = [Workers(node, 1, name) for name in ("tell", "state", "save")]
         serve(node, Tell, topics.TELL, lambda request: writer.run(self._tell, request, intake.now()))
         serve(node, Reset, topics.RESET, lambda _: writer.run(self._reset))
         serve(node, GetState, topics.GET_STATE, partial(reader.run, self._get_state))
         serve(node, Save, topics.SAVE, partial(saver.run, self._save))
-
-    def close(self) -> None:
-        for workers in self._workers:
-            workers.close()
 
     @contextmanager
     def _changing(self) -> Iterator[None]:
@@ -50,18 +48,18 @@ class MemoryServices:
             yield
         except ReasonerError as error:
             if self._memory.problem:
-                raise NotStoredError(str(error)) from error
+                raise RefusedError(Result.NOT_STORED, str(error)) from error
             raise
         finally:
             self._on_change()
 
-    def take(self, telling: Telling, now: float) -> tuple[str, ...]:
+    def store(self, telling: Telling, now: float) -> tuple[str, ...]:
         with self._changing():
             return self._memory.tell(telling, now)
 
     def _tell(self, request: Tell.Request, now: float) -> Tell.Response:
         telling = from_tell(request, now)
-        fact_ids = self.take(telling, now)
+        fact_ids = self.store(telling, now)
         return Tell.Response(entity_ids=[entity.id for entity in telling.entities], fact_ids=list(fact_ids))
 
     def _reset(self) -> Reset.Response:

@@ -2,55 +2,69 @@
 
 import threading
 
+from platformdirs import user_data_path
+
+from ns_reasoner_ros.errors import ReasonerError
 from ns_reasoner_ros.nodes.managed import ERROR, OK, WARN, Health, ManagedNode
 from ns_reasoner_ros.nodes.parameters import declare_settings
 from ns_reasoner_ros.nodes.question_service.answering import Answering
 from ns_reasoner_ros.nodes.question_service.intake import Intake
 from ns_reasoner_ros.nodes.question_service.map_service import MapService
-from ns_reasoner_ros.nodes.question_service.memory_place import open_memory
 from ns_reasoner_ros.nodes.question_service.memory_services import MemoryServices
 from ns_reasoner_ros.nodes.question_service.watches import Watches
 from ns_reasoner_ros.responding import Responder
+from ns_reasoner_ros.world.memory import Memory
+from ns_reasoner_ros.world.privacy import make_private_folder
+from ns_reasoner_ros.world.settings import AUTO, RAM_ONLY, MemorySettings
 
 
 class QuestionServiceNode(ManagedNode):
+    """Takes the parsers' updates into the memory, and serves questions, watches and changes to it."""
+
     def __init__(self) -> None:
         super().__init__("question_service")
         self._settings = settings = declare_settings(
             self, "inference", "memory", "answers", "parser", "effects", "estimates"
         )
-        self._memory = memory = open_memory(self, settings.memory)
+        self._memory = memory = self._open_memory(settings.memory)
+        self.on_stop(memory.close)
         changed = threading.Event()
         self._intake = Intake(self, memory.world, changed.set)
         self._answering = Answering(self, Responder(settings), memory.world, self._intake)
-        self._memory_services = MemoryServices(self, memory, self._intake, settings.answers, changed.set)
-        tell, threads = self._memory_services.take, settings.inference.threads
-        self._maps = MapService(self, memory.world, self._intake, tell, threads)
+        services = MemoryServices(self, memory, self._intake, settings.answers, changed.set)
+        MapService(self, memory.world, self._intake, services.store, settings.inference.threads)
         self._watches = Watches(self, memory, self._answering, self._intake, changed)
         place = f"kept in {memory.path}" if memory.path else "in RAM only, and ends with this node"
         self.get_logger().info(f"The memory is {place}")
 
-    def stop(self) -> None:
-        for part in (self._watches, self._answering, self._maps, self._memory_services, self._memory):
-            part.close()
+    def _open_memory(self, settings: MemorySettings) -> Memory:
+        # A replay on simulated time is not the robot's own past.
+        if settings.file != AUTO or self.get_parameter("use_sim_time").value:
+            return Memory(settings)
+        # No name in ROS has a dot, so no two namespaces share a file.
+        parts = [f"domain{self.context.get_domain_id()}", *filter(None, self.get_namespace().split("/"))]
+        folder = user_data_path("ns_reasoner") / "memory"
+        remedy = f'Set memory.file to another .db file, or to "{RAM_ONLY}" for RAM only.'
+        try:
+            make_private_folder(folder)
+            return Memory(settings.model_copy(update={"file": str(folder / f"{'.'.join(parts)}.db")}))
+        except OSError as error:
+            raise ReasonerError(f"Cannot make {folder} for the memory: {error.strerror}. {remedy}") from error
+        except ReasonerError as error:
+            raise ReasonerError(f"{error} {remedy}") from error
 
     def health(self) -> Health:
-        updates, questions, memory = self._intake.updates, self._answering.questions, self._memory
-        return Health(
-            *self._verdict(),
-            {
-                "input_rate_hz": updates.rate_hz,
-                "latency_ms": updates.latency_ms,
-                "staleness_sec": updates.idle_sec,
-                "missed_updates": self._intake.missed,
-                "questions": questions.count,
-                "question_latency_ms": questions.latency_ms,
-                "watches": len(self._watches),
-                "epoch": memory.world.epoch,
-                "memory_file": memory.path,
-                "memory_file_bytes": memory.size_bytes if memory.path else None,
-            },
-        )
+        questions, memory = self._answering.questions, self._memory
+        values = self._intake.updates.diagnostics() | {
+            "missed_updates": self._intake.missed,
+            "questions": questions.count,
+            "question_latency_ms": questions.latency_ms,
+            "watches": len(self._watches),
+            "epoch": memory.world.epoch,
+            "memory_file": memory.path,
+            "memory_file_bytes": memory.size_bytes if memory.path else None,
+        }
+        return Health(*self._verdict(), values)
 
     def _verdict(self) -> tuple[bytes, str]:
         if problem := self._memory.problem:

@@ -4,11 +4,11 @@ import re
 import time
 from pathlib import Path
 
+from ns_reasoner_interfaces.msg import Result
 from platformdirs import user_data_path
 
 from ns_reasoner_ros.errors import ReasonerError
-from ns_reasoner_ros.nodes.results import NotStoredError
-from ns_reasoner_ros.nodes.workers import OverLimitError
+from ns_reasoner_ros.nodes.services import RefusedError
 from ns_reasoner_ros.world.file import load_world, save_world
 from ns_reasoner_ros.world.privacy import make_private_folder
 from ns_reasoner_ros.world.world import World
@@ -20,6 +20,8 @@ _SUFFIX = ".json"
 
 
 class SaveFolder:
+    """A private folder of at most MAX_FILES saved worlds."""
+
     def __init__(self, folder: str) -> None:
         self._folder = (
             Path(folder).expanduser().absolute() if folder else user_data_path("ns_reasoner") / "saved"
@@ -31,11 +33,12 @@ class SaveFolder:
             make_private_folder(self._folder)
             self._check_free(path, overwrite)
         except OSError as error:
-            raise NotStoredError(f"Cannot use {self._folder}: {error.strerror}. Change save_dir.") from error
+            reason = f"Cannot use {self._folder}: {error.strerror}. Change save_dir."
+            raise RefusedError(Result.NOT_STORED, reason) from error
         try:
             save_world(world, path)
         except ReasonerError as error:
-            raise NotStoredError(str(error)) from error
+            raise RefusedError(Result.NOT_STORED, str(error)) from error
         return path
 
     def _path_for(self, name: str) -> Path:
@@ -49,9 +52,8 @@ class SaveFolder:
     def _check_free(self, path: Path, overwrite: bool) -> None:
         if not path.exists() and not path.is_symlink():
             if len(list(self._folder.glob(f"*{_SUFFIX}"))) >= MAX_FILES:
-                raise OverLimitError(
-                    f"{self._folder} holds {MAX_FILES} files. Move some away, or overwrite one."
-                )
+                reason = f"{self._folder} holds {MAX_FILES} files. Move some away, or overwrite one."
+                raise RefusedError(Result.OVER_LIMIT, reason)
         elif not _is_saved_world(path):
             raise ReasonerError(f"{path} exists and is not a world file. Choose another name.")
         elif not overwrite:

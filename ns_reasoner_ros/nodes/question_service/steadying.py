@@ -12,6 +12,7 @@ _RECENT_SEC = 5.0
 
 
 def is_a_finding(answer: msg.Answer) -> bool:
+    """Whether it reports something: a "yes", a count above zero, or what was found."""
     if answer.status != msg.Answer.ANSWERED:
         return False
     if answer.has_truth or answer.has_number:
@@ -30,6 +31,8 @@ def _gist(answer: msg.Answer) -> object:
 
 
 class Steadier:
+    """Keeps one watch's published answer from flickering."""
+
     def __init__(self) -> None:
         self.shown: msg.Answer | None = None
         self._before: object = None

@@ -21,8 +21,7 @@ from ns_reasoner_ros.nodes.parameters import given_parameters
 from ns_reasoner_ros.nodes.question_service.answering import Answering, unknown
 from ns_reasoner_ros.nodes.question_service.intake import Intake
 from ns_reasoner_ros.nodes.question_service.steadying import Steadier, is_a_finding
-from ns_reasoner_ros.nodes.results import serve
-from ns_reasoner_ros.nodes.workers import OverLimitError, Workers
+from ns_reasoner_ros.nodes.services import RefusedError, Workers, serve
 from ns_reasoner_ros.printable import printable
 from ns_reasoner_ros.reasoning.answer import Cause
 from ns_reasoner_ros.world.database import StandingQuestion
@@ -35,7 +34,7 @@ MAX_WATCHES = 32
 _NAME = re.compile(r"[A-Za-z][A-Za-z0-9_]{0,63}")
 _IDLE_CHECK_SEC = 0.25
 """An answer also changes with nothing but time, as when the camera stops."""
-_LAST_WORD_SEC = 0.8
+_LAST_ACK_SEC = 0.8
 """A busy subscriber loses a message whose publisher has gone. A dead one never acknowledges it."""
 _REST_PER_WORK = 3.0
 """So that watches take at most a quarter of the interpreter from everything else."""
@@ -60,6 +59,8 @@ class _Watch:
 
 
 class Watches:
+    """Asks the standing questions again whenever the World changes, and publishes new answers."""
+
     def __init__(
         self,
         node: ManagedNode,
@@ -74,7 +75,7 @@ class Watches:
         self._watches: dict[str, _Watch] = {}
         self._lock = threading.Lock()
         self._closed = threading.Event()
-        self._keeper = Workers(node, 1, "watch")  # The executor's thread must not wait for the disk.
+        self._writer = Workers(node, 1, "watch")  # The executor's thread must not wait for the disk.
         for parameter in given_parameters(node):
             if parameter.startswith(f"{topics.WATCH}."):
                 question = node.fixed_parameter(parameter, "", "A standing question.")
@@ -84,6 +85,7 @@ class Watches:
                 self._put(name, _Watch(memory.watches[name]))
             except ReasonerError as error:
                 node.get_logger().warning(printable(f'The kept watch "{name}" is left out. {error}'))
+        node.on_stop(self._close)
         serve(node, Watch, topics.WATCH, self._on_watch)
         threading.Thread(target=self._follow, name="watches", daemon=True).start()
 
@@ -98,10 +100,9 @@ class Watches:
             if watch.steadier.shown and watch.steadier.shown.status == msg.Answer.NOT_UNDERSTOOD
         ]
 
-    def close(self) -> None:
+    def _close(self) -> None:
         self._closed.set()
         self._changed.set()
-        self._keeper.close()
         self._remove(list(self._watches), "The question service has stopped; start it again.")
 
     async def _on_watch(self, request: Watch.Request) -> Watch.Response:
@@ -112,7 +113,7 @@ class Watches:
                     f"No watch has that name. There are: {', '.join(self._watches) or 'none'}."
                 )
             self._remove([name], "This watch was removed; add it again.")
-            await self._keeper.run(self._memory.keep_watch, name, None)
+            await self._writer.run(self._memory.keep_watch, name, None)
             return Watch.Response(name=name)
         if not 0 <= request.window_sec < math.inf:
             raise ReasonerError(f"window_sec is {request.window_sec:g}. Give seconds, or zero for all time.")
@@ -121,10 +122,10 @@ class Watches:
         if answer.status == msg.Answer.NOT_UNDERSTOOD:
             raise ReasonerError(answer.reason)
         if answer.cause == msg.Answer.CAUSE_TIMED_OUT:  # It would hold up every other watch.
-            raise OverLimitError(answer.reason)
+            raise RefusedError(msg.Result.OVER_LIMIT, answer.reason)
         self._put(name, watch, answer)
         topic = watch.publisher.topic_name
-        await self._keeper.run(self._memory.keep_watch, name, watch.question)
+        await self._writer.run(self._memory.keep_watch, name, watch.question)
         return Watch.Response(name=name, topic=topic, answer=answer)
 
     def _put(self, name: str, watch: _Watch, answer: msg.Answer | None = None) -> None:
@@ -139,9 +140,8 @@ class Watches:
                 topic = f"{topics.WATCH}/{name}"
                 watch.publisher = self._node.create_publisher(msg.Answer, topic, topics.WATCH_LIVELINESS_QOS)
             else:
-                raise OverLimitError(
-                    f"There are {MAX_WATCHES} watches. Remove one of: {', '.join(self._watches)}."
-                )
+                reason = f"There are {MAX_WATCHES} watches. Remove one of: {', '.join(self._watches)}."
+                raise RefusedError(msg.Result.OVER_LIMIT, reason)
             self._watches[name] = watch
             if answer:
                 watch.show(answer)
@@ -152,7 +152,7 @@ class Watches:
             publishers = [self._watches.pop(name).publisher for name in names]
             for publisher in publishers:
                 publisher.publish(unknown(reason, Cause.NOT_WATCHING))
-            deadline = time.monotonic() + _LAST_WORD_SEC
+            deadline = time.monotonic() + _LAST_ACK_SEC
             for publisher in publishers:
                 publisher.wait_for_all_acked(Duration(seconds=max(0.0, deadline - time.monotonic())))
                 self._node.destroy_publisher(publisher)
@@ -168,20 +168,20 @@ class Watches:
             for name, watch in self._watches.copy().items():
                 answer = self._answering.respond(watch.request(self._intake.now()))
                 if not is_a_finding(answer):
-                    answer = self._in_passing(watch, passed, seen.time_origin or 0.0) or answer
+                    answer = self._answer_while_held(watch, passed, seen.time_origin or 0.0) or answer
                 with self._lock:
                     if self._watches.get(name) is watch:
                         watch.show(answer)
             rest_sec = min(_REST_PER_WORK * (time.thread_time() - began), 1.0)
 
-    def _in_passing(self, watch: _Watch, passed: Sequence[Fact], origin: float) -> msg.Answer | None:
+    def _answer_while_held(self, watch: _Watch, passed: Sequence[Fact], origin: float) -> msg.Answer | None:
         """What it would have answered, had it been asked while one of these facts held."""
         for fact in reversed(passed):
             moment = origin + ((fact.start or 0.0) + (fact.end or 0.0)) / 2
             request = watch.request(moment)
             request.until = to_time(moment)
             answer = self._answering.respond(request)
-            if is_a_finding(answer) and any(each.fact.id == fact.id for each in answer.evidence):
+            if is_a_finding(answer) and any(evidence.fact.id == fact.id for evidence in answer.evidence):
                 return answer
         return None
 

@@ -30,7 +30,7 @@ class _Form(NamedTuple):
 
 
 def remapped_or(node: Node, name: str, usual_topic: str) -> str:
-    """For a topic that follows another, such as a remapped `image`, unless it is remapped itself."""
+    """The topic that `name` is remapped to, or else `usual_topic`, which may follow a remapped `image`."""
     topic: str = node.resolve_topic_name(name)
     return usual_topic if topic == node.resolve_topic_name(name, only_expand=True) else topic
 
@@ -70,18 +70,17 @@ class CameraListener:
             self._listen(topic, None)
 
     def _offered(self, topic: str, usual_type: type) -> _Form:
-        offers = self._node.get_publishers_info_by_topic(topic)
-        publishers = [
-            p for p in offers if p.topic_type in IMAGE_TYPES and self._can_hear(topic, p.topic_type)
+        offers = [
+            offer
+            for offer in self._node.get_publishers_info_by_topic(topic)
+            if offer.topic_type in IMAGE_TYPES and self._can_hear(topic, offer.topic_type)
         ]
-        if not publishers:
-            return (
-                self._subscriptions[topic][0]
-                if topic in self._subscriptions
-                else _Form(usual_type, ReliabilityPolicy.BEST_EFFORT)
-            )
-        reliable = all(p.qos_profile.reliability == ReliabilityPolicy.RELIABLE for p in publishers)
-        package, _, name = min(p.topic_type for p in publishers).split("/")
+        if not offers and topic in self._subscriptions:
+            return self._subscriptions[topic][0]
+        if not offers:
+            return _Form(usual_type, ReliabilityPolicy.BEST_EFFORT)
+        reliable = all(offer.qos_profile.reliability == ReliabilityPolicy.RELIABLE for offer in offers)
+        package, _, name = min(offer.topic_type for offer in offers).split("/")
         return _Form(
             getattr(import_module(f"{package}.msg"), name),
             ReliabilityPolicy.RELIABLE if reliable else ReliabilityPolicy.BEST_EFFORT,
@@ -118,8 +117,8 @@ class CameraListener:
             arrivals = [arrival] if message_type is Image else self._decoded(arrival)
         except BrokenFrameError as error:
             arrivals = [replace(arrival, video=error)]
-        for each in arrivals:
-            self._on_arrival(each)
+        for frame in arrivals:
+            self._on_arrival(frame)
 
     def _decoded(self, arrival: Arrival) -> list[Arrival]:
         """Video is decoded here, since the decoder needs the packets of frames that nobody wants too."""
@@ -127,4 +126,4 @@ class CameraListener:
         if not is_packet(message):
             return [arrival]
         pictures = self._packets.update(message, arrival.header_stamp, arrival.received)
-        return [replace(arrival, video=each, received=each.received) for each in pictures]
+        return [replace(arrival, video=picture, received=picture.received) for picture in pictures]

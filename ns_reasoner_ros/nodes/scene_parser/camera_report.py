@@ -6,11 +6,12 @@ from ns_reasoner_ros.nodes.managed import ERROR, OK, WARN, Health
 from ns_reasoner_ros.nodes.messages.basics import to_time
 from ns_reasoner_ros.nodes.meter import Meter
 from ns_reasoner_ros.nodes.scene_parser.inbox import Inbox
-from ns_reasoner_ros.nodes.scene_parser.pairing import PairingInbox
 
 
 class CameraReport:
-    def __init__(self, camera: str, topic: str, inbox: Inbox | PairingInbox, stale_after_sec: float) -> None:
+    """Counts a camera's frames, and says what is wrong with them, if anything."""
+
+    def __init__(self, camera: str, topic: str, inbox: Inbox, stale_after_sec: float) -> None:
         self._camera, self._topic, self._inbox = camera, topic, inbox
         self._stale_after_sec = stale_after_sec
         self.backend: str | None = None
@@ -21,33 +22,29 @@ class CameraReport:
 
     def status(self, stamp: float) -> CameraStatus:
         state = CameraStatus.WATCHING if self.parsed.count else CameraStatus.WAITING
+        state = state if self.backend else CameraStatus.LOADING
         return CameraStatus(
-            stamp=to_time(stamp),
-            camera=self._camera,
-            topic=self._topic,
-            state=state if self.backend else CameraStatus.LOADING,
-            received=self.arrived.count,
-            parsed=self.parsed.count,
-            dropped=self._inbox.dropped,
-            broken=self.broken.count,
+            stamp=to_time(stamp), camera=self._camera, topic=self._topic, state=state, **self.counts()
         )
 
+    def counts(self) -> dict[str, int]:
+        return {
+            "received": self.arrived.count,
+            "parsed": self.parsed.count,
+            "dropped": self._inbox.dropped,
+            "broken": self.broken.count,
+        }
+
     def health(self) -> Health:
-        return Health(
-            *self._verdict(),
-            {
-                "topic": self._topic,
-                "backend": self.backend,
-                "input_rate_hz": self.arrived.rate_hz,
-                "parsed_rate_hz": self.parsed.rate_hz,
-                "latency_ms": self.parsed.latency_ms,
-                "staleness_sec": self.parsed.idle_sec,
-                "received": self.arrived.count,
-                "parsed": self.parsed.count,
-                "dropped": self._inbox.dropped,
-                "broken": self.broken.count,
-            },
-        )
+        values = {
+            "topic": self._topic,
+            "backend": self.backend,
+            "input_rate_hz": self.arrived.rate_hz,
+            "parsed_rate_hz": self.parsed.rate_hz,
+            "latency_ms": self.parsed.latency_ms,
+            "staleness_sec": self.parsed.idle_sec,
+        }
+        return Health(*self._verdict(), values | self.counts())
 
     def _verdict(self) -> tuple[bytes, str]:
         if not self.backend:

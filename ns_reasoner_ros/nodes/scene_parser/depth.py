@@ -13,6 +13,8 @@ from ns_reasoner_ros.sources.rig import Rig, info_topic
 
 
 class DepthListener:
+    """Fills a Rig with the depth, calibration and transforms that go with one camera."""
+
     def __init__(self, node: Node, camera_topic: str, fixed_frame: str, *, needs_up: bool) -> None:
         """`needs_up` asks for transforms even without depth."""
         self.rig = Rig(camera_topic, fixed_frame)
@@ -44,7 +46,7 @@ class DepthListener:
             self._node.create_subscription(CameraInfo, topic, callback, qos_profile_sensor_data)
             # Some drivers publish it once, latched, which only a transient-local subscriber hears.
             offers = self._node.get_publishers_info_by_topic(topic)
-            if any(each.qos_profile.durability == DurabilityPolicy.TRANSIENT_LOCAL for each in offers):
+            if any(offer.qos_profile.durability == DurabilityPolicy.TRANSIENT_LOCAL for offer in offers):
                 self._node.create_subscription(CameraInfo, topic, callback, topics.LATCHED_QOS)
 
     def _listen_to_transforms(self) -> None:

@@ -19,6 +19,8 @@ from ns_reasoner_ros.sources.frame import Frame
 
 
 class Displays:
+    """Publishes a scene as an overlay, as markers and as detections."""
+
     def __init__(self, node: Node, zones: Sequence[Zone]) -> None:
         self._zones = zones
         self._overlays = node.create_publisher(Image, topics.OVERLAY, 1)

@@ -10,6 +10,13 @@ _BACKLOG_SEC = 1.5
 """The networks work in bursts of up to about a second, after which the parser catches up."""
 
 
+def choose(chooser: FrameChooser, arrival: Arrival) -> bool:
+    """Whether the frame is due. If so, it fills its slot."""
+    if is_due := chooser.wants(arrival.stamp):
+        chooser.take(arrival.stamp)
+    return is_due
+
+
 class Inbox:
     """A short queue. A parser that keeps up on average gets the frames that it would get from a recording."""
 
@@ -23,13 +30,12 @@ class Inbox:
     def put(self, arrival: Arrival) -> None:
         stamp, waiting = arrival.stamp, self._waiting
         with self._changed:
-            if not self._chooser.wants(stamp):
+            if not choose(self._chooser, arrival):
                 return
-            self._chooser.take(stamp)
             waiting.append(arrival)
             while len(waiting) > 1 and (
                 abs(stamp - waiting[0].stamp) > _BACKLOG_SEC
-                or sum(len(each.serialized) for each in waiting) > MAX_MEGABYTES * 10**6
+                or sum(len(frame.serialized) for frame in waiting) > MAX_MEGABYTES * 10**6
             ):
                 waiting.popleft()
                 self.dropped += 1

@@ -3,16 +3,14 @@
 import secrets
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from importlib.util import find_spec
 
 from ns_reasoner_interfaces.msg import CameraStatus, Scene
 
-from ns_reasoner_ros.errors import ReasonerError
 from ns_reasoner_ros.inference.backend import choose_backend
 from ns_reasoner_ros.nodes import topics
 from ns_reasoner_ros.nodes.managed import Health, ManagedNode, clock_sec, steady_timer
 from ns_reasoner_ros.nodes.messages.basics import to_time
-from ns_reasoner_ros.nodes.messages.scene import to_scene
+from ns_reasoner_ros.nodes.messages.perception import to_scene
 from ns_reasoner_ros.nodes.parameters import declare_settings
 from ns_reasoner_ros.nodes.scene_parser.arrival import Arrival
 from ns_reasoner_ros.nodes.scene_parser.camera import CameraListener
@@ -21,7 +19,7 @@ from ns_reasoner_ros.nodes.scene_parser.depth import DepthListener
 from ns_reasoner_ros.nodes.scene_parser.displays import Displays
 from ns_reasoner_ros.nodes.scene_parser.inbox import Inbox
 from ns_reasoner_ros.nodes.scene_parser.labels import LABELS, LiveLabels
-from ns_reasoner_ros.nodes.scene_parser.pairing import PairingInbox
+from ns_reasoner_ros.nodes.scene_parser.pairing import listen_to_detector
 from ns_reasoner_ros.perception.given_boxes import GivenBoxes
 from ns_reasoner_ros.perception.scene_parser import SceneParser, load_scene_parser
 from ns_reasoner_ros.perception.settings import EXTERNAL
@@ -40,19 +38,24 @@ _DEPTH_WAIT_SEC = 0.05
 
 
 class SceneParserNode(ManagedNode):
+    """Hears one camera, parses its frames on a worker thread, and publishes a scene for each."""
+
     def __init__(self) -> None:
         super().__init__("scene_parser")
-        self._settings = declare_settings(self, "inference", "scene", "space", settable=[LABELS])
-        self._labels = LiveLabels(self, self._settings.scene)
-        self._inbox = self._open_inbox()
+        self._settings = settings = declare_settings(self, "inference", "scene", "space", settable=[LABELS])
+        scene, period_sec = settings.scene, settings.scene.frame_period_sec
+        self._labels = LiveLabels(self, scene)
+        self._inbox = (
+            listen_to_detector(self, period_sec) if scene.detector == EXTERNAL else Inbox(period_sec)
+        )
         self._listener = CameraListener(self, self._on_frame)
+        topic = self._listener.topic
         about_camera = "This camera's name in the memory. Empty means the image topic's."
-        self._camera = self.fixed_parameter("camera", "", about_camera) or self._listener.topic
-        self._surveyor = Surveyor(self._settings.space, (self._camera, self._listener.topic))
-        scene, topic = self._settings.scene, self._listener.topic
+        self._camera = self.fixed_parameter("camera", "", about_camera) or topic
+        self._surveyor = Surveyor(settings.space, (self._camera, topic))
         self._upright = Upright(scene.rotation_deg, up_from_tf=scene.find_up)
         self._depth = DepthListener(
-            self, topic, self._settings.space.fixed_frame, needs_up=self._upright.follows_tf
+            self, topic, settings.space.fixed_frame, needs_up=self._upright.follows_tf
         )
         self._frame_clock: Clock[Arrival] = Clock(topic, is_live=True)
         self._bit_depth, self._given_boxes = BitDepth(), GivenBoxes()
@@ -61,9 +64,7 @@ class SceneParserNode(ManagedNode):
         self._scenes = self.create_publisher(Scene, topics.SCENE, topics.SCENE_QOS)
         self._displays = Displays(self, self._surveyor.zones)
         self._statuses = self.create_publisher(CameraStatus, topics.CAMERA_STATUS, topics.CAMERA_STATUS_QOS)
-        self._report = CameraReport(
-            self._camera, self._listener.topic, self._inbox, self._settings.answers.stale_after_sec
-        )
+        self._report = CameraReport(self._camera, topic, self._inbox, settings.answers.stale_after_sec)
 
         self._pool = ThreadPoolExecutor(1, "scene_parser")
         self._work = self._pool.submit(self._parse_frames)
@@ -71,29 +72,13 @@ class SceneParserNode(ManagedNode):
         steady_timer(self, _CHECK_PERIOD_SEC, self._check)
         steady_timer(self, _STATUS_PERIOD_SEC, self._publish_status)
 
-    def _open_inbox(self) -> Inbox | PairingInbox:
-        period_sec = self._settings.scene.frame_period_sec
-        if self._settings.scene.detector != EXTERNAL:
-            return Inbox(period_sec)
-        if find_spec("vision_msgs") is None:
-            raise ReasonerError(
-                f'scene.detector is "{EXTERNAL}", but vision_msgs is missing. Install it with rosdep.'
-            )
-        from ns_reasoner_ros.nodes.scene_parser.detections import ExternalDetector
-
-        inbox = PairingInbox(period_sec)
-        self._external = ExternalDetector(self, inbox)
-        return inbox
-
     def stop(self) -> None:
         self._inbox.close()
         self._pool.shutdown(wait=False)
-        status = self._report.status(0.0)
-        if status.received:
-            self.get_logger().info(
-                f"Frames: {status.received} received, {status.parsed} parsed, "
-                f"{status.dropped} dropped, {status.broken} broken"
-            )
+        if self._report.arrived.count:
+            counts = ", ".join(f"{count} {name}" for name, count in self._report.counts().items())
+            self.get_logger().info(f"Frames: {counts}")
+        super().stop()
 
     def health(self) -> Health:
         return self._report.health()
@@ -114,8 +99,8 @@ class SceneParserNode(ManagedNode):
         if arrival.header_stamp and arrival.serialized == self._previous and not arrival.video:
             return
         self._previous = arrival.serialized
-        for timed, each in self._frame_clock.update(arrival.header_stamp, arrival.received, arrival):
-            self._inbox.put(replace(each, time=timed.time))
+        for timed, released in self._frame_clock.update(arrival.header_stamp, arrival.received, arrival):
+            self._inbox.put(replace(released, time=timed.time))
 
     def _publish_status(self) -> None:
         self._statuses.publish(self._report.status(clock_sec(self)))

@@ -1,33 +1,40 @@
 """The hand-over of frames to the worker when detections come from another node, later than their image."""
 
-import threading
 from collections import deque
 from dataclasses import replace
+from importlib.util import find_spec
 from typing import Any
 
+from rclpy.node import Node
+from rclpy.qos import qos_profile_sensor_data
+
+from ns_reasoner_ros.errors import ReasonerError
+from ns_reasoner_ros.nodes import topics
+from ns_reasoner_ros.nodes.managed import steady_timer
+from ns_reasoner_ros.nodes.messages.basics import from_time
 from ns_reasoner_ros.nodes.scene_parser.arrival import Arrival
+from ns_reasoner_ros.nodes.scene_parser.inbox import Inbox, choose
+from ns_reasoner_ros.perception.settings import EXTERNAL
 from ns_reasoner_ros.sources.chooser import FrameChooser
 from ns_reasoner_ros.sources.detections import MAX_DELAY_SEC, SAME_STAMP_SEC
 
 _KEPT = 64
+_REMINDER_SEC = 30.0
 
 
-class PairingInbox:
-    """Like Inbox, but a frame waits until the detector has answered for it or for a later one.
+class PairingInbox(Inbox):
+    """An Inbox in which a frame waits until the detector has answered for it or for a later one.
 
     So a dead detector stops the scenes, and nobody is told "no" about a time when nothing was looked for.
     """
 
     def __init__(self, period_sec: float) -> None:
-        self.dropped = 0
+        super().__init__(period_sec)
         self.unanswered = 0
         """Frames that have waited in vain since the last pair was made."""
-        self._answered, self._between = FrameChooser(period_sec), FrameChooser(period_sec)
+        self._between = FrameChooser(period_sec)
         self._frames: deque[Arrival] = deque()
         self._early: deque[tuple[float, Any]] = deque(maxlen=_KEPT)
-        self._ready: deque[Arrival] = deque()
-        self._closed = False
-        self._changed = threading.Condition()
 
     def put(self, arrival: Arrival) -> None:
         with self._changed:
@@ -53,30 +60,39 @@ class PairingInbox:
             return False
         self.unanswered = 0
         *earlier, paired = (self._frames.popleft() for _ in range(found + 1))
-        if self._answered.wants(paired.stamp):
-            self._answered.take(paired.stamp)
+        if choose(self._chooser, paired):
             # The frames between two detections carry the motion, but a parser that is behind skips them.
-            due = [frame for frame in earlier if self._is_due(frame)]
+            due = [frame for frame in earlier if choose(self._between, frame)]
             self._between.take(paired.stamp)
-            if self._ready:
-                self.dropped += len(self._ready) + len(due)
+            if self._waiting:
+                self.dropped += len(self._waiting) + len(due)
                 due = []
-            self._ready = deque([*due, replace(paired, detections=detections)])
+            self._waiting = deque([*due, replace(paired, detections=detections)])
             self._changed.notify()
         return True
 
-    def _is_due(self, frame: Arrival) -> bool:
-        if is_due := self._between.wants(frame.stamp):
-            self._between.take(frame.stamp)
-        return is_due
 
-    def take(self) -> Arrival | None:
-        """Wait for a frame. None means that the inbox has been closed."""
-        with self._changed:
-            self._changed.wait_for(lambda: self._ready or self._closed)
-            return None if self._closed else self._ready.popleft()
+def listen_to_detector(node: Node, period_sec: float) -> PairingInbox:
+    """An inbox that hears another node's detector, with a warning in the log while that is silent."""
+    if find_spec("vision_msgs") is None:
+        raise ReasonerError(
+            f'scene.detector is "{EXTERNAL}", but vision_msgs is missing. Install it with rosdep.'
+        )
+    from vision_msgs.msg import Detection2DArray
 
-    def close(self) -> None:
-        with self._changed:
-            self._closed = True
-            self._changed.notify()
+    inbox, topic = PairingInbox(period_sec), node.resolve_topic_name(topics.EXTERNAL_DETECTIONS)
+
+    def on_detections(message: Detection2DArray) -> None:
+        inbox.put_detections(from_time(message.header.stamp), message)
+
+    def check() -> None:
+        if inbox.unanswered:
+            node.get_logger().warning(
+                f"No detections with a frame's stamp came on {topic} within {MAX_DELAY_SEC:g} s. "
+                "Check that the detector runs and copies each image's header.",
+                throttle_duration_sec=_REMINDER_SEC,
+            )
+
+    node.create_subscription(Detection2DArray, topic, on_detections, qos_profile_sensor_data)
+    steady_timer(node, 1.0, check)
+    return inbox

@@ -5,12 +5,14 @@ import time
 from ns_reasoner_interfaces.msg import Update
 
 from ns_reasoner_ros.nodes import topics
-from ns_reasoner_ros.nodes.messages.facts import from_update
+from ns_reasoner_ros.nodes.messages.perception import from_update
 from ns_reasoner_ros.nodes.private_node import PrivateNode
 from ns_reasoner_ros.world.facts import Fact
 
 
 class ActionLog(PrivateNode):
+    """Keeps the facts on `actions` by id, with the time at which each was first heard."""
+
     def __init__(self) -> None:
         super().__init__("action_log")
         self.facts: dict[str, Fact] = {}

@@ -3,8 +3,10 @@
 import time
 from contextlib import closing
 from dataclasses import dataclass
+from typing import Any
 
 from rclpy.exceptions import InvalidTopicNameException
+from rclpy.node import Node
 from rclpy.qos import ReliabilityPolicy
 
 from ns_reasoner_ros.errors import ReasonerError
@@ -33,6 +35,8 @@ class Sample:
 
 @dataclass(frozen=True, slots=True)
 class CameraProbe:
+    """What the graph offers on a camera's topic, and what came from it."""
+
     topic: str
     is_published: bool
     is_reliable: bool
@@ -42,6 +46,7 @@ class CameraProbe:
 
 
 def probe_camera(topic: str, wait_sec: float) -> CameraProbe:
+    """Listen to a topic until a few frames have come, or for `wait_sec` at most."""
     with closing(PrivateNode("doctor")) as private:
         node = private.node
         arrivals: list[Arrival] = []
@@ -57,20 +62,21 @@ def probe_camera(topic: str, wait_sec: float) -> CameraProbe:
         while len(arrivals) < _ENOUGH_FRAMES and time.monotonic() < deadline:
             listener.follow_publishers()
             private.spin_once()
-        offers = {
-            name: [each for each in node.get_publishers_info_by_topic(name) if each.topic_type in IMAGE_TYPES]
-            for name, _ in node.get_topic_names_and_types()
-        }
+        offers = {name: _image_offers(node, name) for name, _ in node.get_topic_names_and_types()}
     beside_scenes = (name.removesuffix(topics.SCENE) for name in offers if name.endswith(f"/{topics.SCENE}"))
     overlays = {namespace + topics.OVERLAY for namespace in beside_scenes}
     ours = offers.get(listener.topic) or offers.get(f"{listener.topic}/compressed") or []
     return CameraProbe(
         listener.topic,
         bool(ours),
-        all(each.qos_profile.reliability == ReliabilityPolicy.RELIABLE for each in ours),
+        all(offer.qos_profile.reliability == ReliabilityPolicy.RELIABLE for offer in ours),
         sorted(name for name, publishers in offers.items() if publishers and name not in overlays),
         _sample(arrivals) if arrivals else None,
     )
+
+
+def _image_offers(node: Node, topic: str) -> list[Any]:
+    return [offer for offer in node.get_publishers_info_by_topic(topic) if offer.topic_type in IMAGE_TYPES]
 
 
 def _sample(arrivals: list[Arrival]) -> Sample:

@@ -15,6 +15,7 @@ UP = (*COMMAND_LINE, "up", "--memory", RAM_ONLY)
 
 @contextmanager
 def running(log: Path, *python_args: str) -> Iterator["subprocess.Popen[bytes]"]:
+    """A Python process that appends its output to `log`, and is ended on leaving."""
     command = [sys.executable, *python_args]
     with log.open("ab") as output, subprocess.Popen(command, stdout=output, stderr=output) as process:
         try:

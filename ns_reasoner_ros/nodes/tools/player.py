@@ -13,7 +13,7 @@ from sensor_msgs.msg import Image
 from ns_reasoner_ros.errors import ReasonerError
 from ns_reasoner_ros.nodes import topics
 from ns_reasoner_ros.nodes.messages.basics import from_time, to_image
-from ns_reasoner_ros.nodes.stopping import CHECK_SEC, Stopping
+from ns_reasoner_ros.nodes.process import CHECK_SEC, Stopping
 from ns_reasoner_ros.nodes.tools.rig_publisher import RigPublisher, frame_id_of
 from ns_reasoner_ros.sources.frame import Frame
 from ns_reasoner_ros.sources.source import Source
@@ -26,6 +26,8 @@ _LAST_FRAMES_SEC = 10.0
 
 
 class PlayerNode(Node):
+    """Publishes a source's frames on an image topic, with their depth and transforms."""
+
     def __init__(self, topic: str, stopping: Stopping, pace_sec: float = 0.0) -> None:
         """With `pace_sec`, the scene parser's frame period, it never runs further ahead than that."""
         super().__init__("player", start_parameter_services=False)
@@ -37,15 +39,11 @@ class PlayerNode(Node):
                 f"'{topic}' is not a ROS topic name. Give one such as camera/image."
             ) from error
         self.topic: str = self._images.topic_name
-        self._rig = RigPublisher(self, self.topic)
+        self.rig = RigPublisher(self, self.topic)
         self._pace_sec = pace_sec
         self._parsed: float | None = None
         if pace_sec:
             self.create_subscription(Scene, topics.SCENE, self._on_scene, topics.SCENE_QOS)
-
-    def announce(self, frame: Frame) -> None:
-        """Before playing, with the first frame, so that subscribers find all of its topics in time."""
-        self._rig.announce(frame)
 
     def wait_for_subscriber(self, timeout_sec: float) -> bool:
         deadline = time.monotonic() + timeout_sec
@@ -66,13 +64,13 @@ class PlayerNode(Node):
             message = to_image(frame.image, stamp, frame_id_of(frame))
             if self._stopping.wait(0 if source.is_live else steady_start + due_sec - time.monotonic()):
                 return
-            self._rig.publish(frame, stamp)
+            self.rig.publish(frame, stamp)
             self._images.publish(message)
             self._wait_for_parser(stamp)
             yield position_sec
-        self._see_last_frames_off()
+        self._wait_for_acknowledgements()
 
-    def _see_last_frames_off(self) -> None:
+    def _wait_for_acknowledgements(self) -> None:
         """A busy subscriber loses the frames that it has not acknowledged when the publisher goes."""
         deadline = time.monotonic() + _LAST_FRAMES_SEC
         while not self._stopping.is_set and time.monotonic() < deadline:

@@ -19,13 +19,14 @@ from ns_reasoner_ros.sources.transforms import Link
 
 
 def frame_id_of(frame: Frame) -> str:
+    """The name of the camera's own coordinate frame, for its images' headers."""
     if frame.links:
         return frame.links[0].child
     return frame.geometry.lens.frame_id if frame.geometry else "camera"
 
 
 class RigPublisher:
-    """A topic appears only once a frame has something for it."""
+    """Publishes depth, calibration and transforms. A topic appears only once a frame has something for it."""
 
     def __init__(self, node: Node, image_topic: str) -> None:
         self._node, self._image_topic = node, image_topic
@@ -34,6 +35,7 @@ class RigPublisher:
         self._transforms: Any = None
 
     def announce(self, frame: Frame) -> None:
+        """Call this with the first frame before playing, so that subscribers find its topics in time."""
         node = self._node
         if frame.geometry and not self._depths:
             self._depths = node.create_publisher(Image, topics.DEPTH, topics.IMAGE_QOS)

@@ -15,6 +15,8 @@ _PATIENCE_SEC = 60.0
 
 
 class Stopwatch(PrivateNode):
+    """Times `ask`, and an empty service to compare it with."""
+
     def __init__(self) -> None:
         super().__init__("stopwatch")
         self._ask = self.node.create_client(Ask, topics.ASK)

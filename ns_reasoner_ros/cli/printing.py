@@ -1,70 +1,53 @@
 """Answers, predictions and plans on a terminal."""
 
-import json
-
 from ns_reasoner_ros.cli.console import results
 from ns_reasoner_ros.effects.results import Plan, Prediction, Verdict
-from ns_reasoner_ros.reasoning.answer import SUPPOSED, Answer, Status
+from ns_reasoner_ros.reasoning.answer import SUPPOSED, Answer, Evidence, Status
 from ns_reasoner_ros.world.facts import Fact
 
 _MAX_EVIDENCE_LINES = 8
 
 
-def show(result: Answer | Prediction | Plan, *, as_json: bool = False, trace: bool = False) -> None:
-    """Print a result for a person, or whole as JSON. `trace` adds the steps of an answer's program."""
-    if as_json:
-        print(json.dumps(result.to_dict()))
-    elif isinstance(result, Answer):
-        _print_answer(result, trace=trace)
-    elif isinstance(result, Prediction):
-        _print_prediction(result)
+def print_result(result: Answer | Prediction | Plan, *, trace: bool = False) -> None:
+    """Print the outcome, its reason and what it rests on. `trace` adds the steps of an answer's program."""
+    _print_outcome(result)
+    _line(f"  {result.reason}")
+    if isinstance(result, Answer):
+        _print_evidence(result.evidence)
     else:
-        _print_plan(result)
+        for number, action in enumerate(result.steps, 1):
+            _line(f"  {number}. {action.text}")
+    if isinstance(result, Prediction):
+        for sign, facts in (("+", result.added), ("-", result.removed)):
+            for fact in facts:
+                _line(f"  {sign} {fact.id}", style="cyan")
+        if result.answer:
+            print_result(result.answer)
+    elif result.understood_as:
+        _line(f"  Understood as: {result.understood_as}", style="dim")
+    if trace and isinstance(result, Answer):
+        for step in result.trace:
+            _line(f"  {step.program} = {step.result}", style="dim")
 
 
-def _print_answer(answer: Answer, *, trace: bool = False) -> None:
-    if answer.status is Status.ANSWERED:
-        _line(f"{answer.answer}  (confidence {answer.confidence:.2f})", style="bold green")
+def _print_outcome(result: Answer | Prediction | Plan) -> None:
+    if result.status is Status.ANSWERED or result.status is Verdict.OK:
+        outcome = result.answer if isinstance(result, Answer) else "ok"
+        method = f"{result.method.value}, " if isinstance(result, Prediction) else ""
+        _line(f"{outcome}  ({method}confidence {result.confidence:.2f})", style="bold green")
     else:
-        cause = f" ({answer.cause.value})" if answer.cause else ""
-        _line(answer.status.value.replace("_", " ") + cause, style="bold yellow")
-    _line(f"  {answer.reason}")
-    for evidence in answer.evidence[:_MAX_EVIDENCE_LINES]:
+        needs_cause = isinstance(result, Answer) or result.status is Verdict.UNKNOWN
+        cause = f" ({result.cause.value})" if result.cause and needs_cause else ""
+        _line(result.status.value.replace("_", " ") + cause, style="bold yellow")
+
+
+def _print_evidence(all_evidence: tuple[Evidence, ...]) -> None:
+    for evidence in all_evidence[:_MAX_EVIDENCE_LINES]:
         _line(
             f"  {_times(evidence.fact):>17}  {evidence.text} ({evidence.fact.confidence:.2f})", style="cyan"
         )
-    if len(answer.evidence) > _MAX_EVIDENCE_LINES:
-        _line(f"  and {len(answer.evidence) - _MAX_EVIDENCE_LINES} more facts; --json lists them")
-    if answer.understood_as:
-        _line(f"  Understood as: {answer.understood_as}", style="dim")
-    for step in answer.trace if trace else ():
-        _line(f"  {step.program} = {step.result}", style="dim")
-
-
-def _print_prediction(prediction: Prediction) -> None:
-    _print_steps(prediction, f"{prediction.method.value}, ")
-    for sign, facts in (("+", prediction.added), ("-", prediction.removed)):
-        for fact in facts:
-            _line(f"  {sign} {fact.id}", style="cyan")
-    if prediction.answer:
-        _print_answer(prediction.answer)
-
-
-def _print_plan(plan: Plan) -> None:
-    _print_steps(plan)
-    if plan.understood_as:
-        _line(f"  Understood as: {plan.understood_as}", style="dim")
-
-
-def _print_steps(result: Prediction | Plan, method: str = "") -> None:
-    if result.status is Verdict.OK:
-        _line(f"ok  ({method}confidence {result.confidence:.2f})", style="bold green")
-    else:
-        cause = f" ({result.cause.value})" if result.cause and result.status is Verdict.UNKNOWN else ""
-        _line(result.status.value.replace("_", " ") + cause, style="bold yellow")
-    _line(f"  {result.reason}")
-    for number, step in enumerate(result.steps, 1):
-        _line(f"  {number}. {step.text}")
+    if len(all_evidence) > _MAX_EVIDENCE_LINES:
+        _line(f"  and {len(all_evidence) - _MAX_EVIDENCE_LINES} more facts; --json lists them")
 
 
 def _times(fact: Fact) -> str:

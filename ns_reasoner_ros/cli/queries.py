@@ -1,5 +1,6 @@
 """`ns-reasoner ask`, `predict` and `plan`, each on a recording or on the running nodes."""
 
+import json
 from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -13,9 +14,10 @@ from ns_reasoner_ros.errors import ReasonerError
 from ns_reasoner_ros.nodes.availability import require_ros
 
 if TYPE_CHECKING:
-    from ns_reasoner_ros.effects.results import Plan
+    from ns_reasoner_ros.effects.results import Plan, Prediction
     from ns_reasoner_ros.nodes.client.client import ReasonerClient
     from ns_reasoner_ros.reasoner import Reasoner
+    from ns_reasoner_ros.reasoning.answer import Answer
 
 Source = Annotated[
     str | None,
@@ -49,9 +51,7 @@ def ask(
         raise ReasonerError('The question is empty. Try "did the person take the cup".')
     with _reasoner_or_client(source, namespace, topics, config) as reasoner:
         answer = reasoner.ask(question, since=since, until=until, suppose=suppose, choices=choices or ())
-    from ns_reasoner_ros.cli.printing import show
-
-    show(answer, as_json=as_json, trace=trace)
+    _show(answer, as_json, trace=trace)
 
 
 def predict(
@@ -66,9 +66,7 @@ def predict(
     """Say what an action would change. The memory stays as it is."""
     with _reasoner_or_client(source, namespace, topics, config) as reasoner:
         prediction = reasoner.predict(action, question=question)
-    from ns_reasoner_ros.cli.printing import show
-
-    show(prediction, as_json=as_json)
+    _show(prediction, as_json)
 
 
 def plan(
@@ -89,11 +87,18 @@ def plan(
     """Find the shortest steps that reach a goal, or say why there are none."""
     with _reasoner_or_client(source, namespace, topics, config) as reasoner:
         found = reasoner.plan(goal, actor=actor, timeout_sec=timeout_sec, pddl=pddl is not None)
-    from ns_reasoner_ros.cli.printing import show
-
-    show(found, as_json=as_json)
+    _show(found, as_json)
     if pddl is not None:
         _write_pddl(found, pddl)
+
+
+def _show(result: "Answer | Prediction | Plan", as_json: bool, *, trace: bool = False) -> None:
+    if as_json:
+        print(json.dumps(result.to_dict()))
+    else:
+        from ns_reasoner_ros.cli.printing import print_result
+
+        print_result(result, trace=trace)
 
 
 def _write_pddl(found: "Plan", folder: Path) -> None:

@@ -1,13 +1,12 @@
 """`ns-reasoner demo`"""
 
-import math
 import os
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from ns_reasoner_ros.cli.console import notices, progress_bar, results
+from ns_reasoner_ros.cli.console import results
 from ns_reasoner_ros.cli.options import Config, Topic
 from ns_reasoner_ros.errors import ReasonerError
 
@@ -20,7 +19,6 @@ _ABOUT_THE_DRAWING = (
     "Is there a giraffe?",
 )
 _ABOUT_ANYTHING = ("What did the person take first?", "What happened?", "How many people were there?")
-_CAMERA_SEC = 20.0
 
 
 def demo(
@@ -33,12 +31,10 @@ def demo(
 ) -> None:
     """Play a scene through the real nodes, ask about it, and save an annotated picture."""
     from ns_reasoner_ros.cli.demo.picture import save_picture
-    from ns_reasoner_ros.cli.printing import show
+    from ns_reasoner_ros.cli.printing import print_result
     from ns_reasoner_ros.nodes.availability import require_ros
     from ns_reasoner_ros.nodes.local_dds import local_dds_environment
-    from ns_reasoner_ros.settings import load_settings
     from ns_reasoner_ros.sources.drawn.clip import write_clip
-    from ns_reasoner_ros.sources.open import open_source
 
     os.environ.update(local_dds_environment())
     require_ros()
@@ -56,22 +52,9 @@ def demo(
             f"This scene is drawn, not filmed ({source}): a hand takes a cup, then opens a box.\n"
             "The detector and the nodes are the real ones, and get nothing but its pixels."
         )
-    opened = open_source(source, topic=topic)
-    period_sec = load_settings(config).scene.frame_period_sec
-    limit_sec = _CAMERA_SEC if opened.is_live else None
-    notices.print(f"Playing {opened.name} into the nodes. Their log is {output / 'nodes.log'}.")
-    with progress_bar() as progress:
-        task = progress.add_task("Watching", total=limit_sec or opened.duration_sec)
-        overlays, answers = watch_and_ask(
-            [source, "--pace", str(period_sec), *(["--topic", topic] if topic else [])],
-            ["--config", str(config)] if config else [],
-            questions,
-            log=output / "nodes.log",
-            limit_sec=limit_sec or math.inf,
-            on_progress=lambda seconds: progress.update(task, completed=seconds),
-        )
+    overlays, answers = watch_and_ask(source, topic, config, questions, output / "nodes.log")
     for question, answer in answers.items():
         results.print(f"\n{question}", style="bold")
-        show(answer)
+        print_result(answer)
     save_picture(output / "annotated.png", overlays, answers.values())
     results.print(f"\nWhat the robot saw: {output / 'annotated.png'}")

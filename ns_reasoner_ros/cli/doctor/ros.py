@@ -7,9 +7,11 @@ from typing import TYPE_CHECKING
 
 from ns_reasoner_ros.cli.doctor.finding import Finding, Verdict
 from ns_reasoner_ros.nodes.availability import INTERFACES, RCLPY, why_missing
+from ns_reasoner_ros.sources.source import BrokenFrameError
 
 if TYPE_CHECKING:
-    from ns_reasoner_ros.nodes.tools.camera_probe import CameraProbe, Sample
+    from ns_reasoner_ros.nodes.scene_parser.arrival import Arrival
+    from ns_reasoner_ros.nodes.tools.camera_probe import CameraProbe
 
 _LARGE_FRAME_BYTES = 500_000
 _MAX_LAG_SEC = 1.0
@@ -45,8 +47,8 @@ def _ros() -> Finding:
 
 
 def _camera(probe: "CameraProbe", wait_sec: float) -> Iterator[Finding]:
-    topic, sample = probe.topic, probe.sample
-    if sample is None and not probe.is_published:
+    topic, frames = probe.topic, probe.frames
+    if not frames and not probe.is_published:
         remedy = "Start the camera, with the same ROS_DOMAIN_ID and RMW_IMPLEMENTATION."
         if probe.image_topics:
             remedy = (
@@ -55,13 +57,13 @@ def _camera(probe: "CameraProbe", wait_sec: float) -> Iterator[Finding]:
             )
         yield Finding("Camera", Verdict.FAILED, f"nothing publishes images on {topic}", remedy)
         return
-    if sample is None:
+    if not frames:
         remedy = f"Check the driver's log. If its frames are large, {_LARGE_IMAGES}."
         found = f"{topic} is offered, but no frame came in {wait_sec:g} s"
         yield Finding("Camera", Verdict.FAILED, found, remedy)
     else:
-        yield _frames(topic, sample)
-    if probe.is_reliable or (sample and sample.frame_bytes < _LARGE_FRAME_BYTES):
+        yield _frames(topic, frames)
+    if probe.is_reliable or (frames and len(frames[-1].serialized) < _LARGE_FRAME_BYTES):
         found = "reliable" if probe.is_reliable else "best effort, small frames"
         yield Finding("Camera QoS", Verdict.OK, found)
     else:
@@ -70,17 +72,21 @@ def _camera(probe: "CameraProbe", wait_sec: float) -> Iterator[Finding]:
         yield Finding("Camera QoS", Verdict.WARNING, found, remedy)
 
 
-def _frames(topic: str, sample: "Sample") -> Finding:
-    if sample.size is None:
+def _frames(topic: str, frames: "list[Arrival]") -> Finding:
+    first, last = frames[0], frames[-1]
+    try:
+        height, width, _ = last.decode()[1].shape
+    except BrokenFrameError as error:
         remedy = "Choose a colour or mono topic, or change the driver's format."
-        found = f"a frame on {topic} is unusable: {sample.why_broken}"
-        return Finding("Camera", Verdict.FAILED, found, remedy)
-    found = f"{topic}, {sample.size[0]}x{sample.size[1]} at {sample.rate_hz:.0f} Hz"
-    if not sample.stamps_advance:
+        return Finding("Camera", Verdict.FAILED, f"a frame on {topic} is unusable: {error}", remedy)
+    span_sec, ahead_sec = last.received - first.received, last.stamp - last.received
+    rate_hz = (len(frames) - 1) / span_sec if span_sec > 0 else 0.0
+    found = f"{topic}, {width}x{height} at {rate_hz:.0f} Hz"
+    if len(frames) > 1 and last.stamp == first.stamp:
         remedy = "Have the driver stamp each frame, or leave the stamps at zero."
         return Finding("Camera", Verdict.WARNING, f"{found}, all with one stamp, so timed by receipt", remedy)
-    if abs(sample.lag_sec) > _MAX_LAG_SEC:
+    if abs(ahead_sec) > _MAX_LAG_SEC:
         remedy = "For a camera, synchronise the clocks. For a bag, set use_sim_time and play with --clock."
-        found += f", stamped {-sample.lag_sec:+.1f} s from now"
+        found += f", stamped {ahead_sec:+.1f} s from now"
         return Finding("Camera", Verdict.WARNING, found, remedy)
     return Finding("Camera", Verdict.OK, found)

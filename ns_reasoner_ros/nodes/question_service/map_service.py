@@ -2,7 +2,6 @@
 
 import queue
 import re
-from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
@@ -15,13 +14,12 @@ from ns_reasoner_ros.nodes.managed import ManagedNode, steady_timer
 from ns_reasoner_ros.nodes.messages.answers import ENTITY, FACT
 from ns_reasoner_ros.nodes.messages.basics import to_time
 from ns_reasoner_ros.nodes.question_service.intake import Intake
+from ns_reasoner_ros.nodes.question_service.memory_services import MemoryServices
 from ns_reasoner_ros.nodes.scene_parser.arrival import Arrival
 from ns_reasoner_ros.nodes.scene_parser.camera import CameraListener
 from ns_reasoner_ros.nodes.services import Workers, serve
 from ns_reasoner_ros.sources.source import BrokenFrameError
 from ns_reasoner_ros.world.maps import MAP
-from ns_reasoner_ros.world.telling import Telling
-from ns_reasoner_ros.world.world import World
 
 _FRAME_WAIT_SEC = 5.0
 _CHECK_PERIOD_SEC = 0.1
@@ -31,15 +29,8 @@ _NAME = re.compile(r"[\w -]{1,64}")
 class MapService:
     """Reads a map from a given picture or the camera's newest frame, and tells it to the memory."""
 
-    def __init__(
-        self,
-        node: ManagedNode,
-        world: World,
-        intake: Intake,
-        tell: Callable[[Telling, float], object],
-        threads: int,
-    ) -> None:
-        self._node, self._world, self._intake, self._tell, self._threads = node, world, intake, tell, threads
+    def __init__(self, node: ManagedNode, services: MemoryServices, intake: Intake, threads: int) -> None:
+        self._node, self._services, self._intake, self._threads = node, services, intake, threads
         self._workers = Workers(node, 1, "map")
         serve(node, ReadMap, topics.READ_MAP, self._handle)
 
@@ -91,7 +82,7 @@ class MapService:
         name = request.name or MAP
         telling = telling_of(diagram, name)
         if not request.dry_run:
-            self._tell(replace(telling, retracted=self._earlier(name)), self._intake.now())
+            self._services.store(replace(telling, retracted=self._earlier(name)), self._intake.now())
         response = ReadMap.Response(
             entities=list(map(ENTITY.write, telling.entities)),
             facts=list(map(FACT.write, telling.facts)),
@@ -105,7 +96,7 @@ class MapService:
 
     def _earlier(self, name: str) -> tuple[str, ...]:
         """The entities of the map that was read under this name."""
-        snapshot = self._world.snapshot()
+        snapshot = self._services.memory.world.snapshot()
         if (holder := snapshot.entity(name)) and holder.label != MAP:
             raise ReasonerError(f'"{name}" is the id of a {holder.label}. Give the map another name.')
         ids = (entity.id for entity in snapshot.entities())

@@ -32,7 +32,7 @@ class MemoryServices:
         on_change: Callable[[], None],
     ) -> None:
         self._log = node.get_logger()
-        self._memory, self._intake, self._settings, self._on_change = memory, intake, settings, on_change
+        self.memory, self._intake, self._settings, self._on_change = memory, intake, settings, on_change
         about_folder = "Where `save` writes. Empty means ns_reasoner/saved in the user's data folder."
         self._folder = SaveFolder(node.fixed_parameter("save_dir", "", about_folder))
         # One worker each: changes keep their order, and a long save holds up neither of the others.
@@ -47,7 +47,7 @@ class MemoryServices:
         try:
             yield
         except ReasonerError as error:
-            if self._memory.problem:
+            if self.memory.problem:
                 raise RefusedError(Result.NOT_STORED, str(error)) from error
             raise
         finally:
@@ -55,7 +55,7 @@ class MemoryServices:
 
     def store(self, telling: Telling, now: float) -> tuple[str, ...]:
         with self._changing():
-            return self._memory.tell(telling, now)
+            return self.memory.tell(telling, now)
 
     def _tell(self, request: Tell.Request, now: float) -> Tell.Response:
         telling = from_tell(request, now)
@@ -64,13 +64,13 @@ class MemoryServices:
 
     def _reset(self) -> Reset.Response:
         with self._changing():
-            self._memory.reset()
+            self.memory.reset()
         self._log.info("The memory was erased by a call to reset")
         return Reset.Response()
 
     def _get_state(self, request: GetState.Request) -> GetState.Response:
-        return to_state(self._memory.world, self._intake.now(), self._settings, with_world=request.with_world)
+        return to_state(self.memory.world, self._intake.now(), self._settings, with_world=request.with_world)
 
     def _save(self, request: Save.Request) -> Save.Response:
-        path = self._folder.save(self._memory.world, request.name, overwrite=request.overwrite)
+        path = self._folder.save(self.memory.world, request.name, overwrite=request.overwrite)
         return Save.Response(path=str(path))

@@ -32,7 +32,7 @@ class QuestionServiceNode(ManagedNode):
         self._intake = Intake(self, memory.world, changed.set)
         self._answering = Answering(self, Responder(settings), memory.world, self._intake)
         services = MemoryServices(self, memory, self._intake, settings.answers, changed.set)
-        MapService(self, memory.world, self._intake, services.store, settings.inference.threads)
+        MapService(self, services, self._intake, settings.inference.threads)
         self._watches = Watches(self, memory, self._answering, self._intake, changed)
         place = f"kept in {memory.path}" if memory.path else "in RAM only, and ends with this node"
         self.get_logger().info(f"The memory is {place}")

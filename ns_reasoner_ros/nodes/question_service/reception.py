@@ -46,9 +46,8 @@ class Reception:
             return replace(update, observed=None)
         start, end = update.observed
         if self._repeated is not None:
-            update = replace(
-                update, facts=(*update.facts, *self._ended_unheard(update.camera, self._repeated))
-            )
+            ended = self._ended_unheard(update.camera, self._repeated)
+            update = replace(update, facts=(*update.facts, *ended))
             self._repeated = None
         return replace(update, observed=Span(max(start, self._complete_since), end))
 

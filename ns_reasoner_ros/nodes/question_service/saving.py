@@ -23,9 +23,8 @@ class SaveFolder:
     """A private folder of at most MAX_FILES saved worlds."""
 
     def __init__(self, folder: str) -> None:
-        self._folder = (
-            Path(folder).expanduser().absolute() if folder else user_data_path("ns_reasoner") / "saved"
-        )
+        default = user_data_path("ns_reasoner") / "saved"
+        self._folder = Path(folder).expanduser().absolute() if folder else default
 
     def save(self, world: World, name: str, *, overwrite: bool) -> Path:
         path = self._path_for(name or time.strftime("world_%Y%m%d_%H%M%S"))

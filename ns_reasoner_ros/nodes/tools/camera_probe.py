@@ -15,22 +15,8 @@ from ns_reasoner_ros.nodes.private_node import PrivateNode
 from ns_reasoner_ros.nodes.scene_parser.arrival import Arrival
 from ns_reasoner_ros.nodes.scene_parser.camera import CameraListener
 from ns_reasoner_ros.sources.decoder import IMAGE_TYPES
-from ns_reasoner_ros.sources.source import BrokenFrameError
 
 _ENOUGH_FRAMES = 6
-
-
-@dataclass(frozen=True, slots=True)
-class Sample:
-    """What the frames that arrived were like."""
-
-    rate_hz: float
-    frame_bytes: int
-    lag_sec: float
-    """Of the last stamp behind this machine's clock."""
-    stamps_advance: bool
-    size: tuple[int, int] | None
-    why_broken: str | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,7 +28,7 @@ class CameraProbe:
     is_reliable: bool
     image_topics: list[str]
     """All on the graph that have a publisher, but for a scene parser's overlay."""
-    sample: Sample | None
+    frames: list[Arrival]
 
 
 def probe_camera(topic: str, wait_sec: float) -> CameraProbe:
@@ -55,9 +41,8 @@ def probe_camera(topic: str, wait_sec: float) -> CameraProbe:
             listener = CameraListener(node, arrivals.append, topic)
             listener.follow_publishers()
         except (InvalidTopicNameException, RuntimeError) as error:
-            raise ReasonerError(
-                f"'{topic}' is not a ROS topic name. Give one such as /camera/image_raw."
-            ) from error
+            reason = f"'{topic}' is not a ROS topic name. Give one such as /camera/image_raw."
+            raise ReasonerError(reason) from error
         deadline = time.monotonic() + wait_sec
         while len(arrivals) < _ENOUGH_FRAMES and time.monotonic() < deadline:
             listener.follow_publishers()
@@ -71,27 +56,9 @@ def probe_camera(topic: str, wait_sec: float) -> CameraProbe:
         bool(ours),
         all(offer.qos_profile.reliability == ReliabilityPolicy.RELIABLE for offer in ours),
         sorted(name for name, publishers in offers.items() if publishers and name not in overlays),
-        _sample(arrivals) if arrivals else None,
+        arrivals,
     )
 
 
 def _image_offers(node: Node, topic: str) -> list[Any]:
     return [offer for offer in node.get_publishers_info_by_topic(topic) if offer.topic_type in IMAGE_TYPES]
-
-
-def _sample(arrivals: list[Arrival]) -> Sample:
-    first, last = arrivals[0], arrivals[-1]
-    size = why_broken = None
-    try:
-        height, width, _ = last.decode()[1].shape
-        size = width, height
-    except BrokenFrameError as error:
-        why_broken = str(error)
-    return Sample(
-        (len(arrivals) - 1) / (last.received - first.received) if last.received > first.received else 0.0,
-        len(last.serialized),
-        last.received - last.stamp,
-        len(arrivals) == 1 or last.stamp != first.stamp,
-        size,
-        why_broken,
-    )

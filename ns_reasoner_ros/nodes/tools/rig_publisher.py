@@ -64,9 +64,9 @@ class RigPublisher:
 def _to_transform(link: Link, stamp: float) -> TransformStamped:
     header = Header(stamp=to_time(stamp), frame_id=link.parent)
     message = TransformStamped(header=header, child_frame_id=link.child)
-    t, q = message.transform.translation, message.transform.rotation
-    t.x, t.y, t.z = link.matrix[:3, 3].tolist()
-    q.x, q.y, q.z, q.w = Rotation.from_matrix(link.matrix[:3, :3]).as_quat().tolist()
+    shift, turn = message.transform.translation, message.transform.rotation
+    shift.x, shift.y, shift.z = link.matrix[:3, 3].tolist()
+    turn.x, turn.y, turn.z, turn.w = Rotation.from_matrix(link.matrix[:3, :3]).as_quat().tolist()
     return message
 
 

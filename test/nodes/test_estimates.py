@@ -5,7 +5,7 @@ from pathlib import Path
 from ns_reasoner_ros.reasoning.answer import Cause, Method
 from ns_reasoner_ros.world.file import load_world, save_world
 
-MODEL = Path(__file__).parents[1] / "answerers" / "version_1"
+MODEL = Path(__file__).parents[1] / "learned" / "hostr" / "version_1"
 SEATED = "Was the part seated properly?"
 
 

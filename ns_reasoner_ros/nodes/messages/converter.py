@@ -81,7 +81,7 @@ def _codec(hint: Any, ros_type: str, message_type: Any) -> Codec:
     if isinstance(hint, type) and is_dataclass(hint):
         nested = Converter(hint, getattr(msg, ros_type))
         return Codec(nested.write, nested.read)
-    if issubclass(hint, Enum):
+    if isinstance(hint, type) and issubclass(hint, Enum):
         return _enum_codec(hint, ros_type, message_type)
     return Codec(lambda value, _: value, lambda field, _: field)
 

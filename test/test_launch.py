@@ -31,9 +31,9 @@ def installed(tmp_path, monkeypatch):
 def nodes_of(**arguments):
     context, nodes = LaunchContext(), []
     context.launch_configurations.update(arguments)
-    for each in described("desktop").entities:
-        nodes += each.execute(context) if isinstance(each, OpaqueFunction) else [each]
-    return {each.node_executable: each for each in nodes if isinstance(each, Node)}, context
+    for entity in described("desktop").entities:
+        nodes += entity.execute(context) if isinstance(entity, OpaqueFunction) else [entity]
+    return {entity.node_executable: entity for entity in nodes if isinstance(entity, Node)}, context
 
 
 def test_every_node_is_started_and_all_but_the_memory_are_respawned():
@@ -56,18 +56,20 @@ def test_the_memory_argument_overrides_the_config_only_if_given(path, given):
 @pytest.mark.parametrize("name", ["desktop", "jetson", "replay"])
 def test_each_file_reads_its_own_config_and_takes_the_common_arguments(name):
     description = described(name)
-    assert {each.name for each in description.get_launch_arguments()} >= {
+    assert {argument.name for argument in description.get_launch_arguments()} >= {
         "config",
         "image",
         "namespace",
         "memory",
     }
-    required = {each.name for each in description.get_launch_arguments() if each.default_value is None}
+    required = {
+        argument.name for argument in description.get_launch_arguments() if argument.default_value is None
+    }
     assert required <= {"bag"}
     (config,) = (
-        each
-        for each in description.entities
-        if isinstance(each, DeclareLaunchArgument) and each.name == "config"
+        entity
+        for entity in description.entities
+        if isinstance(entity, DeclareLaunchArgument) and entity.name == "config"
     )
     assert Path(perform_substitutions(LaunchContext(), config.default_value)).samefile(
         ROOT / "config" / f"{name}.yaml"

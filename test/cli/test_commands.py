@@ -42,7 +42,7 @@ def world(clip):
 
 def test_observe_then_ask_is_the_same_as_asking_the_recording(clip, world):
     direct, stored = (
-        json.loads(output_of("ask", QUESTION, "--from", each, "--json")) for each in (clip, world)
+        json.loads(output_of("ask", QUESTION, "--from", source, "--json")) for source in (clip, world)
     )
     assert direct == stored
     assert (direct["status"], direct["answer"], direct["truth"]) == ("answered", "yes", True)
@@ -50,7 +50,7 @@ def test_observe_then_ask_is_the_same_as_asking_the_recording(clip, world):
 
 def test_a_bag_gives_the_same_world_as_its_video(clip, world, write_bag, tmp_path):
     with av.open(str(clip)) as video:
-        frames = [(1.7e9 + each.time, each.to_ndarray(format="rgb24")) for each in video.decode(video=0)]
+        frames = [(1.7e9 + frame.time, frame.to_ndarray(format="rgb24")) for frame in video.decode(video=0)]
     output_of("observe", write_bag(tmp_path / "bag", {"/camera": frames}), "-o", tmp_path / "bag.json")
     from_video, from_bag = (json.loads(path.read_text()) for path in (world, tmp_path / "bag.json"))
     assert from_bag.pop("time_origin") == 1.7e9

@@ -16,7 +16,7 @@ def test_a_remapped_image_takes_its_compressed_topic_along(graph):
         "listener", namespace=graph.namespace, context=graph.node.context, cli_args=remap
     )
     CameraListener(node, print).follow_publishers()
-    topics = {each.topic_name.removeprefix(graph.namespace) for each in node.subscriptions}
+    topics = {subscription.topic_name.removeprefix(graph.namespace) for subscription in node.subscriptions}
     node.destroy_node()
     assert topics == {"/head/color", "/head/color/compressed"}
 

@@ -25,7 +25,7 @@ def test_what_was_told_and_what_is_watched_outlast_a_kill(graph, data_home):
     folder = data_home / "ns_reasoner" / "memory"
     path = folder / f"domain{os.environ['ROS_DOMAIN_ID']}.{graph.namespace[1:]}.db"
     assert str(path) in service.output
-    assert [each.stat().st_mode & 0o777 for each in (folder.parent, folder, path)] == [0o700, 0o700, 0o600]
+    assert [place.stat().st_mode & 0o777 for place in (folder.parent, folder, path)] == [0o700, 0o700, 0o600]
 
     service.stop(signal.SIGKILL)
     graph.until(lambda: answers[-1].status is Status.UNKNOWN)

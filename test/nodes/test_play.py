@@ -38,7 +38,7 @@ def test_depth_and_calibration_are_played_with_their_picture(graph, tmp_path, re
     infos = graph.collect(CameraInfo, "camera_info", 10)
     graph.start("ns-reasoner", "play", bag)
     graph.until(lambda: len(images) == len(depths) == len(infos) == 4)
-    assert [each.header for each in images] == [each.header for each in depths]
+    assert [image.header for image in images] == [image.header for image in depths]
     assert (decode_depth(depths[0]) == 1.5).all()
     played, own = lens_of(infos[0], rectified=False), next(open_source(bag).frames()).geometry.lens
     assert [*played.focal, *played.centre, *played.distortion] == pytest.approx(
@@ -54,10 +54,10 @@ def test_transforms_are_played_under_the_pictures_stamps(graph, tmp_path, record
     graph.start("ns-reasoner", "play", recorded.bag(tmp_path / "bag", rows))
 
     def played():
-        return [each for tree in trees for each in tree.transforms if each.child_frame_id == "played_eye"]
+        return [link for tree in trees for link in tree.transforms if link.child_frame_id == "played_eye"]
 
     graph.until(lambda: len(images) == len(played()) == 4)
-    assert [each.header.stamp for each in played()] == [each.header.stamp for each in images]
+    assert [message.header.stamp for message in played()] == [message.header.stamp for message in images]
     assert (images[0].header.frame_id, played()[0].transform.translation.z) == ("played_eye", 3)
 
 

@@ -75,7 +75,10 @@ def test_a_late_service_catches_up_and_answers_many_clients_with_stamped_evidenc
     graph.start("question_service")
     answer = answered(graph, ORDER)
     assert (answer.answer, answer.truth) == ("yes", True)
-    assert {item.fact.predicate: item.fact.start for item in answer.evidence} == {"take": 2, "open": 6}
+    assert {evidence.fact.predicate: evidence.fact.start for evidence in answer.evidence} == {
+        "take": 2,
+        "open": 6,
+    }
     assert graph.ask(TOOK, since=4, until=9).answer == "no"
 
     windows = [(1, 4), (4, 9)] * 10

@@ -60,7 +60,7 @@ def start_camera(graph, name, *parameters):
     """The first `__ns` rule wins, so these come before the graph's own."""
     rules = (f"__ns:={graph.namespace}/{name}", f"actions:={graph.namespace}/actions", "image:=rgb/raw")
     arguments = ["--ros-args", *(word for rule in rules for word in ("-r", rule))]
-    arguments += [word for each in (f"camera:={name}", *parameters) for word in ("-p", each)]
+    arguments += [word for setting in (f"camera:={name}", *parameters) for word in ("-p", setting)]
     graph.start("action_parser", *arguments)
     return graph.start("scene_parser", *arguments)
 
@@ -137,7 +137,7 @@ def test_transforms_move_positions_into_the_fixed_frame(robot):
 
     with filming(robot, "head", depth=True, on_image=drive):
         (cup,) = robot.until(
-            lambda: [each for each in robot.ask("how many cups are there").entities if each.frame == "map"]
+            lambda: [cup for cup in robot.ask("how many cups are there").entities if cup.frame == "map"]
         )
     assert cup.position[:2] == pytest.approx((12, 0.5), abs=0.1)
 

@@ -67,9 +67,9 @@ def test_any_camera_is_heard_as_reliably_as_it_offers(robot, message_type, topic
 
     def heard():
         subscribers = robot.graph.node.get_subscriptions_info_by_topic(f"{robot.graph.namespace}/{topic}")
-        return robot.scenes_of(name) and [each.qos_profile.reliability for each in subscribers] == [
-            reliability
-        ]
+        return robot.scenes_of(name) and [
+            subscriber.qos_profile.reliability for subscriber in subscribers
+        ] == [reliability]
 
     options = {"message_type": message_type, "topic": topic, "reliability": reliability}
     assert robot.film(lambda: picture(message_type, name, time.time()), heard, **options)
@@ -99,7 +99,7 @@ def test_frozen_stamps_give_way_to_the_times_of_receipt(robot):
         return to_image(np.roll(PICTURE, next(count) % 2, axis=1), stamp, "frozen")
 
     robot.film(
-        frozen, lambda: any(from_time(each.header.stamp) > stamp + 2 for each in robot.scenes_of("frozen"))
+        frozen, lambda: any(from_time(scene.header.stamp) > stamp + 2 for scene in robot.scenes_of("frozen"))
     )
     assert "stand still" in robot.processes[-1].output
 
@@ -180,5 +180,5 @@ def test_a_camera_that_tf_shows_on_its_side_is_turned(robot):
     publisher.publish(messages.TFMessage(transforms=[mount]))
     assert robot.film(
         lambda: picture(Image, "rolled", time.time()),
-        lambda: any((each.width, each.height) == (480, 640) for each in robot.scenes_of("rolled")),
+        lambda: any((scene.width, scene.height) == (480, 640) for scene in robot.scenes_of("rolled")),
     )

@@ -37,7 +37,9 @@ def folder(tmp_path_factory):
 @pytest.fixture(scope="module")
 def service(module_graph, folder):
     parameters = (f"memory.file:={folder}/memory.db", f"save_dir:={folder}/saved", f"watch.knife:={HOLDING}")
-    return module_graph.start("question_service", ros=[word for each in parameters for word in ("-p", each)])
+    return module_graph.start(
+        "question_service", ros=[word for setting in parameters for word in ("-p", setting)]
+    )
 
 
 @pytest.fixture

@@ -3,56 +3,56 @@
 from ns_reasoner_ros.cli.console import results
 from ns_reasoner_ros.effects.results import Plan, Prediction, Verdict
 from ns_reasoner_ros.reasoning.answer import SUPPOSED, Answer, Evidence, Status
+from ns_reasoner_ros.world.facts import Fact
 
 _MAX_EVIDENCE_LINES = 8
 
 
-def print_answer(answer: Answer, *, trace: bool = False) -> None:
-    if answer.status is Status.ANSWERED:
-        _line(f"{answer.answer}  (confidence {answer.confidence:.2f})", style="bold green")
-    else:
-        cause = f" ({answer.cause.value})" if answer.cause else ""
-        _line(answer.status.value.replace("_", " ") + cause, style="bold yellow")
-    _line(f"  {answer.reason}")
-    for item in answer.evidence[:_MAX_EVIDENCE_LINES]:
-        _line(f"  {_times(item):>17}  {item.text} ({item.fact.confidence:.2f})", style="cyan")
-    if len(answer.evidence) > _MAX_EVIDENCE_LINES:
-        _line(f"  and {len(answer.evidence) - _MAX_EVIDENCE_LINES} more facts; --json lists them")
-    if answer.understood_as:
-        _line(f"  Understood as: {answer.understood_as}", style="dim")
-    for step in answer.trace if trace else ():
-        _line(f"  {step.program} = {step.result}", style="dim")
-
-
-def print_prediction(prediction: Prediction) -> None:
-    _print_steps(prediction, f"{prediction.method.value}, ")
-    for sign, facts in (("+", prediction.added), ("-", prediction.removed)):
-        for fact in facts:
-            _line(f"  {sign} {fact.id}", style="cyan")
-    if prediction.answer:
-        print_answer(prediction.answer)
-
-
-def print_plan(plan: Plan) -> None:
-    _print_steps(plan)
-    if plan.understood_as:
-        _line(f"  Understood as: {plan.understood_as}", style="dim")
-
-
-def _print_steps(result: Prediction | Plan, method: str = "") -> None:
-    if result.status is Verdict.OK:
-        _line(f"ok  ({method}confidence {result.confidence:.2f})", style="bold green")
-    else:
-        cause = f" ({result.cause.value})" if result.cause and result.status is Verdict.UNKNOWN else ""
-        _line(result.status.value.replace("_", " ") + cause, style="bold yellow")
+def print_result(result: Answer | Prediction | Plan, *, trace: bool = False) -> None:
+    """Print the outcome, its reason and what it rests on. `trace` adds the steps of an answer's program."""
+    _print_outcome(result)
     _line(f"  {result.reason}")
-    for number, step in enumerate(result.steps, 1):
-        _line(f"  {number}. {step.text}")
+    if isinstance(result, Answer):
+        _print_evidence(result.evidence)
+    else:
+        for number, action in enumerate(result.steps, 1):
+            _line(f"  {number}. {action.text}")
+    if isinstance(result, Prediction):
+        for sign, facts in (("+", result.added), ("-", result.removed)):
+            for fact in facts:
+                _line(f"  {sign} {fact.id}", style="cyan")
+        if result.answer:
+            print_result(result.answer)
+    elif result.understood_as:
+        _line(f"  Understood as: {result.understood_as}", style="dim")
+    if trace and isinstance(result, Answer):
+        for step in result.trace:
+            _line(f"  {step.program} = {step.result}", style="dim")
 
 
-def _times(item: Evidence) -> str:
-    start, end = item.fact.start, item.fact.end
-    if item.fact.source == SUPPOSED:
+def _print_outcome(result: Answer | Prediction | Plan) -> None:
+    if result.status is Status.ANSWERED or result.status is Verdict.OK:
+        outcome = result.answer if isinstance(result, Answer) else "ok"
+        method = f"{result.method.value}, " if isinstance(result, Prediction) else ""
+        _line(f"{outcome}  ({method}confidence {result.confidence:.2f})", style="bold green")
+    else:
+        needs_cause = isinstance(result, Answer) or result.status is Verdict.UNKNOWN
+        cause = f" ({result.cause.value})" if result.cause and needs_cause else ""
+        _line(result.status.value.replace("_", " ") + cause, style="bold yellow")
+
+
+def _print_evidence(all_evidence: tuple[Evidence, ...]) -> None:
+    for evidence in all_evidence[:_MAX_EVIDENCE_LINES]:
+        _line(
+            f"  {_times(evidence.fact):>17}  {evidence.text} ({evidence.fact.confidence:.2f})", style="cyan"
+        )
+    if len(all_evidence) > _MAX_EVIDENCE_LINES:
+        _line(f"  and {len(all_evidence) - _MAX_EVIDENCE_LINES} more facts; --json lists them")
+
+
+def _times(fact: Fact) -> str:
+    start, end = fact.start, fact.end
+    if fact.source == SUPPOSED:
         return "supposed"
     if start is None:
         return "always" if end is None else f"until {end:.1f} s"

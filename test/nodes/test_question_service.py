@@ -14,7 +14,7 @@ from ns_reasoner_ros.errors import ReasonerError
 from ns_reasoner_ros.nodes import topics
 from ns_reasoner_ros.nodes.client.client import ReasonerClient
 from ns_reasoner_ros.nodes.messages.basics import from_time, to_time
-from ns_reasoner_ros.nodes.messages.facts import to_update
+from ns_reasoner_ros.nodes.messages.perception import to_update
 from ns_reasoner_ros.reasoning.answer import Cause, Status
 from ns_reasoner_ros.world.facts import Entity, Fact, FactKind, LookedFor, Span, Update
 
@@ -75,7 +75,10 @@ def test_a_late_service_catches_up_and_answers_many_clients_with_stamped_evidenc
     graph.start("question_service")
     answer = answered(graph, ORDER)
     assert (answer.answer, answer.truth) == ("yes", True)
-    assert {item.fact.predicate: item.fact.start for item in answer.evidence} == {"take": 2, "open": 6}
+    assert {evidence.fact.predicate: evidence.fact.start for evidence in answer.evidence} == {
+        "take": 2,
+        "open": 6,
+    }
     assert graph.ask(TOOK, since=4, until=9).answer == "no"
 
     windows = [(1, 4), (4, 9)] * 10

@@ -19,13 +19,14 @@ from ns_reasoner_ros.sources.transforms import Link
 
 
 def frame_id_of(frame: Frame) -> str:
+    """The name of the camera's own coordinate frame, for its images' headers."""
     if frame.links:
         return frame.links[0].child
     return frame.geometry.lens.frame_id if frame.geometry else "camera"
 
 
 class RigPublisher:
-    """A topic appears only once a frame has something for it."""
+    """Publishes depth, calibration and transforms. A topic appears only once a frame has something for it."""
 
     def __init__(self, node: Node, image_topic: str) -> None:
         self._node, self._image_topic = node, image_topic
@@ -34,6 +35,7 @@ class RigPublisher:
         self._transforms: Any = None
 
     def announce(self, frame: Frame) -> None:
+        """Call this with the first frame before playing, so that subscribers find its topics in time."""
         node = self._node
         if frame.geometry and not self._depths:
             self._depths = node.create_publisher(Image, topics.DEPTH, topics.IMAGE_QOS)
@@ -62,9 +64,9 @@ class RigPublisher:
 def _to_transform(link: Link, stamp: float) -> TransformStamped:
     header = Header(stamp=to_time(stamp), frame_id=link.parent)
     message = TransformStamped(header=header, child_frame_id=link.child)
-    t, q = message.transform.translation, message.transform.rotation
-    t.x, t.y, t.z = link.matrix[:3, 3].tolist()
-    q.x, q.y, q.z, q.w = Rotation.from_matrix(link.matrix[:3, :3]).as_quat().tolist()
+    shift, turn = message.transform.translation, message.transform.rotation
+    shift.x, shift.y, shift.z = link.matrix[:3, 3].tolist()
+    turn.x, turn.y, turn.z, turn.w = Rotation.from_matrix(link.matrix[:3, :3]).as_quat().tolist()
     return message
 
 

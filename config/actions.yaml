@@ -11,20 +11,21 @@ actions:
       - (take|get|grab|fetch|lift|pick|pull|retrieve|snatch|collect) [up|out] {thing} [up|out|away|back] (from|off|off of|out of|from inside) {from}
       - (remove|unload|unpack) {thing} (from|off|out of) {from}
       - (take|get|grab) hold of {thing}
-      - hold {thing}
+      - hold [on to|onto] {thing}
+      - (bring|fetch|carry|take) {thing} (in|through|over|along|across|here|over here|with you|with me)
     needs: [thing is portable, actor is not holding thing, actor can reach thing, actor has a free hand]
     effects: [actor is holding thing]
   put on:
     say:
       - put {thing} on {support}
-      - (put|place|set|lay|stack|stand|drop|leave|rest|position|deposit|stick|load|return) {thing} [down|back|back down] (on|onto|on to|on top of|upon|atop) {support}
+      - (put|place|set|lay|stack|stand|drop|leave|rest|position|deposit|stick|load|return|pop|plonk|sling|chuck|bung|dump|shove|lift|hang|park|store|stow|replace) {thing} [down|back|back down|up|back up|out|away|over] (on|onto|on to|on top of|upon|atop) {support}
       - (put|place|set|lay) (down|back) {thing} (on|onto|on top of) {support}
     needs: [actor is holding thing, support is surface, actor can reach support]
     effects: [thing is on support]
   put in:
     say:
       - put {thing} in {container}
-      - (put|place|set|lay|drop|leave|insert|stick|store|stow|pack|load|throw|toss|deposit|slide|hide|tidy|return) {thing} [down|back|away] (in|into|in to|inside|inside of|within) {container}
+      - (put|place|set|lay|drop|leave|insert|stick|store|stow|pack|load|throw|toss|deposit|slide|hide|tidy|return|pop|plonk|sling|chuck|bung|dump|shove|file|tuck|slip|stash|hang|lock|replace|discard|dispose of) {thing} [down|back|away|back away] (in|into|in to|inside|inside of|within) {container}
       - (put|place) (down|back|away) {thing} (in|into|inside) {container}
     needs: [container is hollow, container is open, actor is holding thing, actor can reach container]
     effects: [thing is in container]
@@ -47,14 +48,15 @@ actions:
     say:
       - give {thing} to {recipient}
       - (give|hand|pass|offer|serve) [over|back] {thing} [over|back] to {recipient}
-      - (give|hand|pass) {recipient} {thing} [back]
+      - (give|hand|pass|chuck|toss|throw|lend) {recipient} {thing} [back]
+      - (give|hand|pass) to {recipient} {thing}
     needs: [recipient is animate, actor is holding thing, actor can reach recipient, recipient has a free hand]
     effects: [recipient is holding thing]
   go to:
     say:
       - go to {place}
-      - (go|walk|drive|move|come|head|navigate|travel|run|roll|return|step) [over|back|up] (to|into|toward|towards|near|next to) {place}
-      - (approach|enter|visit) {place}
+      - (go|walk|drive|move|come|head|navigate|travel|run|roll|return|step|pop|nip|wander|hurry|proceed) [over|back|up|down|out|off|along|through|across|round|back out|back over] (to|in|into|in to|inside|toward|towards|near|next to) {place}
+      - (approach|enter|reenter|visit) {place}
     needs: [actor is not holding place]
     effects: [actor is at place]
   put down:
@@ -62,11 +64,11 @@ actions:
     needs: [actor is holding thing]
     effects: [actor is not holding thing]
   turn on:
-    say: ["turn on {thing}", "(switch on|power on|activate|start) {thing}", "(turn|switch) {thing} [back] on"]
+    say: ["turn on {thing}", "(switch on|power on|activate|start) {thing}", "(turn|switch|put|flick) {thing} [back] on", "restart {thing}"]
     needs: [thing is switchable, thing is off, actor can reach thing]
     effects: [thing is on]
   turn off:
-    say: ["turn off {thing}", "(switch off|power off|shut off|deactivate) {thing}", "(turn|switch|shut) {thing} [back] off"]
+    say: ["turn off {thing}", "(stop|kill) {thing}", "(turn|switch|shut) {thing} [back] off"]
     needs: [thing is switchable, thing is on, actor can reach thing]
     effects: [thing is off]
   put near:
@@ -91,7 +93,7 @@ traits:
     lacks: >-
       person, robot, body part, table, bed, cabinet, shelf, drawer, sofa, bench, counter, workbench, floor, wall, door,
       doorway, window, sink, stove, oven, refrigerator, dishwasher, washing machine, microwave, tap, car, liquid, place,
-      rack, conveyor
+      conveyor
   hollow:
     means: a container
     has: >-

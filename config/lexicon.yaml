@@ -8,7 +8,7 @@
 nouns:
   thing: {also: "object, item, shape, figure, one, stuff, part, piece, material, element, entity, solid"}
   person:
-    also: "human, individual, user, guy, body"
+    also: "human, individual, user, guy, body, bloke, chap, fellow, folk, colleague, coworker, member of staff, staff member"
     kinds: "man, woman, child, baby, boy, girl, kid, lady, doctor, chef, driver, mechanic,
       worker, operator, visitor, technician, engineer, nurse, patient, customer, guest"
   component: {also: "workpiece", all_but: tool, broad: true}  # in a world with no such label
@@ -95,7 +95,7 @@ nouns:
   substance: {kinds: "ingredient, mixture, soil, sand, dust, debris, paint, glue, soap, detergent, grease, wash", broad: true}
   glue: {also: "adhesive"}
   fabric: {also: "textile", loosely: "cloth, clothes"}
-  room: {kinds: "kitchen, bedroom, bathroom, office, garage, hallway, workshop, lab, laboratory, warehouse"}
+  room: {kinds: "pantry, shed, greenhouse, corridor, hall, ward, lounge, lobby, storeroom, stockroom, classroom, cellar, kitchen, bedroom, bathroom, office, garage, hallway, workshop, lab, laboratory, warehouse"}
   location: {also: "place, spot, destination", kinds: "surface, furniture, storage, sink, room, stack, pile, heap", broad: true}
   appliance: {kinds: "refrigerator, oven, microwave, stove, kettle, toaster, washing machine, dishwasher, blender,
     mixer, dryer, freezer, iron, vacuum"}
@@ -144,7 +144,7 @@ verbs:
     roles: "with, on, onto, in, into, inside, to, from"
   use: {also: "utilize, utilise, employ, involve, require", scope: use, roles: "with, using, in, into, inside"}
   take:
-    also: "pick up, grab, pick, get, fetch, retrieve, snatch, lift up, take up, take away, take out, get out, get hold of"
+    also: "pick up, grab, pick, get, fetch, retrieve, snatch, nab, swipe, nick, scoop up, lift up, take up, take away, take out, get out, get hold of"
     includes: "lift"
     perhaps: "remove, carry"
     out: "take out, get out"
@@ -152,19 +152,20 @@ verbs:
     changes: true
   put down:
     also: "put, place, set down, set, lay down, put back, place back, set back, return, place down, replace, deposit,
-      lay, set aside, put aside, lay aside"
+      lay, pop down, plonk down, set aside, put aside, lay aside"
     includes: "put away, position"
     back: "put back, place back, set back, return, replace"
     changes: true
   put away: {also: "stow, shelve, tuck away, pack away", loosely: "store"}
   send: {includes: "put down, put, place, set down, put away, throw, drop, transfer, carry, move, pour, insert, give"}
-  go in: {also: "go into, go inside, end up in, land in, go back in, go back into", arrives: in}
+  go in: {also: "go into, go inside, end up in, land in, go back in, go back into, make it into, get into", includes: enter, arrives: in}
   go on: {also: "go onto, end up on, land on, go back on", arrives: "on"}
-  go to: {arrives: to}
+  go to: {also: "go back to, go over to, head to, return to", includes: enter, arrives: to}
+  go: {in_state: "on"}
   come from: {also: "come out of, come off", arrives: from}
   drop: {perhaps: "put down, release"}
   hang: {also: "hang up", perhaps: "put down"}
-  put on: {loosely: "wear"}
+  put on: {loosely: "wear, turn on"}
   brush: {spreads: true}
   sprinkle: {spreads: true}
   spray: {spreads: true}
@@ -189,15 +190,16 @@ verbs:
   seal: {includes: "close", loosely: "cover"}
   activate: {includes: "turn on, switch on, start", loosely: "set, press"}
   dry: {also: "dry off", loosely: "wipe"}
-  hold: {also: "hold on to, hold onto, hold up, hold steady, hold in place, grip, grasp, clutch, wield", includes: "carry, carrying", lasting: true}
+  hold: {also: "hold on to, hold onto, hang on to, hang onto, keep hold of, keep, have hold of, hold up, hold steady, hold in place, grip, grasp, clutch, wield", includes: "carry, carrying", lasting: true}
   have: {also: "possess", includes: "hold, holding, carry, carrying, take, pick up, wear, wearing", lasting: true}
-  carry: {also: "carry around, carry off, carry away, walk off with, bring", perhaps: "hold", lasting: true}
+  carry: {also: "carry around, carry off, carry away, walk off with, lug, haul", perhaps: "hold", lasting: true}
+  bring: {also: "bring in, bring over, bring back, bring out, bring along, carry in", includes: "carry, deliver", loosely: "give, take"}
   touch: {includes: "hold, holding, take, pick up, put down, carry, open, close, push, pull, press", lasting: true}
   move: {also: "relocate, shift, transport", includes: "take, carry, transfer, push, slide", loosely: "put down", by_itself: true}
   open: {also: "open up", leaves: open, changes: true, by_itself: true}
   close: {also: "shut, close up", leaves: closed, changes: true, by_itself: true}
-  turn on: {also: "switch on", leaves: "on", changes: true, by_itself: true}
-  turn off: {also: "switch off, shut off, deactivate", perhaps: "close", leaves: "off", changes: true, by_itself: true}
+  turn on: {also: "switch on, power on, power up, fire up, start up, come on, flick on, turn back on, switch back on", leaves: "on", changes: true, by_itself: true}
+  turn off: {also: "switch off, shut off, deactivate, power off, power down, shut down, go off, flick off, turn back off, switch back off", perhaps: "close", leaves: "off", changes: true, by_itself: true}
   drink:
     also: "drink from, drink out of, sip, sip from, take a sip, take a sip from, take a drink, have a drink"
     preposition: from
@@ -217,20 +219,22 @@ verbs:
   lie: {includes: "lie down", lasting: true}
   lie on: {also: "lay on, lie down on, lie in, lay down on", lasting: true, rests: true}
   fall:
-    also: "fall down, fall over, topple over, collapse, have a fall, take a fall"
+    also: "fall down, fall over, topple over, collapse, have a fall, take a fall, take a tumble, have a tumble, tumble"
     changes: true
     needs_no_object: true
     of_persons: true
   fall on: {also: "fall to, fall down on, fall down to, fall over on", of_persons: true}
   walk: {also: "walk around, walk about, stroll", needs_no_object: true}
   start: {includes: "turn on, switch on"}
-  run: {in_state: "on"}
+  run: {in_state: "on", includes: "turn on"}
+  stop: {includes: "turn off, switch off"}
   walk through: {also: "go through, pass through"}
-  enter: {also: "come in, arrive, walk in, appear, show up, come into", arrives: in, changes: true, needs_no_object: true}
-  leave: {also: "exit, go out, go away, depart, walk out, walk away", changes: true, needs_no_object: true}
+  enter: {also: "enter in, enter into, come in, arrive, walk in, appear, show up, turn up, come into, come back in, come back into, walk into, step in, step into", arrives: in, changes: true, needs_no_object: true}
+  leave: {also: "exit, go out, go away, depart, walk out, walk away, go out of, walk out of, step out, step out of, head out", changes: true, needs_no_object: true}
   watch: {also: "look at, watch at, stare at, view, look out of, look outside, watch outside", lasting: true}
+  inflate: {also: "pump up, blow up"}
   wear: {lasting: true}
-  throw: {also: "toss, throw away, throw out, chuck, chuck away, chuck out, toss out, fling, hurl"}
+  throw: {also: "toss, throw away, throw out, chuck, chuck away, chuck out, toss out, fling, hurl", loosely: "discard, drop, put down"}
   tidy up: {also: "tidy"}
   organize: {also: "organise", includes: "arrange, sort", loosely: "adjust, position, put down"}
   wash: {also: "wash up", loosely: "scrub, rinse"}
@@ -256,12 +260,12 @@ verbs:
   connect: {also: "join, hook up", includes: "plug in", loosely: "attach, insert"}
   disconnect: {includes: "unplug", loosely: "remove"}
   attach: {also: "affix", includes: "connect, fit, insert, secure, screw in, install, mount, fasten"}
-  remove: {also: "detach, extract", includes: "pull out, pull off, take off, take out, withdraw, unscrew, wipe off, brush off, shake off, uproot", loosely: "take, loosen, pull",
+  remove: {also: "detach, extract", includes: "take, pull out, pull off, take off, take out, withdraw, unscrew, wipe off, brush off, shake off, uproot", loosely: "take, loosen, pull",
     perhaps: "wipe, brush, scrape, peel"}
   pull out: {also: "draw out", loosely: "remove"}
   release: {also: "let go of, let go, free", loosely: "put down"}
   receive: {also: "accept", receives: "receive, accept"}
-  give: {also: "hand over, hand, pass", changes: true}
+  give: {also: "hand over, hand, pass, give back, hand back, pass back, pass on, pass over, hand off, hand on", changes: true}
   fix: {also: "repair, mend, maintain", loosely: "tighten, attach, adjust", nouns: "maintenance"}
   adjust: {also: "tweak, fine tune", loosely: "align, position, turn, set"}
   assemble: {includes: "attach, connect, fit, insert, install", loosely: "position, screw, tighten, put down"}
@@ -278,7 +282,7 @@ verbs:
   rotate: {also: "spin", includes: "turn, twist"}
   position: {also: "reposition", loosely: "align, put down"}
   align: {also: "line up", loosely: "position, adjust"}
-  discard: {also: "dispose of, dump, bin, get rid of", includes: "throw, throw away", loosely: "empty, drop", perhaps: "put down, pour", nouns: "disposal"}
+  discard: {also: "dispose of, dump, bin, get rid of", includes: "throw, throw away", loosely: "empty, drop, put down", perhaps: "pour", nouns: "disposal"}
   introduce: {loosely: "add, take"}
   access: {loosely: "open, take"}
   operate: {includes: "turn on, turn off, press", loosely: "adjust, set, open, turn, use"}
@@ -307,7 +311,7 @@ attributes:
        black: "", white: "", orange: "", pink: "", beige: ""}
     loosely: {blue: cyan, yellow: brown, orange: brown, pink: purple, white: gray, black: gray, green: cyan}
   size:
-    also: "height, circumference, diameter"
+    also: "height"
     values: {small: "tiny, little, short", medium: "medium sized, mid sized", large: "big, huge, tall, giant"}
   material:
     also: "texture, surface, finish, substance, sheen"
@@ -321,10 +325,10 @@ attributes:
 
 # Each state, its other names, and the state that it rules out.
 states:
-  open: {opposite: closed}
+  open: {also: "ajar, wide open", opposite: closed}
   closed: {also: "shut", opposite: open}
-  "on": {opposite: "off"}
-  "off": {opposite: "on"}
+  "on": {also: "switched on, turned on, powered on", opposite: "off"}
+  "off": {also: "switched off, turned off, powered off, powered down", opposite: "on"}
 
 # Where one thing is from another. The directions are worked out from places; the rest are facts.
 # includes: narrower relations, as a world spells them, that count as it.

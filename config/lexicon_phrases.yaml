@@ -25,7 +25,7 @@ classes:
   exactly: directly, immediately, just, right, exactly, slightly
   located: located, positioned, situated, placed, sitting, standing, lying, resting, found
   in_sight: >-
-    present, visible, shown, represented, pictured, seen, displayed, depicted, here, in view, in sight, in total, total, in all,
+    present, visible, shown, represented, pictured, seen, displayed, depicted, here, in here, around here, in view, in sight, in total, total, in all,
     altogether, of all sizes, of any color, of any size
   scene: pic, picture, image, photo, photograph, scene, frame, view, group, grouping, set, room, display, camera, screen, video
   appear: >-
@@ -58,9 +58,6 @@ classes:
   stage: phase, stage, step, steps, part
   all_along: the whole time, the entire time, all the time, all along, at all times
   steady: steady, still, stable, in place
-  common_to: >-
-    was common to, is common to, was shared by, was shared between, was shared across, was consistent across,
-    remained consistent across, remained constant across, remained the same across
   round: run, runs, round, rounds, bout, bouts, instance, instances, repetition, repetitions
   then: then, later, afterwards, afterward, subsequently
   in_a_row: in a row, consecutively, in succession, back to back, successively
@@ -79,8 +76,8 @@ classes:
   story: sequence, scene, video, clip, recording, process, task, sequence of events, sequence of actions, procedure, action sequence, workflow, recording session,
     preparation, preparation process, job, work, project, activity, session, routine, workflow process
   still: >-
-    ever, still, any more, anymore, any longer, already, also, actually, really, then, currently, successfully, now, right now,
-    at the moment, at present, so far, yet, at all, at any time, at any point, at some point, earlier,
+    ever, still, any more, anymore, any longer, already, also, actually, really, then, currently, successfully, now, right now, just now,
+    at the moment, at the minute, at this moment, at present, as well, too, so far, yet, at all, at any time, at any point, at some point, earlier,
     subsequently, later, afterwards, eventually, temporarily, briefly, previously, specifically, directly, physically, actively
   usually: >-
     repeatedly, usually, primarily, mainly, mostly, frequently, most often, most frequently, the most,
@@ -108,19 +105,46 @@ classes:
   seems: look, appear, seem, appear to be, seem to be, look to be
   tag: >-
     did not he, did not she, did not they, did not it, has not he, has not she, have not they, is not it, is not he,
-    is not she, are not they, was not it, was not he, was not she, were not they, does not he, does not she, yeah
+    is not she, are not they, was not it, was not he, was not she, were not they, does not he, does not she, yeah, yes, right, correct,
+    is that right, is that correct, is not there, are not there
   seeking: i can not find, i am looking for, i have lost, i lost, i need, we need
-  closing: please, or not, thanks, thank you
+  # Courtesies and asides that may end, or open, any text.
+  closing: >-
+    please, or not, thanks, thank you, thanks a lot, thanks so much, thanks ever so much, thank you very much, many thanks, cheers, ta,
+    robot, mate, dear, my dear, love, pet, buddy, pal, man, friend, sorry, ok, okay, again please, for me, for us, would you, will you,
+    could you, can you, if you can, if you could, if you would, if you please, if you do not mind, if you do not mind me asking,
+    if you do not mind my asking, if i may ask, if possible, if it is no trouble, if it is not too much trouble, if that is ok,
+    if that is okay, if that is all right, when you can, when you get a chance, when you get a moment, when you have a moment,
+    when you get a minute, when you have a minute, when you get a sec, do you know, do you remember, do you recall, do you reckon,
+    do you think, did you see, did you notice, can you tell me, can you remember, can you check, any idea, i wonder, i forget,
+    by the way, by any chance, out of interest, out of curiosity, anyway, exactly, precisely, roughly, there is a dear, there is a love
   opening: >-
     do you remember, do you recall, can you check, show me, can you show me, i want to know, let me know,
     please, tell me, please tell me, can you tell me, could you tell me, do you know, hey, robot, so, ok, and,
     quick question, i was wondering, i wonder, do you happen to know, i need to know, remind me, check, could you check, hey robot, okay,
     um, sorry, excuse me, hi, hello
+  aside: >-
+    oh, ooh, ah, uh, er, erm, hmm, umm, oi, yo, hiya, gosh, goodness, well, right, alright, all right, now, but, then, also, anyway,
+    actually, just, kindly, yeah, listen, look, hang on, wait, dear, love, mate, good morning, good afternoon, good evening,
+    sorry to bother you, pardon me, forgive me, by the way, out of interest, out of curiosity, just curious, i am curious, i am just curious,
+    just wondering, just checking, just to check, just to confirm, just to be sure, to confirm, to be clear, for the record, for the log,
+    for the report, for the inventory, for the handover, for my notes, quick one, quick check, one more thing, last thing, one question,
+    question, hypothetically, be a dear and, be a love and, do me a favor and, do me a favour and, do us a favour and,
+    any idea, would you know, would you happen to know, would you tell me, will you tell me, can you say, could you say,
+    can you remember, can you recall, can you remind me, could you remind me, can you let me know, could you let me know,
+    could you please tell me, can you please tell me, i would like to know, we need to know, i am wondering, may i ask, can i ask,
+    i forget, i can not remember, did you notice, did you see, did you catch, do you think, do you reckon, find out, tell us, state, report,
+    confirm, verify, double check, can you confirm, could you confirm, can you verify, could you verify
+  now: >-
+    now, right now, just now, at the moment, at this moment, in this moment, at the minute, at present, currently, presently,
+    at this point, as it is, as it stands, as things stand, as of now, still, then, as well, too, either, though
   speaker: me, myself, we, us, yourself
+  we_have: have we got, do we have, we got, we have, have we, we have got, do we have left, have we got left
   supposing: >-
     if, what if, suppose, suppose that, supposing, supposing that, imagine, imagine that, imagine if, assume, assume that, assuming,
-    assuming that, pretend, pretend that, say, say that, let s say, lets say, let us say, let s suppose, let s assume, let s imagine,
+    assuming that, picture this, what about if, how about if, pretend, pretend that, say, say that, let s say, lets say, let us say, let s suppose, let s assume, let s imagine,
     provided, provided that, given that, in case, in the event that, even if
+  while: when, while, at the moment, at the moment when, at the moment that, at the time, at the time when, at the time that
   after: after, once, as soon as
   question_word: >-
     what, which, who, whom, whose, where, why, how, is, are, am, does, do, would, will, can, could, was, were, did, has, have, count, list,
@@ -140,9 +164,10 @@ categories:
   Be: {present: "is, are, am", past: "was, were, has been, have been, had been"}
   Do: {present: "do, does", past: did}
   Order:
-    before: before, prior to, ahead of, in advance of, preceding, earlier than, until
-    after: after, following, subsequent to, later than, since, once, upon
-    during: while, during, when, as, whilst, at the same time as, simultaneously with, throughout
+    before: before, by the time, prior to, ahead of, in advance of, preceding, earlier than, until
+    while: when, while, at the moment, at the moment when, at the moment that, at the time, at the time when, at the time that
+  after: after, following, subsequent to, later than, since, once, upon
+    during: at the moment when, at the moment that, at the moment, at the time when, at the time that, at the time, at the point when, while, during, when, as, whilst, at the same time as, simultaneously with, throughout
   Comparison:
     more: more, greater, larger, higher, bigger
     less: fewer, less, smaller, lower
@@ -215,6 +240,7 @@ rewordings:
   two: a pair of, a couple of
   an other: a second
   "no": neither
+  is not: ain t, aint
   everything that: whatever
   a food: something to eat
   a liquid: something to drink
@@ -234,7 +260,10 @@ afterwards:
     after all that, at that point
   be: end up, ends up, become, be found
   have: still have
-  holding: carrying
+  in it: in there, inside there
+  on it: on there
+  are there: is that, s that, does that make, would that make, would that be, will that make, will that be
+  holding: carrying, left holding
 
 # The learned parser takes the names of a word's classes as clues. Version 1 weights never saw these, so it is not given them.
-unlearned_classes: speaker, supposing, after, question_word, removed, changes, is_it_possible, how_to
+unlearned_classes: while, aside, now, we_have, speaker, supposing, after, question_word, removed, changes, is_it_possible, how_to

@@ -96,6 +96,7 @@ class _Request:
 
     def answer_after(self, rollouts: list[Rollout], text: str) -> Answer:
         """There are several where the steps leave a choice, as "take a cup" does."""
+        rollouts = self._what_if.for_each_person(rollouts, text)
         return self._what_if.agreed(rollouts, [self._answer_text(text, rollout) for rollout in rollouts])
 
     def _answer_text(self, text: str, rollout: Rollout | None = None) -> Answer:

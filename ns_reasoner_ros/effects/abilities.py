@@ -28,9 +28,11 @@ from ns_reasoner_ros.reasoning.conclusion import sentence
 from ns_reasoner_ros.reasoning.english import listed
 from ns_reasoner_ros.reasoning.operations.things import BY_ID
 from ns_reasoner_ros.reasoning.summary import NONE_FOUND
-from ns_reasoner_ros.reasoning.values import LOOSE_CONFIDENCE
+from ns_reasoner_ros.reasoning.values import LOOSE_CONFIDENCE, NotUnderstoodError
+from ns_reasoner_ros.reasoning.words import main_word
 
 _MAX_BINDINGS = 200
+_GOING = ("go", "leave", "move", "walk", "enter")
 
 
 class Abilities:
@@ -45,7 +47,7 @@ class Abilities:
             return self._options(start, asked)
         if isinstance(asked, WhoOrWhatCan):
             return self._candidates(start, asked)
-        answer = self._ability(start, asked.steps)
+        answer = self._ability(start, asked.steps, asked.barred_verb)
         return replace(answer, answer=as_phrase(answer.reason), truth=None) if asked.asks_why else answer
 
     def _attempt(self, start: Rollout, steps: str) -> Rollout:
@@ -55,10 +57,12 @@ class Abilities:
         checked = Household(self._simulator).by_hand(start, after.steps[len(start.steps) :])
         return replace(after, assumptions=tuple(dict.fromkeys((*after.assumptions, *checked.assumptions))))
 
-    def _ability(self, start: Rollout, steps: str) -> Answer:
+    def _ability(self, start: Rollout, steps: str, barred_verb: str) -> Answer:
         asked = f"Whether this can be done: {steps}"
         try:
             after = self._attempt(start, steps)
+            if barred_verb:
+                self._check_none_is(barred_verb, after.steps[len(start.steps) :])
         except RefusalError as error:
             sure = 1 - self._present.context.miss_rate
             no = Answer(Status.ANSWERED, sentence(error.reason), "no", sure, asked, truth=False)
@@ -67,6 +71,14 @@ class Abilities:
         return self._listing(
             after, [after], (), Answer(Status.ANSWERED, sentence(reason), "yes", 1.0, asked, truth=True)
         )
+
+    def _check_none_is(self, verb: str, steps: Iterable[Action]) -> None:
+        barred = "go to" if verb in _GOING else main_word("verbs", verb)
+        if barred not in self._simulator.library.actions:
+            raise NotUnderstoodError(f'no action is known as "{verb}"')
+        for step in steps:
+            if step.verb == barred:
+                raise RefusalError(f"it takes this step: {step.text[:-1]}")
 
     def _candidates(self, start: Rollout, asked: WhoOrWhatCan) -> Answer:
         state, found = start.state, {}

@@ -14,7 +14,7 @@ from ns_reasoner_ros.effects.referring import Choices, NothingFitsError, Referre
 from ns_reasoner_ros.effects.results import Action, Rollout
 from ns_reasoner_ros.effects.simulator import Simulator
 from ns_reasoner_ros.effects.state import CLOSED, HOLDING, IN, ON, OPEN, State
-from ns_reasoner_ros.language.meanings import ANY_PERSON, EVERY_THING, IT, OTHERS, NounPhrase
+from ns_reasoner_ros.language.meanings import ANY_PERSON, EVERY_THING, IT, OTHERS, THE_ROBOT, NounPhrase
 from ns_reasoner_ros.language.readings import EDIT, Command
 from ns_reasoner_ros.reasoning.answer import Cause
 from ns_reasoner_ros.reasoning.inflection import plain
@@ -36,6 +36,8 @@ _LINKS_SAID = {
     "outside": (IN, False),
     "off": (ON, False),
 }
+_POSTURES = {"sit": ("sitting on", True), "lie": ("lying on", True), "stand": ("", True), "exit": (IN, False)}
+_RESTING = ("sitting on", "lying on", "sitting", "lying")
 _NEW = {"new", "extra", "additional", "more", "other"}
 
 
@@ -62,6 +64,8 @@ def features_in(command: Command) -> Features:
         raise NotUnderstoodError(
             f'I cannot use "{min(limit)}" there; say what is to become of the others too'
         )
+    if verb == "deny":
+        found = found.denied()
     if found == Features():
         raise NotUnderstoodError(f'"{command.text}" does not say what is to change')
     return found
@@ -102,7 +106,7 @@ class Editor:
                 self._household.check_with(rollout, command, is_new=is_new)
             if is_new:
                 return self._add_each(rollout, phrase, features_in(command))
-        choices = {_THING: referrer.choices(phrase)}
+        choices = {} if verb in _POSTURES else {_THING: referrer.choices(phrase)}
         if ORIGIN in slots:
             origins = referrer.choices(slots[ORIGIN])
             choices[_THING] = self._household.coming_from(rollout, choices[_THING], origins)
@@ -112,6 +116,10 @@ class Editor:
             and slots[ACTOR].things != ANY_PERSON
         ):
             choices[ACTOR] = referrer.choices(slots[ACTOR])
+        if verb in _POSTURES:
+            doer = referrer.choices(slots.get(ACTOR, NounPhrase(THE_ROBOT)))
+            places = {_OTHER: referrer.choices(slots[_OTHER])} if _OTHER in slots else {}
+            return branch(rollout, {**places, ACTOR: doer}, partial(self._change_posture, verb))
         if verb == "reach":
             choices |= {ACTOR: referrer.choices(slots[ACTOR])} if ACTOR in slots else {}
             return branch(rollout, choices, self._reach)
@@ -284,6 +292,22 @@ class Editor:
                 rollout = self._household.do(rollout, Action("take", (thing,), actor))
             elif thing in rollout.state.entities:
                 rollout = self._simulator.step(rollout, Action("remove", (thing,)))
+        return rollout
+
+    def _change_posture(self, verb: str, rollout: Rollout, picked: Picked) -> Rollout:
+        """Whoever sits, lies, stands up or walks out is no longer where they sat or lay."""
+        simulator, places = self._simulator, picked.get(_OTHER, ())
+        if verb == "exit" and not all(simulator.traits.is_place(rollout.state, place) for place in places):
+            raise NotUnderstoodError("say where it is left")
+        for actor in picked[ACTOR]:
+            for subject, predicate, other in list(rollout.state.facts):
+                if subject == actor and predicate in _RESTING:
+                    rollout = simulator.suppose(
+                        rollout, Clause(Form.FACT, actor, predicate, other, holds=False)
+                    )
+            relation, holds = _POSTURES[verb]
+            for place in places[:1] if relation else ():
+                rollout = simulator.suppose(rollout, Clause(Form.FACT, actor, relation, place, holds))
         return rollout
 
     def _reach(self, rollout: Rollout, picked: Picked) -> Rollout:

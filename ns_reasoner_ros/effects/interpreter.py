@@ -54,6 +54,8 @@ class Interpreter:
                 phrase = command.slots[thing]
                 features = features_of(phrase.things).placed(_PUTTING[command.verb], command.slots[anchor])
                 return self._editor.add(rollout, phrase, features)
+        if command.verb == "go to" and ACTOR in command.slots and not command.slots[ACTOR].may_be_someone:
+            raise NotUnderstoodError(f'"{command.text}" is not said of a thing')
         if ACTOR in command.slots and command.slots[ACTOR].things == ANY_PERSON:
             try:
                 referrer.choices(command.slots[ACTOR])

@@ -10,7 +10,7 @@ from ns_reasoner_ros.effects.state import AT, CLOSED, HOLDING, IN, NEAR, ON, OPE
 from ns_reasoner_ros.effects.traits import Traits
 from ns_reasoner_ros.reasoning.glossary import value_names
 from ns_reasoner_ros.reasoning.inflection import plain
-from ns_reasoner_ros.reasoning.operations.events import verb_doubt
+from ns_reasoner_ros.reasoning.operations.event_doubts import verb_doubt
 from ns_reasoner_ros.reasoning.operations.places import heading_at
 from ns_reasoner_ros.reasoning.words import BE
 from ns_reasoner_ros.world.entity_table import spell

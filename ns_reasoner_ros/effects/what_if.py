@@ -2,30 +2,37 @@
 
 import re
 from dataclasses import replace
-from itertools import pairwise
+from itertools import pairwise, product
 
 from ns_reasoner_ros.effects.abilities import Abilities
 from ns_reasoner_ros.effects.branching import MEANT
 from ns_reasoner_ros.effects.differences import assuming, changes_in_words, fate_in_words
+from ns_reasoner_ros.effects.models import ANIMATE
 from ns_reasoner_ros.effects.naming import as_phrase, name_of
 from ns_reasoner_ros.effects.predictor import Predictor
 from ns_reasoner_ros.effects.referring import MAX_CHOICES, NothingFitsError, Referrer, by_ids
 from ns_reasoner_ros.effects.results import RefusalError, Rollout
 from ns_reasoner_ros.effects.state import HOLDING, IN, ON
 from ns_reasoner_ros.effects.supposed import supposed
-from ns_reasoner_ros.language.parse import Afterwards, definite_phrases
+from ns_reasoner_ros.language.parse import definite_phrases
 from ns_reasoner_ros.language.readings import CanDo, Supposition, WhatCanBeDone, WhatChanges, WhoOrWhatCan
+from ns_reasoner_ros.language.references import Afterwards
 from ns_reasoner_ros.language.tense import is_past
 from ns_reasoner_ros.language.tokens import words_in
 from ns_reasoner_ros.reasoning.answer import Answer, AssumptionKind, Condition, Status
 from ns_reasoner_ros.reasoning.conclusion import sentence, too_unsure, unanswered
 from ns_reasoner_ros.reasoning.english import capitalised, listed
+from ns_reasoner_ros.reasoning.inflection import plural
 from ns_reasoner_ros.reasoning.operations.things import BY_ID
 from ns_reasoner_ros.reasoning.program import read_program
 from ns_reasoner_ros.reasoning.values import LOOSE_CONFIDENCE, NoAnswerError, NotUnderstoodError
+from ns_reasoner_ros.world.entity_table import LABEL
 from ns_reasoner_ros.world.snapshot import Snapshot
 
 _MAX_STEPS_TOLD = 6
+_WITHIN = frozenset(product(("in", "on", "inside"), ("it", "there")))
+_HE_OR_SHE = frozenset(["he", "she", "him", "her", "his"])
+_PRONOUNS = _HE_OR_SHE | {"it", "them", "there", "they"}
 
 
 class WhatIf:
@@ -36,7 +43,7 @@ class WhatIf:
 
     def follow(self, supposition: Supposition, start: Rollout | None) -> list[Rollout]:
         start = start or self._simulator.begin()
-        if supposition.question_comes_first and {"it", "them", "there"} & set(words_in(supposition.steps)):
+        if supposition.question_comes_first and _PRONOUNS.intersection(words_in(supposition.steps)):
             # In "Is the box open if I shut it?", the question names what the step points back to.
             named = definite_phrases(
                 supposition.question, self._predictor.lexicon(start), self._predictor.budget
@@ -56,12 +63,39 @@ class WhatIf:
             self._present, rollout, self._predictor.library, looking_back=is_past(words), new="new" in words
         )
         topics = [group for group in rollout.mentioned if group and all(map(snapshot.entity, group))]
-        topics.sort(key=lambda group: group[0] in {step.actor for step in rollout.steps})
-        if {("in", "it"), ("on", "it"), ("inside", "it")} & set(pairwise(words)) or words[-1:] == ["inside"]:
+        doers = {*self._persons_in(rollout), *(step.actor for step in rollout.steps)}
+        topics.sort(key=lambda group: group[0] in doers)
+        if _WITHIN.intersection(pairwise(words)) or words[-1:] in (["inside"], ["contain"]):
             states = (rollout.state, self._present.state)
             topics.sort(key=lambda group: not any(state.borne(group[0], IN, ON) for state in states))
         is_empty_handed = not rollout.state.borne(self._present.robot, HOLDING)
-        return snapshot, Afterwards(by_ids(topics[0]) if topics else None, is_empty_handed)
+        persons = self._persons_in(rollout) if _HE_OR_SHE.intersection(words) else []
+        entities = rollout.state.entities
+        named = [group[0] for group in topics if len(group) == 1 and group[0] in self._present.state.entities]
+        added = {str(step.values.get(LABEL)) if step.verb == "add" else "" for step in rollout.steps}
+        return snapshot, Afterwards(
+            by_ids(topics[0]) if topics else None,
+            is_empty_handed,
+            by_ids((persons[0],)) if persons else None,
+            [(entities[thing].label, by_ids((thing,))) for thing in named if thing in entities],
+            plural(added.pop()) if len(added) == 1 and "" not in added else "",
+        )
+
+    def for_each_person(self, rollouts: list[Rollout], question: str) -> list[Rollout]:
+        """Nothing says who is "he" and who is "she", so each whom the steps named is tried."""
+        if _HE_OR_SHE.isdisjoint(words_in(question)) or len(persons := self._persons_in(rollouts[0])) < 2:
+            return rollouts
+        return [
+            replace(rollout, mentioned=((person,), *rollout.mentioned), undecided="name the person")
+            for rollout in rollouts
+            for person in persons
+        ]
+
+    def _persons_in(self, rollout: Rollout) -> list[str]:
+        state, traits = rollout.state, self._simulator.traits
+        named = dict.fromkeys(group[0] for group in rollout.mentioned if len(group) == 1)
+        others = (one for one in named if one in state.entities and one != self._present.robot)
+        return [one for one in others if traits.has(state, one, ANIMATE)]
 
     def with_names(self, answer: Answer, rollout: Rollout) -> Answer:
         """The question was given "it" by id, and a person wants words."""

@@ -41,6 +41,8 @@ class Filter:
     negated: bool = False
     kind: bool = False
     """Whether it is a noun and no more, as in "is a fruit"."""
+    key: str = ""
+    """The attribute, if it is one value of one."""
 
 
 UNCHANGED = Filter(lambda things: things)

@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from enum import Enum
+from itertools import chain
+from operator import itemgetter
 from typing import Any, Literal, NamedTuple, overload
 
 import ns_reasoner_ros.language.grammar  # noqa: F401 (registers the rules)
@@ -11,12 +13,19 @@ from ns_reasoner_ros.language.faults import fault_in_question, fault_in_steps
 from ns_reasoner_ros.language.lexicon import Lexicon
 from ns_reasoner_ros.language.meanings import ANYTHING, NounPhrase, doers_in
 from ns_reasoner_ros.language.readings import Corrections, Query, QuestionReading, Reading, Steps
-from ns_reasoner_ros.language.references import completed
-from ns_reasoner_ros.language.rephrasing import in_the_present, rearrangements, reworded
+from ns_reasoner_ros.language.references import Afterwards, completed
+from ns_reasoner_ros.language.rephrasing import (
+    completions,
+    in_the_present,
+    rearrangements,
+    reworded,
+    with_verb_for_s,
+    without_remaining,
+)
 from ns_reasoner_ros.language.spelling import respellings
 from ns_reasoner_ros.language.tagging import is_english, is_known
 from ns_reasoner_ros.language.tense import asks_about_now, is_past
-from ns_reasoner_ros.language.tokens import tokens_in
+from ns_reasoner_ros.language.tokens import PAUSES, tokens_in
 from ns_reasoner_ros.reasoning.budget import Budget
 from ns_reasoner_ros.reasoning.inflection import base_form
 from ns_reasoner_ros.reasoning.program import Program, ProgramError, looks_like_program, read_program
@@ -26,6 +35,8 @@ from ns_reasoner_ros.world.facts import PERSON
 
 # The chance that a mended word is the one that was meant. One that is English as typed may be no slip at all.
 _MENDED, _MENDED_ENGLISH = 0.97, 0.85
+_TERSE = 0.9
+"""The chance that the words which a terse question left out are the ones supplied."""
 _MAX_RIVAL_COST = 5.0
 """Above the best match's. Costlier ones are seldom English."""
 
@@ -38,22 +49,15 @@ class Expected(Enum):
     GOAL = "Goal"
 
 
-class Afterwards(NamedTuple):
-    """What a question needs to know of the steps that were supposed before it."""
-
-    topic: Program | None = None
-    """What "it" means, where the question does not say."""
-    is_empty_handed: bool = False
-
-
 class _Spelling(NamedTuple):
     """The words as typed, or with their slips mended, and their matches."""
 
     chart: Chart
     corrections: Corrections = ()
+    probability: float = 1.0
 
     def reading(self, meaning: Any) -> Reading[Any]:
-        probability = 1.0
+        probability = self.probability
         for typed, _ in self.corrections:
             probability *= _MENDED_ENGLISH if is_english(typed) else _MENDED
         return Reading(meaning, probability, self.corrections)
@@ -98,7 +102,9 @@ def definite_phrases(text: str, lexicon: Lexicon, budget: Budget) -> Iterator[No
     """Those in a text that a later "it" may point back to, the last first."""
     chart = Chart(lexicon.tagged(tokens_in(text, lexicon.ids)), budget)
     for start, word in reversed(list(enumerate(chart.text.words))):
-        if word == "the" and (matches := chart.starting("Simple", start)):
+        if (word == "the" or "Name" in chart.text.tags[start]) and (
+            matches := chart.starting("Simple", start)
+        ):
             with suppress(NotUnderstoodError):
                 yield matches[min(matches)].meaning()
 
@@ -139,7 +145,8 @@ def _steps(text: str, lexicon: Lexicon, budget: Budget, symbol: str) -> Iterator
         tokens[0] = "someone"
     spellings = _spellings(tokens, lexicon, budget)
     faults: list[NotUnderstoodError] = []
-    for spelling in spellings:
+    others = (_Spelling(Chart(lexicon.tagged(other), budget)) for other in with_verb_for_s(tokens))
+    for spelling in chain(spellings, others):
         if found := list(_meanings(spelling.chart.all_whole(symbol), faults)):
             yield from map(spelling.reading, found)
             return
@@ -164,12 +171,14 @@ def _questions(
     hypotheticals = _hypotheticals(tokens, lexicon, budget)
     if afterwards:
         yield from hypotheticals
-        tokens = in_the_present(tokens, is_empty_handed=afterwards.is_empty_handed)
+        tokens = in_the_present(tokens, is_empty_handed=afterwards.is_empty_handed, added=afterwards.added)
         if special := special_reading(text := " ".join(tokens), lexicon, budget):
             yield special
             return
+    elif _asks_what_is_left(tokens):
+        tokens = without_remaining([token for token in tokens if token not in PAUSES])
     spellings = _spellings(tokens, lexicon, budget)
-    queries = _queries(tokens, spellings, lexicon, budget, afterwards.topic if afterwards else None)
+    queries = _queries(tokens, spellings, lexicon, budget, afterwards or Afterwards())
     try:
         best = next(queries)
     except NotUnderstoodError as error:
@@ -214,12 +223,25 @@ def _hypotheticals(tokens: Sequence[str], lexicon: Lexicon, budget: Budget) -> I
     yield from map(Reading, _meanings(matches, []))
 
 
+def _asks_what_is_left(tokens: Sequence[str]) -> bool:
+    words = set(tokens)
+    is_now = (
+        not is_past(tokens, "was") or bool(words & {"remain", "remains"}) or tokens[:2] == ["how", "many"]
+    )
+    return (
+        is_now and not is_past(tokens) and bool(words & {"left", "remain", "remains"}) and "who" not in words
+    )
+
+
 def _supposes_a_time(text: TaggedText, program: Program) -> bool:
     """ "What is on the table after I take the cup" asks about no time that was."""
-    if is_past(text.words) or not asks_about_now(program):
+    if is_past(text.words, "was" if not asks_about_now(program) else "is"):
         return False
     for at, (word, tags) in enumerate(zip(text.words[:-1], text.tags, strict=False)):
-        if "$after" in tags or (word == "when" and text.words[at + 1] in ("i", "we", "you")):
+        is_the_askers = text.words[at + 1] in ("i", "we", "you")
+        if ("$after" in tags and (is_the_askers or asks_about_now(program))) or (
+            word == "when" and is_the_askers
+        ):
             verbs = (
                 found
                 for found in text.tags[at + 1 :]
@@ -231,15 +253,21 @@ def _supposes_a_time(text: TaggedText, program: Program) -> bool:
 
 
 def _queries(
-    tokens: Sequence[str], spellings: list[_Spelling], lexicon: Lexicon, budget: Budget, topic: Program | None
+    tokens: Sequence[str],
+    spellings: list[_Spelling],
+    lexicon: Lexicon,
+    budget: Budget,
+    afterwards: Afterwards,
 ) -> Iterator[Reading[Query]]:
     """The best reading, if there is one, and then looser ones."""
 
     def program_of(match: Match, chart: Chart) -> Program:
         unknown = [word for word in chart.text.words if not is_known(word, lexicon.phrases)]
-        return completed(match.meaning(), chart.text.words, unknown, topic)
+        return completed(match.meaning(), chart.text.words, unknown, afterwards)
 
     *mended, typed = spellings
+    best: Match | None
+    spelling: _Spelling | None
     found: dict[Program, tuple[Match, _Spelling]] = {}
     for spelling in mended:
         with suppress(NotUnderstoodError):
@@ -248,13 +276,12 @@ def _queries(
     if found:
         program, (best, spelling) = _the_one_mending(found)
     else:
-        others = rearrangements(tokens, typed.chart.text.tags[0]) if typed.chart.text.words else iter(())
-        chart = typed.chart
-        while not (match := chart.whole("Sentence")):
-            if (other := next(others, None)) is None:
-                return
-            chart = Chart(lexicon.tagged(other), budget)
-        program, best, spelling = program_of(match, chart), match, _Spelling(chart)
+        spelling = (
+            typed if typed.chart.whole("Sentence") else _rephrased(tokens, typed.chart.text, lexicon, budget)
+        )
+        if not spelling or not (best := spelling.chart.whole("Sentence")):
+            return
+        program = program_of(best, spelling.chart)
     yield spelling.reading(Query(program))
     if lexicon.is_perceived:
         return
@@ -271,6 +298,21 @@ def _queries(
                 programs.append(other_program)
                 yield spelling.reading(Query(other_program, WordMatching.LOOSE))
     yield from (spelling.reading(Query(each, WordMatching.LOOSER)) for each in programs)
+
+
+def _rephrased(
+    tokens: Sequence[str], typed: TaggedText, lexicon: Lexicon, budget: Budget
+) -> _Spelling | None:
+    if not typed.words:
+        return None
+    for other in rearrangements(tokens, typed.tags[0]):
+        if (chart := Chart(lexicon.tagged(other), budget)).whole("Sentence"):
+            return _Spelling(chart)
+    if not all(is_known(word, lexicon.phrases) for word in typed.words):
+        return None  # With words supplied and words guessed at, anything would parse.
+    charts = (Chart(lexicon.tagged(other), budget) for other in completions(tokens, typed.tags))
+    costs = [(match.cost, chart) for chart in charts if (match := chart.whole("Sentence"))]
+    return _Spelling(min(costs, key=itemgetter(0))[1], probability=_TERSE) if costs else None
 
 
 def _the_one_mending(

@@ -1,12 +1,12 @@
 """The phrases that the parser knows: the lexicon's, and those that one world brings."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache
 from typing import NamedTuple
 
 from ns_reasoner_ros.language.chart import RESERVED
-from ns_reasoner_ros.reasoning.glossary import label_names
+from ns_reasoner_ros.reasoning.glossary import is_a, label_names
 from ns_reasoner_ros.reasoning.inflection import (
     action_nouns,
     base_form,
@@ -169,10 +169,24 @@ def _phrases_of(
 ) -> Phrases:
     found = Phrases()
     labels = {term.value for term in terms if term.key == LABEL}.union(*(each.labels for each in sought))
-    for noun in sorted({plain(label) for label in labels}.union(*map(label_names, labels)), reverse=True):
-        found.add_noun(noun, _WORLDS_OWN)
+    nouns = {plain(label) for label in labels}.union(*map(label_names, labels))
+    for noun in sorted(nouns, reverse=True):
+        # A "paper bag" that the world has is no bag made of paper.
+        found.add_noun(noun, _WORLDS_OWN - 0.5 * noun.count(" "))
         for many in plural_spellings(singular(noun)) - {plural(noun)}:
             found.add(many, "Noun", Noun(singular(noun), True), sure=False, cost=0.1)
+    # "The oil" takes for granted that there is some, and so means the one "oil bottle".
+    openings = Counter(plain(label).partition(" ")[0] for label in labels)
+    for label in sorted(map(plain, labels)):
+        opening, _, rest = label.partition(" ")
+        if (
+            rest
+            and openings[opening] == 1
+            and not any(is_a(other, opening) for other in nouns)
+            and opening in known_nouns()
+            and not sought
+        ):
+            found.add(opening, "ShortLabel", Noun(singular(label), False), -0.1)
     attributes = sorted((plain(key), plain(value)) for key, value in terms - {REAL} if key != LABEL)
     for key in sorted({key for key, _ in attributes}.union(*(each.attributes for each in sought))):
         _add_key(found, key)

@@ -15,7 +15,19 @@ EDIT = "edit "
 BLANK = "{}"
 """In the steps of `WhoOrWhatCan`, the place of the one asked for."""
 
-_STATEMENTS = ("state", "hold", "with", "release", "contain", "bear", "outside", "off", "open", "closed")
+_STATEMENTS = (
+    "state",
+    "deny",
+    "hold",
+    "with",
+    "release",
+    "contain",
+    "bear",
+    "outside",
+    "off",
+    "open",
+    "closed",
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,6 +70,8 @@ class CanDo:
 
     steps: str
     asks_why: bool = False
+    barred_verb: str = ""
+    """For "without opening it": what none of the steps, said or unsaid, may be."""
 
 
 @dataclass(frozen=True, slots=True)

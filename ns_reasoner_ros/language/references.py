@@ -1,6 +1,7 @@
 """What "they", "it" and "the other cup" mean, where their own clause has not settled it."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from ns_reasoner_ros.language.meanings import (
     ANYTHING,
@@ -16,6 +17,7 @@ from ns_reasoner_ros.language.meanings import (
     NounPhrase,
 )
 from ns_reasoner_ros.language.tense import in_tense, is_past
+from ns_reasoner_ros.reasoning.glossary import is_a
 from ns_reasoner_ros.reasoning.inflection import base_form
 from ns_reasoner_ros.reasoning.program import Program, call
 from ns_reasoner_ros.reasoning.values import NotUnderstoodError
@@ -31,13 +33,33 @@ _UNRESOLVED = {
 }
 
 
+class Afterwards(NamedTuple):
+    """What a question needs to know of the steps that were supposed before it."""
+
+    topic: Program | None = None
+    """What "it" means, where the question does not say."""
+    is_empty_handed: bool = False
+    person: Program | None = None
+    """Who "he" or "she" is."""
+    mentioned: Sequence[tuple[str, Program]] = ()
+    """The label of each thing that the steps named, and that thing: "the box" among several is that one."""
+    added: str = ""
+    """The label of all that they added, in the plural, if that is all that they did."""
+
+
 def completed(
-    program: Program, words: Sequence[str], unknown: Sequence[str], topic: Program | None
+    program: Program, words: Sequence[str], unknown: Sequence[str], afterwards: Afterwards
 ) -> Program:
-    """A question's meaning as a program that can run. `topic` is what "it" means, if the question does not say."""
-    if topic is not None:
-        program = program.replace(IT, topic)
-        program = program.replace(THEY, topic) if "they" in words else program
+    """A question's meaning as a program that can run."""
+    if afterwards.person:
+        program = program.replace(THEY, afterwards.person)
+    if afterwards.topic:
+        program = program.replace(IT, afterwards.topic)
+        program = program.replace(THEY, afterwards.topic) if "they" in words else program
+    for step in program.walk() if afterwards.mentioned else ():
+        if step.op == "the" and step.child().op == "things":
+            meant = {thing for label, thing in afterwards.mentioned if is_a(label, str(step.child().args[0]))}
+            program = program.replace(step, call("the", meant.pop())) if len(meant) == 1 else program
     program = resolved(program)
     if "i" in words and "robot" not in words and is_past(words):
         program = program.replace(THE_ROBOT, call("speaker"))

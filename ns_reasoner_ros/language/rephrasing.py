@@ -28,6 +28,8 @@ QUESTION_OPENERS = frozenset(
         "have",
     ]
 )
+_AUXILIARIES = frozenset(["is", "are", "was", "were", "has", "have", "does", "do", "did"])
+_LEFT_OUT_AT_THE_START = ("is", "is there", "has", "did", "what is the", "what was the")
 _LEFT_BEFORE = ("", "in", "on", "inside", "over", "that", "which", "now", "then")
 _NOT_LEFT_AFTER = ("the", "far", "to", "farthest", "furthest", "or")
 _REMAINS = ("remain", "remains", "stay", "stays")
@@ -57,6 +59,39 @@ def reworded(tokens: Sequence[str]) -> list[str]:
     return _replaced(tokens, _plainer("rewordings"))
 
 
+def with_verb_for_s(tokens: Sequence[str]) -> Iterator[list[str]]:
+    """An apostrophe and an "s" may be "is" or "has": "what colour's the cup", "the oven's off"."""
+    places = [
+        at for at, token in enumerate(tokens) if token == "s" or (token == "is" and "got" in tokens[at:])
+    ]
+    for chosen in (*([at] for at in places), *[places] * (len(places) > 1)):
+        for verb in ("is", "has"):
+            yield [verb if at in chosen else token for at, token in enumerate(tokens)]
+
+
+def completions(tokens: Sequence[str], tags: Sequence[Tags]) -> Iterator[list[str]]:
+    """A terse question with the small words that it leaves out: "oven still on?", "how many cups in the box?"."""
+    words = [token for token in tokens if token not in PAUSES]
+    if STOP in tokens[:-1]:
+        return
+    if words[0] not in QUESTION_OPENERS:
+        if ("$question_word" in tags[0] and words[0] not in ("anything", "anyone")) or "$supposing" in tags[
+            0
+        ]:
+            return
+        if "BaseWord" not in tags[0] or {"Noun", "Key", "Name"}.intersection(tags[0]):
+            yield from ([*opening.split(), *words] for opening in _LEFT_OUT_AT_THE_START)
+        # "The lamp is still on?"
+        for at, word in enumerate(words):
+            if word in _AUXILIARIES:
+                yield [word, *words[:at], *words[at + 1 :]]
+    elif _AUXILIARIES.isdisjoint(words):
+        yield from (
+            [*words[:at], "are", *words[at:]] for at in range(2, len(words)) if "Relation" in tags[at]
+        )
+        yield [*words, "are", "there"]
+
+
 def rearrangements(tokens: Sequence[str], first_tags: Tags) -> Iterator[list[str]]:
     """Other forms of a question that did not parse. `first_tags` are those of its first word."""
     tokens = list(tokens)
@@ -67,8 +102,7 @@ def rearrangements(tokens: Sequence[str], first_tags: Tags) -> Iterator[list[str
         starts = (at for at, token in enumerate(tokens) if at and token in QUESTION_OPENERS)
         words = [token for token in tokens if token != STOP]
         yield from ([*words[at:], COMMA, *words[:at]] for at in islice(starts, 3))
-    # An apostrophe and an "s" may be "is", as in "what colour's the cup".
-    yield from ([*tokens[:at], "is", *tokens[at + 1 :]] for at, token in enumerate(tokens) if token == "s")
+    yield from with_verb_for_s(tokens)
     # "Which is bigger? The cube or the ball?"
     for at, token in enumerate(tokens[:-1]):
         if token == STOP and tokens[at + 1] in ("the", "a", "an", "or"):
@@ -77,29 +111,33 @@ def rearrangements(tokens: Sequence[str], first_tags: Tags) -> Iterator[list[str
         yield once
 
 
-def in_the_present(tokens: Sequence[str], *, is_empty_handed: bool) -> list[str]:
+def in_the_present(tokens: Sequence[str], *, is_empty_handed: bool, added: str) -> list[str]:
     """A question about the state after some steps: "how many would be left" is "how many are there".
 
-    So is "how many would I have", from someone who holds nothing.
+    So is "how many would I have", from someone who holds nothing. A bare "how many" counts what was `added`.
     """
     words = _replaced([token for token in tokens if token not in PAUSES], _plainer("afterwards"))
     words = list(without_opening(words))
+    if added and words[:2] == ["how", "many"] and words[2:3] and words[2] in (*_AUXILIARIES, "would", "will"):
+        words[2:2] = added.split()
     if words[-1:] == ["inside"]:
         words.append("it")
     if words[-2:] == ["have", "been"]:
         words[-2:] = ["be"]
-    finding = ("see", "have") if is_empty_handed and words[:1] == ["how"] else ("see",)
+    may_own = words[:1] == ["how"] and (is_empty_handed or "we" in words)
+    finding = ("see", "have") if may_own else ("see",)
     for at in range(len(words) - 2):
         auxiliary, who, verb, *rest = (word for word in [*words[at:], ""] if word != "still")
         is_asked = auxiliary in ("would", "will", "do") and who in ("i", "you", "we") and verb in finding
         if is_asked and rest in ([""], ["left", ""], ["in", "total", ""]):
             words[at:] = ["are", "there"]
             break
-    return _without_remaining(_without_would(words))
+    return without_remaining(_without_would(words))
 
 
 def _without_would(words: list[str]) -> list[str]:
-    at = next((place for place, word in enumerate(words) if word in ("would", "will")), None)
+    modals = ("would", "will", "does", "do") if "be" in words else ("would", "will")
+    at = next((place for place, word in enumerate(words) if word in modals), None)
     if at is None:
         return words
     before, after = words[:at], words[at + 1 :]
@@ -115,7 +153,8 @@ def _without_would(words: list[str]) -> list[str]:
     return [*before, *after] if has_its_subject else [*before, "does", *after]
 
 
-def _without_remaining(words: list[str]) -> list[str]:
+def without_remaining(words: list[str]) -> list[str]:
+    """What "is left" or "remains" somewhere is there now, whoever put it there."""
     for at, word in enumerate(words):
         following = words[at + 1] if at + 1 < len(words) else ""
         is_left = word == "left" and following in _LEFT_BEFORE and words[at - 1] not in _NOT_LEFT_AFTER

@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 
 from ns_reasoner_ros.reasoning.inflection import plain
 from ns_reasoner_ros.reasoning.operations.things import BY_ID
-from ns_reasoner_ros.world.records import tidy
+from ns_reasoner_ros.world.facts import tidy
 
 COMMA, STOP = PAUSES = ",", "."
 
@@ -13,7 +13,7 @@ _SHORT_FORMS = (
     (re.compile(r"\banother\b"), "an other"),
     (re.compile(r"\bwon't\b"), "will not"),
     (re.compile(r"\b(is|are|was|were|do|does|did|has|have|had|would|could|should)n'?t\b"), r"\1 not"),
-    (re.compile(r"\b(what|who|there|that|it|he|she)'s (been|got)\b"), r"\1 has \2"),
+    (re.compile(r"\b(what|who|there|that|it|he|she)'?s (been|got)\b"), r"\1 has \2"),
     (re.compile(r"\b(what|where|when|how|who)'d\b(?= be\b| have\b)"), r"\1 would"),
     (re.compile(r"\b(what|where|when|how|who)'d\b"), r"\1 did"),
     (re.compile(r"\bcan'?t\b|\bcannot\b"), "can not"),
@@ -22,13 +22,13 @@ _SHORT_FORMS = (
     (re.compile(r"'ve\b"), " have"),
     (re.compile(r"'ll\b"), " will"),
     (re.compile(r"'d\b"), " would"),
-    (re.compile(r"\b(what|who|where|there|that|it|he|she)'s\b|\b(what|where|who)s\b"), r"\1\2 is"),
+    (re.compile(r"\b(what|who|where|there|that|it|he|she)'s\b|\b(what|where|who|there|that)s\b"), r"\1\2 is"),
     (re.compile(r"\bre-(?=[a-z])"), "re"),
     (re.compile(r"'re\b"), " are"),
     (re.compile(r"\b(\d+)(s|sec|min|h)\b"), r"\1 \2"),
     (re.compile(r" & "), " and "),
 )
-_ANY_SHORT_FORM = re.compile(r"['&\d]|another|nt\b|cannot|re-|whats|wheres|whos")
+_ANY_SHORT_FORM = re.compile(r"['&\d]|another|nt\b|cannot|re-|whats|wheres|whos|theres|thats")
 _PAUSE = re.compile(
     r"(?P<stop>(?:[;!?]|(?<!\b[DMS][rst])(?<!\bMrs)(?<!\b[Nn]o)(?<!\b\w)\.)(?=\s|$)|\n(?=\s*[-*•A-Z\d]))"
     r"|[,:\n\N{EM DASH}]| [-\N{EN DASH}] "

@@ -6,12 +6,13 @@ from functools import cache, partial
 from typing import Any, NamedTuple
 
 from ns_reasoner_ros.language.chart import WORDED, Rule, Rules
-from ns_reasoner_ros.language.grammar.steps import FRONTED
+from ns_reasoner_ros.language.grammar.steps import FRONTED, with_fronted
 from ns_reasoner_ros.language.meanings import IT, NounPhrase
 from ns_reasoner_ros.language.phrases import Phrases
 from ns_reasoner_ros.language.readings import EDIT, Command, Steps
 from ns_reasoner_ros.language.templates import SLOT, spellings
 from ns_reasoner_ros.reasoning.inflection import verb_forms
+from ns_reasoner_ros.reasoning.values import NotUnderstoodError
 from ns_reasoner_ros.reasoning.words import WordList, main_word, verb_entry
 from ns_reasoner_ros.schema import CONFIG_DIR, Schema, read_yaml, validate
 
@@ -25,6 +26,7 @@ _EDIT_COSTS = {
     "clear": 0.05,
     "add": 0,
     "add to": 1.1,
+    "exit": 2.0,
 }
 _PARTICLES = ("up", "down", "away", "back", "out", "off", "on", "over", "aside")
 _EDIT_SLOTS = {
@@ -46,6 +48,8 @@ class Wording(NamedTuple):
     cost: float = 0.0
     symbols: dict[str, str] = {}  # noqa: RUF012
     """What fills each slot that no noun phrase does."""
+    unsaid: str = ""
+    """A last slot that has no words, and means "it"."""
 
 
 class _EditFile(Schema):
@@ -88,7 +92,8 @@ def further_wordings(first: Wording) -> Iterator[Wording]:
             yield Wording(verb, split, first.cost + _SYNONYM)
     if items[at:] == (f"{SLOT}thing",):
         for template in _edit_file().loose_actions.get(verb, ()):
-            yield from (Wording(verb, loose, _LOOSE) for loose in spellings(template))
+            for loose in spellings(template):
+                yield Wording(verb, loose, _LOOSE, unsaid="" if items[at] in loose else "thing")
 
 
 def _command(
@@ -106,6 +111,16 @@ def _rule(verb: str, slots: tuple[str, ...], cost: float, is_passive: bool, ends
 
 _PASS_ON = Rule(lambda steps: steps, 0, (True,))
 _AND_AGAIN = Rule(lambda first, _, rest: (*first, *rest), _SAME_VERB_AGAIN, (True, True, True))
+
+
+def _and_the_same_thing(first: Steps, _: bool, rest: Steps) -> Steps:
+    """ "Put it on the table and then on the shelf." """
+    if len(rest[0].slots) < 2:
+        raise NotUnderstoodError("nothing follows the last step")
+    return (*first, *with_fronted(NounPhrase(IT, words=("it",)), rest))
+
+
+_AND_THE_SAME_THING = Rule(_and_the_same_thing, 4, (True, True, True))
 
 
 class Wordings:
@@ -126,12 +141,15 @@ class Wordings:
                 phrases.add(word, "Relation", relation)
         for wording in wordings:
             self._add(wording)
-            if wording.items[-2:-1] in (("in",), ("inside",)) and wording.items[-1][0] == SLOT:
+            *words, last = wording.items
+            if words[-1:] in (["in"], ["inside"]) and last[0] == SLOT and not wording.symbols:
                 # "Open the box and put the cup in", or "in there".
-                for ending in ([], ["there"]) if not wording.symbols else ():
-                    self._add(wording._replace(cost=wording.cost + _UNSAID_PLACE), ending)
+                for items in (words, [*words, "there"]):
+                    self._add(
+                        Wording(wording.verb, tuple(items), wording.cost + _UNSAID_PLACE, unsaid=last[1:])
+                    )
 
-    def _add(self, wording: Wording, in_place_of_last: list[str] | None = None) -> None:
+    def _add(self, wording: Wording) -> None:
         items, slots = [], []
         for item in wording.items:
             symbol = wording.symbols.get(item[1:], "Participant") if item[0] == SLOT else item
@@ -141,11 +159,8 @@ class Wordings:
             elif symbol[0] != "$":
                 self.phrases.words.add(item)
                 self.phrases.well_spelt.add(item)
-        if in_place_of_last is not None:
-            items[-1:] = in_place_of_last
-        rule = partial(
-            _rule, wording.verb, tuple(slots), wording.cost, ends_in_it=in_place_of_last is not None
-        )
+        slots += filter(None, [wording.unsaid])
+        rule = partial(_rule, wording.verb, tuple(slots), wording.cost, ends_in_it=bool(wording.unsaid))
         at = next((place for place, item in enumerate(items) if item[0].isupper()), len(items))
         if not at:
             self.rules.add(f"{WORDED}Statement", items, rule(is_passive=False))
@@ -154,16 +169,16 @@ class Wordings:
         self._add_verb(head)
         self.rules.add(self._tail_symbol(head, particles), tail, rule(is_passive=False))
         if tail[:1] == ["Participant"]:
-            self.rules.add(
-                f"{WORDED}Passive", [f"$done {head}", *particles, *tail[1:]], rule(is_passive=True)
-            )
+            self.rules.add(f"{self._tail_symbol(head, particles)} rest", tail[1:], rule(is_passive=True))
 
     def _tail_symbol(self, head: str, particles: list[str]) -> str:
         """For what follows a verb. There may be several: "put the cup in the box and the book on it"."""
         tail = " ".join([WORDED, head, *particles])
         if tail not in self.rules:
             self.rules.add(f"{WORDED}Order", [f"$verb {head}", *particles, f"{tail} +"], _PASS_ON)
+            self.rules.add(f"{WORDED}Passive", [f"$done {head}", *particles, f"{tail} rest"], _PASS_ON)
             self.rules.add(f"{tail} +", [tail], _PASS_ON)
+            self.rules.add(f"{tail} +", [tail, "Joint", f"{tail} rest"], _AND_THE_SAME_THING)
             self.rules.add(f"{tail} +", [tail, "Joint", f"{tail} +"], _AND_AGAIN)
         return tail
 

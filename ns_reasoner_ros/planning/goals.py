@@ -7,7 +7,7 @@ from itertools import islice, product
 
 from ns_reasoner_ros.effects.branching import first_that_fits
 from ns_reasoner_ros.effects.edits import features_in
-from ns_reasoner_ros.effects.features import Features, features_of, features_said
+from ns_reasoner_ros.effects.features import Features, Placing, features_of, features_said
 from ns_reasoner_ros.effects.geometry import OPPOSITE_WAYS
 from ns_reasoner_ros.effects.household import Household
 from ns_reasoner_ros.effects.models import ACTOR, ORIGIN, Clause, Form
@@ -27,7 +27,20 @@ Requirement = tuple[Option, ...]
 
 _Picked = dict[str, tuple[str, ...]]
 _THING, _OTHER = "thing", "other"
-_MOMENTS = ("swap", "trade", "replace", "copy", "keep", "back", "ground", "reach")
+_MOMENTS = (
+    "swap",
+    "trade",
+    "replace",
+    "copy",
+    "keep",
+    "back",
+    "ground",
+    "reach",
+    "sit",
+    "lie",
+    "stand",
+    "exit",
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -94,7 +107,9 @@ class GoalReader:
 
     def _add(self, command: Command) -> None:
         verb, slots = command.verb.removeprefix(EDIT), dict(command.slots)
-        if doer := slots.pop(ACTOR, None):
+        if (doer := slots.pop(ACTOR, None)) and not command.is_a_statement:
+            if not doer.may_be_someone:
+                raise NotUnderstoodError(f'"{command.text}" is not said of a thing')
             doers = self._choices(doer)
             if doers.undecided or len(doers.groups[0]) != 1:
                 raise NoAnswerError.ambiguous(doers.undecided or "name one actor")
@@ -155,6 +170,10 @@ class GoalReader:
         if verb == "take out":
             robot = NounPhrase(by_ids((self._goal.actor,)), definite=True)
             return {_THING: phrase, repr(robot): robot}, Features().placed(HOLDING, robot)
+        if verb == "remove" and ORIGIN in slots:
+            # "Clear everything off the table" does not wish it out of the world.
+            placings = [Placing(link, (slots[ORIGIN],), holds=False) for link in (ON, IN)]
+            return {_THING: phrase, repr(slots[ORIGIN]): slots[ORIGIN]}, Features(placings=placings)
         if verb in ("clear", "remove"):
             return {_THING: phrase}, Features(gone=verb == "remove")
         if verb != "add":

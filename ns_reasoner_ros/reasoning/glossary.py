@@ -138,7 +138,7 @@ class Glossary:
         """Whoever wrote both "box" and "crate" tells them apart."""
         main = main_word("nouns", noun)
         entry = word_meanings().nouns.get(main)
-        names = (main, *entry.also) if entry and entry.distinct else ()
+        names = (noun,) if noun != main else (main, *entry.also) if entry and entry.distinct else ()
         return {term for name in names for term in self._labels.get(name, ())}
 
     def unlisted(self) -> set[Term]:
@@ -203,6 +203,8 @@ class Glossary:
             return VerbMatch(using, (), direct, entry.roles)
         if entry.scope:
             return VerbMatch(direct, (), direct if entry.roles else (), entry.roles)
+        if entry.preposition:
+            return VerbMatch(direct, longer, direct, role_names(entry.preposition))
         stem, _, preposition = main_word("verbs", verb).rpartition(" ")
         if (
             not stem

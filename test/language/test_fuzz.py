@@ -66,7 +66,9 @@ def assert_well_formed(answer):
 def test_every_category_in_a_rule_has_words(kitchen):
     general = [rules for symbol, rules in GRAMMAR.patterns().items() if not symbol.startswith("Route")]
     used = {item for rules in general for items in rules for item in items if not item[0].islower()}
-    of_steps = {entry.category for entries in Wordings((), Phrases()).phrases.by_opening.values() for entry in entries}
+    of_steps = {
+        entry.category for entries in Wordings((), Phrases()).phrases.by_opening.values() for entry in entries
+    }
     unknown = used - set(GRAMMAR) - set(phrases_by_category(kitchen)) - of_steps - {"$comma", "$stop", "$end"}
     assert {item for item in unknown if not item.startswith(("Word", "Taught"))} == set()
 

@@ -15,6 +15,8 @@ from ns_reasoner_ros.errors import ReasonerError
 from ns_reasoner_ros.evaluation.benchmarks.effects import time_effects
 from ns_reasoner_ros.reasoner import Reasoner
 from ns_reasoner_ros.reasoning.answer import Cause, Question
+from ns_reasoner_ros.reasoning.budget import Budget
+from ns_reasoner_ros.reasoning.executor import window_for
 from ns_reasoner_ros.settings import Settings
 from ns_reasoner_ros.world.facts import Entity
 from ns_reasoner_ros.world.file import world_to_json
@@ -64,9 +66,9 @@ def random_case(seed):
 def fewest_steps(reasoner, goal, limit):
     """By trying every step in the simulator, breadth first."""
     settings = reasoner.settings
-    simulator = Predictor(
-        reasoner.world.snapshot(), Question("", timeout_sec=600), settings.effects, settings.answers
-    ).simulator
+    snapshot = reasoner.world.snapshot()
+    window = window_for(snapshot, Question(""), settings.answers)
+    simulator = Predictor(snapshot, window, Budget(600), settings.effects).simulator
     things = [entity.id for entity in reasoner.world.snapshot().entities()]
     actions = [
         Action(verb, entities)

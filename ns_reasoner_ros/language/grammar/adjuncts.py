@@ -113,7 +113,7 @@ rule("Adjunct", "$usually")(lambda: lambda act: act._replace(quantifier="usually
 rule("Adjunct", "Lasting")(lambda op: lambda act: act._replace(lasting=op))
 
 
-@rule("Adjunct", "Ordinal", "for? the|a Ordinal time")
+@rule("Adjunct", "Ordinal", "for? the|a Ordinal time round|around?", reserves=False)
 def ordinal(place: int) -> Adjunct:
     return lambda act: act._replace(ordinal=place)
 

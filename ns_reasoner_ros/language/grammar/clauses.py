@@ -1,9 +1,11 @@
 """Clauses in every tense and voice, whole or with a gap where the thing asked about belongs."""
 
+from functools import partial
+
 from ns_reasoner_ros.language.acts import Act, Adjunct, Timing
 from ns_reasoner_ros.language.chart import alias, rule
-from ns_reasoner_ros.language.grammar.adjuncts import adjusted, purpose, role
-from ns_reasoner_ros.language.meanings import IT, THE_ROBOT, THEY, NounPhrase
+from ns_reasoner_ros.language.grammar.adjuncts import adjusted, role
+from ns_reasoner_ros.language.meanings import ANYTHING, IT, THE_ROBOT, THEY, NounPhrase
 from ns_reasoner_ros.reasoning.values import NotUnderstoodError
 from ns_reasoner_ros.reasoning.words import BE, verb_entry
 from ns_reasoner_ros.world.facts import PRESENT
@@ -18,6 +20,8 @@ def intransitive(verb: str, adjuncts: Adjunct | None) -> Act:
 
 
 def transitive(verb: str, obj: NounPhrase, particle: str | None, adjuncts: Adjunct | None) -> Act:
+    if particle == "in" and verb_entry(verb) is verb_entry("put"):
+        return adjusted(Act(verb, object=obj, roles=(("in", NounPhrase(ANYTHING)),)), adjuncts)
     return adjusted(Act(with_particle(verb, particle), object=obj), adjuncts)
 
 
@@ -33,7 +37,7 @@ def stranding(
     return adjusted(Act(with_particle(verb, particle), object=obj, stranded=preposition), rest)
 
 
-def ditransitive(verb: str, recipient: NounPhrase, obj: NounPhrase, adjuncts: Adjunct | None) -> Act:
+def ditransitive(verb: str, recipient: NounPhrase, obj: NounPhrase | None, adjuncts: Adjunct | None) -> Act:
     if verb_entry(verb).scope:
         raise NotUnderstoodError(f'"{verb}" has two objects')
     return adjusted(Act(verb, object=obj, roles=(("to", recipient),)), adjuncts)
@@ -53,6 +57,9 @@ for form in ("Base", "Past", "Ing"):
     rule(f"{form}Phrase", f"Adverb {form}Phrase")(with_adverb)
     rule(f"{form}Gap", f"{form}Verb Adjuncts?")(intransitive)
     rule(f"{form}Gap", f"{form}Verb Np? Particle? Preposition Adjuncts?", cost=0.5)(stranding)
+    rule(f"{form}Gap", f"{form}Word Owner Adjuncts?", cost=7)(
+        lambda verb, recipient, rest: ditransitive(verb, recipient, None, rest)
+    )
     rule(f"{form}Gap", f"Adverb {form}Gap")(with_adverb)
 
 alias("BasePhrase", "start|begin to BasePhrase", "start|begin IngPhrase")
@@ -72,13 +79,20 @@ def shortened_has(verb: str, obj: NounPhrase, particle: str | None, adjuncts: Ad
     return transitive(verb, obj, particle, adjuncts)
 
 
-@rule("Predicate", "has|have got Np Adjuncts?", cost=-1)
+@rule("Predicate", "has|have|is still? got Np Adjuncts?", cost=-1)
 def has_got(obj: NounPhrase | None, adjuncts: Adjunct | None) -> Act:
     return adjusted(Act("have", object=obj, present=True), adjuncts)
 
 
-rule("Inverted", "has|have Np got Np Adjuncts?", cost=-1)(lambda who, *rest: has_got(*rest).said_of(who))
-rule("InvertedWithGap", "has|have Np got Adjuncts?", cost=-1)(lambda who, it: has_got(None, it).said_of(who))
+rule("Predicate", "has|have got Np Relation it|them?", cost=-2)(
+    lambda contents, relation: Act(BE + relation, contents, present=True, passive=True)
+)
+rule("Inverted", "has|have Np still? got Np Adjuncts?", cost=-1)(
+    lambda who, *rest: has_got(*rest).said_of(who)
+)
+rule("InvertedWithGap", "has|have Np still? got Adjuncts?", cost=-1)(
+    lambda who, it: has_got(None, it).said_of(who)
+)
 
 
 @rule("Passive", "PastVerb Adjuncts?")
@@ -155,12 +169,14 @@ def in_a_relation(relation: str, obj: NounPhrase, adjuncts: Adjunct | None) -> A
 rule("Being", "IngPhrase", "being Passive")(lambda act: act._replace(present=True))
 rule("Being", "Condition", cost=2.5)(lambda act: act._replace(present=True))
 rule("Being", "$still Condition", cost=2.6)(lambda act: act._replace(present=True))
-rule("Being", "sat Preposition Np Adjuncts?", cost=-1)(
+rule("Being", "sat|seated Preposition Np Adjuncts?", cost=-1, reserves=False)(
     lambda *parts: prepositional("sit", *parts)._replace(present=True)
 )
+alias("BasePhrase", "get Passive", cost=0.5)
+alias("PastPhrase", "stayed|remained Condition", reserves=False)
 alias("BasePhrase", "stay|remain Condition", "remember|manage to BasePhrase")
 rule("BaseGap", "give|hand|pass Owner Adjuncts?", cost=-1)(
-    lambda recipient, adjuncts: adjusted(Act("give", roles=(("to", recipient),)), adjuncts)
+    lambda to, rest: ditransitive("give", to, None, rest)
 )
 rule("Being", "Passive")(lambda act: act._replace(present=verb_entry(act.verb).lasting and not act.timings))
 
@@ -203,7 +219,15 @@ def present_with_gap(subject: NounPhrase, act: Act) -> Act:
 
 rule("BeingWithGap", "IngGap")(lambda act: act._replace(present=True))
 rule("BeingWithGap", "Adverb BeingWithGap", cost=0.5)(with_adverb)
-rule("BeingWithGap", "Relation", cost=1)(lambda relation: Act(BE + relation, present=True))
+rule("BeingWithGap", "Relation Adjuncts?", cost=1)(
+    lambda relation, rest: adjusted(Act(BE + relation, present=True), rest)
+)
+rule("Being", "seated|sat Adjuncts?", cost=-1, reserves=False)(
+    lambda rest: adjusted(Act("sit", present=True), rest)
+)
+rule("Being", "left Condition", cost=-1)(lambda act: act._replace(present=False))
+rule("BasePhrase", "change hands Adjuncts?", cost=-1, reserves=False)(partial(passive, "give"))
+rule("PastPhrase", "changed hands Adjuncts?", cost=-1, reserves=False)(partial(passive, "give"))
 
 
 @rule("BeingWithGap", "PastVerb Preposition Adjuncts?", cost=3)
@@ -269,11 +293,6 @@ def asked_with_have(subject: NounPhrase, act: Act) -> Act:
 def needing(phrase: NounPhrase, rest: Adjunct | None) -> Act:
     """What "required both hands" was handled with them."""
     return adjusted(Act("handle", passive=True), role("with", phrase), rest)
-
-
-@rule("Predicate", "$common_to Occurrence Adjuncts?")
-def common_to(work: Act, adjuncts: Adjunct | None) -> Act:
-    return adjusted(Act("use", passive=True), purpose(work._replace(quantifier="usually")), adjuncts)
 
 
 @rule(

@@ -1,6 +1,7 @@
 """Questions about how many there are, of which there are more, and what is most common."""
 
 from ns_reasoner_ros.language.chart import alias, rule
+from ns_reasoner_ros.language.grammar.descriptions import related
 from ns_reasoner_ros.language.grammar.noun_phrases import Nominal
 from ns_reasoner_ros.language.grammar.scene_questions import alternatives, contrast
 from ns_reasoner_ros.language.meanings import (
@@ -13,7 +14,8 @@ from ns_reasoner_ros.language.meanings import (
 from ns_reasoner_ros.reasoning.program import Program, call
 
 alias("There", "$be there $still?", "$be", "$be left", "have there been", "did you see", "have you seen")
-alias("There", "have we got", "do we have")
+alias("There", "$we_have", cost=-1)
+alias("Rest", "$we_have Detail", cost=-3)
 rule("Rest", "There")(lambda _: UNCHANGED)
 alias("Rest", "Predication", "$be there Detail", "$be there $be? Property")
 alias("Rest", "$be Property", cost=1)
@@ -34,6 +36,9 @@ rule("Indirect", "how many Nominal there $be", "how many Nominal you can? see")(
 )
 rule("Question", "$how_many Predication", "$how_many of these|those Predication", cost=1)(
     lambda said: how_many(Nominal(EVERY_THING, True), said)
+)
+rule("Question", "$how_many Nominal $do Np contain", cost=-2, reserves=False)(
+    lambda noun, container: how_many(noun, related("in", container))
 )
 rule("Question", "$how_many of $it Predication")(lambda said: call("count", said.apply(IT)))
 

@@ -25,7 +25,7 @@ def _by(op: str, *args: Argument, picks: bool = False, word: str = "") -> Filter
 
 @rule("Adjective", "Value", "Value $in_that_respect")
 def value(meaning: tuple[str, str]) -> Filter:
-    return _by("having", *meaning, word=meaning[1])
+    return replace(_by("having", *meaning, word=meaning[1]), key=meaning[0])
 
 
 @rule("Adjective", "State", cost=1)
@@ -106,6 +106,7 @@ def region(side: str, _: None) -> Filter:
 def related(relation: str, anchor: NounPhrase) -> Filter:
     if anchor.things == OTHERS and relation in _BEYOND_ALL:
         return extreme(_BEYOND_ALL[relation])
+    relation = "on" if relation == "in" and anchor.is_seat else relation  # "In the armchair".
     return _by("relate_all" if anchor.quantifier == "all" else "relate", relation, anchor.one)
 
 
@@ -180,6 +181,10 @@ rule("Plain", "$alike", "exactly? the same", cost=0.5)(lambda: same((APPEARANCE,
 rule("Plain", "identical to Anchor")(lambda other: same((APPEARANCE,), other))
 rule("Modifier", "$alike")(lambda: same((APPEARANCE,)))
 rule("Plain", "$gone", cost=-0.5)(lambda: _by("gone"))
+rule("Plain", "empty handed", reserves=False)(
+    lambda: doing(Act("hold", object=NounPhrase(EVERY_THING), present=True, negated=True))
+)
+rule("Plain", "clear|bare", cost=3, reserves=False)(lambda: _by("empty"))
 rule("Plain", "empty", cost=2)(lambda: _by("empty"))
 rule("Statement", "$have? $vanished", cost=-0.5)(lambda: _by("gone"))
 rule("Plain", "as big|large|small|tall as Anchor")(lambda other: same(("size",), other))
@@ -207,7 +212,11 @@ def with_its_key(one: Filter | str, other: Filter | str) -> Filter:
 alias("Plain", "Adjectives", "$located? Place", "of? Likeness", "$made_of Likeness", "$made_of Adjectives")
 alias("Plain", "$made_of a? Adjectives material")
 rule("Plain", "$in_sight", "InScene", "$in_sight InScene")(lambda _=None: UNCHANGED)
-alias("Plain", "back|out Place", cost=3)
+alias("Plain", "back|out|up|down|over Place", cost=3)
+alias("Detail", "still|currently|now Place", cost=2)
+rule("Plain", "out of Simple", "outside of? Simple", cost=2, reserves=False)(
+    lambda place: negation(related("in", place))
+)
 
 
 def _posed(posture: str, place: Filter) -> Filter:
@@ -229,6 +238,7 @@ for _posture in ("sitting", "lying", "standing"):
     rule("Detail", f"{_posture} Place", cost=0.99)(partial(_posed, _posture))
 
 alias("Property", "Plain")
+alias("Property", "still|currently|already|now Plain", cost=1)
 alias("Having", "$shares Likeness")
 
 alias("Statement", "$be also|both|all|currently|now|still? Property", "Having")

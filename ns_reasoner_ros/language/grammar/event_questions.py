@@ -5,20 +5,20 @@ from collections.abc import Callable
 from ns_reasoner_ros.language.acts import AGAIN, Act, Adjunct
 from ns_reasoner_ros.language.chart import alias, rule
 from ns_reasoner_ros.language.grammar.adjuncts import adjusted, role
+from ns_reasoner_ros.language.grammar.clauses import with_particle
 from ns_reasoner_ros.language.grammar.descriptions import state
 from ns_reasoner_ros.language.grammar.noun_phrases import Nominal, excluding
 from ns_reasoner_ros.language.grammar.occasions import timed_by
 from ns_reasoner_ros.language.grammar.scene_questions import alternatives, contrast, is_it, is_there
-from ns_reasoner_ros.language.meanings import ANYTHING, EVERY_THING, IT, THEY, NounPhrase
+from ns_reasoner_ros.language.meanings import ANY_PERSON, ANYTHING, EVERY_THING, IT, THEY, NounPhrase
 from ns_reasoner_ros.reasoning.program import Program, call
 from ns_reasoner_ros.reasoning.values import NotUnderstoodError
 from ns_reasoner_ros.reasoning.words import BE, main_word, verb_entry
 from ns_reasoner_ros.world.facts import PRESENT
 
 
-@rule(
-    "Question", "Inverted", "whether|if Clause", "$be it true that Clause", "Clause right|correct", cost=0.2
-)
+@rule("Question", "Inverted", "$be it true that Clause", cost=0.2)
+@rule("Whether", "whether|if|that Clause", cost=0.2)
 def whether(act: Act) -> Program:
     """ "The cup or the box?" asks which; "a cup or a box?" asks whether."""
     obj = act.object
@@ -185,14 +185,46 @@ def which_role(preposition: str, noun: Nominal, act: Act) -> Program:
     return which_object(noun, act._replace(stranded=preposition))
 
 
-@rule("Question", "Wh InvertedWithGap Simple or Simple", cost=1)
-def which_of_two(noun: Nominal, act: Act, one: NounPhrase, other: NounPhrase) -> Program:
-    return act.which(call("either", one.any, other.any), as_subject=False)
+alias("Options", "Listed")
+alias("Options", "$comma Listed", cost=-4)
+rule("Options", "$comma? out? of the Count of them", reserves=False)(lambda _: NounPhrase(ANY_PERSON))
+alias("Options", "out? of Np", "between Np", cost=1)
 
 
-rule("Question", "Wh Predicate Simple or Simple", cost=1)(
-    lambda _, act, one, other: act.which(call("either", one.any, other.any), as_subject=True)
+@rule("Question", "Wh InvertedWithGap Options", cost=1)
+def _which_object_of(noun: Nominal, act: Act, options: NounPhrase) -> Program:
+    return act.which(options.any, as_subject=False)
+
+
+rule("Question", "Wh Predicate Options", cost=1)(
+    lambda _, act, options: act.which(options.any, as_subject=True)
 )
+rule("Question", "Wh Predication Options", cost=1.5)(lambda _, said, options: said.apply(options.any))
+rule("Question", "which of Np Predicate", cost=1)(
+    lambda options, act: act.which(options.any, as_subject=True)
+)
+rule("More", "more", "the? most")(lambda: "more")
+rule("More", "fewer|less", "the? fewest|least")(lambda: "less")
+
+
+@rule("Question", "Asked $have|is? PastVerb More Nominal Particle? Options?", cost=-1)
+def _who_did_more(
+    who: Nominal, verb: str, op: str, noun: Nominal, particle: str | None, options: NounPhrase | None
+) -> Program:
+    act = Act(with_particle(verb, particle))
+    if options and len(options.parts) == 2 and not options.parts[1].parts:
+        counts = [
+            call("count", act.said_of(one).which(noun.things(), as_subject=False)) for one in options.parts
+        ]
+        return alternatives(
+            *contrast(*(one.things for one in options.parts)), call(op, *counts), call(op, *counts[::-1])
+        )
+    if op == "less":
+        raise NotUnderstoodError("name the two who are to be compared")
+    doers = options.any if options else who.things()
+    return call("most_often", act._replace(object=NounPhrase(noun.things())).which(doers, as_subject=True))
+
+
 rule("Question", "Wh else? InvertedWithGap $besides Simple")(
     lambda noun, act, it: which_object(excluding(noun, it), act)
 )
@@ -235,9 +267,8 @@ def what_did_they_do(
 
 rule("Auxiliary", "$do", "$have", "was|were")(lambda: False)
 rule("Auxiliary", "is|are")(lambda: True)
-rule("Happened", "$have? happened|occurred", "happens|occurs|came|comes", "took place", "was going on")(
-    lambda: False
-)
+rule("Happened", "$have? happened|occurred", "happens|occurs", "took place", "was going on")(lambda: False)
+rule("Happened", "came|comes", cost=3)(lambda: False)
 rule("Happened", "$be done|performed", "was happening")(lambda: False)
 rule("Happened", "is happening", "is going on")(lambda: True)
 
@@ -318,7 +349,7 @@ def deed(*adjuncts: Adjunct | None) -> Act:
 
 @rule("Question", "$what $be Deed", cost=-1)
 def which_deed(act: Act) -> Program:
-    return what_was_done(act, single=True, verbs=not act.lasting)
+    return what_was_done(act, single=True, verbs=not act.lasting and not act.subject)
 
 
 rule("Question", "$what $act? took|lasted Lasting", cost=-1)(lambda op: what_was_done(Act("do", lasting=op)))

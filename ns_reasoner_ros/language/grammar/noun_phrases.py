@@ -1,10 +1,11 @@
 """Noun phrases: "the leftmost red cup", "something that they took", "it"."""
 
 from dataclasses import dataclass, replace
+from functools import partial, reduce
 
 from ns_reasoner_ros.language.acts import Act, pick
 from ns_reasoner_ros.language.chart import alias, rule
-from ns_reasoner_ros.language.grammar.descriptions import doing, other_than, ranked, same
+from ns_reasoner_ros.language.grammar.descriptions import disjunction, doing, other_than, ranked, same
 from ns_reasoner_ros.language.meanings import (
     ANY_PERSON,
     ANYTHING,
@@ -71,6 +72,10 @@ def compound(first: Noun, second: Noun) -> Nominal:
 
 
 rule("Head", "Noun unit|units", cost=2)(head)
+for opening in ("door", "lid"):
+    rule("Head", f"Noun s? {opening}", cost=0.5, reserves=False)(
+        partial(compound, second=Noun(opening, False))
+    )
 rule("Head", "kind|type of Noun", cost=6)(head)
 
 
@@ -82,6 +87,8 @@ def purposed(verb: str, noun: Noun) -> Nominal:
 
 @rule("Nominal", "Modifiers? Head Details?")
 def nominal(before: tuple[Filter, ...] | None, noun: Nominal, after: tuple[Filter, ...] | None) -> Nominal:
+    if noun.plural and before and before[1:] and len({said.key or said for said in before}) == 1:
+        before = (reduce(disjunction, before),)  # "The red and blue books" are of either colour.
     if _OTHER in (before or ()) and not noun.plural and not after and noun.head != EVERY_THING:
         after = (Filter(lambda things: call(OTHER, things)),)
     return replace(noun, filters=(*reversed(before or ()), *(after or ())))
@@ -217,6 +224,7 @@ def name(noun: Noun | None, name: str) -> NounPhrase:
     return NounPhrase(call("both", head(noun).head, named) if noun else named, definite=True)
 
 
+rule("Simple", "$the ShortLabel")(lambda label: definite(None, head(label)))
 rule("Simple", "the? Name")(lambda word: name(None, word))
 
 
@@ -232,6 +240,9 @@ def possessed(owner: NounPhrase, noun: Nominal) -> NounPhrase:
 
 
 rule("Owner", "Name")(lambda word: name(None, word))
+rule("Owner", "$someone")(lambda: NounPhrase(ANY_PERSON))
+rule("Owner", "$they")(lambda: NounPhrase(THEY))
+rule("Owner", "$speaker")(lambda: NounPhrase(THE_ROBOT))
 rule("Owner", "the Noun")(lambda noun: NounPhrase(head(noun).head))
 
 
@@ -247,7 +258,8 @@ rule("Simple", "everything Details?")(lambda details: every(None, something(None
 rule("Simple", "everyone|everybody Details?")(lambda it: replace(someone(it), plural=True, quantifier="all"))
 rule("Simple", "nothing")(lambda: NounPhrase(EVERY_THING, quantifier="no"))
 rule("Simple", "nobody", "no one", cost=-0.1)(lambda: NounPhrase(ANY_PERSON, quantifier="no"))
-rule("Simple", "i|you", "$speaker")(lambda: NounPhrase(THE_ROBOT))
+rule("Simple", "i|you")(lambda: NounPhrase(THE_ROBOT))
+rule("Simple", "$speaker", cost=3)(lambda: NounPhrase(THE_ROBOT))
 rule("Simple", "both of them", "they both", cost=2)(lambda: NounPhrase(THE_PERSON, True, True, "all", 2))
 rule("Simple", "$they")(lambda: NounPhrase(THEY))
 rule("Simple", "$it")(lambda: NounPhrase(IT))
@@ -263,6 +275,9 @@ def the_other(noun: Nominal) -> NounPhrase:
     return NounPhrase(call(OTHER, noun.head), definite=True)
 
 
+rule("Simple", "the contents of Simple", reserves=False)(
+    lambda container: NounPhrase(call("relate", EVERY_THING, "in", container.one), True, True)
+)
 alias("Anchor", "Simple", "Others")
 alias("Np", "Simple")
 
@@ -275,6 +290,10 @@ def _joined(conjunction: str, one: NounPhrase, other: NounPhrase) -> NounPhrase:
 
 
 rule("Np", "both? Simple and Np", cost=1)(lambda one, other: _joined("and", one, other))
+rule("Np", "Simple $comma Listed", cost=1)(lambda one, rest: _joined(rest.conjunction, one, rest))
+rule("Listed", "Simple $comma Listed")(lambda one, rest: _joined(rest.conjunction, one, rest))
+rule("Listed", "Simple and Simple")(partial(_joined, "and"))
+rule("Listed", "Simple or Simple")(partial(_joined, "or"))
 rule("Np", "either? Simple or Np", cost=1)(lambda one, other: _joined("or", one, other))
 
 
@@ -301,7 +320,9 @@ rule("Wh", "$what Unchecked Noun Details?", cost=3)(
 alias("Wh", "Asked")
 rule("Wh", "$what two|three Nominal")(wh)
 rule("Asked", "what|which", cost=0.5)(lambda: Nominal(EVERY_THING, True))
-rule("Asked", "who|whom", "which of them")(lambda: Nominal(ANY_PERSON, True))
+rule("Asked", "who|whom", "which of them", "who $be it $that", "who if anyone|anybody", reserves=False)(
+    lambda: Nominal(ANY_PERSON, True)
+)
 
 
 @rule("Wh", "Asked else? $besides Simple")

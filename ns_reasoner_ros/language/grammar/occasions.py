@@ -34,6 +34,12 @@ def while_in_state(phrase: NounPhrase, state: str) -> Adjunct:
     return timed_by("during", Act(BE + state, phrase))
 
 
+@rule("Inverted", "was|were Simple still|already? State $while Event", cost=-3)
+def _in_state_while(phrase: NounPhrase, state: str, event: Act) -> Act:
+    """Nor is "was it closed when she left" about closing it."""
+    return timed_by("during", event)(Act(BE + state, phrase))
+
+
 rule("Sooner", "of|after")(lambda: "after")
 rule("Sooner", "before")(lambda: "before")
 
@@ -178,17 +184,6 @@ def on_a_thing(noun: Noun | None, verb: str) -> Act:
 
 rule("Activity", "Topic? ActionWord $spell")(
     lambda noun, verb: on_a_thing(noun, verb)._replace(extended=True)
-)
-
-
-@rule("Activity", "Noun? ActionWord and? ActionWord $spell", cost=2)
-def in_two_steps(noun: Noun | None, first: str, second: str) -> Act:
-    """An "open-close cycle" is over when the closing that follows an opening is."""
-    return timed_by("after", on_a_thing(noun, first), adjacent=True)(on_a_thing(noun, second))
-
-
-rule("Activity", "ActionWord ActionWord and? ActionWord $spell", cost=2)(
-    lambda first, _, last: in_two_steps(None, first, last)
 )
 
 

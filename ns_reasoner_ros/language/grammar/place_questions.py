@@ -35,11 +35,13 @@ rule("Question", "where Inverted from", "from where Inverted")(lambda act: _wher
 
 
 @rule("Question", "where did Np use|used to be", "where did Np start out|off?", cost=-1)
-@rule("Question", "where did Np come from", "where $be Np $at_first", cost=-1)
+@rule("Question", "where did Np come from", "where $be Np $at_first kept|stored?", cost=-3, reserves=False)
 @rule(
     "Question", "what|where $be the initial|original|first|starting location|position|source of Np", cost=-2
 )
 def origin(phrase: NounPhrase) -> Program:
+    if phrase.may_have_a_posture:
+        return call("at", 0, call("last_place", phrase.any))
     return _where("from", Act("take", object=phrase, ordinal=1))
 
 
@@ -76,16 +78,32 @@ rule("Question", "$have|did Np $vanished", "$have Np gone", cost=-1)(
 )
 
 
-@rule("Question", "where is|are|has|have Np got|gone to", cost=-1)
+@rule(
+    "Question",
+    "where is|are|has|have Np Strayed",
+    "where is|are Np at|hiding|kept|stored",
+    cost=-3,
+    reserves=False,
+)
+@rule(
+    "Question",
+    "where do we|you keep|store Np",
+    "what is the present location|position of Np",
+    cost=-2,
+    reserves=False,
+)
 @rule("Question", "where is|are Np now|located?", "what is the current? location|position of Np")
 @rule("Question", "where can|do|would|could i|we find Np", "whereabouts is|are Np")
 @rule("Question", "in|at $what place|location|spot is|are Np", cost=-1)
 @rule("Indirect", "where Np is|are now?")
-def where_now(phrase: NounPhrase) -> Program:
+def where_now(phrase: NounPhrase, _: None = None) -> Program:
     return call("places" if phrase.plural else "place", phrase.any)
 
 
-@rule("Question", "where was|were Np")
+alias("Strayed", "got|gone|wandered|disappeared off? to", "gone", "ended up", "been left", reserves=False)
+
+
+@rule("Question", "where|whereabouts was|were Np")
 @rule("Indirect", "where Np was|were")
 def where_last(phrase: NounPhrase) -> Program:
     return call("last_place", phrase.any)
@@ -146,6 +164,9 @@ def contains(container: NounPhrase, contents: NounPhrase) -> Program:
     return is_it(contents, related("in", container))
 
 
+rule("Sentence", "Lead? Wh was|were Place $at_first", cost=-2)(
+    lambda _, noun, place: call("at", 0, noun.things(place))
+)
 rule("Question", "Wh $do Np contain", cost=2)(lambda noun, container: noun.things(related("in", container)))
 
 

@@ -50,9 +50,8 @@ def _set(phrase: NounPhrase) -> Program:
     "$be there $still? Np $still?",
     "$have there $still? been Np",
     "do|can you see|find|spot Np",
-    "have we got Np",
     "$be Np still there",
-    "do we have Np",
+    "$we_have Np",
     cost=0.1,
 )
 @rule(
@@ -120,6 +119,8 @@ rule("Question", "$be Np $made_of Likeness", "$be Np $made_of Adjectives", cost=
 
 
 rule("Question", "Np $be Property $tag", cost=0.5)(is_it)
+rule("Whether", "whether|if|that? Np $be Property")(is_it)
+rule("Whether", "whether|if|that? there $be Np")(is_there)
 rule("Question", "$something Adjectives? Place", cost=3)(
     lambda said, place: call("exists", place.apply((said or UNCHANGED).apply(EVERY_THING)))
 )
@@ -162,7 +163,7 @@ alias("Alternative", "Adjectives", "$made_of Adjectives")
 rule("Alternative", "a|an Head")(lambda noun: identified(NounPhrase(noun.head)))
 
 
-@rule("Question", "$be Simple Alternative or Alternative", cost=-1)
+@rule("Question", "$be Simple $now? Alternative or Alternative", cost=-1)
 def this_or_that(phrase: NounPhrase, one: Filter, other: Filter) -> Program:
     if not phrase.definite and phrase.things != IT:
         return call("any_of", is_it(phrase, one), is_it(phrase, other))
@@ -300,6 +301,18 @@ rule("Question", "Wh Predication $besides Simple", cost=0.7)(
 rule("Question", "$what Key $be there|here|present|visible", "$what Key $appear", cost=-1)(
     lambda key: call("attribute", EVERY_THING, key)
 )
+rule("Question", "$be Simple and Simple both? in the same Head", cost=-2)(
+    lambda one, other, place: call("exists", call("both", *(_around(each, place) for each in (one, other))))
+)
+rule("Question", "$be Simple in the same Head as Simple", cost=-2)(
+    lambda one, place, other: call("exists", call("both", _around(one, place), _around(other, place)))
+)
+
+
+def _around(phrase: NounPhrase, place: Nominal) -> Program:
+    return call("objects", call("ongoing", "be in", phrase.any, place.head))
+
+
 rule("Question", "Wh $be there", "Wh $appear", "Wh did you see", cost=0.5)(lambda noun: noun.things())
 
 

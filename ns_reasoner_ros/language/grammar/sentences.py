@@ -11,7 +11,7 @@ from ns_reasoner_ros.reasoning.values import NotUnderstoodError
 
 Frame = Callable[[Program], Program]
 
-SPANNING_SENTENCES.add("Sentence")
+SPANNING_SENTENCES.update(("Sentence", "Lead", "Trail"))
 
 _A_FEW = 5
 _OF_TWO = ("either", "all_of", "any_of", "xor", "choose", "equal", "more", "less", "same_words")
@@ -34,7 +34,10 @@ rule("Frame", "in|within|during the first Stretch", "before|until|by Seconds", "
     _frame("until")
 )
 rule("Frame", "since|after Seconds", "after the first Stretch", cost=-1)(_frame("since"))
-rule("Instant", "at Seconds")(_frame("at"))
+rule("Instant", "at Seconds in?", "at the Seconds mark|point", "at time|t Seconds", reserves=False)(
+    _frame("at")
+)
+rule("Instant", "at second Count")(_frame("at"))
 rule("Instant", "Seconds ago")(_frame("ago"))
 alias("Frame", "Instant", cost=-1)
 rule("Frame", "since|after the? mark? Mark mark?", cost=-0.5)(_frame("since_mark"))
@@ -51,11 +54,33 @@ rule("Frame", "at? around Seconds", "at about Seconds", cost=-1)(
 )
 
 
-@rule(
-    "Sentence", "$opening? Question Frame? InScene? $closing?", "$opening Indirect Frame? InScene? $closing?"
-)
-def sentence(question: Program, frame: Frame | None, _: None) -> Program:
+alias("Lead", "$opening Lead?")
+alias("Lead", "$aside Lead?", cost=1)
+alias("Trail", "$closing Trail?", cost=0.5)
+alias("Trail", "$now Trail?", cost=2)
+
+
+@rule("Sentence", "Lead? Question Frame? InScene? Trail?", "Lead Indirect|Whether Frame? InScene? Trail?")
+@rule("Sentence", "Lead? Indirect Frame? InScene? Trail?", cost=6)
+def _sentence(_: None, question: Program, frame: Frame | None, *__: None) -> Program:
     return frame(question) if frame else question
+
+
+rule("Sentence", "Lead? Frame Question Trail?", cost=1)(lambda _, frame, question, __: frame(question))
+
+
+@rule("Sentence", "Lead? Question $comma Simple Meant? Trail?", cost=-4)
+@rule("Sentence", "Lead? Question Simple Meant Trail?")
+def _with_its_pronoun_named(_: None, question: Program, named: NounPhrase, *__: None) -> Program:
+    """ "Who signed it, the contract?" """
+    steps = set(question.walk())
+    pronoun = THEY if THEY in steps and named.may_be_someone else IT
+    if pronoun not in steps:
+        raise NotUnderstoodError("I cannot tell what the words after the comma go with")
+    return question.replace(pronoun, named.any)
+
+
+alias("Meant", "i mean", "that is", reserves=False)
 
 
 @rule("Sentence", "there $be $a? Count? Nominal Sentence")

@@ -35,6 +35,14 @@ def _participant(text: str, phrase: NounPhrase) -> NounPhrase:
     return phrase
 
 
+def with_fronted(thing: NounPhrase, steps: Steps) -> Steps:
+    """With `thing` in the slot that their words left out."""
+    (step,) = steps
+    return (
+        replace(step, slots={name: thing if said is FRONTED else said for name, said in step.slots.items()}),
+    )
+
+
 def _done_by(actor: NounPhrase | None, steps: Steps) -> Steps:
     if actor is None:
         return steps
@@ -65,9 +73,7 @@ def _step_with_a_doer(text: str, actor: NounPhrase, _: None, steps: Steps) -> St
 def _passive_step(
     text: str, thing: NounPhrase, _: None, steps: Steps, actor: NounPhrase | None = None
 ) -> Steps:
-    (step,) = steps
-    slots = {name: thing if filler is FRONTED else filler for name, filler in step.slots.items()}
-    return _step(text, _done_by(actor, (replace(step, slots=slots),)))
+    return _step(text, _done_by(actor, with_fronted(thing, steps)))
 
 
 alias("Link", "Step", "$after Step")
@@ -79,6 +85,14 @@ def _in_turn(earlier: Steps, later: Steps) -> Steps:
     return (*earlier, *_done_by(earlier[-1].slots.get(ACTOR), later))
 
 
+@rule("Link", "Step Joint back? State", cost=2)
+def _switched_back(earlier: Steps, _: bool, state: str) -> Steps:
+    """ "Turn the lamp off and back on." """
+    if state not in ("on", "off") or earlier[-1].verb not in ("turn on", "turn off"):
+        raise NotUnderstoodError(f'I cannot tell what is to be "{state}"')
+    return (*earlier, replace(earlier[-1], verb=f"turn {state}"))
+
+
 @rule("Link", "Step $comma? $after Step")
 @rule("Link", "before Step Fillers? Step", "before Step $comma Fillers? Step")
 def _last_step_first(later: Steps, *rest: Steps | None) -> Steps:
@@ -87,11 +101,17 @@ def _last_step_first(later: Steps, *rest: Steps | None) -> Steps:
 
 
 alias("Fillers", "$filler Fillers?", cost=0.01)
+alias("Fillers", "$aside|$closing|$opening|$now Fillers?", cost=2)
 rule("Joint", "$comma", "$comma Fillers", "Fillers", "Fillers? and $supposing")(lambda _=None: False)
 rule("Joint", "Fillers? $stop Fillers? $supposing?")(lambda *_: True)
 
 
-@rule("Wish", "Participant Property", cost=3, quotes=True)
+rule("Wish", "Participant back? to Participant", cost=3, quotes=True)(
+    lambda text, thing, goal: (Command(f"{EDIT}bring", {"thing": thing, "other": goal}, text),)
+)
+
+
+@rule("Wish", "Participant back? Property", cost=3, quotes=True)
 def _without_a_verb(text: str, thing: NounPhrase, said: Filter) -> Steps:
     return (Command(f"{EDIT}state", {"thing": thing, "property": said}, text),)
 
@@ -107,7 +127,7 @@ def _joined(first: Steps, ends_the_sentence: bool, rest: Steps) -> Steps:
 
 # A goal may also do without a verb: "cup in box".
 for whole, part in (("Steps", "Link"), ("Goal", "Link"), ("Goal", "Wish")):
-    rule(whole, f"Fillers? {part} Fillers? $end")(lambda _, steps, __: steps)
+    rule(whole, f"Fillers? {part} after? Fillers? $end")(lambda _, steps, __: steps)
     rule(whole, f"Fillers? {part} Joint {whole}")(lambda _, *parts: _joined(*parts))
     rule(whole, f"Fillers? $supposing {whole}")(lambda _, steps: steps)
     rule(whole, f"Fillers? {part} {whole}", cost=3)(lambda _, first, rest: _in_turn(first, rest))

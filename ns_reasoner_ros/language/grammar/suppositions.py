@@ -18,15 +18,14 @@ from ns_reasoner_ros.reasoning.values import NotUnderstoodError
 
 rule, alias = partial(chart.rule, reserves=False), partial(chart.alias, reserves=False)
 chart.KEEPING_RUNNERS_UP.update(("Hypothetical", "Supposition"))
-chart.SPANNING_SENTENCES.update(("Hypothetical", "Supposition", "Lead", "Pause", "QuestionWords"))
+chart.SPANNING_SENTENCES.update(("Hypothetical", "Supposition", "Pause", "QuestionWords"))
 
 _WHAT_HAPPENS = "what would happen"
 _DESCRIBING = ("there", "the", "a", "an", "one", "two", "three", "some", "all", "this", "that", "it", "both")
 
-alias("Lead", "$opening Lead?", "now|then|but Lead?")
 rule("Hypothetical", "Lead? Supposition", "Lead? Possibility", "Lead? Outcome")(lambda _, meaning: meaning)
-rule("Hypothetical", "Lead? Possibility $closing", "Lead? Outcome $closing", cost=-1)(
-    lambda _, meaning: meaning
+rule("Hypothetical", "Lead? Possibility Trail", "Lead? Outcome Trail", cost=-4)(
+    lambda _, meaning, __: meaning
 )
 
 rule("QuestionWords", "Lead? $question_word Words", "what then", quotes=True)(lambda text, *_: text)
@@ -36,6 +35,9 @@ alias("Pause", "$comma", "$stop", "then", cost=-1)
 rule("Supposition", "what? $supposing Words Pause? QuestionWords")(
     lambda steps, _, question: Supposition(steps, question)
 )
+# "If I shut it, the box is closed?"
+rule("Supposition", "what? $supposing Words $comma|$stop Words", cost=2.8)(Supposition)
+rule("Supposition", "Words $stop Words", cost=5)(partial(Supposition, is_marked=False))
 rule("Supposition", "were|had|should Words $comma QuestionWords")(Supposition)
 rule("Supposition", "what? $supposing Words", cost=3)(lambda steps: Supposition(steps, _WHAT_HAPPENS))
 
@@ -86,10 +88,16 @@ rule("Supposition", "QuestionWords Circumstance", cost=1)(
 rule("Outcome", "what $changes", "what then")(WhatChanges)
 rule("Outcome", "what $changes to|of|with Np")(WhatChanges)
 
-rule("Possibility", "can|could Words", "$is_it_possible Words", cost=1)(CanDo)
+rule("Possibility", "can|could Words", "$is_it_possible Words", cost=1.5)(CanDo)
 rule("Possibility", "$be|am|would|will Quoted still? be? able to Words")(
     lambda actor, steps: CanDo(f"{actor} {steps}")
 )
+rule(
+    "Possibility",
+    "can|could Words without IngWord Np? first|again?",
+    "$is_it_possible Words without IngWord Np? first|again?",
+    cost=-5,
+)(lambda steps, verb, _: CanDo(steps, barred_verb=verb))
 rule("Possibility", "why can|could not Words")(lambda steps: CanDo(steps, asks_why=True))
 rule("Possibility", "why can|could Quoted not Words")(lambda actor, steps: CanDo(f"{actor} {steps}", True))
 rule("Possibility", "who can|could Words", cost=1)(lambda steps: WhoOrWhatCan(f"{BLANK} {steps}", True))

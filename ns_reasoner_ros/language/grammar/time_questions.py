@@ -78,8 +78,8 @@ rule(
     "Question",
     "for? how long Inverted for?",
     "how long did Event take|last",
-    "how long did it take to BasePhrase",
 )(_measuring("duration"))
+rule("Question", "how long did it take to BasePhrase", cost=-2)(_measuring("duration"))
 rule("Question", "for? how long has|have Np been Being", cost=-1)(
     lambda subject, act: call("duration", act.said_of(subject).events())
 )
@@ -131,14 +131,33 @@ rule("Indirect", "how long ago Clause")(_measuring("time_ago"))
 rule("Indirect", "how many times Clause", "how often Clause")(_measuring("times"))
 
 
+alias("HowLong", "for? how long", "for? how much time", "for? how many seconds")
+rule("Question", "HowLong $have Np been left State for?", cost=-5)(
+    lambda *parts: how_long_in_state(*parts, now=True)
+)
+rule("Question", "for? how much time Inverted for?", "for how many seconds Inverted", cost=1)(
+    _measuring("duration")
+)
+rule("Question", "how long did Np take IngPhrase", "how long did Np take to BasePhrase", cost=-1)(time_spent)
+rule("Question", "Wh did Np spend Lasting IngGap", cost=-1)(
+    lambda noun, who, op, act: act._replace(lasting=op).said_of(who).which(noun.things(), as_subject=False)
+)
+
+
 # Said of a stretch of time, "closed" is the state and not the action.
-@rule("Question", "for? how long was|were Np State for? $in_sight?", cost=-4)
-def how_long_in_state(phrase: NounPhrase, state: str, *, now: bool = False) -> Program:
+@rule("Question", "HowLong was|were Np left|kept? State for? $in_sight?", cost=-4, reserves=False)
+@rule(
+    "Question",
+    "HowLong did? Np stay|remain|stayed|remained State for?",
+    "HowLong did we|you|they have Np State for?",
+    cost=-4,
+)
+def how_long_in_state(_: None, phrase: NounPhrase, state: str, *, now: bool = False) -> Program:
     return call("duration", Act(BE + state, phrase, present=now).events())
 
 
 rule("Question", "for? how long has|have Np been State", cost=-5)(
-    lambda phrase, state: how_long_in_state(phrase, state, now=True)
+    lambda phrase, state: how_long_in_state(None, phrase, state, now=True)
 )
 rule("Sentence", "$opening? was|were Np State Instant", cost=-4)(
     lambda phrase, state, instant: instant(Act(BE + state, phrase).truth())

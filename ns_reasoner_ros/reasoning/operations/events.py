@@ -9,8 +9,7 @@ from ns_reasoner_ros.reasoning.context import Context
 from ns_reasoner_ros.reasoning.english import Phrase
 from ns_reasoner_ros.reasoning.glossary import is_a
 from ns_reasoner_ros.reasoning.inflection import gerund, past, plain
-from ns_reasoner_ros.reasoning.operations.event_doubts import is_about_the_floor, search_doubts
-from ns_reasoner_ros.reasoning.operations.event_doubts import verb_doubt as verb_doubt
+from ns_reasoner_ros.reasoning.operations.event_doubts import is_about_the_floor, search_doubts, verb_doubt
 from ns_reasoner_ros.reasoning.operations.grounded_events import grounded, with_grounded
 from ns_reasoner_ros.reasoning.operations.intervals import best_overlapping
 from ns_reasoner_ros.reasoning.operations.loose_events import LooseSearch
@@ -19,6 +18,7 @@ from ns_reasoner_ros.reasoning.operations.stored_events import (
     done_by,
     done_by_things,
     events_at,
+    in_rooms,
     joined,
     received,
     stored,
@@ -29,7 +29,7 @@ from ns_reasoner_ros.reasoning.registry import operation
 from ns_reasoner_ros.reasoning.search import Search
 from ns_reasoner_ros.reasoning.values import LIKELY, Doubt, Events, Things, made_total
 from ns_reasoner_ros.reasoning.weighing import weigh_events
-from ns_reasoner_ros.reasoning.words import BE, THING, main_word, verb_entry, word_meanings
+from ns_reasoner_ros.reasoning.words import BE, ROOM, THING, main_word, verb_entry, word_meanings
 from ns_reasoner_ros.world.entity_table import LABEL, NOBODY, Term
 from ns_reasoner_ros.world.facts import PERSON, ROBOT, FactKind
 
@@ -69,6 +69,9 @@ def _done_by_subjects(context: Context, search: Search) -> Events:
         found = joined(found, undergone.but(subjects=undergone.objects))
     if not subjects.p[NOBODY] and (of_things := done_by_things(context, verb, at_end=at_end)):
         found = joined(found, of_things)
+    is_one_moment = at_end or context.window.since == context.window.until is not None
+    if verb == BE + "in" and is_one_moment and is_a(search.objects.noun or THING, ROOM):
+        found = joined(found, in_rooms(context, search.objects))
     if verb in verb_entry(verb).receives:
         found = joined(found, received(context, at_end=at_end))
     return done_by(context, found, subjects)

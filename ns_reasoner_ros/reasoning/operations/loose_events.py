@@ -7,6 +7,7 @@ import numpy as np
 
 from ns_reasoner_ros.reasoning.answer import Cause
 from ns_reasoner_ros.reasoning.context import Context
+from ns_reasoner_ros.reasoning.inflection import known_verbs
 from ns_reasoner_ros.reasoning.narration import tell
 from ns_reasoner_ros.reasoning.operations.stored_events import (
     PART_OF,
@@ -31,17 +32,24 @@ class LooseSearch:
 
     def same_in_effect(self) -> Events:
         """Near enough for a "yes". What she "is carrying" is what she holds."""
-        lasting = self._entry.perhaps if self._at_end and self._entry.lasting else ()
+        lasting = self._entry.perhaps if self._entry.lasting else ()
         found = self._fitting(self._named(*_with_other_particle(self._verb), *lasting))
         return found.but(p=found.p * LOOSE_CONFIDENCE)
 
     def vagueness(self) -> Doubt | None:
         """That the bread was cut does not rule out that it was sliced."""
-        found = self._fitting(self._wider())
+        akin = self._named(*self._entry.loosely) if not self._entry.changes else self._named()
+        found = self._fitting(self._named("do") if self._is_an_idiom() else united(self._wider(), akin))
         if found.best < LIKELY:
             return None
         told = tell(self._context, int(found.rows[found.p.argmax()]))
         return Doubt(Cause.NOT_LOOKED_FOR, f'{told}, but not whether that was to "{self._verb}"')
+
+    def _is_an_idiom(self) -> bool:
+        """A verb with a particle may mean anything: nothing says what it is to "knock off" a machine."""
+        match = self._context.glossary.verb(self._verb)
+        is_unknown = " " in self._verb and self._verb not in known_verbs() and not self._verb.startswith(BE)
+        return is_unknown and not (match.direct or match.through_role or match.with_preposition)
 
     def widened(self, found: Events) -> Events:
         context, verb, entry = self._context, self._verb, self._entry

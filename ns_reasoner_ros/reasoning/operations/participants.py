@@ -110,7 +110,7 @@ def fillers(context: Context, events: Events, role: str, things: Things) -> Thin
     if not len(told.rows) and len(events.likely().rows):
         reason = f'{tell(context, int(events.likely().rows[0]))}, but no "{role}" is recorded'
         return Things(context.nothing(), doubt=Doubt(Cause.NOT_LOOKED_FOR, reason))
-    return Things(context.spread(found.objects, found.p), events=found)
+    return Things(context.spread(found.objects, found.p), things.noun, events=found)
 
 
 def _occasions_of(context: Context, things: Things) -> Ints:

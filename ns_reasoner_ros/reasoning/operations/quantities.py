@@ -9,6 +9,7 @@ from ns_reasoner_ros.reasoning.identities import sureness_of_distinct_events, su
 from ns_reasoner_ros.reasoning.narration import tell
 from ns_reasoner_ros.reasoning.operations.intervals import distinct, timed
 from ns_reasoner_ros.reasoning.operations.order import never
+from ns_reasoner_ros.reasoning.program import Program
 from ns_reasoner_ros.reasoning.registry import operation
 from ns_reasoner_ros.reasoning.values import (
     JUST_UNDER_LIKELY,
@@ -21,6 +22,8 @@ from ns_reasoner_ros.reasoning.values import (
     certainty,
     made_total,
 )
+from ns_reasoner_ros.reasoning.words import verb_entry
+from ns_reasoner_ros.world.facts import FactKind
 
 SECONDS = "s"
 
@@ -70,12 +73,25 @@ def _occasions(context: Context, events: Events) -> Events:
     return found
 
 
+def _without_onsets(context: Context, events: Events, source: Program | None) -> Events:
+    """The time that a thing was had does not include taking it, where the holding is recorded too."""
+    if source is None or not verb_entry(str(source.args[0])).lasting:
+        return events
+    onsets = [
+        number
+        for number, (kind, word) in enumerate(context.glossary.predicates)
+        if kind is FactKind.ACTION and verb_entry(word).changes
+    ]
+    is_onset = np.isin(context.columns.predicate[events.rows], onsets)
+    return events if is_onset.all() else events.take(~is_onset)
+
+
 @operation("the time for which {0}")
 def duration(context: Context, events: Events) -> Number:
     """The seconds in which any of them was going on, up to the end of the window."""
     if not len(events.likely().rows):
         return Number(0, min(1 - events.best, 1 - context.chance_missed(events)), SECONDS, note=never(events))
-    found = _occasions(context, events)
+    found = _without_onsets(context, _occasions(context, events), events.source)
     by_start = found.rows[np.argsort(context.starts(found.rows), kind="stable")]
     reach = np.maximum.accumulate(np.minimum(context.ends(by_start), context.window.end))
     fresh = reach - np.maximum(context.starts(by_start), np.concatenate([[-np.inf], reach[:-1]]))

@@ -35,6 +35,7 @@ def _places(context: Context, events: Events, role: str, things: Things) -> Even
         is_received = np.isin(events.rows, received(context, at_end=False).rows) & (doers != events.subjects)
         is_received &= context.columns.object[events.rows] != events.subjects
         found = joined(found, events.but(objects=doers).take(is_received))
+        places = np.concatenate([places, np.flatnonzero(is_received)])
     # With no role recorded, where the object stood at the time tells the same.
     untold = events.take(_unplaced(events, places))
     if not len(untold.rows):

@@ -14,13 +14,12 @@ from ns_reasoner_ros.reasoning.operations.event_doubts import is_about_the_floor
 from ns_reasoner_ros.reasoning.operations.events import events, ongoing
 from ns_reasoner_ros.reasoning.operations.participants import subjects
 from ns_reasoner_ros.reasoning.operations.places import Places, places_of, sighting_of
-from ns_reasoner_ros.reasoning.operations.stored_events import arrivals, joined, stored
+from ns_reasoner_ros.reasoning.operations.stored_events import arrivals, deeper_in, joined, stored
 from ns_reasoner_ros.reasoning.operations.things import either
 from ns_reasoner_ros.reasoning.registry import operation
 from ns_reasoner_ros.reasoning.values import (
     LIKELY,
     Doubt,
-    Events,
     Floats,
     Ints,
     Things,
@@ -28,7 +27,6 @@ from ns_reasoner_ros.reasoning.values import (
     made_total,
 )
 from ns_reasoner_ros.reasoning.words import BE, THING, main_word, word_meanings
-from ns_reasoner_ros.world.entity_table import NOBODY
 from ns_reasoner_ros.world.facts import PERSON, ZONE
 
 Quality = Literal["left", "right", "front", "back", "top", "bottom", "middle", "large", "small"]
@@ -137,7 +135,7 @@ def _related_by_facts(context: Context, things: Things, relation: str, anchors: 
     facts = (ongoing if at_end else events)(context, BE + relation, things, anchors)
     doubt, missed = facts.doubt, facts.missed
     if relation == "in" and at_end and things.noun != THING:
-        deeper = _deeper_in(context, anchors)
+        deeper = deeper_in(context, anchors)
         deeper = deeper.capped(things.p[deeper.subjects])
         facts = joined(facts, deeper) if len(deeper.rows) else facts
     if relation == "in" and at_end and context.perceived:
@@ -194,21 +192,6 @@ def _has_postures(context: Context, things: Things) -> bool:
     are_told = context.perceived or any(context.glossary.verb(BE + posture).direct for posture in _POSED)
     others = things.p * (context.called(PERSON) == 0)
     return are_told and not others.any()
-
-
-def _deeper_in(context: Context, containers: Things) -> Events:
-    """Facts that put their subjects in, on or in the hands of something that is in one of the containers."""
-    inside, on, held = (stored(context, verb, at_end=True) for verb in (BE + "in", BE + "on", "hold"))
-    links = joined(joined(inside, on), held.reversed())
-    links = links.take((links.subjects != NOBODY) & (links.objects != NOBODY))
-    p = context.spread(inside.subjects, np.minimum(inside.p, containers.p[inside.objects]))
-    while True:
-        context.budget.check()
-        through = np.minimum(links.p, p[links.objects])
-        wider = np.maximum(p, context.spread(links.subjects, through))
-        if (wider == p).all():
-            return links.weighted(through)
-        p = wider
 
 
 @operation("{0:*} {1} every {2}")

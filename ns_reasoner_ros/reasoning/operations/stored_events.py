@@ -131,3 +131,27 @@ def parts(context: Context, wholes: Floats) -> Floats:
     steps = steps.but(subjects=context.columns.object[steps.rows])
     links = joined(steps, joined(*(stored(context, BE + word, at_end=False) for word in ("on", "in"))))
     return context.spread(links.subjects, np.minimum(links.p, wholes[links.objects]))
+
+
+def deeper_in(context: Context, containers: Things) -> Events:
+    """Facts that put their subjects in, on or in the hands of something that is in one of the containers."""
+    inside, on, held = (stored(context, verb, at_end=True) for verb in (BE + "in", BE + "on", "hold"))
+    links = joined(joined(inside, on), held.reversed())
+    links = links.take((links.subjects != NOBODY) & (links.objects != NOBODY))
+    p = context.spread(inside.subjects, np.minimum(inside.p, containers.p[inside.objects]))
+    while True:
+        context.budget.check()
+        through = np.minimum(links.p, p[links.objects])
+        wider = np.maximum(p, context.spread(links.subjects, through))
+        if (wider == p).all():
+            return links.weighted(through)
+        p = wider
+
+
+def in_rooms(context: Context, rooms: Things) -> Events:
+    """With each room as the object of all that is in it, however deeply."""
+    found = events_at(context, context.rows(()))
+    for number in rooms.likely():
+        inside = deeper_in(context, rooms.only([number]))
+        found = joined(found, inside.but(objects=np.full(len(inside.rows), number)))
+    return found

@@ -23,7 +23,7 @@ from ns_reasoner_ros.reasoning.values import (
 from ns_reasoner_ros.reasoning.visibility import view_doubt
 from ns_reasoner_ros.reasoning.weighing import never_found
 from ns_reasoner_ros.reasoning.window import LateSearchDoubt
-from ns_reasoner_ros.reasoning.words import BODY_PART, ROOM, THING, main_word, role_names, word_meanings
+from ns_reasoner_ros.reasoning.words import BE, BODY_PART, ROOM, THING, main_word, role_names, word_meanings
 from ns_reasoner_ros.world.entity_table import LABEL, NAME, NOBODY, Term
 from ns_reasoner_ros.world.facts import PERSON, ROBOT, Box, FactKind
 
@@ -34,6 +34,8 @@ _BEST_FIT_CONFIDENCE = 0.8
 
 _TOUCHING = 0.08
 """Boxes this near in the picture may be parts of one piece of furniture."""
+
+_OPENINGS = ("door", "lid")
 
 BY_ID = "#"
 
@@ -51,15 +53,29 @@ def _inanimate(context: Context) -> Floats:
     return np.where(animate >= np.minimum(context.real, LIKELY), 0, context.real)
 
 
+def _places_of_persons(context: Context) -> Floats:
+    """Whatever it is called, what a person was in is a room, unless it is for sitting, lying or riding in."""
+    rows = context.rows_of(BE + "in")
+    rows = rows[context.called(PERSON)[context.columns.subject[rows]] >= LIKELY]
+    p = context.spread(context.columns.object[rows], context.real[context.columns.object[rows]])
+    for other in ("furniture", "vehicle"):
+        p[context.called(other) > 0] = 0
+    return p
+
+
 def _answering_to(context: Context, noun: str) -> Floats:
     glossary, p = context.glossary, context.called(noun)
     if not context.perceived and (own := glossary.own_labels(noun)):
         return context.members(own)
+    if main_word("nouns", noun) == ROOM:
+        p = np.maximum(p, _places_of_persons(context))
     if kinds := glossary.kinds(noun):
         p = np.maximum(p, context.members(kinds) * LOOSE_CONFIDENCE)
     if context.loose and not p.any():
         p = context.members(glossary.labels_like(noun))
     whole, _, head = noun.rpartition(" ")
+    if not p.any() and whole and head in _OPENINGS and not context.called(head).any():
+        p = context.called(whole)  # A door or a lid that is no entity of its own stands for the whole.
     if context.loose and not p.any() and whole and (wholes := context.called(whole)).any():
         # "The pump screw" is a screw that has to do with the pump or, failing that, any screw.
         p = np.minimum(context.called(head), 1 if context.looser else parts(context, wholes))

@@ -56,7 +56,7 @@ class Sentence:
         named: list[set[str]] = [set() for _ in self.words]
         for start, found in enumerate(self.tags):
             for category, readings in found.items():
-                if category[0] == "$" and category[1:] not in _classes_seen():
+                if category == "ShortLabel" or (category[0] == "$" and category[1:] not in _classes_seen()):
                     continue
                 for end, reading in readings.items():
                     name = category + (str(reading.content) if category in _SPELT_OUT else "")

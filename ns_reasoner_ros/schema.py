@@ -85,6 +85,7 @@ def _check_extent(text: bytes, path: Path) -> None:
 
 
 def read_yaml(path: Path) -> Any:
+    """A YAML file's content, or a ReasonerError that names the line at fault."""
     try:
         text = path.read_bytes()
         _check_extent(text, path)

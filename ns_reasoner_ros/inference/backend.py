@@ -37,6 +37,8 @@ logger = logging.getLogger(__name__)
 
 @dataclass(frozen=True)
 class Backend:
+    """The loaded image networks, and the device that their tensors live on."""
+
     name: str
     device: Device
     detector: Engine
@@ -60,6 +62,7 @@ class Provenance:
 
 
 def choose_backend(requested: str) -> str:
+    """The name of the back end to use: the one asked for, or for "auto" the fastest that works."""
     if requested == "cpu" or (requested == "auto" and not has_gpu()):
         return "cpu"
     if requested != "auto":
@@ -77,10 +80,12 @@ def choose_backend(requested: str) -> str:
 
 
 def gpu_backends() -> list[str]:
+    """The GPU back ends that work on this machine, the fastest first."""
     return [name for name, find_obstacle in _OBSTACLES.items() if has_gpu() and not find_obstacle()]
 
 
 def load_backend(settings: InferenceSettings) -> Backend:
+    """Load the image networks, downloading and building them if need be."""
     name = choose_backend(settings.backend)
     store = ModelStore(settings.models_dir)
     if name == "tensorrt":
@@ -114,10 +119,10 @@ def load_backend(settings: InferenceSettings) -> Backend:
 
 
 def provenance(settings: InferenceSettings) -> Provenance:
-    """Found without loading a network."""
+    """The back end, precision and models that these settings give, found without loading a network."""
     name = choose_backend(settings.backend)
     store = ModelStore(settings.models_dir)
-    hashes = {each.name: store.graph_hash(each, _precision(name, settings, each)) for each in IMAGE_NETWORKS}
+    hashes = {net.name: store.graph_hash(net, _precision(name, settings, net)) for net in IMAGE_NETWORKS}
     return Provenance(name, _precision(name, settings, DETECTOR_IMAGE), hashes)
 
 
@@ -130,6 +135,7 @@ def _precision(backend: str, settings: InferenceSettings, network: Network) -> P
 
 
 def has_gpu() -> bool:
+    """Whether an NVIDIA driver starts."""
     try:
         return bool(ctypes.CDLL("libcuda.so.1").cuInit(0) == 0)
     except OSError:
@@ -137,6 +143,7 @@ def has_gpu() -> bool:
 
 
 def tensorrt_obstacle() -> str | None:
+    """Why the TensorRT back end cannot be used, or None if it can."""
     if missing := [module for module in _TENSORRT_MODULES if not find_spec(module)]:
         return f"Python cannot find {' or '.join(missing)}"
     # A build for another PyTorch, NumPy or CUDA fails in many ways, and some only when first used.

@@ -18,14 +18,14 @@ POSE_POINTS = 39
 
 WORD_WIDTH = 384
 
-WEIGHTS_FILE = "model.safetensors"
-
 GRAPH_VERSION = 2
 """Raise it when a graph's contents change, so that cached copies are written again."""
 
 
 @dataclass(frozen=True)
 class Checkpoint:
+    """Pretrained weights on the Hugging Face hub, at a pinned revision."""
+
     repository: str
     revision: str
     tokenizer_files: tuple[str, ...]
@@ -36,7 +36,7 @@ class Checkpoint:
 
     @property
     def weights_file(self) -> str:
-        return WEIGHTS_FILE
+        return "model.safetensors"
 
 
 @dataclass(frozen=True)
@@ -53,6 +53,8 @@ class WheelFile(Checkpoint):
 
 @dataclass(frozen=True)
 class Network:
+    """One graph that is made from a checkpoint."""
+
     name: str
     """Also the function in `towers` or `tflite_graph` that writes it."""
     checkpoint: Checkpoint
@@ -88,7 +90,7 @@ IMAGE_NETWORKS = (DETECTOR_IMAGE, APPEARANCE_IMAGE, PATCH_FEATURES, POSE_LANDMAR
 
 
 def appearance_side(precision: Precision) -> int:
-    """The CPU's graph takes a reduced input."""
+    """The side of SigLIP's input in pixels. The CPU's graph takes a reduced one."""
     return 160 if precision == "int8" else 224
 
 

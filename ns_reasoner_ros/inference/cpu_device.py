@@ -10,11 +10,13 @@ from ns_reasoner_ros.inference.engine import PixelBox
 
 
 def resizable(image: NDArray[Any]) -> NDArray[Any]:
-    """OpenCV 4.5 cannot resize a single colour pixel."""
+    """The image, doubled if it is a single colour pixel, which OpenCV 4.5 cannot resize."""
     return np.tile(image, (2, 2, 1)) if image.shape[:2] == (1, 1) else image
 
 
 class CpuDevice:
+    """The Device for NumPy arrays."""
+
     def upload(self, array: NDArray[Any]) -> NDArray[Any]:
         return array
 

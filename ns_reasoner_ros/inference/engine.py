@@ -15,6 +15,8 @@ PixelBox = tuple[int, int, int, int]
 
 
 class Engine(Protocol):
+    """A loaded network, which takes and gives tensors by name."""
+
     @property
     def precision(self) -> Precision: ...
 

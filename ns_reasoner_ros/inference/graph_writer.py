@@ -50,6 +50,9 @@ class GraphWriter:
     def integers(self, *values: int) -> str:
         return self.constant(values, np.int64)
 
+    def parameters(self, layer: str) -> tuple[str, str]:
+        return self.constant(self.weights(f"{layer}.weight")), self.constant(self.weights(f"{layer}.bias"))
+
     def op(self, kind: str, *inputs: str, **attributes: Any) -> str:
         name = f"{kind}{len(self._nodes)}"
         self._nodes.append(helper.make_node(kind, inputs, [name], name, **attributes))
@@ -72,8 +75,7 @@ class GraphWriter:
         return self.op("Add", product, self.constant(bias))
 
     def layer_norm(self, x: str, layer: str, epsilon: float) -> str:
-        scale, bias = (self.constant(self.weights(f"{layer}.{part}")) for part in ("weight", "bias"))
-        return self.op("LayerNormalization", x, scale, bias, axis=-1, epsilon=epsilon)
+        return self.op("LayerNormalization", x, *self.parameters(layer), axis=-1, epsilon=epsilon)
 
     def quick_gelu(self, x: str) -> str:
         return self.op("Mul", x, self.op("Sigmoid", self.op("Mul", x, self.constant(1.702))))

@@ -30,17 +30,20 @@ CardT = TypeVar("CardT", bound=ModelCard)
 
 @dataclass(frozen=True)
 class ModelFile(Generic[CardT]):
+    """A trained network's graph and card, as read from `path`."""
+
     path: Path
     card: CardT
     graph: onnx.ModelProto
 
 
 def path_of(folder: Path, part: str) -> Path:
+    """Where a learned part's network is in a folder."""
     return folder / f"{part}.onnx"
 
 
 def model_bytes(graph: onnx.ModelProto, card: ModelCard) -> bytes:
-    """The checksum is of the whole file, with zeros in its own place."""
+    """A network's file. Its checksum is of the whole, with zeros in the checksum's own place."""
     entries = {"format": f"{FORMAT}/{VERSION}", "card": card.model_dump_json()}
     onnx.helper.set_model_props(graph, entries | {"sha256": _BLANK_DIGEST.decode()})
     digest = hashlib.sha256(graph.SerializeToString()).hexdigest()
@@ -49,6 +52,7 @@ def model_bytes(graph: onnx.ModelProto, card: ModelCard) -> bytes:
 
 
 def read_model(folder: Path, part: str, card_type: type[CardT]) -> ModelFile[CardT]:
+    """Read a learned part's network, refusing one that is damaged or of another version."""
     path = path_of(folder, part)
     try:
         content = path.read_bytes()

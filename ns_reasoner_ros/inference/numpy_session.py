@@ -27,15 +27,8 @@ class NumpySession:
         model = onnx.load(graph)
         self.metadata = {entry.key: entry.value for entry in model.metadata_props}
         self.outputs = [output.name for output in model.graph.output]
-        operators: list[type[OpRun]] = [
-            DynamicQuantizeMatMul,
-            Erf,
-            Sigmoid,
-            Softplus,
-            LSTM,
-            BatchNormalization,
-        ]
-        operators += [Conv, MaxPool, AveragePool, Resize]
+        operators: list[type[OpRun]] = [DynamicQuantizeMatMul, Erf, Sigmoid, Softplus, LSTM]
+        operators += [BatchNormalization, Conv, MaxPool, AveragePool, Resize]
         self._evaluator = ReferenceEvaluator(model, new_ops=operators)
 
     def run(self, names: Sequence[str], inputs: Mapping[str, Array]) -> list[Array]:
@@ -45,6 +38,8 @@ class NumpySession:
 
 
 class DynamicQuantizeMatMul(OpRun):
+    """ONNX Runtime's own product with 8-bit weights."""
+
     op_domain = "com.microsoft"
 
     def _run(self, x: Array, weight: Array, step: Array) -> tuple[Array]:
@@ -57,16 +52,22 @@ class DynamicQuantizeMatMul(OpRun):
 
 
 class Erf(OpRun):
+    """The error function, by SciPy."""
+
     def _run(self, x: Array) -> tuple[Array]:
         return (erf(x),)
 
 
 class Sigmoid(OpRun):
+    """The logistic function, by SciPy."""
+
     def _run(self, x: Array) -> tuple[Array]:
         return (expit(x),)
 
 
 class Softplus(OpRun):
+    """log(1 + exp(x)), without overflow."""
+
     def _run(self, x: Array) -> tuple[Array]:
         return (np.logaddexp(x, np.zeros_like(x)),)
 
@@ -96,12 +97,16 @@ class LSTM(OpRun):
 
 
 class BatchNormalization(OpRun):
+    """Normalises with the stored statistics, never those of the batch."""
+
     def _run(self, x: Array, *statistics: Array, epsilon: float, **_options: Any) -> tuple[Array]:
-        scale, bias, mean, variance = (each.reshape(-1, *[1] * (x.ndim - 2)) for each in statistics)
+        scale, bias, mean, variance = (row.reshape(-1, *[1] * (x.ndim - 2)) for row in statistics)
         return ((x - mean) * (scale / np.sqrt(variance + epsilon)) + bias,)
 
 
 class Conv(OpRun):
+    """A convolution as one matrix product."""
+
     def _run(self, x: Array, kernel: Array, bias: Array | None = None, **options: Any) -> tuple[Array]:
         windows = _windows(x, kernel.shape[2:], 0, options)
         batch, groups, places = len(x), options["group"], windows.shape[2 : x.ndim]
@@ -112,11 +117,15 @@ class Conv(OpRun):
 
 
 class MaxPool(OpRun):
+    """The greatest value in each 2D window."""
+
     def _run(self, x: Array, **options: Any) -> tuple[Array]:
         return (_windows(x, options["kernel_shape"], -np.inf, options).max(axis=(-2, -1)),)
 
 
 class AveragePool(OpRun):
+    """The mean of each 2D window."""
+
     def _run(self, x: Array, **options: Any) -> tuple[Array]:
         return (_windows(x, options["kernel_shape"], 0, options).mean(axis=(-2, -1)),)
 

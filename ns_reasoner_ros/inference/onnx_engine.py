@@ -19,7 +19,7 @@ logger = logging.getLogger(__name__)
 
 
 class OnnxEngine:
-    """Where ONNX Runtime cannot be imported it runs in NumPy, which is fast enough for all but video."""
+    """Runs a graph on ONNX Runtime, or failing that in NumPy, which is fast enough for all but video."""
 
     def __init__(self, graph: Path, precision: Precision, *, cuda: bool = False, threads: int = 0) -> None:
         self.precision = precision

@@ -22,12 +22,12 @@ _INSTALL = "Run `pip install --force-reinstall --no-deps onnxruntime`."
 
 @cache
 def runtime_obstacle() -> str | None:
-    """The cause and its remedy. A trial takes a moment, so it is made only where an abort is likely."""
+    """Why ONNX Runtime is unusable, and the remedy. The slow trial is made only if an abort is likely."""
     return try_runtime() if _has_offline_cores() or not find_spec("onnxruntime") else None
 
 
 def try_runtime() -> str | None:
-    """In another process, since an abort cannot be caught."""
+    """Load ONNX Runtime in another process, since an abort cannot be caught, and say what went wrong."""
     from onnx.parser import parse_model
 
     if not find_spec("onnxruntime"):
@@ -47,6 +47,7 @@ def try_runtime() -> str | None:
 
 
 def has_cuda_provider() -> bool:
+    """Whether ONNX Runtime loads, and was built for CUDA."""
     if runtime_obstacle():
         return False
     import onnxruntime

@@ -19,6 +19,8 @@ _PRECISIONS: dict[int, Precision] = {onnx.TensorProto.FLOAT: "fp32", onnx.Tensor
 
 
 class OwnNetwork:
+    """A user's ONNX file that takes one picture, loaded on a back end."""
+
     def __init__(self, path: Path, backend: Backend, settings: InferenceSettings) -> None:
         self.path, self._device = path, backend.device
         graph = _read_graph(path)
@@ -54,14 +56,14 @@ def _read_graph(path: Path) -> onnx.GraphProto:
 
 
 def _image_input(graph: onnx.GraphProto, path: Path) -> onnx.ValueInfoProto:
-    weights = {each.name for each in graph.initializer}  # Old exports list them as inputs too.
-    inputs: list[onnx.ValueInfoProto] = [each for each in graph.input if each.name not in weights]
+    weights = {tensor.name for tensor in graph.initializer}  # Old exports list them as inputs too.
+    inputs: list[onnx.ValueInfoProto] = [value for value in graph.input if value.name not in weights]
     if len(inputs) == 1 and graph.output:
         tensor = inputs[0].type.tensor_type
         shape = [side.dim_value for side in tensor.shape.dim]
         if tensor.elem_type in _PRECISIONS and len(shape) == 4 and shape[0] <= 1 and shape[1] == 3:
             return inputs[0]
-    taken = ", ".join(f"{each.name} [{onnx.helper.printable_type(each.type)}]" for each in inputs)
+    taken = ", ".join(f"{value.name} [{onnx.helper.printable_type(value.type)}]" for value in inputs)
     raise ReasonerError(
         f"{path} takes {taken or 'nothing'}. Export it with one input, (1, 3, height, width), "
         "in FP32 or FP16."

@@ -24,6 +24,8 @@ logger = logging.getLogger(__name__)
 
 
 class PhraseEncoder(ABC):
+    """Embeds phrases with one text network, which is loaded at its first use."""
+
     network: ClassVar[Network]
     precision: ClassVar[Precision]
 
@@ -71,6 +73,8 @@ class PhraseEncoder(ABC):
 
 
 class DetectorPhrases(PhraseEncoder):
+    """OWL-ViT's embeddings of phrases, for the detector to look for."""
+
     network = DETECTOR_TEXT
     precision = "fp32"
     _START, _END, _LENGTH = 49406, 49407, 16
@@ -94,6 +98,8 @@ class DetectorPhrases(PhraseEncoder):
 
 
 class AppearancePhrases(PhraseEncoder):
+    """SigLIP's embeddings of phrases, to compare with how things look."""
+
     network = APPEARANCE_TEXT
     precision = "int8"
     _END, _LENGTH = 1, 64

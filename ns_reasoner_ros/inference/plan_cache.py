@@ -23,7 +23,7 @@ logger = logging.getLogger(__name__)
 
 
 def relative_error(actual: Mapping[str, NDArray[Any]], expected: Mapping[str, NDArray[Any]]) -> float:
-    """Of the worst output; NaN if any number is."""
+    """The relative error of the worst output, or NaN if any number is."""
     errors = [
         np.linalg.norm(actual[name] - value) / np.linalg.norm(value) for name, value in expected.items()
     ]
@@ -32,6 +32,8 @@ def relative_error(actual: Mapping[str, NDArray[Any]], expected: Mapping[str, ND
 
 @dataclass(frozen=True)
 class PlanCache:
+    """The cached TensorRT plans of one network, for one GPU and one version of TensorRT."""
+
     folder: Path
     network: str
     model_hash: str

@@ -8,6 +8,8 @@ from ns_reasoner_ros.schema import Schema
 
 
 class InferenceSettings(Schema):
+    """The back end, its threads and the model folder."""
+
     backend: Literal["auto", "tensorrt", "cuda", "cpu"] = Field(
         "auto",
         description="auto takes the fastest that is present. Naming one that is missing is an error.",

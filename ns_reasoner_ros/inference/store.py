@@ -18,7 +18,7 @@ logger = logging.getLogger(__name__)
 
 
 def write_atomically(path: Path, content: bytes) -> None:
-    """After a crash or a power cut, `path` is whole or absent."""
+    """Write a file so that after a crash or a power cut it is whole or absent."""
     partial = path.with_name(f"{path.name}.{os.getpid()}.partial")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -40,6 +40,8 @@ def _unwritable(path: Path, error: OSError) -> ReasonerError:
 
 
 class ModelStore:
+    """The folder of checkpoints, and of the graphs that are made from them."""
+
     def __init__(self, folder: str = "") -> None:
         chosen = folder or os.environ.get("NS_REASONER_MODELS")
         self.folder = Path(chosen).expanduser() if chosen else user_cache_path("ns_reasoner") / "models"
@@ -47,31 +49,26 @@ class ModelStore:
     def checkpoint(self, checkpoint: Checkpoint) -> Path:
         """The folder of a checkpoint's files, downloaded if need be."""
         folder = self._folder_of(checkpoint)
-        if missing := self.missing_files(checkpoint):
-            logger.info("Downloading %s to %s", checkpoint.repository, self.folder)
-            if isinstance(checkpoint, WheelFile):
-                with self._downloading(checkpoint):
-                    content = download_file(checkpoint)
-                write_atomically(folder / checkpoint.weights_file, content)
-            else:
+        if not (missing := self.missing_files(checkpoint)):
+            return folder
+        logger.info("Downloading %s to %s", checkpoint.repository, self.folder)
+        try:
+            if not isinstance(checkpoint, WheelFile):
                 from huggingface_hub import hf_hub_download
 
-                with self._downloading(checkpoint):
-                    for name in missing:
-                        hf_hub_download(
-                            checkpoint.repository, name, revision=checkpoint.revision, local_dir=folder
-                        )
-        return folder
-
-    @contextmanager
-    def _downloading(self, checkpoint: Checkpoint) -> Iterator[None]:
-        try:
-            yield
+                for name in missing:
+                    hf_hub_download(
+                        checkpoint.repository, name, revision=checkpoint.revision, local_dir=folder
+                    )
+                return folder
+            content = download_file(checkpoint)
         except Exception as error:  # The hub raises its HTTP client's errors as well as its own.
             raise ReasonerError(
                 f"Cannot download {checkpoint.repository} ({str(error).splitlines()[0]}). Run "
                 f"`ns-reasoner models` on a machine with a network, and copy its folder to {self.folder}."
             ) from error
+        write_atomically(folder / checkpoint.weights_file, content)
+        return folder
 
     def missing_files(self, checkpoint: Checkpoint) -> list[str]:
         names = (*checkpoint.tokenizer_files, checkpoint.weights_file)

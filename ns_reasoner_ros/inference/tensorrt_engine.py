@@ -36,7 +36,7 @@ _EXPORT_AGAIN = "For TensorRT, export the detector with opset 17 and without NMS
 Shapes = Mapping[str, tuple[int, ...]]
 
 
-class TensorRtEngine:
+class _TensorRtEngine:
     """Inputs have the one shape that the engine was built for, and are converted to its types."""
 
     def __init__(self, runtime: Any, engine: Any, precision: Precision, shapes: Shapes) -> None:
@@ -100,9 +100,8 @@ def load_own_engine(store: ModelStore, graph: Path, precision: Precision, shapes
 
     # Large exports keep their weights in a file beside the graph.
     parts = sorted(graph.parent.glob(glob.escape(graph.name) + "*"))
-    model_hash = hashlib.sha256(b"".join(part.read_bytes() for part in parts if part.is_file())).hexdigest()[
-        :16
-    ]
+    digest = hashlib.sha256(b"".join(part.read_bytes() for part in parts if part.is_file()))
+    model_hash = digest.hexdigest()[:16]
     cache = PlanCache(
         store.folder / "engines", "own_detector", model_hash, tensorrt.__version__, _gpu(), (precision,)
     )
@@ -113,7 +112,7 @@ def load_own_engine(store: ModelStore, graph: Path, precision: Precision, shapes
 def _load(shapes: Shapes, plan: bytes, precision: Precision) -> Engine | None:
     runtime = tensorrt.Runtime(shared_logger(tensorrt))
     engine = runtime.deserialize_cuda_engine(plan)
-    return None if engine is None else TensorRtEngine(runtime, engine, precision, shapes)
+    return None if engine is None else _TensorRtEngine(runtime, engine, precision, shapes)
 
 
 def _blotches(height: int, width: int) -> NDArray[np.float32]:

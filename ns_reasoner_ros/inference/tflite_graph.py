@@ -47,7 +47,7 @@ class _Translation:
         self._model = tflite.Model.GetRootAs(content, 0)
         self._source = self._model.Subgraphs(0)
         operators = map(self._source.Operators, range(self._source.OperatorsLength()))
-        self._makers = {each.Outputs(0): each for each in operators}
+        self._makers = {operator.Outputs(0): operator for operator in operators}
         self._names: dict[int, str] = {self._source.Inputs(0): picture}
 
     def output(self, index: int) -> str:

@@ -11,6 +11,8 @@ from ns_reasoner_ros.inference.engine import PixelBox
 
 
 class TorchDevice:
+    """The Device for PyTorch tensors."""
+
     def __init__(self, name: str = "cuda") -> None:
         self._name = name
 

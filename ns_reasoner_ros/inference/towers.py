@@ -35,9 +35,8 @@ class _Encoder:
         for index in range(LAYERS):
             layer = f"{self.prefix}.encoder.layers.{index}"
             normal = graph.layer_norm(x, f"{layer}.layer_norm1", self.epsilon)
-            joint = graph.linear(
-                normal, *(f"{layer}.self_attn.{part}_proj" for part in "qkv"), normalised=True
-            )
+            parts = (f"{layer}.self_attn.{part}_proj" for part in "qkv")
+            joint = graph.linear(normal, *parts, normalised=True)
             query, key, value = (graph.columns(joint, n * self.width, (n + 1) * self.width) for n in range(3))
             attended = graph.attention(query, key, value, self.width, mask)
             x = graph.op("Add", x, graph.linear(attended, f"{layer}.self_attn.out_proj"))
@@ -90,6 +89,7 @@ def detector_image(graph: GraphWriter) -> None:
 
 
 def detector_text(graph: GraphWriter) -> None:
+    """OWL-ViT's text tower: a unit vector for each of 16 tokens."""
     tower = _Encoder("owlvit.text_model", 512, 1e-5, GraphWriter.quick_gelu)
     causal = graph.constant(np.triu(np.full((16, 16), -1e4), 1))
     x = tower.write(graph, _embed_tokens(graph, tower, 16), causal)
@@ -99,13 +99,13 @@ def detector_text(graph: GraphWriter) -> None:
 
 
 def appearance_image(graph: GraphWriter) -> None:
+    """SigLIP's image tower: one unit vector for a square picture."""
     tower = _Encoder("vision_model", 768, 1e-6, GraphWriter.gelu)
     embeddings, head = "vision_model.embeddings.patch_embedding", "vision_model.head"
     side = appearance_side(graph.precision)
     pixels = graph.input("pixels", [1, 3, side, side])
     normal = graph.op("Sub", graph.op("Div", pixels, graph.constant(127.5)), graph.constant(1))
-    kernel, bias = (graph.constant(graph.weights(f"{embeddings}.{part}")) for part in ("weight", "bias"))
-    patches = graph.op("Conv", normal, kernel, bias, strides=[16, 16])
+    patches = graph.op("Conv", normal, *graph.parameters(embeddings), strides=[16, 16])
     positions = graph.weights("vision_model.embeddings.position_embedding.weight").T.reshape(-1, 14, 14)
     resized = [cv2.resize(plane, (side // 16,) * 2, interpolation=cv2.INTER_CUBIC) for plane in positions]
     x = _as_tokens(graph, graph.op("Add", patches, graph.constant(resized)))
@@ -124,6 +124,7 @@ def appearance_image(graph: GraphWriter) -> None:
 
 
 def appearance_text(graph: GraphWriter) -> None:
+    """SigLIP's text tower: one unit vector for 64 tokens."""
     tower = _Encoder("text_model", 768, 1e-6, GraphWriter.gelu)
     x = tower.write(graph, _embed_tokens(graph, tower, 64))
     x = graph.layer_norm(graph.columns(x, 63, 64, axis=1), "text_model.final_layer_norm", tower.epsilon)
@@ -136,10 +137,7 @@ def patch_features(graph: GraphWriter) -> None:
     pixels = graph.input("pixels", [1, 3, grid * FEATURE_PATCH, grid * FEATURE_PATCH])
     mean, deviation = np.reshape([[0.485, 0.456, 0.406], [0.229, 0.224, 0.225]], (2, 3, 1, 1)) * 255
     normal = graph.op("Div", graph.op("Sub", pixels, graph.constant(mean)), graph.constant(deviation))
-    kernel, bias = (
-        graph.constant(graph.weights(f"embeddings.patch_embeddings.projection.{part}"))
-        for part in ("weight", "bias")
-    )
+    kernel, bias = graph.parameters("embeddings.patch_embeddings.projection")
     patches = graph.op("Conv", normal, kernel, bias, strides=[FEATURE_PATCH] * 2)
     positions = graph.weights("embeddings.position_embeddings")[0]
     planes = positions[1:].T.reshape(width, 37, 37)

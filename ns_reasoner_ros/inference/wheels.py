@@ -16,7 +16,7 @@ _TIMEOUT_SEC = 900
 
 
 def download_file(file: WheelFile) -> bytes:
-    """Through pip, so that the user's own index, proxy and certificates apply."""
+    """Fetch the file through pip, so that the user's own index, proxy and certificates apply."""
     with tempfile.TemporaryDirectory() as folder:
         command = [sys.executable, "-m", "pip", "download", "--quiet", "--disable-pip-version-check"]
         command += ["--no-input", "--no-deps", "--only-binary", ":all:", *_BUILD]
@@ -39,4 +39,5 @@ def download_file(file: WheelFile) -> bytes:
 
 
 def is_intact(file: WheelFile, content: bytes) -> bool:
+    """Whether the content has the file's pinned hash."""
     return hashlib.sha256(content).hexdigest() == file.revision

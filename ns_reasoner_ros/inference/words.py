@@ -15,6 +15,8 @@ _MAX_TOKENS = 512
 
 
 class WordEncoder:
+    """Embeds words with MiniLM, which is loaded at its first use."""
+
     def __init__(self, settings: InferenceSettings) -> None:
         self._store = ModelStore(settings.models_dir)
 

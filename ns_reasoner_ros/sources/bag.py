@@ -17,7 +17,7 @@ from ns_reasoner_ros.sources.clock import Clock
 from ns_reasoner_ros.sources.decoder import IMAGE_TYPES, decode_image, frame_id_of, is_depth, stamp_of
 from ns_reasoner_ros.sources.detections import DETECTIONS_TYPE, MAX_DELAY_SEC, Detections
 from ns_reasoner_ros.sources.frame import Frame, Image
-from ns_reasoner_ros.sources.packets import NO_KEY_FRAME, PacketDecoder, is_packet, rgb_of
+from ns_reasoner_ros.sources.packets import NO_KEY_FRAME, PacketDecoder, Picture, is_packet, rgb_of
 from ns_reasoner_ros.sources.rig import Rig, base_topic, info_topic
 from ns_reasoner_ros.sources.source import BrokenFrameError, Loss, Source, Undecoded
 
@@ -33,7 +33,13 @@ class _Shot(NamedTuple):
     decode: Callable[[], Image]
 
 
+def _video_shot(picture: Picture) -> _Shot:
+    return _Shot(picture.stamp, picture.received, partial(rgb_of, picture.frame))
+
+
 class BagSource(Source):
+    """The frames of one camera in a bag."""
+
     topic: str
 
     def __init__(
@@ -55,7 +61,7 @@ class BagSource(Source):
         clock: Clock[_Shot] = Clock(self.name, is_live=False)
         self.losses, ahead_sec = [], 0.0
         unanswered: list[float] = []
-        for (time, stamp), shot in clock.timed((each.stamp, each.received, each) for each in shots):
+        for (time, stamp), shot in clock.timed((shot.stamp, shot.received, shot) for shot in shots):
             ahead_sec = time - shot.received
             self._note_lost_parts(ahead_sec)
             found = detections.take(shot.stamp)
@@ -93,15 +99,13 @@ class BagSource(Source):
                 stamp = stamp_of(message)
                 if is_packet(message):
                     self._problem = NO_KEY_FRAME if packets.awaits_key_frame else self._problem
-                    for each in packets.update(message, stamp, received):
-                        yield _Shot(each.stamp, each.received, partial(rgb_of, each.frame))
+                    yield from map(_video_shot, packets.update(message, stamp, received))
                 elif not _is_repeat(message, previous):
                     yield _Shot(stamp, received, partial(decode_image, message, bit_depth))
                 previous = message
             except BrokenFrameError as error:
                 self._skip(error)
-        for each in packets.finish():
-            yield _Shot(each.stamp, each.received, partial(rgb_of, each.frame))
+        yield from map(_video_shot, packets.finish())
 
     def _pictures(self, rig: Rig, detections: Detections) -> Iterator[tuple[float, Any]]:
         """Each with its time of receipt, given once all that goes with it has been heard."""
@@ -116,7 +120,7 @@ class BagSource(Source):
             while waiting and abs(received - waiting[0][0]) >= look_ahead_sec:
                 yield waiting.popleft()
             if message and topic == depth_topic:
-                rig.add_depth(stamp_of(message), received, partial(_itself, message))
+                rig.add_depth(stamp_of(message), received, partial(lambda depth: depth, message))
             elif message and topic == self._detections_topic:
                 detections.add(message)
             elif message and topic != self.topic:
@@ -137,14 +141,15 @@ class BagSource(Source):
             in_its_frame = (info for info in infos.values() if frame_id_of(info) == own_frame)
             return infos.get(info_topic(topic)) or next(in_its_frame, None)
 
-        depth_topic = max(self._depths, key=lambda topic: self._kinship(topic, self._images[topic]))
+        depth_topic = max(self._depths, key=lambda topic: self._closeness(topic, self._images[topic]))
         if info := info_of(self.topic):
             rig.add_info(info)
         if info := info_of(depth_topic):
             rig.add_depth_info(info)
         return depth_topic
 
-    def _kinship(self, topic: str, first_message: Any) -> tuple[bool, int]:
+    def _closeness(self, topic: str, first_message: Any) -> tuple[bool, int]:
+        """Whether a topic is in the camera's frame, and how many of its namespaces it shares."""
         pairs = zip(topic.split("/"), self.topic.split("/"), strict=False)
         shared = list(takewhile(lambda pair: pair[0] == pair[1], pairs))
         return frame_id_of(first_message) == self._frame_id, len(shared)
@@ -159,7 +164,7 @@ class BagSource(Source):
         # A scene parser's own `detections` may have been recorded beside those that it was given.
         return max(
             firsts,
-            key=lambda topic: (*self._kinship(topic, firsts[topic]), not topic.endswith("/detections")),
+            key=lambda topic: (*self._closeness(topic, firsts[topic]), not topic.endswith("/detections")),
         )
 
     def _topics_named(self, name: str) -> list[str]:
@@ -202,7 +207,3 @@ def _is_repeat(message: Any, previous: Any) -> bool:
     """A driver that has hung may go on sending its last picture, which shows nothing of the present."""
     is_same_stamp = previous is not None and 0 != stamp_of(message) == stamp_of(previous)
     return is_same_stamp and np.array_equal(message.data, previous.data)
-
-
-def _itself(message: Any) -> Any:
-    return message

@@ -1,31 +1,106 @@
-"""The messages of a bag, from as many of its parts as are sound. It needs no ROS."""
+"""The messages of a ROS 1 or ROS 2 bag, from as many of its parts as are sound. It needs no ROS."""
 
 import re
+import shutil
+import sys
 import weakref
 from collections.abc import Collection, Iterator
 from contextlib import ExitStack
+from itertools import pairwise
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
+from rosbags.highlevel import AnyReader, AnyReaderError
+from rosbags.interfaces import Connection
+
 from ns_reasoner_ros.errors import ReasonerError
-from ns_reasoner_ros.sources.bag_part import BagPart
+from ns_reasoner_ros.sources.clock import JITTER_SEC
+from ns_reasoner_ros.sources.definitions import humble_types
 from ns_reasoner_ros.sources.source import Loss
 
+if sys.version_info >= (3, 14):
+    from compression import zstd
+else:
+    from backports import zstd
+
+_ZSTD_MAGIC = b"\x28\xb5\x2f\xfd"
+
+_Row = tuple[Connection, int, bytes]
 _LISTED_PART = re.compile(r"^\s*- +[\"']?([^\n\"':]+\.(?:mcap|db3)(?:\.zstd)?)[\"']?\s*$", re.MULTILINE)
 _REMEDY = "Copy it again, or repair it with `ros2 bag reindex`, `mcap recover` or `rosbag reindex`."
 
 
+class _BagPart:
+    def __init__(self, path: Path, resources: ExitStack) -> None:
+        self.path = path
+        reader = AnyReader([_unpacked(path, resources)], default_typestore=humble_types())
+        self._reader = resources.enter_context(reader)
+        self.connections = [stream for stream in reader.connections if stream.msgcount]
+        self.topics = {stream.topic for stream in reader.connections}
+        self.start_sec, self.end_sec = reader.start_time * 1e-9, reader.end_time * 1e-9
+
+    def messages(
+        self, topics: Collection[str], types: Collection[str], camera: str | None
+    ) -> Iterator[tuple[str, float, Any]]:
+        """By time of receipt, or as written if the recorder's clock was set back while it heard `camera`."""
+        connections = [
+            stream for stream in self.connections if stream.topic in topics and stream.msgtype in types
+        ]
+        if not connections:  # To the reader, none means all.
+            return
+        is_rewound = self._reader.is2 and self._is_rewound(
+            [own for own in connections if own.topic == camera]
+        )
+        rows = self._as_written(connections) if is_rewound else self._reader.messages(connections)
+        for connection, received_ns, data in rows:
+            # Only metadata.yaml says that messages are compressed, and a file may come without it.
+            packed = self._reader.is2 and data[:4] == _ZSTD_MAGIC
+            try:
+                data = zstd.decompress(data) if packed else data
+                message = self._reader.deserialize(data, connection.msgtype)
+            except (AnyReaderError, zstd.ZstdError):
+                message = None
+            yield connection.topic, received_ns * 1e-9, message
+
+    def _is_rewound(self, connections: list[Connection]) -> bool:
+        times = (received_ns * 1e-9 for _, received_ns, _ in self._as_written(connections))
+        return bool(connections) and any(later < earlier - JITTER_SEC for earlier, later in pairwise(times))
+
+    def _as_written(self, connections: list[Connection]) -> Iterator[_Row]:
+        """rosbags' own readers sort by time."""
+        reader: Any = self._reader.readers[0]
+        if hasattr(reader.storage, "messages_scan"):
+            yield from reader.storage.messages_scan(connections)
+            return
+        by_id = {stream.id: stream for stream in connections}
+        query = f"SELECT topic_id, timestamp, data FROM messages WHERE topic_id IN {(*by_id, -1)} ORDER BY id"
+        for topic_id, received_ns, data in reader.storage.dbconn.execute(query):
+            yield by_id[topic_id], received_ns, data
+
+
+def _unpacked(path: Path, resources: ExitStack) -> Path:
+    if path.suffix != ".zstd":
+        return path
+    unpacked = Path(resources.enter_context(TemporaryDirectory()), path.stem)
+    with zstd.open(path, "rb") as packed, unpacked.open("wb") as output:
+        shutil.copyfileobj(packed, output)
+    return unpacked
+
+
 class BagFile:
+    """An open bag of one part or several."""
+
     def __init__(self, path: Path) -> None:
         self._path = path
         # The bag stays open for as long as this object lives: opening may mean unpacking all of it.
         resources = ExitStack()
         weakref.finalize(self, resources.close)
-        self._paths = parts_of(path) if path.is_dir() else [path]
-        self._parts: list[BagPart] = []
+        self._paths = _parts_of(path) if path.is_dir() else [path]
+        self._parts: list[_BagPart] = []
         for part in self._paths:
             try:
-                self._parts.append(BagPart(part, resources))
+                self._parts.append(_BagPart(part, resources))
             except Exception as error:  # Damage surfaces as errors of rosbags, SQLite, zstd, lz4 and struct.
                 if part == self._paths[-1] and not self._parts:
                     raise self._refusal(error) from error
@@ -37,7 +112,8 @@ class BagFile:
 
     def first_messages(self, *types: str) -> dict[str, Any]:
         """By topic, for those that carry these types: the first message that is whole, or None."""
-        topics = sorted({c.topic for part in self._parts for c in part.connections if c.msgtype in types})
+        streams = (stream for part in self._parts for stream in part.connections)
+        topics = sorted({stream.topic for stream in streams if stream.msgtype in types})
         return {
             topic: next((message for *_, message in self.messages([topic], types) if message), None)
             for topic in topics
@@ -61,7 +137,7 @@ class BagFile:
             except Exception as error:
                 if len(self._paths) == 1:
                     raise self._refusal(error) from error
-                later = [parts[each] for each in self._paths[index + 1 :] if each in parts]
+                later = [parts[other] for other in self._paths[index + 1 :] if other in parts]
                 end = next((part.start_sec for part in later if part.connections), None)
                 start = read_until if read_until is not None else (end or 0.0) - usual_sec
                 fault = "cut off or empty" if path.exists() else "missing"
@@ -73,14 +149,14 @@ class BagFile:
         return ReasonerError(f"{self._path} is cut off or not a bag ({cause}). {_REMEDY}")
 
 
-def parts_of(folder: Path) -> list[Path]:
+def _parts_of(folder: Path) -> list[Path]:
     """In the order of their numbers, with those that metadata.yaml lists and the folder lacks.
 
     Nothing else is taken from that file: a recorder that was killed leaves none, and reindexing spoils it.
     """
     metadata = folder / "metadata.yaml"
     listed = _LISTED_PART.findall(metadata.read_text(errors="replace")) if metadata.is_file() else []
-    present = [each for each in folder.iterdir() if each.suffix in (".mcap", ".db3", ".zstd")]
+    present = [file for file in folder.iterdir() if file.suffix in (".mcap", ".db3", ".zstd")]
     by_name = {Path(name).name.removesuffix(".zstd"): folder / Path(name).name for name in listed}
     series = {_series(name) for name in by_name}
     # `ros2 bag play` leaves an unpacked copy beside a compressed part.

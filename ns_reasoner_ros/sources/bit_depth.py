@@ -11,7 +11,7 @@ _BRIGHTEST = 99.9
 
 
 class BitDepth:
-    """One camera's. It only ever rises, so that a scene which grows dark is not brightened."""
+    """The bits that a camera fills. It only ever rises, so that a darkening scene is not brightened."""
 
     def __init__(self) -> None:
         self._bits = _SENSOR_BITS[0]

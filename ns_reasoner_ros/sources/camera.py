@@ -15,6 +15,8 @@ from ns_reasoner_ros.sources.source import BrokenFrameError, Source, Undecoded
 
 
 class CameraSource(Source):
+    """The frames of a Video4Linux device."""
+
     is_live = True
 
     def __init__(self, device: Path, period_sec: float) -> None:

@@ -7,7 +7,7 @@ from typing import Generic, NamedTuple, TypeVar
 
 from ns_reasoner_ros.sources.chooser import JUMP_BACK_SEC
 
-Item = TypeVar("Item")
+_Frame = TypeVar("_Frame")
 
 JITTER_SEC = 0.3
 """By this much a step of the stamps may differ from the time that passed."""
@@ -19,6 +19,8 @@ logger = logging.getLogger(__name__)
 
 
 class Timed(NamedTuple):
+    """A frame's time, once the Clock has judged it."""
+
     time: float
     stamp: float
     """The same moment on the camera's own clock, which differs after a jump in a recording."""
@@ -29,7 +31,7 @@ class _Mark(NamedTuple):
     received: float
 
 
-class Clock(Generic[Item]):
+class Clock(Generic[_Frame]):
     """Holds back frames whose stamps are out of step, until later ones tell an outlier from a jump.
 
     Outliers, and stamps that stand still, are timed by receipt. A recording's time goes on across a jump.
@@ -39,41 +41,36 @@ class Clock(Generic[Item]):
     def __init__(self, name: str, *, is_live: bool) -> None:
         self._name, self._is_live = name, is_live
         self._last: _Mark | None = None
-        self._held: list[tuple[_Mark, Item]] = []
+        self._held: list[tuple[_Mark, _Frame]] = []
         self._frozen_at: float | None = None
         self._step_sec = self._shift_sec = 0.0
         self._received: float | None = None
         self._rewound_sec = self._interval_sec = 0.0
         self._warned: set[str] = set()
 
-    def timed(self, frames: Iterable[tuple[float, float, Item]]) -> Iterator[tuple[Timed, Item]]:
-        """A whole recording, given as stamps, times of receipt and items."""
-        for frame in frames:
-            yield from self.update(*frame)
+    def timed(self, frames: Iterable[tuple[float, float, _Frame]]) -> Iterator[tuple[Timed, _Frame]]:
+        """A whole recording, given as stamps, times of receipt and frames."""
+        for stamp, received, frame in frames:
+            yield from self.update(stamp, received, frame)
         if self._held:
             yield from self._settle()
 
-    def update(self, stamp: float, received: float, item: Item) -> list[tuple[Timed, Item]]:
+    def update(self, stamp: float, received: float, frame: _Frame) -> list[tuple[Timed, _Frame]]:
         """The frames whose times are now known, in the order of their coming."""
         mark, last = _Mark(stamp, self._steady(received)), self._last
         if last is None and self._is_live and stamp and not self._held:
-            return [self._release(mark, item)]
+            return [self._release(mark, frame)]
         if last and stamp == self._frozen_at:
-            return [*self._by_receipt(last), self._release(_placed(mark, last), item)]
+            return [*self._by_receipt(last), self._release(_placed(mark, last), frame)]
         if last and self._is_in_step(mark, last):
             self._frozen_at = None
             self._step_sec = self._step_sec if self._held else min(stamp - last.stamp, self._step_sec * 2 + 1)
-            return [*self._by_receipt(last, before=stamp), self._release(mark, item)]
-        self._held.append((mark, item))
+            return [*self._by_receipt(last, before=stamp), self._release(mark, frame)]
+        self._held.append((mark, frame))
         held_sec, count = mark.received - self._held[0][0].received, len(self._held)
-        is_unstamped = count > 1 and not any(each.stamp for each, _ in self._held[:2]) and last is None
-        if (
-            is_unstamped
-            or count >= _MAX_HELD
-            or (count >= _CONFIRMING_FRAMES and held_sec >= _CONFIRMING_SEC)
-        ):
-            return self._settle()
-        return []
+        is_unstamped = count > 1 and not any(held.stamp for held, _ in self._held[:2]) and last is None
+        is_confirmed = count >= _CONFIRMING_FRAMES and held_sec >= _CONFIRMING_SEC
+        return self._settle() if is_unstamped or is_confirmed or count >= _MAX_HELD else []
 
     def _steady(self, received: float) -> float:
         """The receiver's own clock may be the one that is set back."""
@@ -90,7 +87,7 @@ class Clock(Generic[Item]):
         is_usual = not self._held and step_sec <= self._step_sec + JITTER_SEC
         return step_sec > 0 and (is_usual or abs(step_sec - (mark.received - last.received)) <= JITTER_SEC)
 
-    def _settle(self) -> list[tuple[Timed, Item]]:
+    def _settle(self) -> list[tuple[Timed, _Frame]]:
         marks, last = [mark for mark, _ in self._held], self._last
         first = _start_of_last_run(marks)
         start, end = marks[first], marks[-1]
@@ -106,7 +103,7 @@ class Clock(Generic[Item]):
         self._frozen_at, self._step_sec = None, (end.stamp - start.stamp) / max(len(run) - 1, 1)
         if last and not self._is_live:
             self._bridge(self._last or last, start, end)
-        return released + [self._release(*each) for each in run]
+        return released + [self._release(*held) for held in run]
 
     def _is_spike(self, marks: list[_Mark]) -> bool:
         """Too few frames follow to judge it, as at the end of a recording."""
@@ -121,14 +118,14 @@ class Clock(Generic[Item]):
             self._shift_sec -= jump_sec
             self._warn("The stamps of %s jump, so its times of receipt join the parts")
 
-    def _by_receipt(self, anchor: _Mark, before: float | None = None) -> list[tuple[Timed, Item]]:
+    def _by_receipt(self, anchor: _Mark, before: float | None = None) -> list[tuple[Timed, _Frame]]:
         held, self._held = self._held, []
-        placed = [(_placed(mark, anchor), item) for mark, item in held]
-        return [self._release(mark, item) for mark, item in placed if before is None or mark.stamp < before]
+        placed = [(_placed(mark, anchor), frame) for mark, frame in held]
+        return [self._release(mark, frame) for mark, frame in placed if before is None or mark.stamp < before]
 
-    def _release(self, mark: _Mark, item: Item) -> tuple[Timed, Item]:
+    def _release(self, mark: _Mark, frame: _Frame) -> tuple[Timed, _Frame]:
         self._last = mark
-        return Timed(mark.stamp + self._shift_sec, mark.stamp), item
+        return Timed(mark.stamp + self._shift_sec, mark.stamp), frame
 
     def _warn(self, message: str) -> None:
         if message not in self._warned:

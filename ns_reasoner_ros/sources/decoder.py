@@ -66,22 +66,24 @@ _DEPTH_HEADER = struct.Struct("<iff")
 
 
 def stamp_of(message: Any) -> float:
+    """A message's stamp in seconds."""
     stamp = message.header.stamp if hasattr(message, "header") else message.timestamp
     return float(stamp.sec + stamp.nanosec * 1e-9)
 
 
 def frame_id_of(message: Any) -> str:
-    """Foxglove's messages have no header."""
+    """A message's frame, or "" for no message. Foxglove's have it outside a header."""
     return str(getattr(message, "header", message).frame_id).lstrip("/") if message else ""
 
 
 def is_depth(message: Any) -> bool:
-    return any(word in _encoding_of(message) for word in _DEPTH_WORDS)
+    """Whether an image message holds depth, and not a camera picture."""
+    return any(word in encoding_of(message) for word in _DEPTH_WORDS)
 
 
 def decode_image(message: Any, bit_depth: BitDepth | None = None) -> Image:
     """Turn a sensor_msgs Image or CompressedImage into RGB, or raise BrokenFrameError."""
-    encoding, bit_depth = _encoding_of(message), bit_depth or BitDepth()
+    encoding, bit_depth = encoding_of(message), bit_depth or BitDepth()
     if is_depth(message):
         raise BrokenFrameError(f"'{encoding}' is depth, not a camera picture")
     data = np.frombuffer(message.data, np.uint8)
@@ -95,7 +97,7 @@ def decode_image(message: Any, bit_depth: BitDepth | None = None) -> Image:
 
 def decode_depth(message: Any) -> Depth:
     """Turn a depth Image or CompressedImage into metres, or raise BrokenFrameError."""
-    encoding, data = _encoding_of(message), np.frombuffer(message.data, np.uint8)
+    encoding, data = encoding_of(message), np.frombuffer(message.data, np.uint8)
     is_compressed = hasattr(message, "format")
     values = _compressed_depth(data, encoding) if is_compressed else _raw_depth(data, encoding, message)
     metres: Depth = values.astype(np.float32)
@@ -137,13 +139,14 @@ def _rows(data: NDArray[np.uint8], message: Any, rows: int, step: int, pixel_byt
         check_size(message.width, message.height)
         stride = true_step(data, rows, step, pixel_bytes)
         # Spare rows may lie between the planes as well as after them.
-        if stride and not (_encoding_of(message) in _PLANAR and data.size >= (rows + 1) * stride):
+        if stride and not (encoding_of(message) in _PLANAR and data.size >= (rows + 1) * stride):
             return data[: rows * stride].reshape(rows, stride)[:, :row_bytes]
-    picture = f"{message.width}x{message.height} {_encoding_of(message)} picture"
+    picture = f"{message.width}x{message.height} {encoding_of(message)} picture"
     raise BrokenFrameError(f"{data.size} bytes in rows of {step} do not make a {picture}")
 
 
-def _encoding_of(message: Any) -> str:
+def encoding_of(message: Any) -> str:
+    """An image message's encoding or format, in lower case."""
     return str(message.format if hasattr(message, "format") else message.encoding).strip().lower()
 
 

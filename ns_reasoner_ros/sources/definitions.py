@@ -29,6 +29,7 @@ _BEYOND_ROS_CORE = {
 
 @cache
 def humble_types() -> Typestore:
+    """Humble's message types, with those for video and detections."""
     store = get_typestore(Stores.ROS2_HUMBLE)
     for name, fields in _BEYOND_ROS_CORE.items():
         store.register(get_types_from_msg(fields.replace(", ", "\n"), name))

@@ -14,6 +14,8 @@ _KEPT = 1000
 
 
 class Detections:
+    """Detection2DArrays that are waiting for their pictures."""
+
     def __init__(self) -> None:
         self._waiting: deque[tuple[float, Any]] = deque(maxlen=_KEPT)
 

@@ -16,6 +16,8 @@ Image = NDArray[np.uint8]
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Frame:
+    """One picture with its stamp, and whatever was recorded with it."""
+
     stamp: float
     image: Image
     geometry: "Geometry | None" = None

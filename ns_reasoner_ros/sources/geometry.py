@@ -17,7 +17,7 @@ _MODELS = {"plumb_bob": (4, 5), "rational_polynomial": (8,), "equidistant": (4,)
 
 @dataclass(frozen=True, slots=True)
 class Lens:
-    """In fractions of the picture, so that it holds for the picture at any size."""
+    """A camera's calibration in fractions of the picture, so that it holds at any size."""
 
     frame_id: str
     focal: tuple[float, float]
@@ -41,9 +41,8 @@ class Lens:
         if self.distortion and len(flat):
             project: Any = cv2.fisheye.projectPoints if self.is_fisheye else cv2.projectPoints
             at_rest = np.zeros(3), np.zeros(3), np.eye(3)
-            flat = project(np.ascontiguousarray(points)[:, None], *at_rest, np.array(self.distortion))[0][
-                :, 0
-            ]
+            projected, _ = project(np.ascontiguousarray(points)[:, None], *at_rest, np.array(self.distortion))
+            flat = projected[:, 0]
         return turned_places(flat * self.focal + self.centre, self.turns)
 
     @property
@@ -57,6 +56,8 @@ class Lens:
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Geometry:
+    """A picture's lens and depth, and the camera's pose at that moment."""
+
     lens: Lens
     depth: Depth | None
     """It covers just what the picture does, at any size. None if no depth came near this moment."""

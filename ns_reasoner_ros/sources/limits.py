@@ -19,6 +19,7 @@ warnings.filterwarnings("ignore", category=Image.DecompressionBombWarning)
 
 
 def check_size(width: int, height: int) -> None:
+    """Raise BrokenFrameError for a picture of over MAX_PIXELS."""
     if width * height > MAX_PIXELS:
         raise BrokenFrameError(f"at {width}x{height}, {_TOO_LARGE}")
 

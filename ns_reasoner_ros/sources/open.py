@@ -40,30 +40,31 @@ def open_source(
     if path.name == "metadata.yaml":
         path = path.parent
     if path.is_dir() and (pictures := pictures_in(path)):
-        from ns_reasoner_ros.sources.folder import FolderSource
+        from ns_reasoner_ros.sources.pictures import PictureSource, timed_pictures
 
-        return FolderSource(path, pictures, period_sec, folder_rate_hz)
+        return PictureSource(path, timed_pictures(path, pictures, folder_rate_hz), period_sec)
     if path.is_dir() or path.suffix in _BAG_SUFFIXES:
         from ns_reasoner_ros.sources.bag import BagSource
 
         return BagSource(path, topic, period_sec, fixed_frame, with_detections=with_detections)
     if is_picture(path):
-        from ns_reasoner_ros.sources.picture import PictureSource
+        from ns_reasoner_ros.sources.pictures import PictureSource
 
-        return PictureSource(path)
+        return PictureSource(path, [(0.0, path)], period_sec)
     from ns_reasoner_ros.sources.video import VideoSource
 
     return VideoSource(path, period_sec)
 
 
 def is_picture(source: str | Path) -> bool:
+    """Whether the name is that of a picture file."""
     return Path(source).suffix.lower() in _PICTURE_SUFFIXES
 
 
 def pictures_in(folder: Path) -> list[Path]:
-    """None of those that lie in a bag's folder."""
-    files = sorted(each for each in folder.iterdir() if not each.name.startswith("."))
-    return [] if any(each.suffix in _BAG_SUFFIXES for each in files) else list(filter(is_picture, files))
+    """A folder's picture files, or none if it is a bag's folder."""
+    files = sorted(file for file in folder.iterdir() if not file.name.startswith("."))
+    return [] if any(file.suffix in _BAG_SUFFIXES for file in files) else list(filter(is_picture, files))
 
 
 def _check_readable(path: Path) -> None:

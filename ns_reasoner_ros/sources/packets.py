@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import av
 import numpy as np
 
+from ns_reasoner_ros.sources.decoder import encoding_of
 from ns_reasoner_ros.sources.frame import Image
 from ns_reasoner_ros.sources.limits import MAX_PIXELS
 from ns_reasoner_ros.sources.source import BrokenFrameError
@@ -21,22 +22,22 @@ _KEY_FRAME_PATIENCE = 300
 
 
 def is_packet(message: Any) -> bool:
+    """Whether a message holds a piece of a video, and not a whole picture."""
     if type(message).__name__.endswith(("CompressedVideo", "FFMPEGPacket")):
         return True
-    return hasattr(message, "format") and any(part in _format_of(message) for part in _DECODERS)
-
-
-def _format_of(message: Any) -> str:
-    return str(message.format if hasattr(message, "format") else message.encoding).lower()
+    return hasattr(message, "format") and any(part in encoding_of(message) for part in _DECODERS)
 
 
 def rgb_of(frame: av.VideoFrame) -> Image:
+    """A decoded video frame as RGB, or BrokenFrameError if it is damaged."""
     if frame.is_corrupt:
         raise BrokenFrameError("its pictures are damaged")
     return np.ascontiguousarray(frame.to_ndarray(format="rgb24"), np.uint8)
 
 
 class Picture(NamedTuple):
+    """A decoded video frame, with its packet's stamp and time of receipt."""
+
     stamp: float
     received: float
     frame: av.VideoFrame
@@ -56,7 +57,7 @@ class PacketDecoder:
 
     def update(self, message: Any, stamp: float, received: float) -> list[Picture]:
         """Raises BrokenFrameError for a damaged packet, and then waits for the next key frame."""
-        text = _format_of(message)
+        text = encoding_of(message)
         decoder = next((decoder for part, decoder in _DECODERS.items() if part in text), None)
         if decoder is None:
             raise BrokenFrameError(f"its video is '{text}', and not H.264, H.265, VP9 or AV1")

@@ -26,7 +26,7 @@ logger = logging.getLogger(__name__)
 
 
 def base_topic(image_topic: str) -> str:
-    """Without image_transport's ending."""
+    """An image's topic without image_transport's ending."""
     return re.sub(r"/(compressedDepth|compressed|ffmpeg|foxglove)$", "", image_topic)
 
 
@@ -36,7 +36,7 @@ def info_topic(image_topic: str) -> str:
 
 
 class Rig:
-    """Safe to fill on one thread and read on another."""
+    """One camera's recent depth, calibration and transforms. Safe to share between two threads."""
 
     def __init__(self, camera_topic: str, fixed_frame: str = "") -> None:
         """With no `fixed_frame` it is `map` if the camera hangs from that, or else the root of its tree."""
@@ -77,7 +77,7 @@ class Rig:
                 return None
             if abs(lead_sec(self._depths[-1])) < _GRACE_SEC:
                 self._depth_came.wait_for(lambda: lead_sec(self._depths[-1]) >= -_SAME_MOMENT_SEC, wait_sec)
-            nearest = min(reversed(self._depths), key=lambda each: abs(lead_sec(each)))
+            nearest = min(reversed(self._depths), key=lambda depth: abs(lead_sec(depth)))
         skew_sec, message = abs(lead_sec(nearest)), nearest[2]
         if self._first_depth_at is None or stamp < self._first_depth_at:
             self._first_depth_at = stamp
@@ -89,9 +89,8 @@ class Rig:
         if skew_sec <= MAX_SKEW_SEC:
             depth = self._aligned(message, lens, stamp)
         elif skew_sec > _GRACE_SEC:
-            self._warn(
-                stamp, "no depth has a stamp near the picture's", "Check the depth camera and its clock"
-            )
+            cause = "no depth has a stamp near the picture's"
+            self._warn(stamp, cause, "Check the depth camera and its clock")
         ancestors = self.transforms.ancestors(lens.frame_id)
         frame = self._fixed_frame or ("map" if "map" in ancestors else next(reversed(ancestors), None))
         if frame is None:

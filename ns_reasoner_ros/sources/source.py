@@ -10,6 +10,8 @@ from ns_reasoner_ros.sources.frame import Frame, Image
 
 
 class Undecoded(NamedTuple):
+    """A frame whose time is known, and which is decoded only if it is chosen."""
+
     stamp: float
     decode: Callable[[], Image]
     """The costly step. It may raise BrokenFrameError."""
@@ -32,6 +34,8 @@ class BrokenFrameError(ReasonerError):
 
 
 class Source(ABC):
+    """A recording or a camera, which gives frames and counts those that are broken."""
+
     is_live = False
     topic: str | None = None
     duration_sec: float | None = None
@@ -48,19 +52,19 @@ class Source(ABC):
     def frames(self) -> Iterator[Frame]:
         """The chosen frames in order. Each call starts a recording from its beginning."""
         self.broken_frames = 0
-        chooser, with_detections = FrameChooser(self._period_sec), FrameChooser(self._period_sec)
+        of_all, with_detections = FrameChooser(self._period_sec), FrameChooser(self._period_sec)
         found_any = False
         for stamp, decode, place, detections in self._read():
-            choosers = [chooser] if detections is None else [with_detections, chooser]
-            if not any(each.wants(stamp) for each in choosers):
+            choosers = [of_all] if detections is None else [with_detections, of_all]
+            if not any(chooser.wants(stamp) for chooser in choosers):
                 continue
             try:
                 frame = Frame(stamp, decode(), detections=detections)
             except BrokenFrameError as error:
                 self._skip(error)
                 continue
-            for each in choosers:
-                each.take(stamp)
+            for chooser in choosers:
+                chooser.take(stamp)
             found_any = True
             yield place(frame) if place else frame
         if not found_any:

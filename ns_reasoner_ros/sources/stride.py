@@ -27,8 +27,7 @@ def true_step(data: NDArray[np.uint8], rows: int, step: int, pixel_bytes: int) -
         # Two rows down, where a Bayer pattern repeats.
         return float(np.abs(data[places].astype(np.int16) - data[places + 2 * stride + shift]).mean())
 
-    best = min(
-        [step, *(each for each in range(step + 1, widest + 1) if data.size % each == 0)], key=roughness
-    )
+    padded = [stride for stride in range(step + 1, widest + 1) if data.size % stride == 0]
+    best = min([step, *padded], key=roughness)
     sheared = min(roughness(best, -shear), roughness(best, shear))
     return best if roughness(best) <= _CLEARLY_BETTER * sheared else None

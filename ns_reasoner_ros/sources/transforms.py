@@ -26,6 +26,8 @@ class _Sample(NamedTuple):
 
 
 class Link(NamedTuple):
+    """One transform, from a frame to its parent."""
+
     parent: str
     child: str
     matrix: Floats
@@ -60,7 +62,7 @@ class _History:
 
 
 class TransformTree:
-    """Safe to fill on one thread and read on another."""
+    """The recent transforms between frames. Safe to fill on one thread and read on another."""
 
     def __init__(self) -> None:
         self._links: dict[str, _History] = {}
@@ -69,9 +71,9 @@ class TransformTree:
     def add(self, message: Any, *, is_static: bool) -> None:
         """Take in a tf2_msgs TFMessage. As in tf2, a transform that is not a valid one is ignored."""
         with self._lock:
-            for each in message.transforms:
-                parent, child = each.header.frame_id.lstrip("/"), each.child_frame_id.lstrip("/")
-                stamp, t, q = each.header.stamp, each.transform.translation, each.transform.rotation
+            for stamped in message.transforms:
+                parent, child = stamped.header.frame_id.lstrip("/"), stamped.child_frame_id.lstrip("/")
+                stamp, t, q = stamped.header.stamp, stamped.transform.translation, stamped.transform.rotation
                 sample = _Sample(stamp.sec + stamp.nanosec * 1e-9, (t.x, t.y, t.z), (q.x, q.y, q.z, q.w))
                 is_valid = math.isfinite(sum(sample.translation)) and 0.9 < math.hypot(*sample.rotation) < 1.1
                 if not (is_valid and parent and child):

@@ -18,6 +18,8 @@ _MAX_FORWARD = 0.15
 
 
 class Upright:
+    """Turns a camera's frames the right way up, by a setting or by its transforms."""
+
     def __init__(self, rotation_deg: int = 0, *, up_from_tf: bool = True) -> None:
         """A rotation other than 0, in degrees clockwise, goes before the transforms."""
         self._turns = rotation_deg // 90

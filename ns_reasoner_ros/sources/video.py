@@ -20,6 +20,8 @@ _REMEDY = "Copy or record it again."
 
 
 class VideoSource(Source):
+    """The frames of a video file, turned as a player would show them."""
+
     def __init__(self, path: Path, period_sec: float) -> None:
         super().__init__(str(path), period_sec)
         self._path = path

@@ -1,14 +1,13 @@
-"""Brings an epoch's rows up to date by comparing two snapshots.
+"""Changes an epoch's rows in a memory file: brings them up to date, or forgets them.
 
-So nothing queues up while the disk is slow or full, and a write that failed is simply made again.
+Updating compares two snapshots. So nothing queues up while the disk is slow or full, and a write that
+failed is simply made again.
 """
 
-import base64
 import json
 import logging
 import sqlite3
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import zip_longest
 
@@ -17,63 +16,53 @@ from pydantic import ValidationError
 
 from ns_reasoner_ros.errors import describe_invalid
 from ns_reasoner_ros.schema import Schema
-from ns_reasoner_ros.world import records
-from ns_reasoner_ros.world.document import (
+from ns_reasoner_ros.world.document import header_content
+from ns_reasoner_ros.world.fact_table import NO_ROWS, FactColumns
+from ns_reasoner_ros.world.facts import PERSON, Appearance, Sighting, Viewpoint
+from ns_reasoner_ros.world.records import (
+    SAMPLE_RECORDS,
+    SECTIONS,
     Content,
+    EntityRecord,
+    content_of,
     entity_content,
-    fact_content,
-    header_content,
-    sample_content,
 )
-from ns_reasoner_ros.world.fact_table import FactColumns
-from ns_reasoner_ros.world.facts import Appearance, Sighting, Viewpoint
 from ns_reasoner_ros.world.snapshot import Snapshot
 from ns_reasoner_ros.world.world import World
 
+_Samples = Sequence[Sighting | Appearance | Viewpoint]
+_text = json.JSONEncoder(separators=(",", ":"), default=float).encode
+
+
 logger = logging.getLogger(__name__)
 
-_Samples = Sequence[Sighting | Appearance | Viewpoint]
-_SAMPLE_RECORDS: dict[str, type[Schema]] = {
-    "sightings": records.SightingRecord,
-    "embeddings": records.EmbeddingRecord,
-    "viewpoints": records.ViewpointRecord,
-}
-_text = json.JSONEncoder(separators=(",", ":"), default=float).encode
-_NO_ROWS = np.zeros(0, np.intp)
 
-
-def _series_of(snapshot: Snapshot) -> Mapping[str, Mapping[str, _Samples]]:
-    return {
-        "sightings": snapshot.sightings,
-        "embeddings": snapshot.appearances,
-        "viewpoints": snapshot.viewpoints,
-    }
-
-
-@dataclass(frozen=True)
 class Saved:
-    """What the file holds of one epoch."""
+    """What the file holds of one epoch: nothing, unless a snapshot is given."""
 
-    snapshot: Snapshot = field(default_factory=lambda: World().snapshot())
-    lengths: Mapping[str, Mapping[str, int]] = field(default_factory=dict)
-    """A snapshot's lists of samples go on growing, so this is how much of each is saved."""
-
-    @classmethod
-    def of(cls, snapshot: Snapshot) -> "Saved":
-        series = _series_of(snapshot).items()
-        return cls(
-            snapshot, {name: {owner: len(it) for owner, it in lists.items()} for name, lists in series}
-        )
+    def __init__(self, snapshot: Snapshot | None = None) -> None:
+        self.snapshot = snapshot = snapshot or World().snapshot()
+        series: dict[str, Mapping[str, _Samples]] = {
+            "sightings": snapshot.sightings,
+            "embeddings": snapshot.appearances,
+            "viewpoints": snapshot.viewpoints,
+        }
+        self.samples = {
+            (name, owner): (samples, len(samples))
+            for name, by_owner in series.items()
+            for owner, samples in by_owner.items()
+        }
+        """By series and owner. A snapshot's lists go on growing, so each comes with the length saved."""
 
 
 def write_changes(database: sqlite3.Connection, old: Saved, new: Saved) -> None:
+    """Bring an epoch's rows from `old` to `new`."""
     snapshot = new.snapshot
     header = (snapshot.epoch, snapshot.coverage.latest, _text(header_content(snapshot)))
     database.execute("REPLACE INTO epochs VALUES (?, ?, ?)", header)
     _write_entities(database, old.snapshot, snapshot)
     _write_facts(database, snapshot.epoch, old.snapshot.columns, snapshot.columns)
-    for series in new.lengths:
-        _write_samples(database, series, old, new)
+    _write_samples(database, old, new)
 
 
 def _is_readable(record: type[Schema], content: Content) -> bool:
@@ -81,7 +70,7 @@ def _is_readable(record: type[Schema], content: Content) -> bool:
     try:
         record.model_validate(content)
     except ValidationError as error:
-        _warn_once(record.__name__.removesuffix("Record").lower(), describe_invalid(error))
+        _warn_once(record.__name__, describe_invalid(error))
         return False
     return True
 
@@ -95,26 +84,24 @@ def _write_entities(database: sqlite3.Connection, old: Snapshot, new: Snapshot) 
     if old.index is new.index and old.told == new.told:
         return
     before = {entity.id: entity for entity in old.entities()}
-    changed = [
-        entity_content(it, new.told.get(it.id))
-        for it in new.entities()
-        if before.pop(it.id, None) is not it or old.told.get(it.id) is not new.told.get(it.id)
-    ]
-    database.executemany(
-        "DELETE FROM entities WHERE epoch = ? AND id = ?", ((new.epoch, it) for it in before)
-    )
     # An entity keeps its row, and with it its place in answers that list several.
-    database.executemany(
-        "INSERT INTO entities VALUES (?, ?, ?) "
-        "ON CONFLICT (epoch, id) DO UPDATE SET content = excluded.content",
-        ((new.epoch, it["id"], _text(it)) for it in changed if _is_readable(records.EntityRecord, it)),
-    )
+    upsert = """
+        INSERT INTO entities VALUES (?, ?, ?)
+        ON CONFLICT (epoch, id) DO UPDATE SET content = excluded.content"""
+    for entity in new.entities():
+        told = new.told.get(entity.id)
+        if before.pop(entity.id, None) is not entity or old.told.get(entity.id) is not told:
+            content = entity_content(entity, told)
+            if _is_readable(EntityRecord, content):
+                database.execute(upsert, (new.epoch, entity.id, _text(content)))
+    gone = ((new.epoch, name) for name in before)
+    database.executemany("DELETE FROM entities WHERE epoch = ? AND id = ?", gone)
 
 
 def _rows_only_in(columns: FactColumns, others: FactColumns) -> Iterator[int]:
     """Rows can be compared only within one table: after a rebuild, all of them count."""
     same_table = others.by_predicate if others.facts is columns.facts else ()
-    for rows, other_rows in zip_longest(columns.by_predicate, same_table, fillvalue=_NO_ROWS):
+    for rows, other_rows in zip_longest(columns.by_predicate, same_table, fillvalue=NO_ROWS):
         if rows is not other_rows:
             yield from np.setdiff1d(rows, other_rows, assume_unique=True).tolist()
 
@@ -125,32 +112,59 @@ def _write_facts(database: sqlite3.Connection, epoch: int, old: FactColumns, new
     for row in sorted(_rows_only_in(new, old)):
         fact = new.facts[row]
         if before.pop(fact.id, None) is not fact:
-            section, content = fact_content(fact, cameras[new.camera[row]])
-            if _is_readable(records.FACT_RECORDS[section], content):
+            section, record = SECTIONS[fact.kind]
+            content = content_of(record, fact) | {"camera": cameras[new.camera[row]]}
+            if _is_readable(record, content):
                 changed.append((epoch, fact.id, section, _text(content)))
-    database.executemany("DELETE FROM facts WHERE epoch = ? AND id = ?", ((epoch, it) for it in before))
+    database.executemany("DELETE FROM facts WHERE epoch = ? AND id = ?", ((epoch, name) for name in before))
     database.executemany("REPLACE INTO facts VALUES (?, ?, ?, ?)", changed)
 
 
-def _write_samples(database: sqlite3.Connection, series: str, old: Saved, new: Saved) -> None:
+def _write_samples(database: sqlite3.Connection, old: Saved, new: Saved) -> None:
     epoch = new.snapshot.epoch
-    old_lists, new_lists = _series_of(old.snapshot)[series], _series_of(new.snapshot)[series]
-    old_lengths, new_lengths = old.lengths.get(series, {}), new.lengths[series]
-    for owner in old_lists.keys() | new_lists.keys():
-        before, after = old_lists.get(owner, ()), new_lists.get(owner, ())
-        saved, length = old_lengths.get(owner, 0), new_lengths.get(owner, 0)
+    for series, owner in old.samples.keys() | new.samples.keys():
+        before, saved = old.samples.get((series, owner), ((), 0))
+        after, length = new.samples.get((series, owner), ((), 0))
         if before is after:
             changed = after[saved:length]
         else:
-            by_time = {it.time: it for it in before[:saved]}
-            changed = [it for it in after[:length] if by_time.pop(it.time, None) is not it]
+            by_time = {sample.time: sample for sample in before[:saved]}
+            changed = [sample for sample in after[:length] if by_time.pop(sample.time, None) is not sample]
             database.executemany(
                 "DELETE FROM samples WHERE epoch = ? AND series = ? AND owner = ? AND time = ?",
                 ((epoch, series, owner, time) for time in by_time),
             )
-        for it in changed:
-            content = sample_content(it)
-            if _is_readable(_SAMPLE_RECORDS[series], content):
-                vector = base64.b64decode(content.pop("vector")) if "vector" in content else None
-                row = (epoch, series, owner, it.time, _text(content), vector)
+        for sample in changed:
+            content = content_of(SAMPLE_RECORDS[series], sample)
+            if _is_readable(SAMPLE_RECORDS[series], content):
+                vector = content.pop("vector").astype("<f4").tobytes() if "vector" in content else None
+                row = (epoch, series, owner, sample.time, _text(content), vector)
                 database.execute("REPLACE INTO samples VALUES (?, ?, ?, ?, ?, ?)", row)
+
+
+def drop_epoch(database: sqlite3.Connection, epoch: int) -> None:
+    """Delete all of an epoch's rows."""
+    for table in ("epochs", "entities", "facts", "samples"):
+        database.execute(f"DELETE FROM {table} WHERE epoch = ?", (epoch,))
+
+
+def forget_details_of(database: sqlite3.Connection, epoch: int) -> None:
+    """Delete an epoch's embeddings of persons, and all sightings but each entity's last."""
+    changes = database.total_changes
+    entities = database.execute("SELECT id, content FROM entities WHERE epoch = ?", (epoch,))
+    persons = [(epoch, name) for name, text in entities if json.loads(text)["label"] == PERSON]
+    database.executemany(
+        "DELETE FROM samples WHERE epoch = ? AND series = 'embeddings' AND owner = ?", persons
+    )
+    lasts = database.execute(
+        "SELECT epoch, owner, max(time) FROM samples WHERE epoch = ? AND series = 'sightings' GROUP BY owner",
+        (epoch,),
+    ).fetchall()
+    database.executemany(
+        "DELETE FROM samples WHERE epoch = ? AND series = 'sightings' AND owner = ? AND time < ?", lasts
+    )
+    if database.total_changes > changes:
+        header = database.execute("SELECT length_sec, content FROM epochs WHERE epoch = ?", (epoch,))
+        length_sec, text = header.fetchone()
+        content = json.dumps({**json.loads(text), "details_forgotten_until": length_sec})
+        database.execute("UPDATE epochs SET content = ? WHERE epoch = ?", (content, epoch))

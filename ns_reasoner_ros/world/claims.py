@@ -1,13 +1,11 @@
 """Which facts cannot hold together: a thing has one support and one zone, and is open or closed."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
 from functools import cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ns_reasoner_ros.schema import CONFIG_DIR, read_yaml
 from ns_reasoner_ros.world.entity_table import EntityTable
-from ns_reasoner_ros.world.facts import ZONE, Entity, Fact, FactKind
+from ns_reasoner_ros.world.facts import ZONE, Fact, FactKind
 
 SUPPORT = "support"
 
@@ -20,67 +18,55 @@ class Slot(NamedTuple):
 
 
 class Claim(NamedTuple):
+    """That a slot has a value, as a cup's support is the table."""
+
     slot: Slot
     value: str
 
 
-@dataclass(frozen=True)
-class _Words:
-    placings: frozenset[str]
-    holdings: frozenset[str]
-    puttings: frozenset[str]
-    takings: frozenset[str]
-    rooms: frozenset[str]
-    states: Mapping[str, tuple[str, str]]
-    """For each word, the name of its pair and its main word."""
+@cache
+def _lexicon() -> Any:
+    return read_yaml(CONFIG_DIR / "lexicon.yaml")
 
 
 @cache
-def _words() -> _Words:
-    lexicon = read_yaml(CONFIG_DIR / "lexicon.yaml")
-
-    def names(section: str, main: str, *keys: str) -> list[str]:
-        listed = ",".join(lexicon[section][main].get(key, "") for key in keys)
-        return [main, *filter(None, map(str.strip, listed.split(",")))]
-
-    return _Words(
-        frozenset(word for main in ("on", "in") for word in names("relations", main, "also", "includes")),
-        frozenset(["holding", *names("verbs", "hold", "includes")]),
-        frozenset(names("verbs", "put down", "also")),
-        frozenset(names("verbs", "take", "also")),
-        frozenset(names("nouns", "room", "also", "kinds")),
-        {
-            word: (min(main, entry["opposite"]), main)
-            for main, entry in lexicon["states"].items()
-            if "opposite" in entry
-            for word in names("states", main, "also")
-        },
-    )
+def _words(section: str, main: str, *keys: str) -> frozenset[str]:
+    """A word of the lexicon, and those that it lists under `keys`."""
+    listed = ",".join(_lexicon()[section][main].get(key, "") for key in keys)
+    return frozenset([main, *filter(None, map(str.strip, listed.split(",")))])
 
 
-def is_putting(verb: str) -> bool:
-    return verb.lower() in _words().puttings
+@cache
+def _states() -> dict[str, tuple[str, str]]:
+    """For each word, the name of its pair and its main word."""
+    return {
+        word: (min(main, entry["opposite"]), main)
+        for main, entry in _lexicon()["states"].items()
+        if "opposite" in entry
+        for word in _words("states", main, "also")
+    }
 
 
-def is_taking(verb: str) -> bool:
-    return verb.lower() in _words().takings
+def has_verb(fact: Fact, verb: str) -> bool:
+    """Whether the fact is an action with this verb of the lexicon, or a synonym."""
+    return fact.kind is FactKind.ACTION and fact.predicate.lower() in _words("verbs", verb, "also")
 
 
 def claim_of(fact: Fact, entities: EntityTable) -> Claim | None:
-    words, predicate = _words(), fact.predicate.lower()
+    """What a fact claims, or None if no other fact could contradict it."""
+    predicate = fact.predicate.lower()
     if fact.object is None:
-        state = words.states.get(predicate) if fact.kind is FactKind.STATE else None
+        state = _states().get(predicate) if fact.kind is FactKind.STATE else None
         return Claim(Slot(fact.subject, state[0]), state[1]) if state else None
-    if predicate in words.holdings:
+    if predicate == "holding" or predicate in _words("verbs", "hold", "includes"):
         return Claim(Slot(fact.object, SUPPORT), fact.subject)
     place = entities.get(fact.object)
-    if fact.kind is FactKind.ACTION or predicate not in words.placings or place is None:
+    is_placing = any(predicate in _words("relations", main, "also", "includes") for main in ("on", "in"))
+    if fact.kind is FactKind.ACTION or not is_placing or place is None:
         return None
     if ZONE in place.other_labels:
         return Claim(Slot(fact.subject, ZONE), place.id)
+    noun = place.label.lower().rpartition(" ")[2]
+    is_room = place.attributes.get("place") is True or noun in _words("nouns", "room", "also", "kinds")
     # A cup in the kitchen may well be on the counter.
-    return None if _is_a_room(place) else Claim(Slot(fact.subject, SUPPORT), place.id)
-
-
-def _is_a_room(place: Entity) -> bool:
-    return place.attributes.get("place") is True or place.label.lower().rpartition(" ")[2] in _words().rooms
+    return None if is_room else Claim(Slot(fact.subject, SUPPORT), place.id)

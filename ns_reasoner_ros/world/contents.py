@@ -23,11 +23,13 @@ from ns_reasoner_ros.world.facts import (
     is_long_unseen,
 )
 
-Sample = TypeVar("Sample", bound=Sighting | Appearance | Viewpoint)
+_Sample = TypeVar("_Sample", bound=Sighting | Appearance | Viewpoint)
 time_of = attrgetter("time")
 
 
 class Contents:
+    """The tables, samples and coverage of one epoch, as they change."""
+
     def __init__(self) -> None:
         self.coverage = Coverage(observed=())
         self.sightings: dict[str, list[Sighting]] = {}
@@ -43,7 +45,7 @@ class Contents:
         self.heard_at: dict[str, float] = {}
         """How far the World had got when each camera last spoke, whatever that camera's own clock said."""
         self.details_since = 0.0
-        """What is older has been through `forget_details`."""
+        """What is older has lost its details."""
         self.fill((), ())
 
     def fill(self, entities: Iterable[Entity], facts: Iterable[tuple[Fact, str | None]]) -> None:
@@ -104,9 +106,7 @@ class Contents:
         camera = self.coverage.cameras.get(update.camera, Camera(update.run, stamp))
         if camera.run != update.run:
             self.end_facts_of(update.camera)
-        self.coverage = self.coverage.extended(
-            update.camera, update.run, stamp, update.observed, update.looked_for, sideways=update.sideways
-        )
+        self.coverage = self.coverage.extended(update)
 
         def is_news(item_id: str) -> bool:
             """A late update may fill in what was missed, but never undoes what came after it."""
@@ -141,17 +141,17 @@ class Contents:
         for entity in list(self.entities):
             self.put_entity(replace(entity, position=None))
         for name, sightings in self.sightings.items():
-            self.sightings[name] = [replace(each, position=None) for each in sightings]
+            self.sightings[name] = [replace(sighting, position=None) for sighting in sightings]
         for name, viewpoints in self.viewpoints.items():
-            self.viewpoints[name] = [replace(each, pose=None) for each in viewpoints]
+            self.viewpoints[name] = [replace(viewpoint, pose=None) for viewpoint in viewpoints]
 
 
-def _insert(series: dict[str, list[Sample]], key: str, item: Sample) -> None:
-    items = series.setdefault(key, [])
-    if not items or items[-1].time < item.time:
-        items.append(item)
+def _insert(series: dict[str, list[_Sample]], key: str, sample: _Sample) -> None:
+    samples = series.setdefault(key, [])
+    if not samples or samples[-1].time < sample.time:
+        samples.append(sample)
         return
-    place = bisect_left(items, item.time, key=time_of)
-    if items[place].time != item.time:
+    place = bisect_left(samples, sample.time, key=time_of)
+    if samples[place].time != sample.time:
         # A snapshot may be reading the old list, which must only ever grow at its end.
-        series[key] = [*items[:place], item, *items[place:]]
+        series[key] = [*samples[:place], sample, *samples[place:]]

@@ -4,16 +4,18 @@ import math
 from bisect import bisect_left
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
+from itertools import starmap
 from operator import attrgetter
 from typing import NamedTuple
 
-from ns_reasoner_ros.world.facts import LookedFor, Span
+from ns_reasoner_ros.world.facts import LookedFor, Span, Update
 
 UNPLUGGED_SEC = 30.0
 """A camera that is silent while the others watch for this long is no longer waited for."""
 
 
 def merge_spans(spans: Iterable[Span]) -> tuple[Span, ...]:
+    """The spans in order, with those that touch or overlap joined."""
     merged: list[Span] = []
     for span in sorted(spans):
         if merged and span.start <= merged[-1].end:
@@ -32,6 +34,7 @@ def _with_more(merged: tuple[Span, ...], new: tuple[Span, ...]) -> tuple[Span, .
 
 
 def clip_spans(spans: Iterable[Span], since: float, until: float) -> tuple[Span, ...]:
+    """The parts of the spans that lie between two times."""
     return tuple(
         Span(max(start, since), min(end, until)) for start, end in spans if end >= since and start <= until
     )
@@ -75,6 +78,8 @@ class Lapse(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Coverage:
+    """When the cameras watched, what they looked for, and what has been forgotten."""
+
     observed: tuple[Span, ...] | None = None
     """None in a complete description, which has no gaps and misses nothing."""
     cameras: Mapping[str, Camera] = field(default_factory=dict)
@@ -102,23 +107,15 @@ class Coverage:
             watched_sec += end - max(start, camera.stamp)
         return watched_sec > UNPLUGGED_SEC
 
-    def extended(
-        self,
-        name: str,
-        run: str,
-        stamp: float,
-        span: Span | None,
-        sought: LookedFor,
-        *,
-        sideways: bool = False,
-    ) -> "Coverage":
-        """The coverage once camera `name` has watched `span`."""
+    def extended(self, update: Update) -> "Coverage":
+        """The coverage once an update's camera has watched what it says."""
+        name, run, stamp, sought = update.camera, update.run, update.stamp, update.looked_for
         before = self.cameras.get(name, Camera(run, stamp))
         horizon = -math.inf if self.forgotten_until is None else self.forgotten_until
-        new = clip_spans([span] if span else [], horizon, math.inf)
+        new = clip_spans([update.observed] if update.observed else [], horizon, math.inf)
         latest = max(stamp, before.stamp)
         is_withdrawn = before.is_sideways and before.run == run
-        sideways_until = latest if sideways else None if is_withdrawn else before.sideways_until
+        sideways_until = latest if update.sideways else None if is_withdrawn else before.sideways_until
         camera = Camera(run, latest, _with_more(before.observed, new), sideways_until)
         searches = {search.looked_for: search.spans for search in self.searches or ()}
         earlier = searches.get(sought, ())
@@ -126,14 +123,11 @@ class Coverage:
             # A stretch of watching may have begun under another vocabulary.
             fresh = clip_spans(new, before.stamp, stamp) if before.observed else new
             searches[sought] = _with_more(earlier, fresh)
-        return Coverage(
-            _with_more(self.observed or (), new),
-            {**self.cameras, name: camera},
-            tuple(Search(*item) for item in searches.items()),
-            self.forgotten_until,
-            self.told_until,
-            self.details_forgotten_until,
-            self.lapses,
+        return replace(
+            self,
+            observed=_with_more(self.observed or (), new),
+            cameras={**self.cameras, name: camera},
+            searches=tuple(starmap(Search, searches.items())),
         )
 
     def forgetting(self, horizon: float) -> "Coverage":
@@ -144,15 +138,14 @@ class Coverage:
             search if search.spans is None else replace(search, spans=recent(search.spans))
             for search in self.searches or ()
         )
-        return Coverage(
-            recent(self.observed),
-            {
-                name: replace(camera, observed=recent(camera.observed))
-                for name, camera in self.cameras.items()
-            },
-            tuple(search for search in searches if search.spans != ()),
-            horizon,
-            self.told_until,
-            self.details_forgotten_until,
-            tuple(lapse for lapse in self.lapses if lapse.end >= horizon),
+        cameras = {
+            name: replace(camera, observed=recent(camera.observed)) for name, camera in self.cameras.items()
+        }
+        return replace(
+            self,
+            observed=recent(self.observed),
+            cameras=cameras,
+            searches=tuple(search for search in searches if search.spans != ()),
+            forgotten_until=horizon,
+            lapses=tuple(lapse for lapse in self.lapses if lapse.end >= horizon),
         )

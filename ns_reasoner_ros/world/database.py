@@ -14,9 +14,11 @@ from typing import NamedTuple
 import numpy as np
 
 from ns_reasoner_ros.errors import ReasonerError
-from ns_reasoner_ros.world.document import Content, fact_from, world_from
-from ns_reasoner_ros.world.facts import Appearance, Fact
-from ns_reasoner_ros.world.runs import Run
+from ns_reasoner_ros.schema import validate
+from ns_reasoner_ros.world.document import fact_from, world_from
+from ns_reasoner_ros.world.facts import Appearance, Fact, restricted_to
+from ns_reasoner_ros.world.intake import Run
+from ns_reasoner_ros.world.records import SECTIONS, Content
 from ns_reasoner_ros.world.world import World
 
 APPLICATION_ID = int.from_bytes(b"nsRM", "big")
@@ -41,6 +43,8 @@ _DAMAGE_REMEDY = "It is left as it is: restore a copy, or move it away to start 
 
 
 class Epoch(NamedTuple):
+    """A summary of one epoch of a memory file."""
+
     number: int
     time_origin: float | None
     since: float
@@ -51,25 +55,29 @@ class Epoch(NamedTuple):
 
 
 class StandingQuestion(NamedTuple):
+    """A watch's question, as a memory file keeps it."""
+
     text: str
     choices: tuple[str, ...] = ()
     window_sec: float = 0.0
 
 
 def is_memory(path: Path | str) -> bool:
+    """Whether the name is that of a memory file."""
     return Path(path).suffix.lower() == ".db"
 
 
 def beside(path: Path, ending: str) -> Path:
+    """The path of a file that goes with this one, such as its "-wal"."""
     return path.with_name(path.name + ending)
 
 
-def damaged(path: Path, problem: object) -> ReasonerError:
+def _damaged(path: Path, problem: object) -> ReasonerError:
     return ReasonerError(f"{path} is damaged, or is not a memory ({problem}). {_DAMAGE_REMEDY}")
 
 
 @contextmanager
-def reading(path: Path) -> Iterator[sqlite3.Connection]:
+def _reading(path: Path) -> Iterator[sqlite3.Connection]:
     """One unchanging view of a memory of this version, whether or not it is being written."""
     real = Path(os.path.realpath(path))
     has_log = os.path.lexists(beside(real, "-wal"))
@@ -92,7 +100,7 @@ def reading(path: Path) -> Iterator[sqlite3.Connection]:
             ) from error
         if has_log != os.path.lexists(beside(real, "-wal")):
             raise ReasonerError(f"{path} was opened or erased while it was being read. Try again.") from error
-        raise damaged(path, error) from error
+        raise _damaged(path, error) from error
 
 
 def _check_format(database: sqlite3.Connection, path: Path) -> None:
@@ -107,34 +115,38 @@ def _check_format(database: sqlite3.Connection, path: Path) -> None:
 
 
 def check_whole(path: Path) -> None:
-    with reading(path) as database:
+    """Raise ReasonerError unless the file is a memory that passes SQLite's own check."""
+    with _reading(path) as database:
         (verdict,) = database.execute("PRAGMA integrity_check(1)").fetchone()
     if verdict != "ok":
-        raise damaged(path, verdict.splitlines()[-1])
+        raise _damaged(path, verdict.splitlines()[-1])
 
 
 def list_epochs(path: Path | str) -> list[Epoch]:
-    """The oldest first."""
+    """A summary of each of a memory's epochs, the oldest first."""
     counts = """
         SELECT epoch, content, length_sec,
             (SELECT count(*) FROM entities WHERE epoch = epochs.epoch),
             (SELECT count(*) FROM facts WHERE epoch = epochs.epoch),
             (SELECT count(*) FROM samples WHERE epoch = epochs.epoch AND series = 'embeddings')
         FROM epochs ORDER BY epoch"""
-    with reading(Path(path)) as database:
+    with _reading(Path(path)) as database:
         rows = [(number, json.loads(text), rest) for number, text, *rest in database.execute(counts)]
         return [
-            Epoch(number, it["time_origin"], it["forgotten_until"] or 0.0, *rest) for number, it, rest in rows
+            Epoch(number, header["time_origin"], header["forgotten_until"] or 0.0, *rest)
+            for number, header, rest in rows
         ]
 
 
 def read_runs(path: Path) -> list[Run]:
-    with reading(path) as database:
+    """The parsers' runs that the memory has heard."""
+    with _reading(path) as database:
         return [Run(*row) for row in database.execute("SELECT camera, run, heard_until FROM runs")]
 
 
 def read_watches(path: Path) -> dict[str, StandingQuestion]:
-    with reading(path) as database:
+    """The memory's watches, by name."""
+    with _reading(path) as database:
         if not database.execute("SELECT 1 FROM sqlite_master WHERE name = 'watches'").fetchone():
             return {}
         rows = database.execute("SELECT name, question, choices, window_sec FROM watches ORDER BY rowid")
@@ -145,19 +157,18 @@ def read_watches(path: Path) -> dict[str, StandingQuestion]:
 
 
 def read_epoch(path: Path, epoch: int | None = None) -> World:
-    """The latest by default."""
-    with reading(path) as database:
+    """One epoch of a memory as a World, the latest by default."""
+    with _reading(path) as database:
         numbers = [number for (number,) in database.execute("SELECT epoch FROM epochs ORDER BY epoch")]
         epoch = numbers[-1] if epoch is None else epoch
         if epoch not in numbers:
             raise ReasonerError(f"{path} has no epoch {epoch}. `ns-reasoner memory list {path}` shows them.")
         content = _content(database, epoch)
+        held = {entity["id"] for entity in content["entities"]}
         try:
-            world = world_from(
-                content, "it", _facts(database, epoch, content), _looks(database, epoch, content)
-            )
+            world = world_from(content, "it", _facts(database, epoch, held), _looks(database, epoch, held))
         except ReasonerError as error:
-            raise damaged(path, str(error).removeprefix("Correct it: ")) from error
+            raise _damaged(path, str(error).removeprefix("Correct it: ")) from error
     world.epoch = epoch
     return world
 
@@ -182,22 +193,20 @@ def _content(database: sqlite3.Connection, epoch: int) -> Content:
     return content
 
 
-def _facts(database: sqlite3.Connection, epoch: int, content: Content) -> Iterator[tuple[Fact, str | None]]:
+def _facts(database: sqlite3.Connection, epoch: int, held: set[str]) -> Iterator[tuple[Fact, str | None]]:
     """As in a world file, what is said of an entity that the World does not hold is left out."""
-    held = {entity["id"] for entity in content["entities"]}
     rows = """
         SELECT section, content FROM facts WHERE epoch = ?
         ORDER BY section != 'relations', section, rowid"""
+    kinds = {section: (kind, record) for kind, (section, record) in SECTIONS.items()}
     for section, text in database.execute(rows, (epoch,)):
-        fact = json.loads(text)
-        if fact["subject"] in held and fact.get("object", fact["subject"]) in held:
-            roles = {role: [each for each in ids if each in held] for role, ids in fact["roles"].items()}
-            fact["roles"] = {role: ids for role, ids in roles.items() if ids}
-            yield fact_from(section, fact, "it")
+        content, (kind, record) = json.loads(text), kinds[section]
+        fact, camera = fact_from(validate(record, content, "it"), kind, content["id"])
+        if kept := restricted_to(fact, held.__contains__):
+            yield kept, camera
 
 
-def _looks(database: sqlite3.Connection, epoch: int, content: Content) -> Iterator[Appearance]:
-    held = {entity["id"] for entity in content["entities"]}
+def _looks(database: sqlite3.Connection, epoch: int, held: set[str]) -> Iterator[Appearance]:
     rows = """
         SELECT owner, time, content, vector FROM samples WHERE epoch = ? AND series = 'embeddings'
         ORDER BY owner, time"""

@@ -1,6 +1,5 @@
 """Entities by number, and by the words that describe them."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -28,12 +27,13 @@ REAL = Term("", "")
 """Describes every entity, with the probability that it is real."""
 
 
-class Members(NamedTuple):
+class _Members(NamedTuple):
     numbers: NDArray[np.intp]
     probabilities: NDArray[np.float64]
 
 
 def spell(value: AttributeValue) -> str:
+    """An attribute's value as an answer gives it."""
     if isinstance(value, bool):
         return "yes" if value else "no"
     return f"{value:g}" if isinstance(value, float) else str(value)
@@ -52,20 +52,29 @@ def _terms(entity: Entity) -> Iterator[tuple[Term, float]]:
 
 @dataclass(frozen=True, slots=True)
 class EntityIndex:
+    """The entities at one moment, by number, by id and by term."""
+
     by_number: tuple[Entity | None, ...]
     """None for NOBODY, and for an id that was retracted or never described."""
     numbers: Mapping[str, int]
-    members: Mapping[Term, Members]
+    members: Mapping[Term, _Members]
     terms: frozenset[Term]
+
+    def number(self, entity_id: str | None) -> int:
+        return NOBODY if entity_id is None else self.numbers[entity_id]
+
+
+_NO_ENTITIES = EntityIndex((None,), {}, {}, frozenset())
 
 
 class EntityTable:
-    def __init__(self) -> None:
-        self._by_number: list[Entity | None] = [None]
-        self._numbers: dict[str, int] = {}
-        self._members: defaultdict[Term, dict[int, float]] = defaultdict(dict)
+    """Entities as they change, starting from those of `base`, which is left as it is."""
+
+    def __init__(self, base: EntityIndex = _NO_ENTITIES) -> None:
+        self._by_number, self._numbers = list(base.by_number), dict(base.numbers)
+        self._base = self._index = base
+        self._members: dict[Term, dict[int, float]] = {}
         self._stale: set[Term] = set()
-        self._index = EntityIndex((None,), {}, {}, frozenset())
 
     def __iter__(self) -> Iterator[Entity]:
         return filter(None, self._by_number)
@@ -92,16 +101,21 @@ class EntityTable:
         number = self.number(entity.id)
         self._by_number[number] = entity
         for term, probability in _terms(entity):
-            self._members[term][number] = probability
-            self._stale.add(term)
+            self._members_to_change(term)[number] = probability
 
     def remove(self, entity_id: str) -> None:
         if entity := self.get(entity_id):
             number = self._numbers[entity_id]
             self._by_number[number] = None
             for term, _ in _terms(entity):
-                self._members[term].pop(number, None)
-                self._stale.add(term)
+                self._members_to_change(term).pop(number, None)
+
+    def _members_to_change(self, term: Term) -> dict[int, float]:
+        if term not in self._members:
+            columns = self._base.members.get(term, ())
+            self._members[term] = dict(zip(*(column.tolist() for column in columns), strict=True))
+        self._stale.add(term)
+        return self._members[term]
 
     def freeze(self) -> EntityIndex:
         """An index that later changes leave alone. Only the terms that changed are rebuilt."""
@@ -111,8 +125,9 @@ class EntityTable:
             return old
         members = dict(old.members)
         for term in self._stale:
-            if found := self._members[term]:
-                members[term] = Members(np.fromiter(found, np.intp), np.fromiter(found.values(), np.float64))
+            # A question can still use the base's words when they no longer describe anything.
+            if (found := self._members[term]) or term in self._base.terms:
+                members[term] = _Members(np.fromiter(found, np.intp), np.fromiter(found.values(), np.float64))
             else:
                 members.pop(term, None)
         same_terms = all((term in members) == (term in old.terms) for term in self._stale)

@@ -18,11 +18,17 @@ from ns_reasoner_ros.world.facts import TOLD, Fact, FactKind
 
 TELLER = "(told)"
 
+NO_ROWS = np.zeros(0, np.intp)
+
+_EMPTY_ARRAYS: list[Any] = [NO_ROWS] * 4 + [np.zeros(0)] * 3 + [NO_ROWS] * 3
+"""The arrays of a FactColumns with no facts."""
 _MAX_WAITING = 1000
 """Writers keep the columns this near to date, so that no question pays for a long quiet spell."""
 
 
 class Predicate(NamedTuple):
+    """A verb, a relation or a state, in lower case."""
+
     kind: FactKind
     word: str
 
@@ -31,7 +37,13 @@ class Predicate(NamedTuple):
 class FactColumns:
     """One row for each fact. Entities, predicates, roles and cameras appear by number."""
 
-    facts: Sequence[Fact]
+    facts: list[Fact]
+    by_predicate: Sequence[NDArray[np.intp]]
+    """For each predicate, its rows in order, without those that were replaced or retracted."""
+    predicates: Mapping[Predicate, int]
+    roles: Mapping[str, int]
+    cameras: Mapping[str | None, int]
+    """Told facts count as those of a camera called TELLER."""
     predicate: NDArray[np.intp]
     subject: NDArray[np.intp]
     object: NDArray[np.intp]
@@ -41,56 +53,116 @@ class FactColumns:
     end: NDArray[np.float64]
     """Infinity where it has no end."""
     confidence: NDArray[np.float64]
-    by_predicate: Sequence[NDArray[np.intp]]
-    """For each predicate, its rows in order, without those that were replaced or retracted."""
     role_row: NDArray[np.intp]
     role_name: NDArray[np.intp]
     role_entity: NDArray[np.intp]
-    predicates: Mapping[Predicate, int]
-    roles: Mapping[str, int]
-    cameras: Mapping[str | None, int]
-    """Told facts count as those of a camera called TELLER."""
 
     @property
     def camera_names(self) -> list[str | None]:
         """By number."""
         return [None if name == TELLER else name for name in self.cameras]
 
+    def rows_of(self, predicate: Predicate) -> NDArray[np.intp]:
+        return self.by_predicate[self.predicates[predicate]] if predicate in self.predicates else NO_ROWS
 
-class _Columns:
-    """Equally long arrays that grow by doubling. Appended rows wait in a list until someone reads."""
+    def current_rows(self, mask: NDArray[np.bool_] | None = None) -> list[int]:
+        """In order, without those that were replaced or retracted, or that `mask` leaves out."""
+        rows = np.concatenate([NO_ROWS, *self.by_predicate])
+        return sorted((rows if mask is None else rows[mask[rows]]).tolist())
 
-    def __init__(self, *types: type[np.generic]) -> None:
-        self._arrays: list[NDArray[Any]] = [np.empty(0, kind) for kind in types]
-        self._length = 0
+
+class _GrowingArrays:
+    """Equally long arrays that grow by doubling. Appended rows wait in a list until someone reads.
+
+    The arrays that it starts from are full, so they are copied before anything is written.
+    """
+
+    def __init__(self, *arrays: NDArray[Any]) -> None:
+        self._arrays, self._length = list(arrays), len(arrays[0])
         self.waiting: list[tuple[float, ...]] = []
 
     def read(self) -> list[NDArray[Any]]:
         if self.waiting:
-            length = self._length + len(self.waiting)
-            if length > len(self._arrays[0]):
-                self._arrays = [np.resize(array, 2 * length) for array in self._arrays]
-            for array, values in zip(self._arrays, zip(*self.waiting, strict=True), strict=True):
-                array[self._length : length] = values
-            self._length = length
+            stored, self._length = self._length, self._length + len(self.waiting)
+            for place, values in enumerate(zip(*self.waiting, strict=True)):
+                array = self._arrays[place]
+                if self._length > len(array):
+                    self._arrays[place] = np.empty(2 * self._length, array.dtype)
+                    self._arrays[place][:stored] = array[:stored]
+                self._arrays[place][stored : self._length] = values
             self.waiting = []
         return [array[: self._length] for array in self._arrays]
 
 
-class FactTable:
-    def __init__(self, number_of: Callable[[str | None], int]) -> None:
+class ColumnWriter:
+    """Appends facts to the columns of `base`, which is left as it is. `number_of` numbers an entity's id."""
+
+    def __init__(self, number_of: Callable[[str | None], int], base: FactColumns) -> None:
         self._number_of = number_of
-        self._facts: list[Fact] = []
+        self._indexed = len(base.start)
+        self._facts = base.facts[: self._indexed]
+        self._columns = _GrowingArrays(
+            base.predicate, base.subject, base.object, base.camera, base.start, base.end, base.confidence
+        )
+        self._role_columns = _GrowingArrays(base.role_row, base.role_name, base.role_entity)
+        self._by_predicate = list(base.by_predicate)
+        self._retired: list[int] = []
+        self._predicates, self._roles = dict(base.predicates), dict(base.roles)
+        self._cameras = dict(base.cameras)
+
+    def append(self, fact: Fact, camera: str | None) -> None:
+        row, predicate = len(self._facts), Predicate(fact.kind, fact.predicate.lower())
+        self._facts.append(fact)
+        self._columns.waiting.append(
+            (
+                self._predicates.setdefault(predicate, len(self._predicates)),
+                self._number_of(fact.subject),
+                self._number_of(fact.object),
+                self._cameras.setdefault(TELLER if fact.source == TOLD else camera, len(self._cameras)),
+                -math.inf if fact.start is None else fact.start,
+                math.inf if fact.end is None else fact.end,
+                fact.confidence,
+            )
+        )
+        for role, entity_ids in fact.roles.items():
+            name = self._roles.setdefault(role.lower(), len(self._roles))
+            self._role_columns.waiting += [(row, name, self._number_of(filler)) for filler in entity_ids]
+        if len(self._columns.waiting) >= _MAX_WAITING:
+            self.freeze()
+
+    def freeze(self) -> FactColumns:
+        arrays = [*self._columns.read(), *self._role_columns.read()]
+        numberings = dict(self._predicates), dict(self._roles), dict(self._cameras)
+        return FactColumns(self._facts, self._index(arrays[0]), *numberings, *arrays)
+
+    def _index(self, predicate: NDArray[np.intp]) -> tuple[NDArray[np.intp], ...]:
+        """Bring the index up to date, touching only the predicates that changed."""
+        index = self._by_predicate
+        index += [NO_ROWS] * (len(self._predicates) - len(index))
+        added: defaultdict[int, list[int]] = defaultdict(list)
+        retired: defaultdict[int, list[int]] = defaultdict(list)
+        for row, number in enumerate(predicate[self._indexed :].tolist(), self._indexed):
+            added[number].append(row)
+        for row in sorted(self._retired):
+            retired[int(predicate[row])].append(row)
+        for number in added.keys() | retired.keys():
+            # Rows are in order and few are retired at a time, so one copy of the pieces between does it.
+            rows, gone = index[number], retired[number]
+            cuts = rows.searchsorted([row for row in gone if row < self._indexed]).tolist()
+            pieces = [rows[start + 1 : end] for start, end in pairwise([-1, *cuts, len(rows)])]
+            fresh = np.array(sorted(set(added[number]).difference(gone)), np.intp)
+            index[number] = np.concatenate([*pieces, fresh])
+        self._indexed, self._retired = len(predicate), []
+        return tuple(index)
+
+
+class FactTable(ColumnWriter):
+    """A World's facts by id: one replaces another of the same id."""
+
+    def __init__(self, number_of: Callable[[str | None], int]) -> None:
+        super().__init__(number_of, FactColumns([], (), {}, {}, {}, *_EMPTY_ARRAYS))
         self._rows: dict[str, int] = {}
         self._seen_by: list[str | None] = []
-        self._columns = _Columns(*[np.intp] * 4, *[np.float64] * 3)
-        self._role_columns = _Columns(*[np.intp] * 3)
-        self._by_predicate: list[NDArray[np.intp]] = []
-        self._indexed = 0
-        self._retired: list[int] = []
-        self._predicates: dict[Predicate, int] = {}
-        self._roles: dict[str, int] = {}
-        self._cameras: dict[str | None, int] = {}
 
     def __iter__(self) -> Iterator[tuple[Fact, str | None]]:
         """Each current fact, and the camera that saw it."""
@@ -108,16 +180,11 @@ class FactTable:
     def going(self) -> list[tuple[Fact, str | None]]:
         """Those with no end, at a cost that hardly grows with the history."""
         columns = self.freeze()
-        rows = sorted(
-            row for rows in columns.by_predicate for row in rows[columns.end[rows] == np.inf].tolist()
-        )
-        return [(self._facts[row], self._seen_by[row]) for row in rows]
+        return [(self._facts[row], self._seen_by[row]) for row in columns.current_rows(columns.end == np.inf)]
 
     def about(self, subject: str, predicate: Predicate) -> list[Fact]:
         columns = self.freeze()
-        if predicate not in columns.predicates:
-            return []
-        rows = columns.by_predicate[columns.predicates[predicate]]
+        rows = columns.rows_of(predicate)
         return [self._facts[row] for row in rows[columns.subject[rows] == self._number_of(subject)].tolist()]
 
     @property
@@ -129,69 +196,10 @@ class FactTable:
             if self.get(fact.id) == fact:
                 return
             self.remove(fact.id)
-        row = self._rows[fact.id] = len(self._facts)
-        self._facts.append(fact)
+        self._rows[fact.id] = len(self._facts)
         self._seen_by.append(camera)
-        self._columns.waiting.append(
-            (
-                self._predicates.setdefault(
-                    Predicate(fact.kind, fact.predicate.lower()), len(self._predicates)
-                ),
-                self._number_of(fact.subject),
-                self._number_of(fact.object),
-                self._cameras.setdefault(TELLER if fact.source == TOLD else camera, len(self._cameras)),
-                -math.inf if fact.start is None else fact.start,
-                math.inf if fact.end is None else fact.end,
-                fact.confidence,
-            )
-        )
-        for role, entity_ids in fact.roles.items():
-            name = self._roles.setdefault(role.lower(), len(self._roles))
-            self._role_columns.waiting += [(row, name, self._number_of(each)) for each in entity_ids]
-        if len(self._columns.waiting) >= _MAX_WAITING:
-            self.freeze()
+        self.append(fact, camera)
 
     def remove(self, fact_id: str) -> None:
         if fact_id in self._rows:
             self._retired.append(self._rows.pop(fact_id))
-
-    def freeze(self) -> FactColumns:
-        predicate, subject, obj, camera, start, end, confidence = self._columns.read()
-        role_row, role_name, role_entity = self._role_columns.read()
-        return FactColumns(
-            self._facts,
-            predicate,
-            subject,
-            obj,
-            camera,
-            start,
-            end,
-            confidence,
-            self._index(predicate),
-            role_row,
-            role_name,
-            role_entity,
-            dict(self._predicates),
-            dict(self._roles),
-            dict(self._cameras),
-        )
-
-    def _index(self, predicate: NDArray[np.intp]) -> tuple[NDArray[np.intp], ...]:
-        """Bring the index up to date, touching only the predicates that changed."""
-        index = self._by_predicate
-        index += [np.zeros(0, np.intp)] * (len(self._predicates) - len(index))
-        added: defaultdict[int, list[int]] = defaultdict(list)
-        retired: defaultdict[int, list[int]] = defaultdict(list)
-        for row, number in enumerate(predicate[self._indexed :].tolist(), self._indexed):
-            added[number].append(row)
-        for row in sorted(self._retired):
-            retired[int(predicate[row])].append(row)
-        for number in added.keys() | retired.keys():
-            # Rows are in order and few are retired at a time, so one copy of the pieces between does it.
-            rows, gone = index[number], retired[number]
-            cuts = rows.searchsorted([row for row in gone if row < self._indexed]).tolist()
-            pieces = [rows[start + 1 : end] for start, end in pairwise([-1, *cuts, len(rows)])]
-            fresh = np.array(sorted(set(added[number]).difference(gone)), np.intp)
-            index[number] = np.concatenate([*pieces, fresh])
-        self._indexed, self._retired = len(predicate), []
-        return tuple(index)

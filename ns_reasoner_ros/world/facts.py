@@ -1,13 +1,18 @@
-"""The values that a World is made of. Times are in seconds."""
+"""The values that a World is made of. Times are in seconds.
+
+These are the files' records too: the checks in their annotations apply when one is read, written or told.
+"""
 
 import sys
-from collections.abc import Mapping
+import unicodedata
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from enum import Enum
-from typing import Literal, NamedTuple
+from typing import Annotated, Any, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+from pydantic import AfterValidator, Field
 
 Box = tuple[float, float, float, float]
 """Left, top, right and bottom, as fractions of the image's width and height."""
@@ -59,21 +64,37 @@ MISTAKABLE = "mistakable"
 """A moment at which the persons who share it may have been taken for one another."""
 
 
+def tidy(text: str) -> str:
+    """The text without stray spaces, and with accents in one form, so that neither makes another word."""
+    return unicodedata.normalize("NFC", text).strip()
+
+
+NonBlank = Annotated[str, Field(pattern=r"\S")]
+Text = Annotated[str, AfterValidator(tidy)]
+Word = Annotated[NonBlank, AfterValidator(tidy)]
+Probability = Annotated[float, Field(ge=0, le=1)]
+_Attributes = Mapping[Text, Text | bool | int | float]
+
+
 class Span(NamedTuple):
+    """A stretch of time."""
+
     start: float
     end: float
 
 
 @dataclass(frozen=True, slots=True)
 class Entity:
-    id: str
-    label: str
-    name: str | None = None
-    attributes: Mapping[str, AttributeValue] = field(default_factory=dict)
+    """A person, a thing or a place."""
+
+    id: NonBlank
+    label: Word
+    name: Text | None = None
+    attributes: _Attributes = field(default_factory=dict)
     position: Position | None = None
-    confidence: float = 1.0
+    confidence: Probability = 1.0
     """The probability that the thing is real and that `label` is a fair name for it."""
-    other_labels: Mapping[str, float] = field(default_factory=dict)
+    other_labels: Mapping[Text, Probability] = field(default_factory=dict)
     """The same probability for other names: one object may fairly be called a jar or a bottle."""
 
 
@@ -81,9 +102,9 @@ class Entity:
 class Told:
     """What was told of an entity. It goes before whatever a camera says."""
 
-    label: str | None = None
-    name: str | None = None
-    attributes: Mapping[str, AttributeValue] = field(default_factory=dict)
+    label: Word | None = None
+    name: Text | None = None
+    attributes: _Attributes = field(default_factory=dict)
     position: Position | None = None
     lasting: bool = False
     """Whether the entity itself was told, so that it outlasts all that the cameras saw."""
@@ -100,6 +121,8 @@ class Told:
 
 
 class FactKind(str, Enum):
+    """Whether a fact is something done, a relation between two entities, or the state of one."""
+
     ACTION = "action"
     RELATION = "relation"
     STATE = "state"
@@ -107,48 +130,52 @@ class FactKind(str, Enum):
 
 @dataclass(frozen=True, slots=True)
 class Fact:
-    """With no times it always holds; with no `end` it is still going."""
+    """An action, a relation or a state. With no times it always holds; with no `end` it is still going."""
 
     id: str
     kind: FactKind
     subject: str
-    predicate: str
+    predicate: Word
     """An action's verb ("put down"), a relation ("sitting on") or a state ("open")."""
     object: str | None = None
-    roles: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    roles: Mapping[Text, tuple[str, ...]] = field(default_factory=dict)
     """Further entities by preposition, such as `{"from": ("table1",)}`."""
     start: float | None = None
     end: float | None = None
-    confidence: float = 1.0
+    confidence: Probability = 1.0
     source: str | None = None
     """"camera", "told", "learned" or "unplugged"."""
 
     @property
     def participants(self) -> list[str]:
         named = [self.subject] if self.object is None else [self.subject, self.object]
-        return named + [each for ids in self.roles.values() for each in ids]
+        return named + [entity_id for ids in self.roles.values() for entity_id in ids]
 
 
 _NO_ROLES: Mapping[str, tuple[str, ...]] = {}
 
 
-def compact_fact(
-    fact_id: str,
-    kind: FactKind,
-    subject: str,
-    predicate: str,
-    obj: str | None,
-    roles: Mapping[str, tuple[str, ...]],
-    start: float | None,
-    end: float | None,
-    confidence: float,
-    source: str | None,
-) -> Fact:
-    """Each message and row brings its own copy of every word, and a month of facts would keep them all."""
-    words = (sys.intern(subject), sys.intern(predicate), obj and sys.intern(obj))
-    return Fact(
-        fact_id, kind, *words, roles or _NO_ROLES, start, end, confidence, source and sys.intern(source)
-    )
+def fields_of(value: Any) -> dict[str, Any]:
+    """A dataclass's fields by name. Unlike `asdict`, it copies nothing."""
+    return {name: getattr(value, name) for name in value.__dataclass_fields__}
+
+
+def compact_fact(fields: dict[str, Any]) -> Fact:
+    """A Fact that shares its words with others. Each message and row brings its own copy of every word."""
+    for name in ("subject", "predicate", "object", "source"):
+        fields[name] = fields[name] and sys.intern(fields[name])
+    fields["roles"] = fields["roles"] or _NO_ROLES
+    return Fact(**fields)
+
+
+def restricted_to(fact: Fact, is_held: Callable[[str], object]) -> Fact | None:
+    """The fact with only held entities in its roles, or None if its subject or object is not held."""
+    if not is_held(fact.subject) or (fact.object is not None and not is_held(fact.object)):
+        return None
+    if not fact.roles:
+        return fact
+    roles = {role: held for role, ids in fact.roles.items() if (held := tuple(filter(is_held, ids)))}
+    return fact if roles == fact.roles else replace(fact, roles=roles)
 
 
 def is_long_unseen(fact: Fact, horizon: float) -> bool:

@@ -7,10 +7,8 @@ from pathlib import Path
 
 from ns_reasoner_ros.errors import ReasonerError
 from ns_reasoner_ros.world.database import is_memory, read_epoch
-from ns_reasoner_ros.world.document import world_from
-from ns_reasoner_ros.world.json_text import json_pieces
+from ns_reasoner_ros.world.document import json_pieces, world_from
 from ns_reasoner_ros.world.memory_file import check_replaceable, save_memory
-from ns_reasoner_ros.world.parts import present_of
 from ns_reasoner_ros.world.privacy import open_private
 from ns_reasoner_ros.world.world import World
 
@@ -21,7 +19,7 @@ def is_world_file(source: str | Path) -> bool:
 
 
 def load_world(path: Path | str, epoch: int | None = None) -> World:
-    """`epoch` picks one of a memory's, in place of its latest."""
+    """Read a world file or a memory. `epoch` picks one of a memory's, in place of its latest."""
     if is_memory(path):
         return read_epoch(Path(path), epoch)
     if epoch is not None:
@@ -33,7 +31,7 @@ def load_world(path: Path | str, epoch: int | None = None) -> World:
 
 
 def check_world_output(path: Path) -> None:
-    """Call this before long work, so that a mistake in the name costs nothing."""
+    """Refuse a path that no World could be saved to. Call it before long work."""
     if not is_world_file(path):
         raise ReasonerError(f"{path} is not a name for a world file. End it in .json, or .db for a memory.")
     if not path.parent.is_dir():
@@ -43,7 +41,7 @@ def check_world_output(path: Path) -> None:
 
 
 def save_world(world: World, path: Path | str) -> None:
-    """A reader finds the old file or the new one, never a part of either."""
+    """Write a world file or a memory. A reader finds the old file or the new one, never a part."""
     path = Path(path)
     if is_memory(path):
         save_memory(world.snapshot(), path)
@@ -63,14 +61,13 @@ def save_world(world: World, path: Path | str) -> None:
             draft.unlink()
 
 
-def world_to_json(world: World, *, present: bool = False, embeddings: bool = False) -> str:
-    """The text of a world file. With `present` it leaves out the history."""
-    snapshot = present_of(world.snapshot()).snapshot() if present else world.snapshot()
-    return "".join(json_pieces(snapshot, embeddings=embeddings))
+def world_to_json(world: World, *, embeddings: bool = False) -> str:
+    """The text of a world file."""
+    return "".join(json_pieces(world.snapshot(), embeddings=embeddings))
 
 
 def world_from_json(text: str | bytes, origin: object = "the world") -> World:
-    """Blames `origin` for a mistake."""
+    """The World in a world file's text. `origin` is blamed for a mistake."""
     try:
         content = json.loads(text)
     except (ValueError, RecursionError) as error:

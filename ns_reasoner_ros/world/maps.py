@@ -20,10 +20,11 @@ READ_IN_FULL = "read in full"
 LINKS = (CONNECTED, "connected with", "connects to", "connects", "linked to", "leads to", "opens onto")
 """The relations that can be travelled, all of them both ways."""
 
-_LINK_PREDICATES = frozenset(Predicate(FactKind.RELATION, each) for each in LINKS)
+_LINK_PREDICATES = frozenset(Predicate(FactKind.RELATION, link) for link in LINKS)
 
 
 def has_links(snapshot: Snapshot) -> bool:
+    """Whether the World has any relation that can be travelled."""
     return not _LINK_PREDICATES.isdisjoint(snapshot.columns.predicates)
 
 

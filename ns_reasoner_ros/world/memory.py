@@ -20,7 +20,7 @@ _SAVING_PERIOD_SEC = 0.5
 
 
 class Memory:
-    """With no named file it lives in RAM only. All that changes it here waits for the disk."""
+    """A live World and its file, if one is named. Each change made here waits for the disk."""
 
     def __init__(self, settings: MemorySettings) -> None:
         self.path: Path | None = None
@@ -118,8 +118,8 @@ class Memory:
 
     def _persons_among(self, ids: tuple[str, ...]) -> list[str]:
         snapshot = self.world.snapshot()
-        entities = filter(None, map(snapshot.entity, ids))
-        return [it.id for it in entities if it.label.lower() == PERSON or it.id in snapshot.appearances]
+        labels = {entity.id: entity.label.lower() for entity in map(snapshot.entity, ids) if entity}
+        return [name for name, label in labels.items() if label == PERSON or name in snapshot.appearances]
 
     def _keep_saving(self) -> None:
         while not self._closing.wait(_SAVING_PERIOD_SEC):

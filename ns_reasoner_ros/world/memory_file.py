@@ -10,7 +10,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 from ns_reasoner_ros.errors import ReasonerError
-from ns_reasoner_ros.world.changes import Saved, write_changes
+from ns_reasoner_ros.world.changes import Saved, drop_epoch, forget_details_of, write_changes
 from ns_reasoner_ros.world.database import (
     APPLICATION_ID,
     TABLES,
@@ -24,9 +24,8 @@ from ns_reasoner_ros.world.database import (
     read_runs,
     read_watches,
 )
-from ns_reasoner_ros.world.epochs import drop_epoch, forget_details_of
+from ns_reasoner_ros.world.intake import Run
 from ns_reasoner_ros.world.privacy import PRIVATE_FILE, open_private
-from ns_reasoner_ros.world.runs import Run
 from ns_reasoner_ros.world.settings import MemorySettings
 from ns_reasoner_ros.world.snapshot import Snapshot
 from ns_reasoner_ros.world.world import Checkpoint, World
@@ -134,6 +133,7 @@ def _sync(path: Path) -> None:
 
 
 def check_replaceable(path: Path) -> None:
+    """Raise ReasonerError if `save_memory` would refuse this path."""
     with claimed(path) as real:
         _stored(real)
 
@@ -142,11 +142,11 @@ def save_memory(snapshot: Snapshot, path: Path) -> None:
     """Write a new memory of one epoch, in place of any sound memory of that name."""
     with claimed(path) as real, _writing(path):
         _stored(real)
-        _create(real, Saved.of(snapshot))
+        _create(real, Saved(snapshot))
 
 
 class MemoryFile:
-    """For one thread at a time, and a path that has been `claimed`."""
+    """Keeps a `claimed` file up to date with its World. For one thread at a time."""
 
     def __init__(self, path: Path, settings: MemorySettings) -> None:
         self._path, self._settings = path, settings
@@ -155,7 +155,7 @@ class MemoryFile:
             if (stored := _stored(path)) is None:
                 _create(path, Saved())
         self.world = stored or World()
-        self._saved = Saved.of(self.world.snapshot())
+        self._saved = Saved(self.world.snapshot())
         self.world.resume(settings, read_runs(path))
         self.watches = read_watches(path)
         """Replace it, and the next `save` writes it."""
@@ -214,7 +214,7 @@ class MemoryFile:
             mode = self._path.stat().st_mode
             os.truncate(self._path, 0)
         _drop_log(self._path)
-        saved = Saved.of(checkpoint.snapshots[0])
+        saved = Saved(checkpoint.snapshots[0])
         _create(self._path, saved, checkpoint.runs, mode)
         self._saved, self._saved_watches, self._to_wipe = saved, {}, False
 
@@ -222,7 +222,7 @@ class MemoryFile:
         database, saved = self._connected(), self._saved
         with database:
             for snapshot in checkpoint.snapshots:
-                newer = Saved.of(snapshot)
+                newer = Saved(snapshot)
                 write_changes(database, saved if saved.snapshot.epoch == snapshot.epoch else Saved(), newer)
                 saved = newer
             _write_runs(database, checkpoint.runs)

@@ -1,12 +1,14 @@
 """Parts of a World, each a small World of its own: its present state, and what it was told."""
 
 import math
+from collections.abc import Collection
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ns_reasoner_ros.world.coverage import Coverage
-from ns_reasoner_ros.world.fact_table import TELLER, Predicate
+from ns_reasoner_ros.world.fact_table import NO_ROWS, TELLER, Predicate
 from ns_reasoner_ros.world.facts import PRESENT, FactKind
 from ns_reasoner_ros.world.snapshot import Snapshot
 from ns_reasoner_ros.world.world import World
@@ -17,20 +19,12 @@ _PRESENT_SEC = 5.0
 
 def told_part(snapshot: Snapshot) -> World:
     """The told entities and the facts told of them, which are known whatever the cameras do."""
-    columns, teller = snapshot.columns, snapshot.columns.cameras.get(TELLER, -1)
-    told = {name: told for name, told in snapshot.told.items() if told.lasting}
-    rows = sorted(
-        row for rows in columns.by_predicate for row in rows[columns.camera[rows] == teller].tolist()
-    )
-    return World.of(
-        filter(None, map(snapshot.entity, told)),
-        (columns.facts[row] for row in rows if all(each in told for each in columns.facts[row].participants)),
-        coverage=Coverage(observed=(), told_until=snapshot.coverage.told_until or 0.0),
-        marks=snapshot.marks,
-        told=told,
-        time_origin=snapshot.time_origin,
-        frame_id=snapshot.frame_id,
-    )
+    columns = snapshot.columns
+    lasting = dict.fromkeys(name for name, told in snapshot.told.items() if told.lasting)
+    rows = columns.current_rows(columns.camera == columns.cameras.get(TELLER, -1))
+    rows = [row for row in rows if all(name in lasting for name in columns.facts[row].participants)]
+    coverage = Coverage(observed=(), told_until=snapshot.coverage.told_until or 0.0)
+    return _part(snapshot, lasting, rows, coverage)
 
 
 def present_of(snapshot: Snapshot) -> World:
@@ -45,30 +39,34 @@ def present_of(snapshot: Snapshot) -> World:
         horizon = max(watched_until - _PRESENT_SEC, coverage.forgotten_until or -math.inf)
         coverage = coverage.forgetting(horizon) if horizon > 0 else coverage
     rows, numbers = _kept(snapshot, horizon)
-    columns, cameras = snapshot.columns, snapshot.columns.camera_names
-    entities = {it.id: it for it in map(snapshot.index.by_number.__getitem__, numbers) if it}
-    sightings = [snapshot.sightings[name][-1] for name in entities if snapshot.sightings.get(name)]
-    viewpoints = [items[-1] for items in snapshot.viewpoints.values()]
+    names = [entity.id for number in numbers if (entity := snapshot.index.by_number[number])]
+    sightings = [snapshot.sightings[name][-1] for name in names if snapshot.sightings.get(name)]
+    viewpoints = [series[-1] for series in snapshot.viewpoints.values()]
     viewpoints += filter(None, map(snapshot.viewpoint_of, sightings))
+    return _part(snapshot, names, rows, coverage, sightings=sightings, viewpoints=viewpoints)
+
+
+def _part(
+    snapshot: Snapshot, ids: Collection[str], rows: list[int], coverage: Coverage, **samples: Any
+) -> World:
+    columns, cameras = snapshot.columns, snapshot.columns.camera_names
     return World.of(
-        entities.values(),
+        filter(None, map(snapshot.entity, ids)),
         (columns.facts[row] for row in rows),
         coverage=coverage,
         seen_by={columns.facts[row].id: name for row in rows if (name := cameras[columns.camera[row]])},
-        sightings=sightings,
-        viewpoints=viewpoints,
         marks=snapshot.marks,
-        told={name: told for name, told in snapshot.told.items() if name in entities},
+        told={name: snapshot.told[name] for name in ids if name in snapshot.told},
         time_origin=snapshot.time_origin,
         frame_id=snapshot.frame_id,
+        **samples,
     )
 
 
 def _kept(snapshot: Snapshot, horizon: float) -> tuple[list[int], list[int]]:
     """The rows of the facts, and the numbers of the entities."""
-    columns, no_rows = snapshot.columns, np.zeros(0, np.intp)
-    presence = columns.predicates.get(Predicate(FactKind.STATE, PRESENT))
-    presences = no_rows if presence is None else columns.by_predicate[presence]
+    columns = snapshot.columns
+    presences = columns.rows_of(Predicate(FactKind.STATE, PRESENT))
     here = np.ones(len(snapshot.index.by_number), np.bool_)
     here[columns.subject[presences]] = False
     here[columns.subject[presences[columns.end[presences] >= horizon]]] = True
@@ -79,7 +77,7 @@ def _kept(snapshot: Snapshot, horizon: float) -> tuple[list[int], list[int]]:
         lasts: NDArray[np.intp] = rows[np.unique(owners[rows], return_index=True)[1]]
         return lasts
 
-    parts = [no_rows]
+    parts = [NO_ROWS]
     for (kind, _), rows in zip(columns.predicates, columns.by_predicate, strict=True):
         parts.append(rows[columns.end[rows] >= horizon])
         if kind is not FactKind.RELATION:

@@ -13,7 +13,7 @@ def open_private(path: str, flags: int) -> int:
 
 
 def make_private_folder(folder: Path) -> None:
-    """With all its missing parents. A folder that exists is the user's, and is left as it is."""
-    for each in (*reversed(folder.parents), folder):
-        if not each.is_dir():
-            each.mkdir(_PRIVATE_FOLDER, exist_ok=True)
+    """Make a folder and its missing parents private. One that exists is the user's, and is left alone."""
+    for level in (*reversed(folder.parents), folder):
+        if not level.is_dir():
+            level.mkdir(_PRIVATE_FOLDER, exist_ok=True)

@@ -9,6 +9,8 @@ _DAY_SEC = 86_400.0
 
 
 class MemorySettings(Schema):
+    """Where the memory is kept, how far back it goes, and when a new epoch starts."""
+
     file: str = Field(
         AUTO,
         description=f'A .db file that keeps the memory over restarts. "{AUTO}" is one in the user\'s data '

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from ns_reasoner_ros.world.claims import SUPPORT, Slot, claim_of, is_putting, is_taking
+from ns_reasoner_ros.world.claims import SUPPORT, Slot, claim_of, has_verb
 from ns_reasoner_ros.world.contents import Contents
 from ns_reasoner_ros.world.fact_table import Predicate
 from ns_reasoner_ros.world.facts import IMPLIED, PRESENT, TOLD, Entity, Fact, FactKind, Update
@@ -15,7 +15,7 @@ _NOTICING_SEC = 5.0
 
 
 def dated(contents: Contents, fact: Fact, now: float) -> Fact:
-    """What is told of a seen thing with no times holds from now, since the camera knows how it was before."""
+    """A told fact with no times, starting now if it is of a seen thing, whose past the camera knows."""
     claim, earlier = claim_of(fact, contents.entities), contents.facts.get(fact.id)
     if claim is None or not contents.is_seen(claim.slot.entity):
         return fact
@@ -25,22 +25,14 @@ def dated(contents: Contents, fact: Fact, now: float) -> Fact:
 
 def _outcome_of(contents: Contents, action: Fact) -> Fact | None:
     """Where a told putting down has left a seen thing."""
-    if action.kind is not FactKind.ACTION or action.end is None or not is_putting(action.predicate):
+    thing = action.object
+    if not has_verb(action, "put down") or action.end is None or not thing or not contents.is_seen(thing):
         return None
-    for role, places in action.roles.items() if action.object and contents.is_seen(action.object) else ():
-        relation = (action.object or "", role.removesuffix("to"), next(iter(places), None))
-        placed = Fact(
-            _outcome_id(action.id),
-            FactKind.RELATION,
-            *relation,
-            {},
-            action.end,
-            None,
-            action.confidence,
-            TOLD,
-        )
-        if placed.object and claim_of(placed, contents.entities):
-            return placed
+    for role, places in action.roles.items():
+        relation = (thing, role.removesuffix("to"), next(iter(places), None))
+        outcome = Fact(_outcome_id(action.id), FactKind.RELATION, *relation, start=action.end, source=TOLD)
+        if outcome.object and claim_of(outcome, contents.entities):
+            return replace(outcome, confidence=action.confidence)
     return None
 
 
@@ -50,7 +42,7 @@ def implied_by(fact_id: str) -> tuple[str, ...]:
 
 
 def settle_told(contents: Contents, entities: Iterable[Entity], facts: Sequence[Fact], now: float) -> None:
-    """After these have been told."""
+    """End what these newly told facts contradict, and add what they imply."""
     for entity in entities:
         if entity.position and (sightings := contents.sightings.get(entity.id)):
             contents.record([replace(sightings[-1], time=now, position=entity.position)], (), ())
@@ -64,13 +56,13 @@ def settle_told(contents: Contents, entities: Iterable[Entity], facts: Sequence[
             for other, _ in going:
                 if claim.slot.entity in (other.subject, other.object):
                     _settle(contents, fact.id, other.id)
-        if claim is None and fact.kind is FactKind.ACTION and is_taking(fact.predicate):
+        if claim is None and has_verb(fact, "take"):
             _lift(contents, fact)
         _match_presence(contents, fact.id)
 
 
 def settle_seen(contents: Contents, update: Update) -> None:
-    """After it has been taken in. A parser repeats what it sees, so that holds again when a telling ends."""
+    """Settle a stored update against what was told. A repeated fact holds again once a telling ends."""
     for sighting in update.sightings:
         told = contents.told.get(sighting.entity)
         is_latest = contents.sightings.get(sighting.entity, [sighting])[-1] is sighting
@@ -129,19 +121,11 @@ def _match_presence(contents: Contents, told_id: str) -> None:
     if presence and presence.end is None and told.end is not None:
         contents.put_fact(replace(presence, end=max(told.end, presence.start or 0.0)), None)
     claim = claim_of(told, contents.entities)
-    if (
-        told.end is not None
-        or not claim
-        or claim.slot.name != SUPPORT
-        or not contents.is_seen(claim.slot.entity)
-    ):
+    thing = claim.slot.entity if claim and claim.slot.name == SUPPORT else None
+    if told.end is not None or thing is None or not contents.is_seen(thing):
         return
-    thing = claim.slot.entity
-    seen = [
-        each
-        for each in contents.facts.about(thing, Predicate(FactKind.STATE, PRESENT))
-        if each.source != TOLD
-    ]
-    if seen and all(each.end is not None and each.end <= told.start + _NOTICING_SEC for each in seen):
+    presences = contents.facts.about(thing, Predicate(FactKind.STATE, PRESENT))
+    ends = [fact.end for fact in presences if fact.source != TOLD]
+    if ends and all(end is not None and end <= told.start + _NOTICING_SEC for end in ends):
         there = Fact(_presence_id(told_id), FactKind.STATE, thing, PRESENT, start=told.start, source=TOLD)
         contents.put_fact(there, None)

@@ -1,19 +1,19 @@
 """The World at one moment, which any thread may read while updates go on."""
 
 from bisect import bisect_right
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from operator import attrgetter
 
 from ns_reasoner_ros.world.coverage import Coverage
-from ns_reasoner_ros.world.entity_table import NOBODY, EntityIndex
-from ns_reasoner_ros.world.fact_table import FactColumns
-from ns_reasoner_ros.world.facts import Appearance, Entity, Fact, Sighting, Told, Viewpoint
+from ns_reasoner_ros.world.entity_table import NOBODY, EntityIndex, EntityTable
+from ns_reasoner_ros.world.fact_table import ColumnWriter, FactColumns
+from ns_reasoner_ros.world.facts import Appearance, Entity, Fact, Sighting, Told, Viewpoint, restricted_to
 
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Snapshot:
-    """Sightings, appearances and viewpoints are in order of time, and may gain later items."""
+    """The World at one moment. Its lists of samples are in order of time, and may gain later ones."""
 
     index: EntityIndex
     columns: FactColumns
@@ -47,14 +47,40 @@ class Snapshot:
 
     def facts_with_cameras(self) -> list[tuple[Fact, str | None]]:
         """The current facts, less what they say of entities that the World does not hold."""
-        cameras = self.columns.camera_names
-        found = []
-        for row in sorted(row for rows in self.columns.by_predicate for row in rows.tolist()):
-            fact = self.columns.facts[row]
-            if not self.entity(fact.subject) or (fact.object is not None and not self.entity(fact.object)):
-                continue
-            if fact.roles:
-                roles = {role: tuple(filter(self.entity, ids)) for role, ids in fact.roles.items()}
-                fact = replace(fact, roles={role: ids for role, ids in roles.items() if ids})
-            found.append((fact, cameras[self.columns.camera[row]]))
-        return found
+        columns, cameras = self.columns, self.columns.camera_names
+        facts = ((restricted_to(columns.facts[row], self.entity), row) for row in columns.current_rows())
+        return [(fact, cameras[columns.camera[row]]) for fact, row in facts if fact]
+
+    def with_changes(
+        self,
+        moment: float,
+        *,
+        facts: Iterable[Fact] = (),
+        ends: Mapping[int, float] | None = None,
+        entities: Sequence[Entity] = (),
+        sightings: Mapping[str, Sequence[Sighting]] | None = None,
+    ) -> "Snapshot":
+        """Another snapshot, in which the past up to `moment` is followed by these changes.
+
+        `ends` gives rows of `columns` the time by which they end. Facts are added whatever their ids.
+        Entities, and each entity's sightings, replace those of the same id.
+        """
+        index, old = self.index, self.columns
+        if entities:
+            table = EntityTable(index)
+            for entity in entities:
+                table.put(entity)
+            index = table.freeze()
+        end = old.end.copy() if ends else old.end
+        for row, time in (ends or {}).items():
+            end[row] = min(end[row], time)
+        # What truly came after the moment would not have followed the changes.
+        past = replace(
+            old, end=end, by_predicate=[rows[old.start[rows] <= moment] for rows in old.by_predicate]
+        )
+        writer = ColumnWriter(index.number, past)
+        for fact in facts:
+            writer.append(fact, None)
+        return replace(
+            self, index=index, columns=writer.freeze(), sightings={**self.sightings, **(sightings or {})}
+        )

@@ -4,15 +4,28 @@ import secrets
 from collections import Counter
 from collections.abc import Callable, Mapping
 from dataclasses import asdict, dataclass, field, replace
-from typing import Annotated
+from typing import Annotated, Any
 
 from pydantic import Field
 
 from ns_reasoner_ros.errors import ReasonerError
 from ns_reasoner_ros.schema import Schema, validate
 from ns_reasoner_ros.world.contents import Contents
-from ns_reasoner_ros.world.facts import PRESENT, ROBOT, TOLD, Entity, Fact, FactKind, Position, Told
-from ns_reasoner_ros.world.records import tidy
+from ns_reasoner_ros.world.facts import (
+    PRESENT,
+    ROBOT,
+    TOLD,
+    AttributeValue,
+    Entity,
+    Fact,
+    FactKind,
+    NonBlank,
+    Probability,
+    Told,
+    restricted_to,
+    tidy,
+)
+from ns_reasoner_ros.world.records import record_of
 from ns_reasoner_ros.world.settling import dated, implied_by, settle_told
 
 MAX_ITEMS = 1000
@@ -27,7 +40,7 @@ MAX_MARKS = 1000
 
 @dataclass(frozen=True, slots=True)
 class Telling:
-    """Times are stamps."""
+    """What a node adds to the World, or retracts, in one go. Times are stamps."""
 
     entities: tuple[Entity, ...] = ()
     """One with a known id adds to that entity, and its label may then be empty."""
@@ -41,40 +54,36 @@ class Telling:
     """Of the positions. None means the World's own."""
 
 
-_Text = Annotated[str, Field(max_length=MAX_WORD_LENGTH)]
-_Word = Annotated[_Text, Field(pattern=r"\S")]
+class _ShortWords(Schema, extra="ignore", str_max_length=MAX_WORD_LENGTH):
+    pass
 
 
-class _EntityLimits(Schema, extra="ignore"):
-    id: _Word
-    label: Annotated[_Text, Field(pattern=r"^$|\S")]
-    name: _Text | None
-    attributes: dict[_Word, _Text | bool | int | float]
-    position: Position | None
-    confidence: float = Field(ge=0, le=1)
-    other_labels: dict[_Word, Annotated[float, Field(ge=0, le=1)]] = Field(max_length=MAX_DETAILS)
+_Few = Field(max_length=MAX_DETAILS)
+_ToldEntity: Any = record_of(
+    "entity",
+    Entity,
+    base=_ShortWords,
+    label=(str, Field(pattern=r"^$|\S")),
+    attributes=(dict[NonBlank, AttributeValue], ...),
+    other_labels=(dict[NonBlank, Probability], _Few),
+)
+_ToldFact: Any = record_of(
+    "fact",
+    Fact,
+    "source",
+    base=_ShortWords,
+    subject=(NonBlank, ...),
+    object=(NonBlank | None, ...),
+    roles=(dict[NonBlank, Annotated[tuple[NonBlank, ...], _Few]], _Few),
+)
 
 
-class _FactLimits(Schema, extra="ignore"):
-    id: _Text
-    kind: FactKind
-    subject: _Word
-    predicate: _Word
-    object: _Word | None
-    roles: dict[_Word, Annotated[tuple[_Word, ...], Field(max_length=MAX_DETAILS)]] = Field(
-        max_length=MAX_DETAILS
-    )
-    start: float | None
-    end: float | None
-    confidence: float = Field(ge=0, le=1)
-
-
-class _Limits(Schema):
-    entities: list[_EntityLimits]
-    facts: list[_FactLimits]
-    marks: dict[_Word, float | None]
-    retracted: list[_Word]
-    frame_id: _Text | None
+class _Limits(_ShortWords):
+    entities: list[_ToldEntity]
+    facts: list[_ToldFact]
+    marks: dict[NonBlank, float | None]
+    retracted: list[NonBlank]
+    frame_id: str | None
 
 
 def _mistake(problem: str) -> ReasonerError:
@@ -82,13 +91,13 @@ def _mistake(problem: str) -> ReasonerError:
 
 
 def check_form(telling: Telling, earliest: float, latest: float) -> None:
-    """The checks that need no World. `earliest` and `latest` are the stamps that it may speak of."""
+    """Make the checks that need no World. A telling may speak of stamps from `earliest` to `latest`."""
     count = sum(map(len, (telling.entities, telling.facts, telling.marks, telling.retracted)))
     if count > MAX_ITEMS:
         raise _mistake(f"it has {count} items, and the limit is {MAX_ITEMS}. Tell it in parts.")
     validate(_Limits, asdict(telling), "what was told")
-    ids = Counter([it.id for it in telling.entities] + [it.id for it in telling.facts if it.id])
-    if twice := [each for each, uses in ids.items() if uses > 1]:
+    ids = Counter([entity.id for entity in telling.entities] + [fact.id for fact in telling.facts if fact.id])
+    if twice := [name for name, uses in ids.items() if uses > 1]:
         raise _mistake(f'the id "{twice[0]}" is used twice')
     times = [(f"marks.{name}", time, earliest) for name, time in telling.marks.items()]
     for place, fact in enumerate(telling.facts):
@@ -103,7 +112,7 @@ def check_form(telling: Telling, earliest: float, latest: float) -> None:
 def take_telling(
     contents: Contents, telling: Telling, now: float, seconds: Callable[[float], float]
 ) -> tuple[str, ...]:
-    """All of it or none, returning the facts' ids. `seconds` turns a stamp into the time of `contents`."""
+    """Store all of it or none, and give its facts' ids. `seconds` turns a stamp into a World's time."""
     retracted = set(telling.retracted)
     for name in telling.retracted:
         if not (contents.entities.get(name) or contents.facts.get(name) or name in contents.marks):
@@ -113,13 +122,13 @@ def take_telling(
         return None if entity_id in retracted else contents.entities.get(entity_id)
 
     entities = list(telling.entities)
-    described = {entity.id for entity in entities}
-    if ROBOT not in described and not known(ROBOT) and any(ROBOT in it.participants for it in telling.facts):
+    has_robot = known(ROBOT) or any(entity.id == ROBOT for entity in entities)
+    if not has_robot and any(ROBOT in fact.participants for fact in telling.facts):
         entities.append(Entity(ROBOT, ROBOT))
-    told = {it.id: _merged(it, known(it.id), contents.told.get(it.id)) for it in entities}
+    told = {new.id: _merged(new, known(new.id), contents.told.get(new.id)) for new in entities}
     facts = []
     for place, fact in enumerate(telling.facts):
-        if unknown := [each for each in fact.participants if each not in told and not known(each)]:
+        if unknown := [name for name in fact.participants if name not in told and not known(name)]:
             raise _mistake(f'facts.{place}: no entity has the id "{unknown[0]}". Tell the entity too.')
         earlier = None if fact.id in retracted else contents.facts.get(fact.id)
         facts.append(_completed(fact, earlier, now, seconds))
@@ -146,8 +155,9 @@ def _merged(entity: Entity, known: Entity | None, earlier: Told | None) -> Told:
     if known is None and not entity.label:
         raise _mistake(f'no entity has the id "{entity.id}". Give a new one a label.')
     before = (earlier or Told()) if known else Told(lasting=True)
-    given = {tidy(key): tidy(it) if isinstance(it, str) else it for key, it in entity.attributes.items()}
-    attributes = {**before.attributes, **given}
+    attributes = dict(before.attributes)
+    for key, value in entity.attributes.items():
+        attributes[tidy(key)] = tidy(value) if isinstance(value, str) else value
     if len(attributes) > MAX_DETAILS:
         raise _mistake(f'"{entity.id}" would have over {MAX_DETAILS} attributes')
     return Told(
@@ -170,9 +180,8 @@ def _completed(fact: Fact, earlier: Fact | None, now: float, seconds: Callable[[
         start = end = now if end is None else end
     if start is not None and end is not None and end < start:
         raise _mistake(f'"{fact.predicate}" ends {start - end:g} s before it starts')
-    fact = replace(
-        fact, predicate=tidy(fact.predicate), roles={tidy(role): it for role, it in fact.roles.items()}
-    )
+    roles = {tidy(role): ids for role, ids in fact.roles.items()}
+    fact = replace(fact, predicate=tidy(fact.predicate), roles=roles)
     return replace(fact, id=fact.id or f"told-{secrets.token_hex(6)}", start=start, end=end, source=TOLD)
 
 
@@ -183,7 +192,7 @@ def _check_room(contents: Contents, told: Mapping[str, Told], facts: list[Fact],
         ("told facts with no end", contents.lasting_facts, endless, MAX_LASTING),
         ("marks", contents.marks.keys(), telling.marks.keys(), MAX_MARKS),
     ):
-        added = sum(each not in held for each in new) - sum(each in held for each in set(telling.retracted))
+        added = sum(name not in held for name in new) - sum(name in held for name in set(telling.retracted))
         if added > 0 and len(held) + added > limit:
             raise ReasonerError(f"The memory holds at most {limit} {what}. Retract some first.")
 
@@ -191,11 +200,11 @@ def _check_room(contents: Contents, told: Mapping[str, Told], facts: list[Fact],
 def _retract(contents: Contents, names: set[str], now: float) -> None:
     entities = set(filter(contents.entities.get, names))
     for fact, camera in list(contents.facts) if entities else ():
-        if fact.subject in entities or fact.object in entities:
-            contents.retract(fact.id, now)
-        elif entities.intersection(fact.participants):
-            roles = {role: tuple(it for it in ids if it not in entities) for role, ids in fact.roles.items()}
-            contents.put_fact(replace(fact, roles={role: ids for role, ids in roles.items() if ids}), camera)
+        if entities.intersection(fact.participants):
+            if kept := restricted_to(fact, lambda name: name not in entities):
+                contents.put_fact(kept, camera)
+            else:
+                contents.retract(fact.id, now)
     for name in names:
         contents.retract(name, now)
         for implied in filter(contents.facts.get, implied_by(name)):
@@ -209,19 +218,17 @@ def carried_over(old: Contents) -> Contents:
     # Names for what a camera saw come back into use if its parser goes on with the same ids.
     new.told = {name: told for name, told in old.told.items() if old.entities.get(name)}
     presences = [fact for fact, _ in old.facts if fact.predicate == PRESENT]
-    gone = {it.subject for it in presences} - {it.subject for it in presences if it.end is None}
+    gone = {fact.subject for fact in presences} - {fact.subject for fact in presences if fact.end is None}
     new.told = {name: told for name, told in new.told.items() if not (told.lasting and name in gone)}
     lasting = {name for name, told in new.told.items() if told.lasting}
-    new.fill(
-        (entity for entity in old.entities if entity.id in lasting),
-        (
-            (replace(fact, start=None), None)
-            for fact, _ in old.facts
-            if fact.id in old.lasting_facts
-            and fact.kind is not FactKind.ACTION
-            and lasting.issuperset(fact.participants)
-        ),
-    )
+    facts = [
+        (replace(fact, start=None), None)
+        for fact, _ in old.facts
+        if fact.id in old.lasting_facts
+        and fact.kind is not FactKind.ACTION
+        and lasting.issuperset(fact.participants)
+    ]
+    new.fill((entity for entity in old.entities if entity.id in lasting), facts)
     return new
 
 

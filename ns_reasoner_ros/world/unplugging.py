@@ -8,7 +8,7 @@ from ns_reasoner_ros.world.facts import OUT_OF_VIEW, PERSON, PRESENT, UNPLUGGED,
 
 
 def follow_cameras(contents: Contents, heard: str) -> None:
-    """After each update, with the camera that it came from."""
+    """After an update from the camera `heard`, note which cameras have fallen silent or come back."""
     coverage = contents.coverage
     contents.heard_at[heard] = latest = coverage.latest
     if heard in contents.unplugged:
@@ -21,7 +21,7 @@ def follow_cameras(contents: Contents, heard: str) -> None:
 
 
 def end_spells_unseen(contents: Contents, time: float, camera: str | None = None) -> None:
-    """Of one camera's things, or of all."""
+    """End the facts that say that a silent camera's things are out of view, or those of all cameras."""
     for fact, _ in contents.facts.going():
         if fact.source == UNPLUGGED and (camera is None or fact.id.startswith(_prefix(camera))):
             contents.put_fact(replace(fact, end=max(time, fact.start or 0.0)), None)

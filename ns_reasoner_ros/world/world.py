@@ -25,13 +25,11 @@ from ns_reasoner_ros.world.facts import (
     Update,
     Viewpoint,
 )
-from ns_reasoner_ros.world.frames import FrameKeeper
-from ns_reasoner_ros.world.retention import Retention
-from ns_reasoner_ros.world.runs import Run, Runs
+from ns_reasoner_ros.world.forgetting import Retention
+from ns_reasoner_ros.world.intake import FrameKeeper, Run, Runs, in_seconds, seconds_from, within_epoch
 from ns_reasoner_ros.world.settings import MemorySettings
 from ns_reasoner_ros.world.settling import settle_seen
 from ns_reasoner_ros.world.snapshot import Snapshot
-from ns_reasoner_ros.world.stamps import in_seconds, seconds_from, within_epoch
 from ns_reasoner_ros.world.telling import Telling, adopt_description, carried_over, check_form, take_telling
 from ns_reasoner_ros.world.unplugging import end_spells_unseen, follow_cameras
 
@@ -148,9 +146,7 @@ class World:
                     update.observed.start if update.observed and not self.epoch else update.stamp
                 )
             update, frame_id = self._frames.admit(update, self.frame_id)
-            if frame_id != self.frame_id:
-                self.frame_id = frame_id
-                self._contents.drop_positions()
+            self._use_frame(frame_id)
             update = in_seconds(update, self.time_origin)
             self._contents.take_in(within_epoch(update) if self.epoch else update)
             settle_seen(self._contents, update)
@@ -160,8 +156,7 @@ class World:
     def note_lapse(self, start: float, end: float, reason: str) -> None:
         """Its times are stamps."""
         with self._lock:
-            seconds, coverage = partial(seconds_from, self.time_origin or 0.0), self._contents.coverage
-            lapse = Lapse(seconds(start), seconds(end), reason)
+            coverage, lapse = self._contents.coverage, Lapse(self._seconds(start), self._seconds(end), reason)
             self._contents.coverage = replace(coverage, lapses=(*coverage.lapses, lapse))
             self._snapshot = None
 
@@ -172,7 +167,8 @@ class World:
         earliest = now - self._settings.retention_sec if self._retention else -math.inf
         check_form(telling, earliest, now + self._settings.max_lateness_sec)
         with self._lock:
-            frame_id = telling.frame_id if any(each.position for each in telling.entities) else None
+            has_positions = any(entity.position for entity in telling.entities)
+            frame_id = telling.frame_id if has_positions else None
             if frame_id and self.frame_id not in (None, frame_id):
                 raise ReasonerError(
                     f'Positions are kept in "{self.frame_id}", not "{frame_id}". Transform them first.'
@@ -185,10 +181,8 @@ class World:
             if leaps:
                 self._start_epoch(now)
             self._contents, self.time_origin = contents, origin
-            if frame_id and frame_id != self.frame_id:
-                self.frame_id = frame_id
-                contents.drop_positions()
-            if self.frame_id and any(each.position for each in telling.entities):
+            self._use_frame(frame_id or self.frame_id)
+            if self.frame_id and has_positions:
                 self._frames.pin()
             self._changed()
             return ids
@@ -219,6 +213,11 @@ class World:
             )
         return self._snapshot
 
+    def _use_frame(self, frame_id: str | None) -> None:
+        if frame_id != self.frame_id:
+            self.frame_id = frame_id
+            self._contents.drop_positions()
+
     def _changed(self) -> None:
         contents = self._contents
         if self._retention:
@@ -228,8 +227,9 @@ class World:
         self._heard_at, self._snapshot = time.monotonic(), None
 
     def _start_epoch(self, stamp: float) -> None:
-        end = self._last_epoch_end = (self.time_origin or 0.0) + self._contents.coverage.latest
-        self._last_epoch_runs = {name: it.run for name, it in self._contents.coverage.cameras.items()}
+        coverage = self._contents.coverage
+        end = self._last_epoch_end = (self.time_origin or 0.0) + coverage.latest
+        self._last_epoch_runs = {name: camera.run for name, camera in coverage.cameras.items()}
         if self._retention:
             file = self._settings.named_file
             logger.warning(
@@ -253,8 +253,11 @@ class World:
             new.coverage = replace(new.coverage, forgotten_until=0.0)
         return new
 
+    def _seconds(self, stamp: float) -> float:
+        return seconds_from(self.time_origin or 0.0, stamp)
+
     def _ahead_sec(self, stamp: float) -> float:
-        return seconds_from(self.time_origin or 0.0, stamp) - self._contents.coverage.latest
+        return self._seconds(stamp) - self._contents.coverage.latest
 
     def _is_left_over(self, update: Update) -> bool:
         """Whether it was still on its way when its epoch ended."""
@@ -277,11 +280,10 @@ class World:
         camera = self._contents.coverage.cameras.get(update.camera)
         if camera is None:
             return False
-        seconds = partial(seconds_from, self.time_origin or 0.0)
-        lateness = camera.stamp - seconds(update.stamp)
+        lateness = camera.stamp - self._seconds(update.stamp)
         if update.run != camera.run:
             return lateness > 0
-        began = seconds(update.observed.start) if update.observed else None
+        began = self._seconds(update.observed.start) if update.observed else None
         repeated = any(span.start == began for span in camera.observed)
         return lateness > self._settings.max_lateness_sec and not repeated
 
@@ -289,11 +291,7 @@ class World:
 def _has_past(contents: Contents) -> bool:
     """An empty room has none: it will be seen again as it was. Nor has a glimpse under one bad stamp."""
     coverage = contents.coverage
-    if coverage.forgotten_until is not None or any(
-        fact.kind is FactKind.ACTION for fact, _ in contents.facts
-    ):
-        return True
+    has_actions = any(fact.kind is FactKind.ACTION for fact, _ in contents.facts)
     has_watched = any(end - start > RESEND_SEC for start, end in coverage.observed or ())
-    return has_watched and any(
-        each.label == PERSON and contents.is_seen(each.id) for each in contents.entities
-    )
+    has_persons = any(entity.label == PERSON and contents.is_seen(entity.id) for entity in contents.entities)
+    return coverage.forgotten_until is not None or has_actions or (has_watched and has_persons)

@@ -71,9 +71,9 @@ def test_the_gpu_paths_torch_code_finds_what_opencv_finds():
             return {name: device.upload(value) for name, value in outputs.items()}
 
     vocabulary, found = load_vocabulary(), []
-    for each in (on_cpu, replace(on_cpu, device=device, detector=TensorEngine())):
-        detector = Detector(each, DetectorPhrases(CPU), vocabulary, {}, SceneSettings(), Budget(None))
-        view = View(Frame(0.0, draw(0.0)), each.device)
+    for loaded in (on_cpu, replace(on_cpu, device=device, detector=TensorEngine())):
+        detector = Detector(loaded, DetectorPhrases(CPU), vocabulary, {}, SceneSettings(), Budget(None))
+        view = View(Frame(0.0, draw(0.0)), loaded.device)
         look = detector.detect(view, view.bounds)
         assert not look.bodies
         found.append(

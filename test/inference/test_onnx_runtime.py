@@ -105,15 +105,15 @@ def graph_of(name, folder):
 
 @pytest.mark.parametrize(
     "name",
-    ["pose", "int8", "lettering", "answers", *sorted(each.stem for each in SHIPPED_DIR.glob("*.onnx"))],
+    ["pose", "int8", "lettering", "answers", *sorted(path.stem for path in SHIPPED_DIR.glob("*.onnx"))],
 )
 def test_numpy_gives_onnx_runtimes_numbers(name, tmp_path):
     graph, generator, inputs = graph_of(name, tmp_path), np.random.default_rng(0), {}
-    for each in onnx.load(graph).graph.input:
-        tensor = each.type.tensor_type
+    for value in onnx.load(graph).graph.input:
+        tensor = value.type.tensor_type
         shape = (1, 3, 48, 96) if name == "lettering" else [side.dim_value or 4 for side in tensor.shape.dim]
         dtype = onnx.helper.tensor_dtype_to_np_dtype(tensor.elem_type)
-        inputs[each.name] = generator.uniform(0, 1 if dtype.kind == "f" else 2, shape).astype(dtype)
+        inputs[value.name] = generator.uniform(0, 1 if dtype.kind == "f" else 2, shape).astype(dtype)
     if name == "answers":
         stored = np.load(graph.with_name("inputs.npz"))
         inputs = {key: stored[key][None] for key in inputs}

@@ -32,8 +32,8 @@ class Network:
     def parse_from_file(self, path):
         self.path, graph = path, onnx.shape_inference.infer_shapes(onnx.load(path)).graph
         types = {
-            each.name: each.type.tensor_type.elem_type
-            for each in (*graph.input, *graph.value_info, *graph.output)
+            value.name: value.type.tensor_type.elem_type
+            for value in (*graph.input, *graph.value_info, *graph.output)
         }
         self.layers = {
             node.output[0]: Layer(types.get(node.input[0]), types.get(node.output[0]))
@@ -62,7 +62,7 @@ class Engine:
     def __init__(self, plan):
         path = Path(plan.decode())
         graph, self._session = onnx.load(path).graph, NumpySession(path)
-        self._tensors = {each.name: each.type.tensor_type for each in (*graph.input, *graph.output)}
+        self._tensors = {value.name: value.type.tensor_type for value in (*graph.input, *graph.output)}
         self.num_io_tensors, self.get_tensor_name = len(self._tensors), list(self._tensors).__getitem__
         self._shapes, self._arrays = {}, {}
         self.set_input_shape = self._shapes.__setitem__
@@ -110,8 +110,8 @@ def trt(monkeypatch):
         Runtime=lambda _logger: SimpleNamespace(deserialize_cuda_engine=Engine),
     )
     monkeypatch.setitem(sys.modules, "tensorrt", module)
-    for each in (backend, doctor):
-        monkeypatch.setattr(each, "has_gpu", lambda: True)
+    for user in (backend, doctor):
+        monkeypatch.setattr(user, "has_gpu", lambda: True)
     gpu = {"is_available": True, "get_device_name": "Orin", "get_device_capability": (8, 7)}
     for name in (*gpu, "Stream", "current_stream"):
         monkeypatch.setattr(torch.cuda, name, MagicMock(return_value=gpu.get(name, MagicMock())))
@@ -146,7 +146,7 @@ def test_8_6_is_held_to_the_precisions_of_the_graph(trt, tmp_path):
     graph = write_graph(tmp_path / "block.onnx", f"block (float[2, 2] x) => (float[2, 2] y) {{ {body} }}")
     build_plan(trt, graph, "fp16", {"x": (2, 2)})
     flags = trt.builder.create_builder_config().set_flag.call_args_list
-    assert [each.args[0] for each in flags] == ["fp16", "obey"]
+    assert [call.args[0] for call in flags] == ["fp16", "obey"]
     layers = trt.builder.create_network().layers
     assert [name for name, layer in layers.items() if layer.precision or layer.output_type] == ["y"]
     assert layers["y"].precision == layers["y"].output_type == trt.float32

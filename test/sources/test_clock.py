@@ -21,7 +21,7 @@ def replayed(stamps, receipts=START + TRUE + LATENCY_SEC):
 
 def heard(stamps, receipts=START + TRUE):
     clock = Clock("/image", is_live=True)
-    released = [each for frame in zip(stamps, receipts, strict=True) for each in clock.update(*frame, None)]
+    released = [timed for frame in zip(stamps, receipts, strict=True) for timed in clock.update(*frame, None)]
     return np.array([timed.time for timed, _ in released])
 
 

@@ -96,7 +96,7 @@ def test_a_sensor_may_fill_only_the_low_bits(bits):
 def test_a_scene_that_grows_dark_is_not_brightened():
     bit_depth = BitDepth()
     messages = [raw("mono16", data=np.full(GRAY.shape, level, "<u2").tobytes()) for level in (4000, 800)]
-    assert [decode_image(each, bit_depth).max() for each in messages] == [250, 50]
+    assert [decode_image(message, bit_depth).max() for message in messages] == [250, 50]
 
 
 TEXTURE = cv2.resize(np.random.default_rng(0).integers(0, 256, (6, 12, 3), np.uint8), (100, 60))

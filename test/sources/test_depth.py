@@ -122,9 +122,11 @@ def test_a_bag_gives_each_picture_the_depth_and_pose_of_its_stamp(tmp_path, reco
         ]
     bag = recorded.bag(tmp_path / "bag", rows)
     found = [frame.geometry for frame in open_source(bag).frames()]
-    assert [each.depth[0, 0] for each in found] == pytest.approx([1, 1.001, 1.002, 1.003, 1.004])
-    assert {each.frame_id for each in found} == {"map"}
-    np.testing.assert_allclose([each.pose[:3, 3] for each in found], [(x, 0, 1) for x in range(5)], atol=1e-6)
+    assert [geometry.depth[0, 0] for geometry in found] == pytest.approx([1, 1.001, 1.002, 1.003, 1.004])
+    assert {geometry.frame_id for geometry in found} == {"map"}
+    np.testing.assert_allclose(
+        [geometry.pose[:3, 3] for geometry in found], [(x, 0, 1) for x in range(5)], atol=1e-6
+    )
     assert next(open_source(bag, fixed_frame="earth").frames()).geometry.pose[0, 3] == pytest.approx(50)
 
 

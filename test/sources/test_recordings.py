@@ -19,7 +19,7 @@ OPTICAL = Rotation.from_quat((-0.5, 0.5, -0.5, 0.5))
 
 def shown(source):
     """Each frame's tenths of a second from START, and which of PICTURES it is."""
-    return [(round((each.stamp - START) * 10), round(each.image.mean() / 10)) for each in source.frames()]
+    return [(round((frame.stamp - START) * 10), round(frame.image.mean() / 10)) for frame in source.frames()]
 
 
 def pairs(numbers):
@@ -77,14 +77,18 @@ def test_video_that_cannot_be_read_says_why(tmp_path, recorded, encode, text, wh
 
 def test_a_driver_that_repeats_its_last_message_shows_nothing_new(tmp_path, recorded):
     images = [recorded.image(START + min(n, 5) / 10, "eye", PICTURES[min(n, 5)]) for n in range(24)]
-    bag = recorded.bag(tmp_path / "bag", [(START + n / 10, "/image", each) for n, each in enumerate(images)])
+    bag = recorded.bag(
+        tmp_path / "bag", [(START + n / 10, "/image", image) for n, image in enumerate(images)]
+    )
     assert shown(open_source(bag)) == pairs(range(6))
 
 
 @pytest.mark.parametrize("storage", ["mcap", "sqlite3"])
 def test_a_recorder_whose_clock_was_set_back_is_read_as_it_wrote(tmp_path, recorded, storage):
     times = [START + n / 10 - 0.95 * (n >= 14) for n in range(24)]
-    rows = [(t, "/image", recorded.image(t, "eye", each)) for t, each in zip(times, PICTURES, strict=True)]
+    rows = [
+        (t, "/image", recorded.image(t, "eye", picture)) for t, picture in zip(times, PICTURES, strict=True)
+    ]
     assert shown(open_source(recorded.bag(tmp_path / "bag", rows, storage, in_order=False))) == pairs(
         range(24)
     )
@@ -96,7 +100,7 @@ def test_depth_with_frozen_stamps_goes_by_receipt(tmp_path, recorded):
         rows.append((START + n / 10, "/image", recorded.image(7, "eye", picture)))
         rows.append((START + n / 10, "/depth", recorded.image(7, "eye", np.full((8, 8), 1000 + n, "u2"))))
     frames = list(open_source(recorded.bag(tmp_path / "bag", rows)).frames())[1:]
-    assert [round(each.geometry.depth[0, 0] * 1000) - 1000 for each in frames] == list(range(1, 24))
+    assert [round(frame.geometry.depth[0, 0] * 1000) - 1000 for frame in frames] == list(range(1, 24))
 
 
 def rows_of(recorded, numbers):
@@ -194,8 +198,8 @@ def write_pictures(folder, names):
 )
 def test_a_folder_of_pictures_goes_by_their_numbers(tmp_path, names, times):
     frames = list(open_source(write_pictures(tmp_path, names), folder_rate_hz=5).frames())
-    assert [each.stamp - frames[0].stamp for each in frames] == pytest.approx(times, abs=1e-5)
-    assert [round(each.image.mean() / 10) for each in frames] == list(range(len(times)))
+    assert [frame.stamp - frames[0].stamp for frame in frames] == pytest.approx(times, abs=1e-5)
+    assert [round(frame.image.mean() / 10) for frame in frames] == list(range(len(times)))
 
 
 @pytest.mark.parametrize(

@@ -4,8 +4,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from ns_reasoner_ros.language.asking import answer_question
 from ns_reasoner_ros.reasoning.answer import Question
+from ns_reasoner_ros.responding import Responder
+from ns_reasoner_ros.settings import Settings
 from ns_reasoner_ros.world.facts import (
     OUT_OF_VIEW,
     PRESENT,
@@ -22,6 +23,7 @@ from ns_reasoner_ros.world.settings import MemorySettings
 from ns_reasoner_ros.world.telling import Telling
 from ns_reasoner_ros.world.world import World
 
+RESPONDER = Responder(Settings(parser={"enabled": False}))
 SOUGHT = LookedFor(frozenset({"person", "cup"}), frozenset({"take", "holding", PRESENT}))
 
 
@@ -117,7 +119,7 @@ class Kitchen:
         return self.world.tell(Telling(facts=facts, **more), self.now)
 
     def ask(self, question, **window):
-        return answer_question(self.world, Question(question, now=self.now, **window))
+        return RESPONDER.answer(self.world, Question(question, now=self.now, **window))
 
     def said(self, question, **window):
         answer = self.ask(question, **window)

@@ -1,8 +1,9 @@
 import pytest
 
-from ns_reasoner_ros.language.asking import answer_question
 from ns_reasoner_ros.reasoning.answer import Question
 from ns_reasoner_ros.reasoning.settings import AnswerSettings
+from ns_reasoner_ros.responding import Responder
+from ns_reasoner_ros.settings import Settings
 from ns_reasoner_ros.world.facts import OUT_OF_VIEW, PRESENT, FactKind
 
 TAKEN = "Did anyone take the knife?"
@@ -48,13 +49,13 @@ def test_what_two_cameras_may_both_see_is_not_counted_for_sure(kitchen):
     kitchen.take("cup")
     kitchen.take("cup2", camera="back")
     kitchen.wait(1, cameras=("front", "back"))
-    lenient = AnswerSettings(min_confidence=0)
+    lenient = Responder(Settings(answers=AnswerSettings(min_confidence=0), parser={"enabled": False}))
     questions = (
         "How many cups are there?",
         "How many times did anyone take a cup?",
         "How many knives are there?",
     )
-    answers = [answer_question(kitchen.world, Question(text), lenient) for text in questions]
+    answers = [lenient.answer(kitchen.world, Question(text)) for text in questions]
     assert [(answer.number, answer.confidence > 0.5) for answer in answers] == [
         (2, False),
         (2, False),

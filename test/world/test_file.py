@@ -87,6 +87,7 @@ def test_stray_spaces_and_separate_accents_make_no_difference():
         ({"actions": [{"subject": "p", "verb": "go", "roles": {"to": ["x"]}}]}, "actions.0.roles.to"),
         ({"actions": [{"subject": "p", "verb": "go", "start": 2, "end": 1}]}, "actions.0: its end .* before"),
         ({"actions": [{"subject": "p", "verb": "go", "start": float("nan")}]}, "actions.0.start: .*finite"),
+        ({"states": [{"subject": "p", "state": "open", "kind": "state"}]}, "states.0.kind: there is no such"),
         ({"observed": [[3, 1]]}, "observed.0: its end"),
         ({"action": []}, "action: there is no such name"),
     ],

@@ -17,18 +17,19 @@ from typer.testing import CliRunner
 
 from ns_reasoner_ros.cli.app import app
 from ns_reasoner_ros.errors import ReasonerError
-from ns_reasoner_ros.language.asking import answer_question
 from ns_reasoner_ros.reasoning.answer import Cause, Question
+from ns_reasoner_ros.responding import Responder
+from ns_reasoner_ros.settings import Settings
 from ns_reasoner_ros.world.database import StandingQuestion, check_whole, list_epochs
 from ns_reasoner_ros.world.facts import Entity, Fact, FactKind
 from ns_reasoner_ros.world.file import load_world, save_world, world_to_json
 from ns_reasoner_ros.world.memory import Memory
-from ns_reasoner_ros.world.memory_file import MemoryFile
 from ns_reasoner_ros.world.privacy import make_private_folder
 from ns_reasoner_ros.world.settings import MemorySettings
 from ns_reasoner_ros.world.telling import Telling
 from ns_reasoner_ros.world.world import World
 
+RESPONDER = Responder(Settings(parser={"enabled": False}))
 FILE = Path("robot.db")
 BEEP = Telling(facts=(Fact("", FactKind.ACTION, "robot", "beep"),))
 
@@ -46,7 +47,7 @@ def on_disk():
 
 
 def cli(*arguments, **options):
-    return CliRunner().invoke(app, [str(each) for each in arguments], **options)
+    return CliRunner().invoke(app, [str(argument) for argument in arguments], **options)
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -140,21 +141,18 @@ def test_perception_is_saved_unasked_and_a_plain_copy_has_it(writer):
     assert first in stored_ids()
 
 
-def test_taking_in_facts_does_not_wait_for_the_disk(frame, monkeypatch):
-    writing, may_finish, save = threading.Event(), threading.Event(), MemoryFile._update
-
-    def slowly(*arguments):
-        writing.set()
-        assert may_finish.wait(30)
-        save(*arguments)
-
-    with opened() as memory:
-        monkeypatch.setattr(MemoryFile, "_update", slowly)
+def test_taking_in_facts_does_not_wait_for_the_disk(frame):
+    with opened() as memory, closing(sqlite3.connect(FILE)) as blocker:
+        blocker.execute("BEGIN IMMEDIATE")
         memory.world.apply(frame(1001))
-        assert writing.wait(30)
+        saving = threading.Thread(target=memory.save)
+        saving.start()
+        saving.join(0.2)
         memory.world.apply(frame(1002))
         assert memory.world.snapshot().coverage.latest == 2
-        may_finish.set()
+        assert saving.is_alive()
+        blocker.rollback()
+        saving.join(30)
     assert "take1002" in stored_ids()
 
 
@@ -165,8 +163,8 @@ def test_downtime_is_unobserved_and_ends_what_was_going_on(frame):
         assert [fact.end for fact in memory.world.snapshot().facts()] == [10, 10]
         memory.world.apply(frame(3010, began=3000, run="2"))
         asked = [Question("Did anyone take a cup?", *window) for window in ((0, 10), (20, 900), (2001, 2005))]
-        answers = [answer_question(memory.world, question) for question in asked]
-    assert [it.answer or it.cause for it in answers] == ["yes", Cause.NOT_WATCHING, "no"]
+        answers = [RESPONDER.answer(memory.world, question) for question in asked]
+    assert [answer.answer or answer.cause for answer in answers] == ["yes", Cause.NOT_WATCHING, "no"]
 
 
 @pytest.mark.parametrize("erased", [False, True])
@@ -265,8 +263,8 @@ def test_all_that_is_written_is_private_whatever_the_umask(frame):
 def test_watches_outlast_a_restart_and_a_reset_but_not_an_erasure():
     question = StandingQuestion("who has the cup", ("Ana", "Ben"), 5.0)
     with opened() as memory:
-        for name, each in (("cup", question), ("gone", question), ("gone", None)):
-            memory.keep_watch(name, each)
+        for name, kept in (("cup", question), ("gone", question), ("gone", None)):
+            memory.keep_watch(name, kept)
         memory.reset()
     with opened() as memory:
         assert memory.watches == {"cup": question}
@@ -277,7 +275,7 @@ def test_watches_outlast_a_restart_and_a_reset_but_not_an_erasure():
 @pytest.mark.parametrize("how", ["retract", "reset", "command", "age"])
 def test_erasing_leaves_no_trace_of_a_person_in_the_file(frame, how):
     updates = [frame(1000 + n % 40, run=str(n // 40), person="pq"[n % 2]) for n in range(80)]
-    traces = [b"Ana Lopez", *(it.appearances[0].vector.tobytes()[40:72] for it in updates[::2])]
+    traces = [b"Ana Lopez", *(update.appearances[0].vector.tobytes()[40:72] for update in updates[::2])]
     with opened(retention_sec=100) as memory:
         for update in updates:
             memory.world.apply(update)
@@ -405,6 +403,6 @@ def test_a_written_description_can_seed_a_memory(frame):
     assert cli("observe", "site.json", "-o", FILE).exit_code == 0
     assert whole(load_world(FILE)) == whole(load_world("site.json"))
     with opened() as memory:
-        assert answer_question(memory.world, Question("Is there a cup?")).cause is Cause.NOT_WATCHING
+        assert RESPONDER.answer(memory.world, Question("Is there a cup?")).cause is Cause.NOT_WATCHING
         memory.world.apply(frame(1.8e9, began=1.8e9))
     assert "door" in stored_ids()

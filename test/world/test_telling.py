@@ -3,15 +3,18 @@ from dataclasses import replace
 import pytest
 
 from ns_reasoner_ros.errors import ReasonerError
-from ns_reasoner_ros.language.asking import answer_question
 from ns_reasoner_ros.reasoning.answer import Question
+from ns_reasoner_ros.responding import Responder
+from ns_reasoner_ros.settings import Settings
 from ns_reasoner_ros.world import telling as limits
 from ns_reasoner_ros.world.facts import ROBOT, Entity, Fact, FactKind
 from ns_reasoner_ros.world.file import world_from_json, world_to_json
+from ns_reasoner_ros.world.parts import present_of
 from ns_reasoner_ros.world.settings import MemorySettings
 from ns_reasoner_ros.world.telling import Telling
 from ns_reasoner_ros.world.world import World
 
+RESPONDER = Responder(Settings(parser={"enabled": False}))
 DOOR = Fact("door", FactKind.RELATION, "k", "connected to", "h")
 IN_KITCHEN = Fact("where", FactKind.RELATION, ROBOT, "in", "k", start=1000)
 OPENED = Fact("", FactKind.ACTION, ROBOT, "open", "b")
@@ -30,7 +33,7 @@ def world():
 
 
 def said(world, question, now=None):
-    answer = answer_question(world, Question(question, now=now))
+    answer = RESPONDER.answer(world, Question(question, now=now))
     return answer.answer or answer.status.value
 
 
@@ -58,17 +61,17 @@ def test_what_is_told_counts_before_the_next_frame_arrives(world, frame):
     world.tell(Telling(facts=moved), 1011.5)
     assert said(world, "Where is the robot?", now=11.5) == "in the hall"
     assert said(world, "Is anyone holding the cup?", now=11.5) == "no"
-    assert [(it.start, it.end) for it in world.snapshot().facts() if it.id == "where"] == [(0, 11.5)]
+    assert [(fact.start, fact.end) for fact in world.snapshot().facts() if fact.id == "where"] == [(0, 11.5)]
 
 
 def test_a_name_outlasts_the_cameras_updates_and_a_file(world, frame):
     world.apply(frame(1001))
     world.tell(Telling((Entity("p", "", " Ana"),)), 1001)
     world.tell(Telling((Entity("p", "", attributes={"role": "nurse"}),)), 1001)
-    for each in (world, world_from_json(world_to_json(world))):
-        each.apply(frame(1002))
-        assert each.snapshot().entity("p") == Entity("p", "person", "Ana", {"role": "nurse"})
-        assert said(each, "Who took the cup?") == "Ana"
+    for asked in (world, world_from_json(world_to_json(world))):
+        asked.apply(frame(1002))
+        assert asked.snapshot().entity("p") == Entity("p", "person", "Ana", {"role": "nurse"})
+        assert said(asked, "Who took the cup?") == "Ana"
 
 
 def test_only_what_has_ended_ages_out(world):
@@ -77,7 +80,7 @@ def test_only_what_has_ended_ages_out(world):
     assert [fact.id for fact in snapshot.facts()] == ["door", "where"]
     assert [entity.id for entity in snapshot.entities()] == ["k", "h", "b", ROBOT]
     assert (
-        answer_question(world, Question("Did the robot open the box since start?")).cause.name == "FORGOTTEN"
+        RESPONDER.answer(world, Question("Did the robot open the box since start?")).cause.name == "FORGOTTEN"
     )
 
 
@@ -168,7 +171,7 @@ def test_the_present_state_answers_as_the_whole_does(world, frame):
     world.apply(frame(1001, person="gone"))
     for stamp in range(1002, 1090):
         world.apply(frame(stamp, began=1002, run="2"))
-    text = world_to_json(world, present=True)
+    text = world_to_json(present_of(world.snapshot()))
     present = world_from_json(text)
     assert len(text) < len(world_to_json(world)) / 5
     assert present.snapshot().entity("gone") is None
@@ -179,4 +182,4 @@ def test_the_present_state_answers_as_the_whole_does(world, frame):
         "Is anyone holding the cup?": "no",
         "Is there a knife?": "unknown",
     }.items():
-        assert [said(each, question) for each in (world, present)] == [answer, answer]
+        assert [said(asked, question) for asked in (world, present)] == [answer, answer]

@@ -37,8 +37,8 @@ def holding(start, end=None, id="h"):
 
 def world_after(*updates, settings=None):
     world = World(settings)
-    for each in updates:
-        world.apply(each)
+    for update in updates:
+        world.apply(update)
     return world
 
 
@@ -140,7 +140,7 @@ def test_it_rolls_and_remembers_that_it_forgot():
 
 
 def test_a_things_views_last_as_long_as_it_does_and_a_persons_looks_do_not():
-    looks = tuple(Appearance(each.id, 100.0, "model", np.ones(4, np.float32)) for each in PEOPLE)
+    looks = tuple(Appearance(person.id, 100.0, "model", np.ones(4, np.float32)) for person in PEOPLE)
     first = update(103, holding(102, id="still"), appearances=looks)
     snapshot = world_after(first, update(130), settings=MemorySettings(retention_sec=10)).snapshot()
     assert list(snapshot.appearances) == ["c"]

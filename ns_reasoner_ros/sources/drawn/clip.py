@@ -1,13 +1,12 @@
 """The drawn clip: a hand takes a cup away, then opens a box."""
 
-from collections.abc import Iterator
 from pathlib import Path
 
 import av
 import numpy as np
 
 from ns_reasoner_ros.sources.drawn import sprites
-from ns_reasoner_ros.sources.frame import Frame, Image
+from ns_reasoner_ros.sources.frame import Image
 
 FPS = 15
 DURATION_SEC = 13.0
@@ -34,6 +33,7 @@ _HAND_PATH = np.array(
 
 
 def draw(time_sec: float) -> Image:
+    """The clip's picture at a time."""
     canvas = sprites.room()
     x, y, grasp = (float(np.interp(time_sec, _HAND_PATH[:, 0], column)) for column in _HAND_PATH.T[1:])
     sprites.box(canvas, *_BOX_AT, float(np.interp(time_sec, _OPENING_SEC, (0, 1))))
@@ -45,14 +45,11 @@ def draw(time_sec: float) -> Image:
     return canvas.clip(0, 255).astype(np.uint8)
 
 
-def drawn_frames() -> Iterator[Frame]:
-    return (Frame(index / FPS, draw(index / FPS)) for index in range(round(DURATION_SEC * FPS)))
-
-
 def write_clip(path: Path) -> None:
+    """Write the whole clip as an H.264 video."""
     with av.open(str(path), "w") as container:
         stream = container.add_stream("libx264", FPS, {"crf": "16", "preset": "veryfast"})
         stream.width, stream.height = sprites.WIDTH, sprites.HEIGHT
-        for frame in drawn_frames():
-            container.mux(stream.encode(av.VideoFrame.from_ndarray(frame.image, "rgb24")))
+        for index in range(round(DURATION_SEC * FPS)):
+            container.mux(stream.encode(av.VideoFrame.from_ndarray(draw(index / FPS), "rgb24")))
         container.mux(stream.encode(None))

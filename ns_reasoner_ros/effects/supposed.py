@@ -57,13 +57,16 @@ def supposed(
         ]
 
     named = {name for fact in facts for name in fact.participants}
-    entities, sightings = [], {}
-    for name, entity in after.entities.items():
-        earlier, sighting = before.entities.get(name), after.sightings.get(name)
-        is_changed = entity is not earlier and not (looking_back and earlier)
-        if is_changed or (name in named and not snapshot.entity(name)):
-            entities.append(entity)
-        if not looking_back and sighting is not before.sightings.get(name):
+    entities = [
+        entity
+        for name, entity in after.entities.items()
+        if (entity is not before.entities.get(name) and not (looking_back and name in before.entities))
+        or (name in named and not snapshot.entity(name))
+    ]
+    sightings = {}
+    for name in () if looking_back else before.sightings.keys() | after.sightings.keys():
+        sighting = after.sightings.get(name)
+        if name in after.entities and sighting is not before.sightings.get(name):
             sightings[name] = [sighting] if sighting else []
     ends = dict.fromkeys(ended, began)
     return snapshot.with_changes(now, facts=facts, ends=ends, entities=entities, sightings=sightings)

@@ -75,12 +75,9 @@ class Snapshot:
         for row, time in (ends or {}).items():
             end[row] = min(end[row], time)
         # What truly came after the moment would not have followed the changes.
-        past = replace(
-            old, end=end, by_predicate=[rows[old.start[rows] <= moment] for rows in old.by_predicate]
-        )
-        writer = ColumnWriter(index.number, past)
+        past = [rows[old.start[rows] <= moment] for rows in old.by_predicate]
+        writer = ColumnWriter(index.number, replace(old, end=end, by_predicate=past))
         for fact in facts:
             writer.append(fact, None)
-        return replace(
-            self, index=index, columns=writer.freeze(), sightings={**self.sightings, **(sightings or {})}
-        )
+        sightings = {**self.sightings, **(sightings or {})}
+        return replace(self, index=index, columns=writer.freeze(), sightings=sightings)

@@ -58,14 +58,14 @@ class _ShortWords(Schema, extra="ignore", str_max_length=MAX_WORD_LENGTH):
     pass
 
 
-_Few = Field(max_length=MAX_DETAILS)
+_Fillers = Annotated[tuple[NonBlank, ...], Field(max_length=MAX_DETAILS)]
 _ToldEntity: Any = record_of(
     "entity",
     Entity,
     base=_ShortWords,
     label=(str, Field(pattern=r"^$|\S")),
     attributes=(dict[NonBlank, AttributeValue], ...),
-    other_labels=(dict[NonBlank, Probability], _Few),
+    other_labels=(dict[NonBlank, Probability], Field(max_length=MAX_DETAILS)),
 )
 _ToldFact: Any = record_of(
     "fact",
@@ -74,7 +74,7 @@ _ToldFact: Any = record_of(
     base=_ShortWords,
     subject=(NonBlank, ...),
     object=(NonBlank | None, ...),
-    roles=(dict[NonBlank, Annotated[tuple[NonBlank, ...], _Few]], _Few),
+    roles=(dict[NonBlank, _Fillers], Field(max_length=MAX_DETAILS)),
 )
 
 

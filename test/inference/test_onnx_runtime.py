@@ -99,7 +99,7 @@ def graph_of(name, folder):
     if name == "lettering":
         return next(Path(find_spec("rapidocr").origin).parent.glob("models/*_rec_*.onnx"))
     if name == "answers":
-        return Path(__file__).parents[1] / "answerers" / "version_1" / "answers.onnx"
+        return Path(__file__).parents[1] / "learned/hostr/version_1/answers.onnx"
     return SHIPPED_DIR / f"{name}.onnx"
 
 

@@ -4,10 +4,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
-from numpy.typing import NDArray
 from pydantic import Field
 
 from ns_reasoner_ros.language.choices import canonical
+from ns_reasoner_ros.learned.arrays import Array
 from ns_reasoner_ros.reasoning.answer import Answer, Cause, Evidence, Method, Status
 from ns_reasoner_ros.reasoning.conclusion import referent_of, sentence, too_unsure
 from ns_reasoner_ros.reasoning.context import Context
@@ -15,15 +15,13 @@ from ns_reasoner_ros.reasoning.values import NoAnswerError
 from ns_reasoner_ros.schema import Schema
 from ns_reasoner_ros.world.facts import Fact, FactKind, Span
 
-Array = NDArray[np.float32]
-
 NO, YES = "no", "yes"
 ATTENDED = "attended to"
 """The predicate of an estimate's evidence, whose confidence is its share of the attention."""
 
 
 class Calibration(Schema):
-    """Fitted on cases that the network was not trained on."""
+    """Turns scores into probabilities. It is fitted on cases that the network was not trained on."""
 
     temperature: float = Field(1.0, gt=0)
     noise: float = Field(0.0, ge=0, le=1)
@@ -35,6 +33,7 @@ class Calibration(Schema):
 
 
 def attended(context: Context, number: int, share: float, span: Span) -> Evidence:
+    """Evidence that a network gave an entity this share of its attention."""
     entity = context.entity(number)
     start, end = round(span.start, 2), round(span.end, 2)
     name = f"attention-{entity.id}-{start:g}"
@@ -53,7 +52,7 @@ def estimate(
     chance_of = _among(choices, chances) if choices else chances
     text = max(chance_of, key=chance_of.__getitem__)
     meaning = _meaning(text)
-    numbers = dict.fromkeys(context.snapshot.index.numbers[it.fact.subject] for it in evidence)
+    numbers = dict.fromkeys(context.snapshot.index.numbers[piece.fact.subject] for piece in evidence)
     answer = Answer(
         Status.ANSWERED,
         sentence(f"this is an estimate {grounds}"),
@@ -71,10 +70,8 @@ def estimate(
 
 
 def _meaning(text: str) -> str:
-    said = canonical(text)
-    return {canonical("true"): YES, canonical("false"): NO, canonical(NO): NO, canonical(YES): YES}.get(
-        said, said
-    )
+    synonyms = {canonical("true"): YES, canonical("false"): NO, canonical(NO): NO, canonical(YES): YES}
+    return synonyms.get(canonical(text), canonical(text))
 
 
 def _among(choices: Sequence[str], chances: Mapping[str, float]) -> dict[str, float]:

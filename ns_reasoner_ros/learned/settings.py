@@ -8,6 +8,8 @@ from ns_reasoner_ros.schema import Schema
 
 
 class EstimateSettings(Schema):
+    """Which networks may answer in place of the exact executor."""
+
     trained_model: str = Field(
         "", description="A folder from `ns-reasoner train answers`, with the questions that it was taught."
     )

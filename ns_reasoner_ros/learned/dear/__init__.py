@@ -1,1 +1,4 @@
-"""Effects that were learned from before and after pairs, for actions with no written model."""
+"""DEAR: what an action does, learned from the difference between the states before and after it.
+
+Here it predicts the effects of actions that have no written model, from examples in a memory.
+"""

@@ -7,20 +7,8 @@ from dataclasses import replace
 import numpy as np
 
 from ns_reasoner_ros.effects.state import STATE_KEYS, Atom, State
-from ns_reasoner_ros.learned.dear.graphs import (
-    ACTOR,
-    EXISTS,
-    FIRST_MENTION,
-    FIRST_RELATION,
-    FIRST_TERM,
-    MOVED,
-    PLACED_BY,
-    SPARE,
-    Edit,
-    Graph,
-    Vocabulary,
-    encode_cells,
-)
+from ns_reasoner_ros.learned.dear import graphs
+from ns_reasoner_ros.learned.dear.graphs import EXISTS, FIRST_MENTION, MOVED, Edit, Graph, Vocabulary
 from ns_reasoner_ros.learned.dear.steps import LABEL, STATE, Step, Term
 from ns_reasoner_ros.reasoning.inflection import plain
 from ns_reasoner_ros.reasoning.words import THING, main_word
@@ -44,44 +32,43 @@ def is_beyond(graph: Graph, before: State, after: State) -> bool:
 
 
 def find_edit(graph: Graph, before: State, step: Step, after: State, vocabulary: Vocabulary) -> Edit:
+    """The flips and offsets that lead from a graph to the later state."""
     ids = (newcomer(before, after, set(filter(None, graph.ids))), *graph.ids[1:])
-    nodes, edges = encode_cells(after, step, ids, vocabulary)
+    nodes, edges = graphs.encode_cells(after, step, ids, vocabulary)
     # What goes takes its terms and relations with it, so they need no flips of their own.
     stays = nodes[:, EXISTS]
     node_flips = np.abs(nodes - graph.nodes) * stays[:, None]
     node_flips[:, EXISTS] = stays != graph.nodes[:, EXISTS]
     edge_flips = np.abs(edges - graph.edges) * stays[:, None, None] * stays[None, :, None]
     offsets = np.zeros((len(ids), 3), np.float32)
-    old, new = ([_place(state, it) for it in ids] for state in (before, after))
-    moves = {
-        row: end
-        for row, (start, end) in enumerate(zip(old, new, strict=True))
-        # An actor walks about whatever it is doing.
-        if end
-        and not graph.nodes[row, ACTOR]
-        and (row == SPARE or (start and math.dist(start, end) > _MIN_MOVE_M))
-    }
+    old, new = ([_place(state, name) for name in ids] for state in (before, after))
+    moves = {}
+    for row, (start, end) in enumerate(zip(old, new, strict=True)):
+        is_new_or_moved = row == graphs.SPARE or (start and end and math.dist(start, end) > _MIN_MOVE_M)
+        if end and is_new_or_moved and not graph.nodes[row, graphs.ACTOR]:  # An actor always walks about.
+            moves[row] = end
+    named = step.named
     anchors = {
-        row: place for row, place in enumerate(old) if place and ids[row] in step.named and row not in moves
+        row: place for row, place in enumerate(old) if place and ids[row] in named and row not in moves
     }
     for row, end in moves.items():
         node_flips[row, MOVED] = 1
         if anchors:
-            _, anchor = min((math.dist(end, place), each) for each, place in anchors.items())
-            edge_flips[row, anchor, PLACED_BY] = 1
+            _, anchor = min((math.dist(end, place), other) for other, place in anchors.items())
+            edge_flips[row, anchor, graphs.PLACED_BY] = 1
             offsets[row] = np.subtract(end, anchors[anchor])
     return Edit(node_flips, edge_flips, offsets)
 
 
 def apply_edit(graph: Graph, before: State, step: Step, edit: Edit, vocabulary: Vocabulary) -> State:
-    """A thing that moves, and is placed by nothing, has no known position afterwards."""
-    new_id = next(it for number in itertools.count(1) if (it := f"new{number}") not in before.entities)
-    ids = [it or new_id for it in graph.ids]
+    """The state after an edit. A thing that moves, and is placed by nothing, has no known position."""
+    new_id = next(name for name in map("new{}".format, itertools.count(1)) if name not in before.entities)
+    ids = [name or new_id for name in graph.ids]
     entities, atoms = {**before.entities, new_id: Entity(new_id, THING)}, set(before.facts)
     for row, column in np.argwhere(edit.node_flips[:, FIRST_MENTION:]) + np.array([0, FIRST_MENTION]):
         entity_id, held = ids[row], graph.nodes[row, column]
-        if column >= FIRST_TERM:
-            terms = [vocabulary.terms[column - FIRST_TERM]]
+        if column >= graphs.FIRST_TERM:
+            terms = [vocabulary.terms[column - graphs.FIRST_TERM]]
         else:
             # To stop fitting a mention only follows from other changes.
             mentions = step.mentions[column - FIRST_MENTION :][:1]
@@ -92,26 +79,25 @@ def apply_edit(graph: Graph, before: State, step: Step, edit: Edit, vocabulary: 
                 entities[entity_id] = _silent_on(entities[entity_id], term.value)
             else:
                 entities[entity_id] = (_without if held else _with)(entities[entity_id], term)
-    for row, other, channel in np.argwhere(edit.edge_flips[..., FIRST_RELATION:]):
+    for row, other, channel in np.argwhere(edit.edge_flips[..., graphs.FIRST_RELATION :]):
         atoms ^= {Atom(ids[row], vocabulary.relations[channel], ids[other])}
     for row in np.flatnonzero(edit.node_flips[:, MOVED]):
-        anchors = (_place(before, ids[it]) for it in np.flatnonzero(edit.edge_flips[row, :, PLACED_BY]))
+        anchors = (
+            _place(before, ids[other]) for other in np.flatnonzero(edit.edge_flips[row, :, graphs.PLACED_BY])
+        )
         anchor, place = next(anchors, None), None
         if anchor:
-            x, y, z = (round(float(it), 2) for it in np.add(anchor, edit.offsets[row]))
+            x, y, z = (round(float(axis), 2) for axis in np.add(anchor, edit.offsets[row]))
             place = (x, y, z)
         entities[ids[row]] = replace(entities[ids[row]], position=place)
     gone = {ids[row] for row in np.flatnonzero(graph.nodes[:, EXISTS] == edit.node_flips[:, EXISTS])}
     displaced = gone | {ids[row] for row in np.flatnonzero(edit.node_flips[:, MOVED])}
+    kept = [atom for atom in sorted(atoms, key=str) if gone.isdisjoint((atom.subject, atom.object))]
     return replace(
         before,
-        entities={it: entity for it, entity in entities.items() if it not in gone},
-        facts={
-            it: before.facts.get(it, 1.0)
-            for it in sorted(atoms, key=str)
-            if gone.isdisjoint((it.subject, it.object))
-        },
-        sightings={it: sighting for it, sighting in before.sightings.items() if it not in displaced},
+        entities={name: entity for name, entity in entities.items() if name not in gone},
+        facts={atom: before.facts.get(atom, 1.0) for atom in kept},
+        sightings={name: sighting for name, sighting in before.sightings.items() if name not in displaced},
         unseen=before.unseen - gone,
     )
 
@@ -143,4 +129,6 @@ def _with(entity: Entity, term: Term) -> Entity:
 
 
 def _without(entity: Entity, term: Term) -> Entity:
-    return replace(entity, attributes={key: it for key, it in entity.attributes.items() if (key, it) != term})
+    return replace(
+        entity, attributes={key: value for key, value in entity.attributes.items() if (key, value) != term}
+    )

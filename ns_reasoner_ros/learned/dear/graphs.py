@@ -10,13 +10,12 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ns_reasoner_ros.effects.state import State
+from ns_reasoner_ros.learned.arrays import Array as Array
+from ns_reasoner_ros.learned.arrays import stacked
 from ns_reasoner_ros.learned.dear.steps import AbstainError, Step, Term, terms_of
 from ns_reasoner_ros.schema import Schema
-
-Array = NDArray[np.float32]
 
 MAX_NODES, MAX_TOKENS, MAX_MENTIONS = 32, 16, 4
 
@@ -39,6 +38,8 @@ class Scope(Schema):
 
 
 class Vocabulary(Schema):
+    """The words, terms and relations that a model has columns and channels for."""
+
     scopes: dict[str, Scope]
     """By form."""
 
@@ -72,7 +73,7 @@ class Vocabulary(Schema):
 
 @dataclass(frozen=True)
 class Graph:
-    """Of the things that a step involves. The rest of the state stays as it is."""
+    """The things that a step involves, as arrays. The rest of the state stays as it is."""
 
     ids: tuple[str | None, ...]
     """Each node's entity. The spare has none."""
@@ -83,6 +84,8 @@ class Graph:
 
 
 class Edit(NamedTuple):
+    """Which cells of a graph flip, and where moved things end up."""
+
     node_flips: Array
     edge_flips: Array
     offsets: Array
@@ -90,7 +93,7 @@ class Edit(NamedTuple):
 
 
 def encode_words(form: str, vocabulary: Vocabulary) -> Array:
-    """One-hot rows, (tokens, words)."""
+    """A form's words as one-hot rows, (tokens, words)."""
     columns = [vocabulary.words.index(word) for word in form.split()]
     return np.eye(len(vocabulary.words), dtype=np.float32)[columns]
 
@@ -105,6 +108,7 @@ def involved_in(state: State, step: Step, relations: Collection[str] | None = No
 
 
 def encode_graph(state: State, step: Step, vocabulary: Vocabulary) -> Graph:
+    """The graph of the things that a step involves. It abstains if they are too many."""
     involved = involved_in(state, step, vocabulary.scopes[step.form].relations)
     if len(involved) >= MAX_NODES:
         raise AbstainError(
@@ -118,13 +122,16 @@ def encode_graph(state: State, step: Step, vocabulary: Vocabulary) -> Graph:
 def encode_cells(
     state: State, step: Step, ids: Sequence[str | None], vocabulary: Vocabulary
 ) -> tuple[Array, Array]:
+    """The nodes and edges of these entities in a state, within the scope of the step's form."""
     nodes = np.zeros((len(ids), vocabulary.columns), np.float32)
     nodes[:, REAL] = 1
     terms = terms_of(state)
-    rows = {it: row for row, it in enumerate(ids) if it is not None and it in terms}
+    rows = {name: row for row, name in enumerate(ids) if name is not None and name in terms}
     for entity_id, row in rows.items():
         own = terms[entity_id]
-        fits = [it.terms <= own if it.terms else entity_id in it.ids for it in step.mentions]
+        fits = [
+            mention.terms <= own if mention.terms else entity_id in mention.ids for mention in step.mentions
+        ]
         nodes[row, [EXISTS, ACTOR]] = 1, entity_id == step.actor
         nodes[row, FIRST_MENTION : FIRST_MENTION + len(fits)] = fits
         nodes[row, FIRST_TERM:] = [term in own for term in vocabulary.terms]
@@ -135,14 +142,6 @@ def encode_cells(
             edges[rows[subject], rows[other], channels[predicate]] = 1
     node_mask, edge_mask = vocabulary.masks(step.form)
     return nodes * node_mask, edges * edge_mask
-
-
-def stacked(arrays: Sequence[Array], shape: Sequence[int] | None = None) -> Array:
-    """Padded with zeros to `shape`, or else to the largest."""
-    result = np.zeros((len(arrays), *(shape or np.max([it.shape for it in arrays], 0))), np.float32)
-    for row, array in zip(result, arrays, strict=True):
-        row[tuple(map(slice, array.shape))] = array
-    return result
 
 
 def fixed_inputs(words: Array, nodes: Array, edges: Array) -> dict[str, Array]:

@@ -10,7 +10,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from ns_reasoner_ros.learned.estimate import Array
+from ns_reasoner_ros.learned.arrays import Array
 from ns_reasoner_ros.learned.hostr.wordings import Narrowing
 from ns_reasoner_ros.reasoning.answer import Question
 from ns_reasoner_ros.reasoning.budget import Budget
@@ -70,7 +70,7 @@ class Room(Schema):
     radius: float
 
 
-class Senses(Schema):
+class InputLayout(Schema):
     """What the network has inputs for."""
 
     terms: tuple[str, ...]
@@ -92,13 +92,15 @@ class Senses(Schema):
 
 @dataclass(frozen=True)
 class Tracks:
+    """A window's objects as the network's inputs."""
+
     traits: Array
     """(objects, width): what each is. The first column is 0 for padding."""
     ticks: Array
     """(objects, TICKS, width): how each is at each tick."""
 
 
-class Stretch:
+class WatchedWindow:
     """The part of a snapshot that a question is about. Raises `NoAnswerError` unless all was watched."""
 
     def __init__(
@@ -137,7 +139,7 @@ class Stretch:
         """Of its objects. Among too many, those go first that acted or were acted on, and then persons."""
         context = self.context
         facts = (context.fact(row) for rows in self.rows.values() for row in rows)
-        active = {each for fact in facts if fact.kind is FactKind.ACTION for each in fact.participants}
+        active = {name for fact in facts if fact.kind is FactKind.ACTION for name in fact.participants}
         there = np.minimum(context.real, context.ever_there)
 
         def rank(number: int) -> tuple[bool, bool, bool, float]:
@@ -152,13 +154,13 @@ class Stretch:
 
     @property
     def labels(self) -> set[str]:
-        return {it.label.lower() for it in self.entities}
+        return {entity.label.lower() for entity in self.entities}
 
     def sightings(self, entity: Entity) -> list[Sighting]:
         """By the one camera that saw it most, since boxes of two cameras cannot be compared."""
         seen = self._within(self.context.snapshot.sightings.get(entity.id, ()))
-        cameras = Counter(it.camera for it in seen).most_common(1)
-        return [it for it in seen if it.camera == cameras[0][0]]
+        cameras = Counter(sighting.camera for sighting in seen).most_common(1)
+        return [sighting for sighting in seen if sighting.camera == cameras[0][0]]
 
     def appearances(self, entity: Entity) -> Sequence[Appearance]:
         """Of a person, or of anything else that has a stream of them."""
@@ -168,15 +170,12 @@ class Stretch:
     def views(self, entity: Entity) -> Sequence[Appearance]:
         """Of a thing, up to the window's end. Its first may be later, as it waits for spare time."""
         seen = self.context.snapshot.appearances.get(entity.id, ())
-        return (
-            ()
-            if _is_stream(entity, seen)
-            else seen[: max(bisect_right(seen, self.span.end, key=_time_of), 1)]
-        )
+        count = max(bisect_right(seen, self.span.end, key=_time_of), 1)
+        return () if _is_stream(entity, seen) else seen[:count]
 
     def at_ticks(self, items: Sequence[_Timed], values: Floats) -> Floats:
         """Each value holds until the next."""
-        places = np.searchsorted([it.time for it in items], self.times, "right") - 1
+        places = np.searchsorted([timed.time for timed in items], self.times, "right") - 1
         return np.asarray(values[places.clip(0)])
 
     def _within(self, items: Sequence[_Timed]) -> Sequence[_Timed]:
@@ -189,77 +188,80 @@ def _is_stream(entity: Entity, seen: Sequence[Appearance]) -> bool:
 
 
 def terms_of(entity: Entity) -> Iterator[str]:
+    """An entity's label and attributes, each as "key=value"."""
     yield f"{LABEL}={entity.label.lower()}"
     yield from (f"{key}={spell(value)}".lower() for key, value in entity.attributes.items())
 
 
-def tracks_of(stretch: Stretch, senses: Senses) -> Tracks:
-    traits = np.zeros((MAX_OBJECTS, OWN_TRAITS + len(senses.terms) + senses.view_width), np.float32)
-    looks_width = len(senses.looks.axes) if senses.looks else 0
+def tracks_of(watched: WatchedWindow, layout: InputLayout) -> Tracks:
+    """Each object's traits, and its boxes, positions, looks and facts at each tick."""
+    traits = np.zeros((MAX_OBJECTS, OWN_TRAITS + len(layout.terms) + layout.view_width), np.float32)
+    looks_width = len(layout.looks.axes) if layout.looks else 0
     seen = np.zeros((MAX_OBJECTS, TICKS, _BOX_WIDTH + _POSITION_WIDTH + looks_width))
-    for place, entity in enumerate(stretch.entities):
-        terms, sightings = set(terms_of(entity)), stretch.sightings(entity)
-        view = _view(stretch, entity, senses.views) if senses.views else ()
-        traits[place] = [1, entity.confidence, *(term in terms for term in senses.terms), *view]
+    for place, entity in enumerate(watched.entities):
+        terms, sightings = set(terms_of(entity)), watched.sightings(entity)
+        view = _view(watched, entity, layout.views) if layout.views else ()
+        traits[place] = [1, entity.confidence, *(term in terms for term in layout.terms), *view]
         boxes, positions, looks = np.split(seen[place], [_BOX_WIDTH, _BOX_WIDTH + _POSITION_WIDTH], axis=1)
         if sightings:
-            boxes[:] = _boxes(stretch, sightings)
-        if senses.room:
-            positions[:] = _positions(stretch, entity, sightings, senses.room)
-        if senses.looks:
-            looks[:] = _looks(stretch, entity, senses.looks)
-    return Tracks(traits, np.concatenate([seen, _facts(stretch, senses.predicates)], 2, dtype=np.float32))
+            boxes[:] = _boxes(watched, sightings)
+        if layout.room:
+            positions[:] = _positions(watched, entity, sightings, layout.room)
+        if layout.looks:
+            looks[:] = _looks(watched, entity, layout.looks)
+    return Tracks(traits, np.concatenate([seen, _facts(watched, layout.predicates)], 2, dtype=np.float32))
 
 
-def _boxes(stretch: Stretch, sightings: Sequence[Sighting]) -> Floats:
+def _boxes(watched: WatchedWindow, sightings: Sequence[Sighting]) -> Floats:
     """Where it is; and in its own sizes, how it has grown and, less the camera's turning, moved."""
-    viewpoints = map(stretch.context.snapshot.viewpoint_of, sightings)
-    offsets = stretch.at_ticks(sightings, np.array([it.offset if it else (0.0, 0.0) for it in viewpoints]))
-    boxes = stretch.at_ticks(sightings, np.array([it.box for it in sightings]))
+    viewpoints = map(watched.context.snapshot.viewpoint_of, sightings)
+    offsets = watched.at_ticks(
+        sightings, np.array([viewpoint.offset if viewpoint else (0.0, 0.0) for viewpoint in viewpoints])
+    )
+    boxes = watched.at_ticks(sightings, np.array([sighting.box for sighting in sightings]))
     centres, sizes = (boxes[:, :2] + boxes[:, 2:]) / 2, (boxes[:, 2:] - boxes[:, :2]).clip(1e-3)
     usual = np.median(sizes, axis=0)
     moved, grown = (centres + offsets - (centres + offsets)[0]) / usual, np.log(sizes / usual)
     steps, growth = np.diff(moved, axis=0, prepend=moved[:1]), 2 * np.gradient(grown, axis=0)
     distances = np.linalg.norm(np.stack([moved, steps], 1), axis=2)
     changes = np.tanh(np.concatenate([moved / 2, steps, distances / 2, grown, growth], 1)) * 2
-    has_appeared = stretch.times[:, None] >= sightings[0].time
+    has_appeared = watched.times[:, None] >= sightings[0].time
     return np.asarray(np.concatenate([has_appeared, centres - 0.5, sizes, changes], 1) * has_appeared)
 
 
-def _positions(stretch: Stretch, entity: Entity, sightings: Sequence[Sighting], room: Room) -> Floats:
-    if placed := [it for it in sightings if it.position]:
-        points = stretch.at_ticks(placed, np.array([it.position for it in placed]))
+def _positions(watched: WatchedWindow, entity: Entity, sightings: Sequence[Sighting], room: Room) -> Floats:
+    if placed := [sighting for sighting in sightings if sighting.position]:
+        points = watched.at_ticks(placed, np.array([sighting.position for sighting in placed]))
     else:
         points = np.tile(entity.position or room.centre, (TICKS, 1))
-    return np.asarray(
-        (np.concatenate([points - room.centre, points - points[0]], 1) / room.radius).clip(-4, 4)
-    )
+    offsets = np.concatenate([points - room.centre, points - points[0]], 1)
+    return np.asarray((offsets / room.radius).clip(-4, 4))
 
 
-def _looks(stretch: Stretch, entity: Entity, looks: Looks) -> Floats:
-    seen = [it for it in stretch.appearances(entity) if looks.can_read(it)]
+def _looks(watched: WatchedWindow, entity: Entity, looks: Looks) -> Floats:
+    seen = [look for look in watched.appearances(entity) if looks.can_read(look)]
     if not seen:
         return np.zeros((TICKS, len(looks.axes)))
-    return looks.reduced(stretch.at_ticks(seen, np.array([it.vector for it in seen])))
+    return looks.reduced(watched.at_ticks(seen, np.array([sighting.vector for sighting in seen])))
 
 
-def _view(stretch: Stretch, entity: Entity, views: Looks) -> Floats:
-    vectors = [it.vector for it in stretch.views(entity) if views.can_read(it)]
+def _view(watched: WatchedWindow, entity: Entity, views: Looks) -> Floats:
+    vectors = [look.vector for look in watched.views(entity) if views.can_read(look)]
     return views.reduced(np.mean(vectors, axis=0)) if vectors else np.zeros(len(views.axes))
 
 
-def _facts(stretch: Stretch, predicates: Sequence[str]) -> Floats:
+def _facts(watched: WatchedWindow, predicates: Sequence[str]) -> Floats:
     """For each predicate, the part that the object plays in it, and whether it begins in the tick."""
-    context, begins, ends = stretch.context, stretch.edges[:-1], stretch.edges[1:]
-    places = {entity.id: place for place, entity in enumerate(stretch.entities)}
+    context, begins, ends = watched.context, watched.edges[:-1], watched.edges[1:]
+    places = {entity.id: place for place, entity in enumerate(watched.entities)}
     facts = np.zeros((MAX_OBJECTS, TICKS, len(predicates), len(_FACT_CHANNELS)))
     for column, predicate in enumerate(predicates):
-        for row in stretch.rows.get(predicate, ()):
+        for row in watched.rows.get(predicate, ()):
             fact, start, end = context.fact(row), context.columns.start[row], context.columns.end[row]
             holds = fact.confidence * ((start <= ends) & (end >= begins))
-            for each in places.keys() & fact.participants:
-                cells = facts[places[each], :, column]
-                part = _SUBJECT if each == fact.subject else _OBJECT if each == fact.object else _ROLE
+            for name in places.keys() & fact.participants:
+                cells = facts[places[name], :, column]
+                part = _SUBJECT if name == fact.subject else _OBJECT if name == fact.object else _ROLE
                 cells[:, part] = np.maximum(cells[:, part], holds)
                 cells[:, _BEGINS] += holds * (start > begins)
     return facts.reshape(MAX_OBJECTS, TICKS, -1)

@@ -7,7 +7,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ns_reasoner_ros.learned.estimate import Array, Calibration
+from ns_reasoner_ros.learned.arrays import Array
+from ns_reasoner_ros.learned.estimate import Calibration
 
 _TEMPERATURES = np.geomspace(0.1, 30, 26).round(3).tolist()
 _NOISES = (0.0, 0.02, 0.05, 0.1, 0.2, 0.4, 0.7)
@@ -25,14 +26,15 @@ class Trial(NamedTuple):
 
 
 def calibrate(trials: Sequence[Trial]) -> Calibration:
-    """The likeliest setting. By Laplace's rule, few cases never give certainty."""
+    """The calibration that best fits the trials. By Laplace's rule, few cases never give certainty."""
     least = round(2 / (len(trials) + 2), 4)
     noises = sorted({max(noise, least) for noise in _NOISES})
 
     settings = (Calibration(temperature=t, noise=n) for t, n in product(_TEMPERATURES, noises))
-    return max(settings, key=lambda it: log_likelihood(trials, it))
+    return max(settings, key=lambda calibration: log_likelihood(trials, calibration))
 
 
 def log_likelihood(trials: Sequence[Trial], calibration: Calibration) -> float:
+    """The log probability that a calibration gives to the trials' right candidates."""
     chances = [calibration.chances(scores)[rights].sum() for scores, rights in trials]
     return float(np.log(np.clip(chances, 1e-6, None)).sum())

@@ -13,7 +13,15 @@ def group_lasso(layer: nn.Linear) -> Tensor:
     return layer.weight.square().sum(0).add(1e-12).sqrt().sum()
 
 
+def choice_loss(scores: Tensor, marks: Tensor) -> Tensor:
+    """The mean negative log chance of a right candidate. `marks` are 1 if right, 0 if wrong, -1 if absent."""
+    offered = scores + HIDDEN * (marks < 0)
+    return (offered.logsumexp(1) - (offered + HIDDEN * (marks < 1)).logsumexp(1)).mean()
+
+
 class AttentionBlock(nn.Module):
+    """A transformer layer: self-attention, then a feed-forward network, each after a norm."""
+
     def __init__(self, width: int, heads: int = 2) -> None:
         super().__init__()
         self.heads, self.head_width = heads, width // heads
@@ -35,8 +43,8 @@ class AttentionBlock(nn.Module):
         return tokens.reshape(*tokens.shape[:2], self.heads, self.head_width).transpose(1, 2)
 
 
-class Calibration(nn.Module):
-    """Margins and focal scores are not probabilities. This is Platt scaling, fitted alongside them."""
+class PlattScaling(nn.Module):
+    """Turns margins and focal scores into the logits of probabilities. It is fitted alongside them."""
 
     def __init__(self) -> None:
         super().__init__()

@@ -6,14 +6,14 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from ns_reasoner_ros.learned.videoqa.changes import CHANGE_COLUMNS
-from ns_reasoner_ros.learned.videoqa.joints import JOINT_COLUMNS
+from ns_reasoner_ros.learned.arrays import Array
 from ns_reasoner_ros.learned.videoqa.ticks import (
+    CHANGE_COLUMNS,
     HIDDEN_COLUMN,
+    JOINT_COLUMNS,
     LOOSE_COLUMN,
     PERSON_COLUMNS,
     THING_COLUMNS,
-    Floats,
     Tick,
 )
 
@@ -33,16 +33,16 @@ _FAR = 1e3
 
 @dataclass(frozen=True)
 class Streams:
-    """Stream 0 is the person alone."""
+    """One person's features through time: stream 0 alone, and each other with one thing."""
 
     things: tuple[str | None, ...]
-    geometry: Floats
+    geometry: Array
     """(streams, ticks, GEOMETRY_WIDTH)"""
-    distance: Floats
+    distance: Array
     """(streams, ticks), in the person's own sizes."""
     known: NDArray[np.bool_]
     """(streams, ticks): whether its thing, or for stream 0 the person, was being tracked."""
-    news: Floats
+    news: Array
     """(streams, ticks): the middle of a change that has just been reported, or else NaN."""
 
     def nearest(self, tick: int) -> NDArray[np.intp]:
@@ -51,7 +51,7 @@ class Streams:
         order = np.argsort(lately, kind="stable")[:SLOTS]
         return np.asarray(order[lately[order] < _FAR])
 
-    def window(self, streams: NDArray[np.intp], tick: int, length: int, looks: Floats) -> Floats:
+    def window(self, streams: NDArray[np.intp], tick: int, length: int, looks: Array) -> Array:
         """(streams, length, WIDTH), ending at `tick`. What came before the first tick is zero."""
         first = max(tick + 1 - length, 0)
         window = np.zeros((len(streams), length, WIDTH), np.float32)
@@ -59,7 +59,7 @@ class Streams:
         window[:, first - tick - 1 :, GEOMETRY_WIDTH:] = looks[first : tick + 1]
         return window
 
-    def slots(self, tick: int, length: int, looks: Floats) -> tuple[NDArray[np.intp], Floats]:
+    def slots(self, tick: int, length: int, looks: Array) -> tuple[NDArray[np.intp], Array]:
         """The nearest streams, and their window with zeros for the empty slots."""
         nearest = self.nearest(tick)
         window = np.zeros((SLOTS, length, WIDTH), np.float32)
@@ -68,6 +68,7 @@ class Streams:
 
 
 def streams_of(ticks: Sequence[Tick], person: str) -> Streams:
+    """A person's streams over these ticks."""
     names = (None, *dict.fromkeys(name for tick in ticks for name in tick.things))
     nobody, nothing = np.zeros(PERSON_COLUMNS, np.float32), np.zeros(THING_COLUMNS, np.float32)
     rows = np.array([tick.persons.get(person, nobody) for tick in ticks])
@@ -105,22 +106,22 @@ def streams_of(ticks: Sequence[Tick], person: str) -> Streams:
     return Streams(names, geometry.clip(-3, 3), distance, known, news)
 
 
-def _change_columns(ticks: Sequence[Tick], person: str, names: Sequence[str | None]) -> tuple[Floats, Floats]:
+def _change_columns(ticks: Sequence[Tick], person: str, names: Sequence[str | None]) -> tuple[Array, Array]:
     columns = np.zeros((len(names), len(ticks), CHANGE_COLUMNS), np.float32)
     news = np.full(columns.shape[:2], np.nan, np.float32)
     for number, tick in enumerate(ticks):
-        for (handler, name), heard in tick.changes.items():
+        for (handler, name), report in tick.changes.items():
             if handler == person and name in names:
-                columns[names.index(name), number] = heard.row
-                if tick.stamp - heard.stamp < _NEWS_SEC and name == heard.change.thing:
-                    news[names.index(name), number] = (heard.change.start + heard.change.end) / 2
+                columns[names.index(name), number] = report.row
+                if tick.stamp - report.stamp < _NEWS_SEC and name == report.change.thing:
+                    news[names.index(name), number] = (report.change.start + report.change.end) / 2
     return columns, news
 
 
 class _Boxes:
     """Ticks run along the last axis. A row of zeros is a box that is not known."""
 
-    def __init__(self, boxes: Floats) -> None:
+    def __init__(self, boxes: Array) -> None:
         self.left, self.top, self.right, self.bottom = np.moveaxis(boxes, -1, 0)
         self.known: NDArray[np.bool_] = self.right > self.left
         self.x, self.y = (self.left + self.right) / 2, (self.top + self.bottom) / 2
@@ -128,26 +129,26 @@ class _Boxes:
         self.height = np.maximum(self.bottom - self.top, 0.01)
         self.size = np.sqrt(self.width * self.height)
 
-    def change(self, value: Floats, ticks: int = 1) -> Floats:
+    def change(self, value: Array, ticks: int = 1) -> Array:
         change = np.zeros_like(value)
         unbroken = self.known[..., ticks:] & self.known[..., :-ticks]
         change[..., ticks:] = (value[..., ticks:] - value[..., :-ticks]) * unbroken
         return change
 
-    def overlap(self, other: "_Boxes") -> tuple[Floats, Floats]:
+    def overlap(self, other: "_Boxes") -> tuple[Array, Array]:
         """Across and down; negative for a gap."""
         return (
             np.minimum(self.right, other.right) - np.maximum(self.left, other.left),
             np.minimum(self.bottom, other.bottom) - np.maximum(self.top, other.top),
         )
 
-    def gap(self, other: "_Boxes") -> Floats:
+    def gap(self, other: "_Boxes") -> Array:
         across, down = self.overlap(other)
         return np.asarray(np.hypot(np.minimum(across, 0), np.minimum(down, 0)))
 
 
-def _person_columns(body: _Boxes, hands: Sequence[_Boxes]) -> list[Floats]:
-    def speed(value: Floats, ticks: int = 1) -> Floats:
+def _person_columns(body: _Boxes, hands: Sequence[_Boxes]) -> list[Array]:
+    def speed(value: Array, ticks: int = 1) -> Array:
         return np.asarray(8 / ticks * body.change(value, ticks) / body.size)
 
     columns = [np.ones_like(body.x), np.log(body.width / body.height), np.log(body.size)]
@@ -161,7 +162,7 @@ def _person_columns(body: _Boxes, hands: Sequence[_Boxes]) -> list[Floats]:
     return [column * body.known for column in columns]
 
 
-def _pair_columns(body: _Boxes, things: _Boxes, hand_gap: Floats) -> list[Floats]:
+def _pair_columns(body: _Boxes, things: _Boxes, hand_gap: Array) -> list[Array]:
     across, down = things.overlap(body)
     shared = np.maximum(across, 0) * np.maximum(down, 0)
     moved_x, moved_y = things.change(things.x), things.change(things.y)

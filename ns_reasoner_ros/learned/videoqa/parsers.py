@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from ns_reasoner_ros.learned.videoqa.features import ACTION_TICKS, streams_of
 from ns_reasoner_ros.learned.videoqa.networks import Network
-from ns_reasoner_ros.learned.videoqa.segments import Opinion, Segments
+from ns_reasoner_ros.learned.videoqa.segments import Detection, Segments
 from ns_reasoner_ros.learned.videoqa.ticks import Resampler, Tick
 from ns_reasoner_ros.perception.actions.ledger import Ledger
 from ns_reasoner_ros.perception.scene import Condition, Relation, Scene
@@ -21,12 +21,14 @@ _SUPPORT_SEC = 10.0
 
 
 class LearnedParsers:
+    """Puts learned relations and actions in the place of the rules' own, for the words that it knows."""
+
     def __init__(self, networks: Sequence[Network], ledger: Ledger) -> None:
         """`ledger` is for the learned actions alone."""
-        self._relators = [each for each in networks if each.card.part == "relations"]
-        self._localisers = [each for each in networks if each.card.part == "actions"]
-        self.predicates = frozenset(label for each in self._relators for label in each.labels)
-        self.verbs = frozenset(label for each in self._localisers for label in each.labels)
+        self._relators = [network for network in networks if network.card.part == "relations"]
+        self._localisers = [network for network in networks if network.card.part == "actions"]
+        self.predicates = frozenset(label for network in self._relators for label in network.labels)
+        self.verbs = frozenset(label for network in self._localisers for label in network.labels)
         self._ledger = ledger
         self._segments = Segments(ledger)
         self.interrupt()
@@ -46,15 +48,23 @@ class LearnedParsers:
             self._parse(list(self._ticks), scene.stamp)
         for name in scene.retracted:
             self._forget(name)
-        kept = (each for each in scene.relations if each.predicate not in self.predicates)
-        # The rules end a hold when its thing comes to rest, and a late opinion would start another.
-        resting = {each.entity.id for each in scene.things if each.condition is Condition.AT_REST}
-        learned = (it for it in self._relations if it.predicate != "holding" or it.object not in resting)
+        kept = (relation for relation in scene.relations if relation.predicate not in self.predicates)
+        # The rules end a hold when its thing comes to rest, and a late detection would start another.
+        resting = {thing.entity.id for thing in scene.things if thing.condition is Condition.AT_REST}
+        learned = (
+            relation
+            for relation in self._relations
+            if relation.predicate != "holding" or relation.object not in resting
+        )
         # Where two persons hold one thing, the rules believe the last.
-        relations = (*kept, *sorted(learned, key=lambda each: each.confidence))
+        relations = (*kept, *sorted(learned, key=lambda relation: relation.confidence))
         self._supports = {
             name: seen for name, seen in self._supports.items() if scene.stamp - seen[1] < _SUPPORT_SEC
-        } | {it.subject: (it.object, scene.stamp) for it in reversed(relations) if it.predicate in _SUPPORTS}
+        } | {
+            relation.subject: (relation.object, scene.stamp)
+            for relation in reversed(relations)
+            if relation.predicate in _SUPPORTS
+        }
         return replace(scene, relations=relations)
 
     def merge(
@@ -74,27 +84,30 @@ class LearnedParsers:
         """It has turned out to be another one."""
         for tick in self._ticks:
             tick.things.pop(thing, None)
-        self._relations = [each for each in self._relations if each.object != thing]
+        self._relations = [relation for relation in self._relations if relation.object != thing]
         self._supports = {name: seen for name, seen in self._supports.items() if seen[0] != thing}
         self._segments.forget(thing)
 
     def _parse(self, ticks: list[Tick], now: float) -> None:
-        self._relations, opinions = [], list[Opinion]()
+        self._relations, detections = [], list[Detection]()
         for person in dict.fromkeys(name for tick in ticks[-_DEPARTED_TICKS:] for name in tick.persons):
             streams = streams_of(ticks, person)
             for network in self._relators if person in ticks[-1].persons else ():
                 self._relations += network.relations(ticks, person, streams)
             for network in self._localisers:
-                opinions += map(self._with_role, network.opinions(ticks, person, streams))
+                detections += map(self._with_role, network.detections(ticks, person, streams))
         # The ticks that close a recording lie after its end.
-        opinions = [replace(it, start=min(it.start, now), end=min(it.end, now)) for it in opinions]
-        self._segments.update(opinions, ticks[-1].stamp)
+        detections = [
+            replace(detection, start=min(detection.start, now), end=min(detection.end, now))
+            for detection in detections
+        ]
+        self._segments.update(detections, ticks[-1].stamp)
 
-    def _with_role(self, opinion: Opinion) -> Opinion:
+    def _with_role(self, detection: Detection) -> Detection:
         """What it was taken from, or put or sat on."""
-        claim = opinion.claim
+        claim = detection.claim
         role = _ROLES.get(claim.predicate)
         support, seen_at = self._supports.get(claim.object or claim.subject, ("", -math.inf))
-        if role is None or seen_at < (opinion.start - 2.0 if role == "from" else opinion.start):
-            return opinion
-        return replace(opinion, claim=replace(claim, roles={role: (support,)}))
+        if role is None or seen_at < (detection.start - 2.0 if role == "from" else detection.start):
+            return detection
+        return replace(detection, claim=replace(claim, roles={role: (support,)}))

@@ -10,23 +10,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ns_reasoner_ros.effects.state import State
+from ns_reasoner_ros.learned.arrays import Array, stacked
+from ns_reasoner_ros.learned.dear import graphs
 from ns_reasoner_ros.learned.dear.edits import find_edit, is_beyond, newcomer
-from ns_reasoner_ros.learned.dear.graphs import (
-    ACTOR,
-    FIRST_TERM,
-    Array,
-    Edit,
-    Graph,
-    Scope,
-    Vocabulary,
-    encode_graph,
-    encode_words,
-    involved_in,
-    stacked,
-)
+from ns_reasoner_ros.learned.dear.graphs import ACTOR, FIRST_TERM, Edit, Graph, Scope, Vocabulary
 from ns_reasoner_ros.learned.dear.steps import STATE, Step, Term, terms_of
 
-MAX_TERMS, MAX_RELATIONS = 32, 8
+_MAX_TERMS, _MAX_RELATIONS = 32, 8
 """Of one form."""
 
 _BATCH_SIZE = 24
@@ -39,6 +29,8 @@ _Word = TypeVar("_Word", str, Term)
 
 @dataclass(frozen=True)
 class Pair:
+    """A step, with the states before and after it."""
+
     before: State
     step: Step
     after: State
@@ -46,6 +38,8 @@ class Pair:
 
 @dataclass(frozen=True)
 class Example:
+    """A pair as the network reads it."""
+
     form: str
     words: Array
     graph: Graph
@@ -55,18 +49,15 @@ class Example:
 
 
 def example_of(pair: Pair, vocabulary: Vocabulary) -> Example:
-    graph = encode_graph(pair.before, pair.step, vocabulary)
+    """Encodes a pair."""
+    graph = graphs.encode_graph(pair.before, pair.step, vocabulary)
     edit = find_edit(graph, pair.before, pair.step, pair.after, vocabulary)
-    return Example(
-        pair.step.form,
-        encode_words(pair.step.form, vocabulary),
-        graph,
-        edit,
-        is_beyond(graph, pair.before, pair.after),
-    )
+    words = graphs.encode_words(pair.step.form, vocabulary)
+    return Example(pair.step.form, words, graph, edit, is_beyond(graph, pair.before, pair.after))
 
 
 def vocabulary_of(pairs: Iterable[Pair]) -> Vocabulary:
+    """For each form, the terms and relations that its pairs change or often have."""
     by_form = defaultdict(list)
     for pair in pairs:
         by_form[pair.step.form].append(pair)
@@ -78,28 +69,30 @@ def _scope_of(pairs: Sequence[Pair]) -> Scope:
     terms, relations = Counter[Term](), Counter[str]()
     ahead = len(pairs) + _MIN_SIGHTINGS
     for pair in pairs:
-        involved = involved_in(pair.before, pair.step)
+        involved = graphs.involved_in(pair.before, pair.step)
         involved.update(filter(None, [newcomer(pair.before, pair.after, involved)]))
         old, new = terms_of(pair.before), terms_of(pair.after)
-        terms.update({term for it in involved for term in old.get(it, ())})
-        terms.update({term: ahead for it in involved & new.keys() for term in old.get(it, set()) ^ new[it]})
-        was, now = (
-            {it for it in each.facts if involved >= {it.subject, it.object}}
-            for each in (pair.before, pair.after)
+        terms.update({term for name in involved for term in old.get(name, ())})
+        terms.update(
+            {term: ahead for name in involved & new.keys() for term in old.get(name, set()) ^ new[name]}
         )
-        relations.update({it.predicate for it in was})
-        relations.update({it.predicate: ahead for it in was ^ now})
-    return Scope(terms=_commonest(terms, MAX_TERMS), relations=_commonest(relations, MAX_RELATIONS))
+        was, now = (
+            {atom for atom in state.facts if involved >= {atom.subject, atom.object}}
+            for state in (pair.before, pair.after)
+        )
+        relations.update({atom.predicate for atom in was})
+        relations.update({atom.predicate: ahead for atom in was ^ now})
+    return Scope(terms=_commonest(terms, _MAX_TERMS), relations=_commonest(relations, _MAX_RELATIONS))
 
 
 def _commonest(counts: Counter[_Word], limit: int) -> tuple[_Word, ...]:
     common = (word for word in sorted(counts) if counts[word] >= _MIN_SIGHTINGS)
-    return tuple(sorted(common, key=lambda it: -counts[it])[:limit])
+    return tuple(sorted(common, key=lambda word: -counts[word])[:limit])
 
 
 def arrays_of(examples: Sequence[Example]) -> list[Array]:
-    """Words, nodes, edges, and then the edit's three."""
-    rows = ((it.words, it.graph.nodes, it.graph.edges, *it.edit) for it in examples)
+    """Examples stacked: their words, nodes and edges, and then the edits' three arrays."""
+    rows = ((example.words, example.graph.nodes, example.graph.edges, *example.edit) for example in examples)
     return [stacked(column) for column in zip(*rows, strict=True)]
 
 
@@ -116,7 +109,7 @@ class Batches:
         is_own = [False] * FIRST_TERM + [term.key != STATE for term in vocabulary.terms]
         is_affected = (node_flips.max(-1) > 0) & (nodes[..., ACTOR:FIRST_TERM].max(-1) == 0)
         self._may_hide: NDArray[np.bool_] = ~is_affected[..., None] & np.array(is_own)
-        self._may_be_done = _usual_flips(nodes, node_flips, [it.form for it in examples])
+        self._may_be_done = _usual_flips(nodes, node_flips, [example.form for example in examples])
 
     def __call__(self) -> list[Array]:
         rows = self._random.integers(len(self._may_hide), size=_BATCH_SIZE)

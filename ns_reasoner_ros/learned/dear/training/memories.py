@@ -4,6 +4,7 @@ import logging
 import math
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from pathlib import Path
 
 from ns_reasoner_ros.effects.present import state_at
 from ns_reasoner_ros.errors import ReasonerError
@@ -11,7 +12,9 @@ from ns_reasoner_ros.learned.dear.graphs import MAX_MENTIONS, MAX_NODES, MAX_TOK
 from ns_reasoner_ros.learned.dear.steps import THING, Mention, Step
 from ns_reasoner_ros.learned.dear.training.examples import Pair
 from ns_reasoner_ros.reasoning.inflection import base_form, plain
+from ns_reasoner_ros.world.database import list_epochs
 from ns_reasoner_ros.world.facts import Fact, FactKind
+from ns_reasoner_ros.world.file import load_world
 from ns_reasoner_ros.world.snapshot import Snapshot
 
 MIN_EXAMPLES, MAX_EXAMPLES = 6, 400
@@ -24,14 +27,28 @@ _PARTICLES = ("up", "down", "on", "off", "in", "out", "away", "back", "over")
 logger = logging.getLogger(__name__)
 
 
+def snapshots_in(paths: Sequence[Path]) -> Iterator[Snapshot]:
+    """Each world file, and each epoch of each memory."""
+    # A file named twice would be tried on what it had taught.
+    for path in {path.resolve(): path for path in paths}.values():
+        if path.suffix.lower() == ".db":
+            yield from (load_world(path, epoch=epoch.number).snapshot() for epoch in list_epochs(path))
+        elif path.suffix.lower() == ".json":
+            yield load_world(path).snapshot()
+        else:
+            raise ReasonerError(
+                f"{path} is not a world file or a memory. Make one with `ns-reasoner observe`."
+            )
+
+
 def actions_in(memories: Iterable[Snapshot], verbs: Collection[str] = ()) -> list[list[Pair]]:
     """Each action in all its wordings, the fullest first. With no `verbs`, every verb is taken."""
     wanted = set(map(_verb, verbs))
     by_verb: defaultdict[str, list[list[Pair]]] = defaultdict(list)
     left_out = Counter[tuple[str, str]]()
     for memory in memories:
-        actions = [it for it in memory.facts() if it.kind is FactKind.ACTION and it.confidence >= 0.5]
-        actions.sort(key=lambda it: it.start or 0.0)
+        actions = [fact for fact in memory.facts() if fact.kind is FactKind.ACTION and fact.confidence >= 0.5]
+        actions.sort(key=lambda fact: fact.start or 0.0)
         own = defaultdict(list)
         for fact in actions:
             own[_verb(fact.predicate)].append(fact)
@@ -73,19 +90,24 @@ def _pairs(memory: Snapshot, action: Fact, others: Sequence[Fact]) -> list[Pair]
     if start is None or end is None:
         return "no start or no end"
     things = steps[0].named or {action.subject}
-    if (
-        len(steps[0].mentions) > MAX_MENTIONS
-        or not len(_verb(action.predicate)) > 0
-        or len(steps[0].form.split()) > MAX_TOKENS
-    ):
+    is_too_long = len(steps[0].mentions) > MAX_MENTIONS or len(steps[0].form.split()) > MAX_TOKENS
+    if is_too_long or not _verb(action.predicate):
         return f"the verb must be words, with at most {MAX_MENTIONS - 1} roles"
     # The margins stop short of the actions next to it, whose effects are their own.
-    near = [it for it in others if it is not action and (it.subject == action.subject or it.object in things)]
-    last = max((it.end for it in near if it.end is not None and it.end <= start), default=-math.inf)
-    following = min((it.start for it in near if it.start is not None and it.start >= end), default=math.inf)
+    near = [
+        other
+        for other in others
+        if other is not action and (other.subject == action.subject or other.object in things)
+    ]
+    last = max(
+        (other.end for other in near if other.end is not None and other.end <= start), default=-math.inf
+    )
+    following = min(
+        (other.start for other in near if other.start is not None and other.start >= end), default=math.inf
+    )
     since, until = max(start - _MARGIN_SEC, (last + start) / 2), min(end + _MARGIN_SEC, (end + following) / 2)
     if (observed := memory.coverage.observed) is not None:
-        span = next((it for it in observed if it.start < start and end < it.end), None)
+        span = next((watched for watched in observed if watched.start < start and end < watched.end), None)
         if span is None:
             return "not watched from before the start until after the end"
         since, until = max(since, span.start), min(until, span.end)

@@ -1,4 +1,4 @@
-"""DEAR's three networks. Their arrays are those of effects/learned/graphs.py, with a batch axis in front."""
+"""DEAR's three networks. Their arrays are those of graphs.py, with a batch axis in front."""
 
 from collections.abc import Sequence
 
@@ -9,15 +9,15 @@ from torch.nn import functional
 from ns_reasoner_ros.learned.dear.graphs import MOVED, REAL
 from ns_reasoner_ros.learned.training.layers import HIDDEN, AttentionBlock
 
-ACTION_WIDTH = 125
+_ACTION_WIDTH = 125
 
 _NODE_WIDTH, _PAIR_WIDTH, _WORD_WIDTH, _LSTM_WIDTH = 48, 24, 32, 64
 _UNCHANGED_LOGIT = -5.0
 _TEMPERATURE = 0.1
 
 
-class GraphLayer(nn.Module):
-    """A node hears its neighbours along each kind of edge, both ways, and the whole graph."""
+class _GraphLayer(nn.Module):
+    """Updates a node from its neighbours along each kind of edge, both ways, and from the whole graph."""
 
     def __init__(self, channels: int) -> None:
         super().__init__()
@@ -27,9 +27,9 @@ class GraphLayer(nn.Module):
 
     def forward(self, hidden: Tensor, edges: Tensor, real: Tensor) -> Tensor:
         links = torch.cat([edges, edges.transpose(1, 2)], -1).transpose(2, 3)
-        heard = (links.flatten(1, 2) @ self.send(hidden).relu()).reshape(*hidden.shape[:2], -1)
+        received = (links.flatten(1, 2) @ self.send(hidden).relu()).reshape(*hidden.shape[:2], -1)
         whole = _pooled(hidden, real)[:, None].expand_as(hidden)
-        update = self.update(torch.cat([hidden, whole, heard.tanh()], -1)).relu()
+        update = self.update(torch.cat([hidden, whole, received.tanh()], -1)).relu()
         return torch.add(hidden, self.norm(update))
 
 
@@ -39,8 +39,8 @@ class DifferenceEncoder(nn.Module):
     def __init__(self, columns: int, channels: int) -> None:
         super().__init__()
         self.embed = nn.Linear(2 * columns + 3, _NODE_WIDTH)
-        self.layer = GraphLayer(2 * channels)
-        self.out = nn.Linear(_NODE_WIDTH, ACTION_WIDTH)
+        self.layer = _GraphLayer(2 * channels)
+        self.out = nn.Linear(_NODE_WIDTH, _ACTION_WIDTH)
 
     def forward(
         self, nodes: Tensor, edges: Tensor, node_flips: Tensor, edge_flips: Tensor, offsets: Tensor
@@ -51,16 +51,16 @@ class DifferenceEncoder(nn.Module):
         return _unit(self.out(_pooled(hidden, real)))
 
 
-class Decoder(nn.Module):
+class _Decoder(nn.Module):
     """A graph and an action vector to the logits of each flip, and the offsets."""
 
     def __init__(self, columns: int, channels: int) -> None:
         super().__init__()
         self.embed = nn.Linear(columns, _NODE_WIDTH)
-        self.steer = nn.Linear(ACTION_WIDTH, 2 * _NODE_WIDTH)
-        self.layers = nn.ModuleList(GraphLayer(channels) for _ in range(2))
+        self.steer = nn.Linear(_ACTION_WIDTH, 2 * _NODE_WIDTH)
+        self.layers = nn.ModuleList(_GraphLayer(channels) for _ in range(2))
         self.ends, self.link = nn.Linear(_NODE_WIDTH, 2 * _PAIR_WIDTH), nn.Linear(2 * channels, _PAIR_WIDTH)
-        self.node_head, self.edge_head = FlipHead(_NODE_WIDTH, columns), FlipHead(_PAIR_WIDTH, channels)
+        self.node_head, self.edge_head = _FlipHead(_NODE_WIDTH, columns), _FlipHead(_PAIR_WIDTH, channels)
         self.offset = nn.Linear(_NODE_WIDTH, 3)
 
     def forward(self, nodes: Tensor, edges: Tensor, action: Tensor) -> tuple[Tensor, Tensor, Tensor]:
@@ -74,7 +74,7 @@ class Decoder(nn.Module):
         return self.node_head(hidden, nodes), self.edge_head(pairs, edges), self.offset(hidden)
 
 
-class FlipHead(nn.Module):
+class _FlipHead(nn.Module):
     """Making and undoing have their own weights, so that what was only ever made is never undone."""
 
     def __init__(self, width: int, count: int) -> None:
@@ -88,7 +88,7 @@ class FlipHead(nn.Module):
         return torch.add(holds * undo + (1 - holds) * make, _UNCHANGED_LOGIT)
 
 
-class TextEncoder(nn.Module):
+class _TextEncoder(nn.Module):
     """Stage 2: words, as one-hot rows, to an action vector."""
 
     def __init__(self, words: int) -> None:
@@ -97,7 +97,7 @@ class TextEncoder(nn.Module):
         nn.init.normal_(self.embed.weight)
         self.lstm = nn.LSTM(_WORD_WIDTH, _LSTM_WIDTH, batch_first=True)
         self.attention = AttentionBlock(_LSTM_WIDTH)
-        self.out = nn.Linear(_LSTM_WIDTH, ACTION_WIDTH)
+        self.out = nn.Linear(_LSTM_WIDTH, _ACTION_WIDTH)
 
     def forward(self, words: Tensor) -> Tensor:
         real = words.sum(-1, keepdim=True)
@@ -112,7 +112,7 @@ class EffectReasoner(nn.Module):
 
     def __init__(self, words: int, columns: int, channels: int) -> None:
         super().__init__()
-        self.text, self.decoder = TextEncoder(words), Decoder(columns, channels)
+        self.text, self.decoder = _TextEncoder(words), _Decoder(columns, channels)
 
     def forward(self, words: Tensor, nodes: Tensor, edges: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         node_logits, edge_logits, offsets = self.decoder(nodes, edges, self.text(words))
@@ -124,7 +124,7 @@ class GraphFeatures(nn.Module):
 
     def __init__(self, columns: int, channels: int) -> None:
         super().__init__()
-        self.embed, self.layer = nn.Linear(columns, _NODE_WIDTH), GraphLayer(channels)
+        self.embed, self.layer = nn.Linear(columns, _NODE_WIDTH), _GraphLayer(channels)
         self.requires_grad_(False)
 
     def forward(self, nodes: Tensor, edges: Tensor, node_flips: Tensor, edge_flips: Tensor) -> Tensor:
@@ -162,4 +162,4 @@ def _pair_mask(real: Tensor) -> Tensor:
 
 def _unit(action: Tensor) -> Tensor:
     """Both encoders give one length, so that to agree in direction is to agree."""
-    return functional.layer_norm(action, (ACTION_WIDTH,))
+    return functional.layer_norm(action, (_ACTION_WIDTH,))

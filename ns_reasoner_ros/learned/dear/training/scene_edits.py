@@ -50,45 +50,50 @@ _MOVES = {
 
 
 def random_scene(chance: random.Random, min_things: int = 3) -> State:
-    """No two things are alike, so each can be named."""
+    """A scene in which no two things are alike, so that each can be named."""
     kinds = list(itertools.product(_LABELS, *_VALUES.values()))
     things = [
         _thing(f"thing{number}", label, values, (chance.uniform(-3, 3), chance.uniform(-3, 3), 0.0))
         for number, (label, *values) in enumerate(chance.sample(kinds, chance.randint(min_things, 10)))
     ]
-    return State({it.id: it for it in (*things, Entity(ROBOT, ROBOT))}, {})
+    return State({entity.id: entity for entity in (*things, Entity(ROBOT, ROBOT))}, {})
 
 
 def random_edit(chance: random.Random, before: State, kind: str) -> tuple[str, Pair]:
     """A sentence, and what it does. The scene needs two things or more."""
     form = chance.choice(_FORMS.get(kind) or list(_MOVES))
     entities = dict(before.entities)
-    first, second = chance.sample([it for it in entities.values() if it.id != ROBOT], 2)
+    first, second = chance.sample([entity for entity in entities.values() if entity.id != ROBOT], 2)
     if kind == "add":
-        values = [chance.choice(each) for each in _VALUES.values()]
+        values = [chance.choice(options) for options in _VALUES.values()]
         new = entities["new1"] = _thing("new1", chance.choice(_LABELS), values, None)
         terms = {Term(LABEL, new.label), *map(Term, _VALUES, values)}
         said = [(with_article(" ".join([*values, new.label])), Mention(terms=frozenset(terms)))]
     elif kind == "move":
         (x, y, z), (away, left) = second.position or (0, 0, 0), _MOVES[form]
         entities[first.id] = replace(first, position=(x + away, y + left, z))
-        said = [_describe(chance, before, it, may_be_several=False) for it in (first, second)]
+        said = [_describe(chance, before, entity, may_be_several=False) for entity in (first, second)]
     else:
         said = [_describe(chance, before, first, may_be_several=True)]
-        chosen = [entities.pop(it) for it in sorted(said[0][1].ids)]
+        chosen = [entities.pop(name) for name in sorted(said[0][1].ids)]
         if kind == "change":
-            key = next((it for it in _VALUES if it in form), "color")
-            value = chance.choice([it for it in _VALUES[key] if it != first.attributes[key]])
-            entities |= {it.id: replace(it, attributes={**it.attributes, key: value}) for it in chosen}
+            key = next((key for key in _VALUES if key in form), "color")
+            value = chance.choice([value for value in _VALUES[key] if value != first.attributes[key]])
+            entities |= {
+                entity.id: replace(entity, attributes={**entity.attributes, key: value}) for entity in chosen
+            }
             said.append((value, Mention(terms=frozenset([Term(key, value)]))))
     phrases = (phrase for phrase, _ in said)
     text = " ".join(next(phrases) if word in SLOTS else word for word in form.split())
-    return text, Pair(before, Step(form, tuple(it for _, it in said)), State(entities, {}))
+    return text, Pair(before, Step(form, tuple(mention for _, mention in said)), State(entities, {}))
 
 
 def edit_pairs(seed: str, count: int) -> list[Pair]:
+    """Random edits of random scenes, of each kind in turn."""
     chance = random.Random(seed)
-    return [random_edit(chance, random_scene(chance), KINDS[it % len(KINDS)])[1] for it in range(count)]
+    return [
+        random_edit(chance, random_scene(chance), KINDS[number % len(KINDS)])[1] for number in range(count)
+    ]
 
 
 def _thing(entity_id: str, label: str, values: Sequence[str], position: Position | None) -> Entity:
@@ -104,9 +109,9 @@ def _describe(
         noun = thing.label if count > len(keys) else noun
         wanted = {key: thing.attributes[key] for key in _VALUES if key in keys[:count]}
         ids = frozenset(
-            it.id
-            for it in scene.entities.values()
-            if noun in (it.label, "object") and wanted.items() <= it.attributes.items()
+            entity.id
+            for entity in scene.entities.values()
+            if noun in (entity.label, "object") and wanted.items() <= entity.attributes.items()
         )
         phrase = " ".join([*map(str, wanted.values()), noun])
         if len(ids) == 1 or (may_be_several and chance.random() < 0.7):

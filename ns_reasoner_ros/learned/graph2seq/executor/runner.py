@@ -9,17 +9,10 @@ import numpy as np
 from ns_reasoner_ros.inference.engine import Engine
 from ns_reasoner_ros.inference.model_file import SHIPPED_DIR, ModelCard, read_model
 from ns_reasoner_ros.inference.onnx_engine import OnnxEngine
-from ns_reasoner_ros.learned.estimate import Array, Calibration, attended, estimate
-from ns_reasoner_ros.learned.graph2seq.executor.steps import (
-    MAX_NODES,
-    NODES,
-    OPS,
-    SELECTING,
-    GraphStep,
-    SceneProgram,
-    scene_program,
-    scores_of,
-)
+from ns_reasoner_ros.learned.arrays import Array, stacked
+from ns_reasoner_ros.learned.estimate import Calibration, attended, estimate
+from ns_reasoner_ros.learned.graph2seq.executor import steps
+from ns_reasoner_ros.learned.graph2seq.executor.steps import MAX_NODES, OPS, GraphStep, SceneProgram
 from ns_reasoner_ros.reasoning.answer import Answer, Question, Step
 from ns_reasoner_ros.reasoning.budget import Budget
 from ns_reasoner_ros.reasoning.context import Context
@@ -37,26 +30,28 @@ _GROUNDS = "by a graph network, which may take a near fit for the thing that was
 
 
 class ExecutorCard(ModelCard):
+    """What the executor's file says of itself."""
+
     part: Literal["executor"] = "executor"
     calibration: Calibration
 
 
 def layer_inputs(step: GraphStep, states: list[Array]) -> dict[str, Array]:
-    """`states` are those of the earlier steps."""
-    spare = (0, MAX_NODES - len(step.nodes))
+    """One step as the exported layer takes it. `states` are those of the earlier steps."""
     blank = np.zeros((MAX_NODES, WIDTH), np.float32)
     first, second, *_ = (*(states[place] for place in step.inputs), blank, blank)
-    inputs = {
-        "op": np.eye(len(OPS), dtype=np.float32)[step.op],
-        "first": first,
-        "second": second,
-        "nodes": np.pad(step.nodes, (spare, (0, 0))),
-        "edges": np.pad(step.edges, (spare, spare, (0, 0))),
+    return {
+        "op": np.eye(len(OPS), dtype=np.float32)[[step.op]],
+        "first": first[None],
+        "second": second[None],
+        "nodes": stacked([step.nodes], (MAX_NODES, steps.NODE_WIDTH)),
+        "edges": stacked([step.edges], (MAX_NODES, MAX_NODES, steps.EDGE_WIDTH)),
     }
-    return {name: array[None] for name, array in inputs.items()}
 
 
 class GraphExecutor:
+    """Answers a question about a scene by running its program through the network."""
+
     def __init__(self, folder: str) -> None:
         file = read_model(Path(folder).expanduser() if folder else SHIPPED_DIR, PART, ExecutorCard)
         self._calibration = file.card.calibration
@@ -70,14 +65,15 @@ class GraphExecutor:
         executor = Executor(snapshot, window_for(snapshot, question, settings), budget)
         window = executor.context.window
         try:
-            scene = None if window.past_doubt or window.present_doubt else scene_program(executor, program)
+            scene = (
+                None if window.past_doubt or window.present_doubt else steps.scene_program(executor, program)
+            )
             if scene is None:
                 return None
             scores = self._run(scene)
-            chances = self._calibration.chances(scores_of(scene.slots, scores[-1]))
-            chance_of = {
-                text: chance for text, chance in zip(scene.slots, chances.tolist(), strict=True) if text
-            }
+            chances = self._calibration.chances(steps.scores_of(scene.slots, scores[-1]))
+            chance_of = dict(zip(scene.slots, chances.tolist(), strict=True))
+            chance_of.pop("", None)  # A value that no node has.
             if not chance_of:
                 return None
             chosen = _chosen(scene, scores)
@@ -103,15 +99,14 @@ class GraphExecutor:
 def _chosen(scene: SceneProgram, scores: list[Array]) -> dict[str, dict[int, float]]:
     """For each step that selects things, those that it likely selects."""
     chosen = {}
-    for step, each in zip(scene.steps, scores, strict=True):
-        if step.program.op in SELECTING:
-            shares = (1 + np.tanh(each[NODES] / 2)) / 2
+    for step, step_scores in zip(scene.steps, scores, strict=True):
+        if step.program.op in steps.SELECTING:
+            shares = (1 + np.tanh(step_scores[steps.NODES] / 2)) / 2
             pairs = zip(scene.numbers, shares.tolist(), strict=False)
             chosen[step.program.text] = {number: share for number, share in pairs if share >= LIKELY}
     return chosen
 
 
 def _summary(context: Context, shares: dict[int, float]) -> str:
-    return (
-        ", ".join(f"{context.entity(number).id} ({share:.2f})" for number, share in shares.items()) or "none"
-    )
+    selected = (f"{context.entity(number).id} ({share:.2f})" for number, share in shares.items())
+    return ", ".join(selected) or "none"

@@ -9,7 +9,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ns_reasoner_ros.learned.estimate import NO, YES, Array
+from ns_reasoner_ros.learned.arrays import Array
+from ns_reasoner_ros.learned.estimate import NO, YES
 from ns_reasoner_ros.reasoning.executor import Executor
 from ns_reasoner_ros.reasoning.operations.attributes import values_of
 from ns_reasoner_ros.reasoning.operations.space import relate
@@ -33,6 +34,8 @@ _PASSING = ("present", "presumed")
 
 @dataclass(frozen=True)
 class GraphStep:
+    """One operation of a program, as the layer's inputs."""
+
     program: Program
     op: int
     inputs: tuple[int, ...]
@@ -47,6 +50,8 @@ class GraphStep:
 
 @dataclass(frozen=True)
 class SceneProgram:
+    """A program's steps on one scene, and the answers that it can give."""
+
     numbers: list[int]
     """Of the entities that are the nodes."""
     steps: list[GraphStep]
@@ -55,7 +60,7 @@ class SceneProgram:
 
 
 def scene_program(executor: Executor, program: Program) -> SceneProgram | None:
-    """None if the program has an operation that the network lacks, or the scene has too many things."""
+    """A program as the network reads it. None if it lacks an operation, or the scene is too big."""
     ops = {step.op for step in program.walk()}
     if program.op in (*SELECTING, *_PASSING) or not ops <= {*OPS, *_PASSING} or not _is_plain(program):
         return None
@@ -72,14 +77,11 @@ def scene_program(executor: Executor, program: Program) -> SceneProgram | None:
 def _is_plain(program: Program) -> bool:
     """Whether it is about one time throughout, and compares words only by one attribute."""
     steps = list(program.walk())
-    finds = sum(it.op == "things" for it in steps)
-    presents = [it for it in steps if it.op == "present"]
-    is_of_one_time = not presents or (
-        len(presents) == finds and all(it.child().op == "things" for it in presents)
-    )
-    return is_of_one_time and (
-        program.op != "same_words" or program.child(0).args[1] == program.child(1).args[1]
-    )
+    finds = sum(step.op == "things" for step in steps)
+    presents = [step for step in steps if step.op == "present"]
+    is_all_present = len(presents) == finds and all(step.child().op == "things" for step in presents)
+    has_one_key = program.op != "same_words" or program.child(0).args[1] == program.child(1).args[1]
+    return (not presents or is_all_present) and has_one_key
 
 
 class _Scene:
@@ -107,8 +109,8 @@ class _Scene:
         elif program.op == "attribute":
             values = self._values(str(program.args[1]))
             for value in filter(None, dict.fromkeys(values)):
-                yield value, [NODES.start + place for place, it in enumerate(values) if it == value]
-            yield "", [ABSENT, *(NODES.start + place for place, it in enumerate(values) if not it)]
+                yield value, [NODES.start + place for place, own in enumerate(values) if own == value]
+            yield "", [ABSENT, *(NODES.start + place for place, own in enumerate(values) if not own)]
         else:
             yield from ((NO, [TRUTHS.start]), (YES, [TRUTHS.start + 1]))
 
@@ -125,12 +127,11 @@ class _Scene:
         everything, count = self._everything, len(self._numbers)
         if program.op == "relate":
             anchors = (everything.only([number]) for number in self._numbers)
-            found = [relate(self._context, everything, str(program.args[1]), it).p for it in anchors]
+            found = [relate(self._context, everything, str(program.args[1]), anchor).p for anchor in anchors]
             return np.array(found)[:, self._numbers].T
         if program.op in ("same", "same_words"):
-            values = np.array(
-                self._values(str((program if program.op == "same" else program.child()).args[1]))
-            )
+            keyed = program if program.op == "same" else program.child()
+            values = np.array(self._values(str(keyed.args[1])))
             return np.asarray((values[:, None] == values) & (values != ""), np.float64)
         return np.zeros((count, count))
 
@@ -140,4 +141,5 @@ class _Scene:
 
 
 def scores_of(slots: dict[str, list[int]], scores: Array) -> Array:
+    """Each possible answer's score, pooled from the places that vote for it."""
     return np.array([np.logaddexp.reduce(scores[places]) for places in slots.values()], np.float32)

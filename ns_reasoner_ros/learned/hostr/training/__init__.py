@@ -1,1 +1,1 @@
-"""Trains the learned answerers, and scores them beside their baselines."""
+"""Trains HOSTR, and scores it beside its baselines."""

@@ -7,13 +7,40 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from ns_reasoner_ros.learned.hostr.tracks import CLIPS, TICKS, TICKS_IN_A_CLIP
-from ns_reasoner_ros.learned.hostr.training.tally import Tally
-from ns_reasoner_ros.learned.training.layers import HIDDEN, group_lasso
+from ns_reasoner_ros.learned.training.layers import HIDDEN
 
+_TALLY_WIDTH = 12
+_TICKS_SEEN = 7
+_START_SCORE = -4.0
+"""So that the first sums, over some hundred ticks, are near a usual count."""
 WIDTH, HEADS = 24, 2
 _DROPOUT = 0.05
 _MEAN_WEIGHT = 4.0
 """Of the plain mean over the whole window, which tells how much of it something lasted."""
+
+
+class Tally(nn.Module):
+    """Counts: it scores each object at each tick by the few ticks around it, and adds the scores up.
+
+    Attention cannot count, since its weights sum to one. As this never sees a whole window, it cannot learn
+    the counts by heart.
+    """
+
+    def __init__(self, traits: int, ticks: int) -> None:
+        super().__init__()
+        self.gate, self.ticks = nn.Linear(traits, 1), nn.Linear(ticks, _TALLY_WIDTH)
+        self.in_time = nn.Conv1d(_TALLY_WIDTH, _TALLY_WIDTH, _TICKS_SEEN, padding=_TICKS_SEEN // 2)
+        self.norm, self.score = nn.BatchNorm1d(_TALLY_WIDTH), nn.Linear(_TALLY_WIDTH, 1)
+        nn.init.zeros_(self.gate.weight)
+        nn.init.normal_(self.ticks.weight, std=0.1)
+        nn.init.constant_(self.score.bias, _START_SCORE)
+
+    def forward(self, traits: Tensor, ticks: Tensor) -> Tensor:
+        """(batch, objects, ticks): what each adds to the count."""
+        features = functional.relu(self.ticks(ticks)).flatten(0, 1).transpose(1, 2)
+        features = functional.relu(self.norm(self.in_time(features))).transpose(1, 2)
+        scores: Tensor = self.score(features).reshape(ticks.shape[:3])
+        return scores.sigmoid() * torch.sigmoid(3 * self.gate(traits)) * traits[..., :1]
 
 
 class _Attention(nn.Module):
@@ -65,7 +92,7 @@ class _Unit(nn.Module):
 
 
 class Hostr(nn.Module):
-    """With no hierarchy, one unit reads all the ticks at once.
+    """Reads ticks within clips, and then clips. With no hierarchy, one unit reads all the ticks at once.
 
     `naming` is (traits, outputs), with 1 where an output is the word for a trait. Through it, pointing at an
     object names it, so that what was learned of cups holds for boxes too.
@@ -117,9 +144,6 @@ class Hostr(nn.Module):
         attention = among[:, 0, :, None, None] * in_video[:, 0, :, :, None] * in_clips
         return outputs, attention.flatten(2)
 
-    def sparsity_loss(self) -> Tensor:
-        return group_lasso(self.ticks)
-
 
 class Member(nn.Module):
     """A tally for each count question, by its place in the query, and HOSTR for all others."""
@@ -141,7 +165,7 @@ class Member(nn.Module):
         return torch.cat([count, outputs[:, 1:]], 1), attention + counted / count[..., None].clamp(min=1e-6)
 
 
-class Committee(nn.Module):
+class Ensemble(nn.Module):
     """The mean of networks that each kept other cases back."""
 
     OUTPUTS = ("outputs", "attention")
@@ -152,7 +176,7 @@ class Committee(nn.Module):
 
     def forward(self, traits: Tensor, ticks: Tensor, query: Tensor) -> tuple[Tensor, ...]:
         results = [member(traits, ticks, query) for member in self.members]
-        return tuple(torch.stack(each).mean(0) for each in zip(*results, strict=True))
+        return tuple(torch.stack(outputs).mean(0) for outputs in zip(*results, strict=True))
 
 
 def _ramp(length: int) -> Tensor:

@@ -1,17 +1,18 @@
 """Scores a pair of networks beside the rules, on simulated episodes that no training has seen."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 
 from ns_reasoner_ros.evaluation.action_map import match_actions, score_actions
+from ns_reasoner_ros.learned.training.scoring import table_lines
 from ns_reasoner_ros.learned.videoqa.ticks import TICK_SEC
-from ns_reasoner_ros.learned.videoqa.training.episode import Episode
+from ns_reasoner_ros.learned.videoqa.training.examples import Episode
 from ns_reasoner_ros.learned.videoqa.training.simulator.episodes import simulate
-from ns_reasoner_ros.learned.videoqa.training.simulator.script import PREDICATES, VERBS
-from ns_reasoner_ros.perception.action_parser import ActionParser
+from ns_reasoner_ros.learned.videoqa.training.simulator.scenario import PREDICATES, VERBS
 from ns_reasoner_ros.perception.settings import ActionSettings
 from ns_reasoner_ros.world.facts import PERSON, Entity, Fact, FactKind
 from ns_reasoner_ros.world.world import World
@@ -21,30 +22,39 @@ IOU = 0.1
 
 
 def held_out_episodes(count: int = 60) -> list[Episode]:
+    """Simulated episodes from seeds that no training uses."""
     return [simulate(f"test {number}") for number in range(count)]
+
+
+def compare(folder: Path) -> Iterator[str]:
+    """A table of the scores of the rules and of the networks in a folder."""
+    episodes = held_out_episodes()
+    rules = score_parser(ActionSettings(), episodes)
+    learned = score_parser(ActionSettings(trained_model=str(folder)), episodes)
+    rows = [(word, f"{rules[word]:.2f}", f"{learned[word]:.2f}") for word in rules]
+    return table_lines([("", "rules", "learned"), *rows])
 
 
 def score_parser(settings: ActionSettings, episodes: Sequence[Episode]) -> dict[str, float]:
     """For each relation its F1 over ticks, and for each verb its average precision at `IOU`."""
     matches, counts = [], Counter[tuple[str, str]]()
     for episode in episodes:
-        parser, world = ActionParser(settings), World()
-        for scene in episode.scenes:
-            world.apply(parser.update(scene))
-        facts, end = world.snapshot().facts(), episode.scenes[-1].stamp
+        facts, end = episode.parsed(settings).snapshot().facts(), episode.scenes[-1].stamp
         matches.append(match_actions(_actions_of(facts), _actions_of(episode.facts)))
         found, true = _relation_ticks(facts, end), _relation_ticks(episode.facts, end)
-        counts.update((each[0], "agreed") for each in found & true)
-        counts.update((each[0], "said") for each in (*found, *true))
+        counts.update((tick[0], "agreed") for tick in found & true)
+        counts.update((tick[0], "said") for tick in (*found, *true))
     relations = {word: 2 * counts[word, "agreed"] / max(counts[word, "said"], 1) for word in PREDICATES}
     return relations | next(score.by_verb for score in score_actions(matches) if score.iou == IOU)
 
 
 def _actions_of(facts: Iterable[Fact]) -> World:
     """Each thing is named by its id, so that an action on the wrong one of two cups is a miss."""
-    actions = [replace(it, roles={}) for it in facts if it.kind is FactKind.ACTION and it.predicate in VERBS]
-    entities = {it.subject: Entity(it.subject, PERSON) for it in actions}
-    entities |= {it.object: Entity(it.object, it.object) for it in actions if it.object}
+    actions = [
+        replace(fact, roles={}) for fact in facts if fact.kind is FactKind.ACTION and fact.predicate in VERBS
+    ]
+    entities = {fact.subject: Entity(fact.subject, PERSON) for fact in actions}
+    entities |= {fact.object: Entity(fact.object, fact.object) for fact in actions if fact.object}
     return World.of(list(entities.values()), actions)
 
 

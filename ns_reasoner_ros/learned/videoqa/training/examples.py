@@ -7,8 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from ns_reasoner_ros.learned.videoqa.appearance import Projection, looks_of
-from ns_reasoner_ros.learned.videoqa.changes import VERBS as CHANGE_VERBS
+from ns_reasoner_ros.learned.arrays import Array
 from ns_reasoner_ros.learned.videoqa.features import (
     ACTION_TICKS,
     GEOMETRY_WIDTH,
@@ -17,9 +16,14 @@ from ns_reasoner_ros.learned.videoqa.features import (
     Streams,
     streams_of,
 )
-from ns_reasoner_ros.learned.videoqa.ticks import Floats, Resampler, Tick
-from ns_reasoner_ros.learned.videoqa.training.episode import Episode
+from ns_reasoner_ros.learned.videoqa.networks import Projection, looks_of
+from ns_reasoner_ros.learned.videoqa.ticks import CHANGE_VERBS, Resampler, Tick
+from ns_reasoner_ros.perception.action_parser import ActionParser
+from ns_reasoner_ros.perception.scene import Scene
+from ns_reasoner_ros.perception.settings import ActionSettings
+from ns_reasoner_ros.perception.space.reporter import SpaceReporter
 from ns_reasoner_ros.world.facts import Fact, FactKind
+from ns_reasoner_ros.world.world import World
 
 _BATCH = 32
 _RECOGNISED_AFTER_SEC = 0.75
@@ -34,32 +38,49 @@ _LOOK_NOISE = 0.3
 
 
 @dataclass(frozen=True)
+class Episode:
+    """What the parsers are trained on, whether simulated or recorded."""
+
+    scenes: list[Scene]
+    facts: list[Fact]
+    """All that truly happened, with a start and an end, about the scenes' own tracks."""
+
+    def parsed(self, settings: ActionSettings) -> World:
+        """The world that an action parser with these settings makes of the scenes."""
+        parser, reporter, world = ActionParser(settings), SpaceReporter(), World()
+        for scene in self.scenes:
+            world.apply(reporter.update(scene, parser.update(scene)))
+        return world
+
+
+@dataclass(frozen=True)
 class Example:
     """One person, through one unbroken stretch of watching."""
 
-    times: Floats
+    times: Array
     streams: Streams
-    looks: Floats
+    looks: Array
     facts: list[Fact]
 
     def is_labelled(self) -> NDArray[np.bool_]:
         """For each tick, whether it is in an action or just after one."""
         labelled = np.zeros(len(self.times), np.bool_)
-        for fact in (each for each in self.facts if each.kind is FactKind.ACTION):
-            labelled |= (self.times >= (fact.start or 0.0)) & (
-                self.times <= (fact.end or 0.0) + _REPORTED_FOR_SEC
-            )
+        for fact in self.facts:
+            if fact.kind is FactKind.ACTION:
+                start, end = fact.start or 0.0, (fact.end or 0.0) + _REPORTED_FOR_SEC
+                labelled |= (self.times >= start) & (self.times <= end)
         return labelled
 
     def spans(self, labels: Sequence[str]) -> Iterator[tuple[int, int, float, float]]:
         """The stream, label, start and end of each fact, earliest first."""
-        for fact in sorted(self.facts, key=lambda each: each.start or 0.0):
+        for fact in sorted(self.facts, key=lambda fact: fact.start or 0.0):
             if fact.predicate in labels and fact.object in self.streams.things:
                 stream = self.streams.things.index(fact.object)
                 yield stream, labels.index(fact.predicate), fact.start or 0.0, fact.end or 0.0
 
 
 def examples_of(episode: Episode, projection: Projection | None, max_gap_sec: float) -> Iterator[Example]:
+    """An example for each person in each unbroken stretch of an episode."""
     for ticks in _stretches(episode, max_gap_sec):
         times = np.array([tick.stamp for tick in ticks], np.float32)
         for person in dict.fromkeys(name for tick in ticks for name in tick.persons):
@@ -80,14 +101,14 @@ def _stretches(episode: Episode, max_gap_sec: float) -> list[list[Tick]]:
     return stretches
 
 
-class Batches(ABC):
+class _Batches(ABC):
     """Half of a batch is drawn where some label is true, and each label as often as any other."""
 
     def __init__(self, examples: Iterable[Example], labels: Sequence[str], seed: int) -> None:
         self._examples, self._labels = list(examples), labels
         self._random = np.random.default_rng(seed)
-        self._targets = [self._target(each) for each in self._examples]
-        self._anywhere = self._places(each.streams.known for each in self._examples)
+        self._targets = [self._target(example) for example in self._examples]
+        self._anywhere = self._places(example.streams.known for example in self._examples)
         self._where_true = {
             label: self._places(target[..., number, 0] > 0 for target in self._targets)
             for number, label in enumerate(labels)
@@ -97,18 +118,20 @@ class Batches(ABC):
     def unseen_labels(self) -> list[str]:
         return [label for label, places in self._where_true.items() if not len(places)]
 
-    def unused_features(self) -> Floats:
+    def unused_features(self) -> Array:
         """1 for each feature that is zero throughout."""
-        geometry = np.max([abs(each.streams.geometry).max(axis=(0, 1)) for each in self._examples], axis=0)
-        looks = np.max([abs(each.looks).max(axis=0) for each in self._examples], axis=0)
+        geometry = np.max(
+            [abs(example.streams.geometry).max(axis=(0, 1)) for example in self._examples], axis=0
+        )
+        looks = np.max([abs(example.looks).max(axis=0) for example in self._examples], axis=0)
         return np.asarray(np.concatenate([geometry, looks]) == 0, np.float32)
 
     @abstractmethod
-    def __call__(self) -> Sequence[Floats]:
+    def __call__(self) -> Sequence[Array]:
         """The arguments of the network's loss."""
 
     @abstractmethod
-    def _target(self, example: Example) -> Floats:
+    def _target(self, example: Example) -> Array:
         """(streams, ticks, labels, values), of which the first is the truth."""
 
     @staticmethod
@@ -123,7 +146,7 @@ class Batches(ABC):
             example, stream, tick = places[self._random.integers(len(places))]
             yield int(example), int(stream), int(tick)
 
-    def _blurred(self, features: Floats) -> Floats:
+    def _blurred(self, features: Array) -> Array:
         """Noise keeps a few examples from being learned by heart. What is zero stays so."""
         noise = self._random.random(features.shape, np.float32) - np.float32(0.5)
         noise[..., :GEOMETRY_WIDTH] *= _FEATURE_NOISE * 12**0.5
@@ -131,8 +154,10 @@ class Batches(ABC):
         return np.asarray(features + noise * (features != 0), np.float32)
 
 
-class RelationBatches(Batches):
-    def __call__(self) -> Sequence[Floats]:
+class RelationBatches(_Batches):
+    """Windows of all a person's slots, with the relations that hold at the last tick."""
+
+    def __call__(self) -> Sequence[Array]:
         windows = []
         truth = np.zeros((_BATCH, SLOTS, len(self._labels)), np.float32)
         weight = np.zeros((_BATCH, SLOTS), np.float32)
@@ -144,7 +169,7 @@ class RelationBatches(Batches):
             weight[row, 1 : len(nearest)] = example.streams.known[nearest[1:], tick]
         return self._blurred(np.stack(windows)), truth, weight
 
-    def _target(self, example: Example) -> Floats:
+    def _target(self, example: Example) -> Array:
         known = example.streams.known
         target = np.zeros((*known.shape, len(self._labels), 1), np.float32)
         for stream, label, start, end in example.spans(self._labels):
@@ -152,8 +177,10 @@ class RelationBatches(Batches):
         return target
 
 
-class ActionBatches(Batches):
-    def __call__(self) -> Sequence[Floats]:
+class ActionBatches(_Batches):
+    """Windows of single streams, with the actions that are due to be reported at each tick."""
+
+    def __call__(self) -> Sequence[Array]:
         windows = []
         targets = np.zeros((_BATCH, ACTION_TICKS, len(self._labels), 4), np.float32)
         for row, (number, stream, tick) in enumerate(self._draw()):
@@ -164,7 +191,7 @@ class ActionBatches(Batches):
             targets[row, -len(target) :] = target
         return self._blurred(np.concatenate(windows)), targets[..., 0], targets[..., 1], targets[..., 2:]
 
-    def _target(self, example: Example) -> Floats:
+    def _target(self, example: Example) -> Array:
         """The values are the truth, its weight, and the seconds since the start and since the end."""
         times, known = example.times, example.streams.known
         target = np.zeros((*known.shape, len(self._labels), 4), np.float32)

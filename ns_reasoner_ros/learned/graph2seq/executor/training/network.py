@@ -13,7 +13,7 @@ _TALLIES = 4
 
 
 class ExecutorLayer(nn.Module):
-    """All steps share it, so a program may be longer than any that it was trained on."""
+    """Runs one step. All steps share it, so a program may be longer than any that it was trained on."""
 
     OUTPUTS = ("state", "scores")
 
@@ -45,8 +45,8 @@ class ExecutorLayer(nn.Module):
         links = attention.transpose(1, 2) @ edges
         # Attention takes means, which cannot count. These sums can.
         tallies = (self.tally(own).tanh() * exists).sum(1, keepdim=True) / 2
-        heard = torch.cat([own, messages.flatten(2), links.flatten(2), tallies.expand(-1, count, -1)], -1)
-        change = functional.relu(self.update(heard) * (1 + tuning[2]) + tuning[3])
+        received = torch.cat([own, messages.flatten(2), links.flatten(2), tallies.expand(-1, count, -1)], -1)
+        change = functional.relu(self.update(received) * (1 + tuning[2]) + tuning[3])
         state = self.norm(first + self.write(change))
 
         selection = self.select(state) + hidden

@@ -26,26 +26,28 @@ _VALUES = {
 _KEYS = ("type", *_VALUES)
 _RELATIONS = ("left of", "right of", "behind", "in front of")
 _KINDS = {"attribute": 4, "count": 3, "exists": 2, "same_words": 2, "equal": 0.7, "more": 0.5, "less": 0.5}
-_UNHURRIED_SEC = 3600.0
+_BUDGET_SEC = 3600.0
 
 
 @dataclass(frozen=True)
 class Faults:
+    """How often a scene parser errs."""
+
     wrong_value: float = 0.0
     """The chance that a label or an attribute is swapped for one that another thing has."""
     missed: float = 0.0
 
     def seen(self, things: Sequence[Entity], chance: Random) -> list[Entity]:
         def value_of(own: AttributeValue, others: Sequence[AttributeValue | None]) -> AttributeValue:
-            wrong = [it for it in others if it is not None and it != own]
+            wrong = [value for value in others if value is not None and value != own]
             return chance.choice(wrong) if chance.random() < self.wrong_value and wrong else own
 
         return [
             replace(
                 thing,
-                label=str(value_of(thing.label, [it.label for it in things])),
+                label=str(value_of(thing.label, [other.label for other in things])),
                 attributes={
-                    key: value_of(own, [it.attributes.get(key) for it in things])
+                    key: value_of(own, [other.attributes.get(key) for other in things])
                     for key, own in thing.attributes.items()
                 },
             )
@@ -55,7 +57,9 @@ class Faults:
 
 
 @dataclass(frozen=True)
-class Puzzle:
+class SceneQuestion:
+    """A program about some things, with its true answer."""
+
     things: list[Entity]
     program: Program
     answer: str
@@ -64,27 +68,28 @@ class Puzzle:
 
 
 def executor_on(world: World, question: Question) -> Executor:
+    """An exact executor on a world, with time to spare."""
     snapshot = world.snapshot()
-    return Executor(snapshot, window_for(snapshot, question, AnswerSettings()), Budget(_UNHURRIED_SEC))
+    return Executor(snapshot, window_for(snapshot, question, AnswerSettings()), Budget(_BUDGET_SEC))
 
 
-def puzzles(seed: str, per_scene: int = 4) -> Iterator[Puzzle]:
-    """Without end. A yes is about as common as a no."""
+def scene_questions(seed: str, per_scene: int = 4) -> Iterator[SceneQuestion]:
+    """Questions on random scenes, without end. A yes is about as common as a no."""
     chance = Random(seed)
     while True:
-        writer = _Writer(chance)
+        generator = _QuestionGenerator(chance)
         for kind in chance.choices(list(_KINDS), list(_KINDS.values()), k=per_scene):
             unwanted = chance.choice(("yes", "no", "no")), chance.choice(("0", ""))
             with suppress(_NoneFitsError):
                 for _ in range(3):
-                    program = writer.question(kind)
-                    answer = outcome_of(writer.truth.context, writer.truth.run(program)).text
+                    program = generator.question(kind)
+                    answer = outcome_of(generator.truth.context, generator.truth.run(program)).text
                     if answer not in unwanted:
                         break
-                yield Puzzle(writer.things, program, answer, writer.truth)
+                yield SceneQuestion(generator.things, program, answer, generator.truth)
 
 
-class _Writer:
+class _QuestionGenerator:
     def __init__(self, chance: Random) -> None:
         self._chance = chance
         labels = chance.sample(_LABELS, chance.randint(3, 4))
@@ -107,10 +112,12 @@ class _Writer:
         if kind == "attribute":
             return call(kind, self._one(depth, key), key)
         if kind == "same_words":
-            return call(kind, *(call("attribute", self._one(it, key), key) for it in (depth // 2, 0)))
+            return call(
+                kind, *(call("attribute", self._one(part_depth, key), key) for part_depth in (depth // 2, 0))
+            )
         if kind in ("count", "exists"):
             return call(kind, self._some(depth))
-        return call(kind, *(call("count", self._some(it)) for it in (depth // 2, 0)))
+        return call(kind, *(call("count", self._some(part_depth)) for part_depth in (depth // 2, 0)))
 
     def _some(self, depth: int) -> Program:
         chance = self._chance
@@ -130,16 +137,16 @@ class _Writer:
 
     def _described(self, words: int, depth: int, unsaid: str = "") -> Program:
         chance = self._chance
-        like, keys = chance.choice(self.things), [it for it in chance.sample(_KEYS, words) if it != unsaid]
+        like, keys = chance.choice(self.things), [key for key in chance.sample(_KEYS, words) if key != unsaid]
         program = call("present", call("things", like.label if "type" in keys else "thing"))
-        for key in (it for it in keys if it in _VALUES):
+        for key in (key for key in keys if key in _VALUES):
             value = spell(like.attributes[key]) if chance.random() < 0.85 else chance.choice(_VALUES[key])
             program = call("having", program, key, value)
         if not depth:
             return program
         if chance.random() < 0.6:
             return call("relate", program, chance.choice(_RELATIONS), self._one(depth - 1))
-        key = chance.choice([it for it in _KEYS if it != unsaid])
+        key = chance.choice([key for key in _KEYS if key != unsaid])
         return call("same", program, key, self._one(depth - 1, key))
 
 

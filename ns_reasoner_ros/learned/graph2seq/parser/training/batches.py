@@ -1,28 +1,33 @@
 """Examples as arrays, and batches of them."""
 
-from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import Any
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from random import Random
 
 import numpy as np
 from numpy.typing import NDArray
 
+from ns_reasoner_ros.learned.arrays import stacked
 from ns_reasoner_ros.learned.graph2seq.parser.card import MAX_SLOTS, MAX_TOKENS, Card
 from ns_reasoner_ros.learned.graph2seq.parser.decoding import COPY
 from ns_reasoner_ros.learned.graph2seq.parser.dependencies import dependencies
-from ns_reasoner_ros.learned.graph2seq.parser.sentence import SPANS, Sentence
-from ns_reasoner_ros.learned.graph2seq.parser.steps import Slot, Step, fits
-from ns_reasoner_ros.learned.training.fitting import Batch
+from ns_reasoner_ros.learned.graph2seq.parser.sentence import SPANS, Sentence, read_sentence
+from ns_reasoner_ros.learned.graph2seq.parser.steps import COPIED_KINDS, Slot, Step, fits, steps_of
+from ns_reasoner_ros.learned.graph2seq.parser.training.examples import Example, generated
+from ns_reasoner_ros.learned.graph2seq.parser.training.wordings import Wordings
+from ns_reasoner_ros.learned.training.fitting import Batch, Progress
 
 _BATCH = 40
 _BLANKED_IF_COPIED, _BLANKED_OTHERWISE = 0.15, 0.015
 """So that a word with no features is still copied, and an odd word does not derail the rest."""
+_RAREST_CONSTANT = 1 / 2500
 
 
 @dataclass
-class Lesson:
-    """One example. Arrays over steps come first, and over words or copies second."""
+class Encoded:
+    """One example as arrays, which run over its steps first, and over its words or copies second."""
 
     words: list[str]
     steps: list[Step]
@@ -32,11 +37,11 @@ class Lesson:
     source: NDArray[np.bool_]
     used: NDArray[np.bool_]
     copied: NDArray[np.bool_]
-    constants: list[str] = field(default_factory=list)
+    constants: list[str]
     """The tokens that cannot be copied."""
 
 
-def lesson_of(sentence: Sentence, steps: list[Step]) -> Lesson:
+def _encode(sentence: Sentence, steps: list[Step]) -> Encoded:
     length = len(sentence.words)
     offered, wanted = np.zeros((2, len(steps), SPANS * length), bool)
     source, used = np.zeros((2, len(steps) + 1, length), bool)
@@ -51,37 +56,36 @@ def lesson_of(sentence: Sentence, steps: list[Step]) -> Lesson:
         else:
             constants.append(token)
         if copies:
-            offered[at, [n for n, it in copies.items() if slot.kind != "number" or fits(it.token, slot)]] = (
-                True
-            )
-    clues = sentence.clues()
-    return Lesson(sentence.words, steps, clues, offered, wanted, source[:-1], used[:-1], used[-1], constants)
+            fitting = [
+                index for index, copy in copies.items() if slot.kind != "number" or fits(copy.token, slot)
+            ]
+            offered[at, fitting] = True
+    words, clues = sentence.words, sentence.clues()
+    return Encoded(words, steps, clues, offered, wanted, source[:-1], used[:-1], used[-1], constants)
 
 
-def batches(lessons: Sequence[Lesson], card: Card, random: np.random.Generator) -> Iterator[Batch]:
-    """Without end. The arrays of `loss_of`: first the decoder's and its targets, then the encoder's."""
+def batches(encoded: Sequence[Encoded], card: Card, random: np.random.Generator) -> Iterator[Batch]:
+    """Batches without end: first the decoder's inputs and its targets, then the encoder's inputs."""
     word_ids, token_ids, slot_ids = (
         {name: number for number, name in enumerate(names)} for names in (card.words, card.tokens, card.slots)
     )
-    fitting = _fitting({step.slot for it in lessons for step in it.steps}, card.tokens, slot_ids)
-    ids = [np.array([word_ids.get(word, 0) for word in it.words]) for it in lessons]
+    fitting = _fitting({step.slot for example in encoded for step in example.steps}, card.tokens, slot_ids)
+    ids = [np.array([word_ids.get(word, 0) for word in example.words]) for example in encoded]
     codes = [
-        np.array([(token_ids.get(token, -1), slot_ids[slot.name]) for slot, token in it.steps])
-        for it in lessons
+        np.array([(token_ids.get(token, -1), slot_ids[slot.name]) for slot, token in example.steps])
+        for example in encoded
     ]
-    edges = list(dependencies(it.words for it in lessons)) if card.graph == "dependency" else []
+    edges = list(dependencies(example.words for example in encoded)) if card.graph == "dependency" else []
     while True:
-        for chosen in _of_one_length(lessons, random):
-            group = [lessons[n] for n in chosen]
-            tokens, slots = _padded([codes[n] for n in chosen]).transpose(2, 0, 1)
-            offered, wanted, source, used = (
-                _padded([getattr(it, name) for it in group])
-                for name in ("offered", "wanted", "source", "used")
-            )
-            real = _padded([np.ones(len(it.steps), bool) for it in group])
+        for chosen in _of_one_length(encoded, random):
+            group = [encoded[n] for n in chosen]
+            tokens, slots = stacked([codes[n] for n in chosen]).transpose(2, 0, 1)
+            rows = ((row.offered, row.wanted, row.source, row.used) for row in group)
+            offered, wanted, source, used = map(stacked, zip(*rows, strict=True))
+            real = stacked([np.ones(len(example.steps), bool) for example in group])
             last = np.roll(np.where(wanted.any(2), COPY, tokens), 1, 1)
             last[:, 0] = COPY
-            odds = np.where([it.copied for it in group], _BLANKED_IF_COPIED, _BLANKED_OTHERWISE)
+            odds = np.where([example.copied for example in group], _BLANKED_IF_COPIED, _BLANKED_OTHERWISE)
             words = np.stack([ids[n] for n in chosen]) * (random.random(odds.shape) > odds)
             yield (
                 np.stack([last, slots], 2),
@@ -92,7 +96,7 @@ def batches(lessons: Sequence[Lesson], card: Card, random: np.random.Generator) 
                 np.concatenate([tokens[real, None] == np.arange(MAX_TOKENS), wanted[real]], 1),
                 words,
                 np.zeros(1, np.float32),
-                np.stack([it.clues for it in group]),
+                np.stack([example.clues for example in group]),
                 *([np.stack([edges[n] for n in chosen])] if edges else []),
             )
 
@@ -104,21 +108,36 @@ def _fitting(slots: set[Slot], tokens: Sequence[str], slot_ids: Mapping[str, int
     return fitting
 
 
-def _of_one_length(lessons: Sequence[Lesson], random: np.random.Generator) -> list[list[int]]:
+def _of_one_length(encoded: Sequence[Encoded], random: np.random.Generator) -> list[list[int]]:
     """One pass. Programs of a like length go together too, or half of the work would be padding."""
     by_length = defaultdict(list)
-    for number in random.permutation(len(lessons)).tolist():
-        by_length[len(lessons[number].words)].append(number)
+    for number in random.permutation(len(encoded)).tolist():
+        by_length[len(encoded[number].words)].append(number)
     groups = []
     for numbers in by_length.values():
         for start in range(0, len(numbers), 3 * _BATCH):
-            near = sorted(numbers[start : start + 3 * _BATCH], key=lambda n: len(lessons[n].steps))
+            near = sorted(numbers[start : start + 3 * _BATCH], key=lambda n: len(encoded[n].steps))
             groups += [near[at : at + _BATCH] for at in range(0, len(near), _BATCH)]
     return [groups[n] for n in random.permutation(len(groups))]
 
 
-def _padded(arrays: Sequence[NDArray[Any]]) -> NDArray[Any]:
-    padded = np.zeros((len(arrays), max(map(len, arrays)), *arrays[0].shape[1:]), arrays[0].dtype)
-    for row, array in zip(padded, arrays, strict=True):
-        row[: len(array)] = array
-    return padded
+def encode_examples(examples: Iterable[Example], framing: set[str]) -> Iterable[Encoded]:
+    """Examples as arrays. A word that is neither known nor in `framing` is mended."""
+    in_order = sorted(framing)
+    for example in examples:
+        sentence = read_sentence(example.question, example.lexicon, in_order, framing)
+        yield _encode(sentence, steps_of(example.program))
+
+
+def encode_generated(wordings: Wordings, count: int, seed: int, progress: Progress) -> list[Encoded]:
+    """Generated examples, less held-out wordings and the few whose noise hid a word of their program."""
+    encoded = []
+    examples = islice(generated(wordings, Random(seed), held_out=False), count)
+    for example in encode_examples(examples, wordings.framing_words()):
+        encoded.append(example)
+        progress("Writing questions", len(encoded), count)
+    uses = Counter(
+        token for example in encoded for token in example.constants if token.split()[0] in COPIED_KINDS
+    )
+    rare = {token for token, times in uses.items() if times < max(3, _RAREST_CONSTANT * count)}
+    return [example for example in encoded if example.words and rare.isdisjoint(example.constants)]

@@ -1,61 +1,65 @@
 """Graph2Seq-TDN beside NS-VideoQA's BiLSTM parser, on ways of asking that neither was shown."""
 
+import logging
 import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import islice
+from operator import eq
 from random import Random
-from typing import NamedTuple
 
+from ns_reasoner_ros.errors import ReasonerError
 from ns_reasoner_ros.inference.model_file import SHIPPED_DIR
 from ns_reasoner_ros.learned.graph2seq.parser.card import Graph
 from ns_reasoner_ros.learned.graph2seq.parser.decoding import Embed
+from ns_reasoner_ros.learned.graph2seq.parser.dependencies import pipeline
 from ns_reasoner_ros.learned.graph2seq.parser.reader import Parser
 from ns_reasoner_ros.learned.graph2seq.parser.steps import steps_of
+from ns_reasoner_ros.learned.graph2seq.parser.training.batches import encode_generated
 from ns_reasoner_ros.learned.graph2seq.parser.training.examples import Example, generated
-from ns_reasoner_ros.learned.graph2seq.parser.training.learner import Learner
-from ns_reasoner_ros.learned.graph2seq.parser.training.lessons import generated_lessons
-from ns_reasoner_ros.learned.graph2seq.parser.training.models import Course, as_parser
+from ns_reasoner_ros.learned.graph2seq.parser.training.fitting import Recipe, Trainer, as_parser
 from ns_reasoner_ros.learned.graph2seq.parser.training.wordings import Wordings
 from ns_reasoner_ros.learned.training.fitting import Progress
+from ns_reasoner_ros.learned.training.scoring import table_lines
 
-FEW = Course(900, 300)
+FEW = Recipe(900, 300)
 TESTED = 1000
 _LONGEST_GRAM = 4
 
 Tokens = Sequence[str]
+logger = logging.getLogger(__name__)
 
 
-class Score(NamedTuple):
-    name: str
-    examples: int | None
-    accuracy: float
-    bleu: float
-
-
-def compare(
-    graphs: Sequence[Graph], courses: Sequence[Course], seed: int, embed: Embed, progress: Progress
-) -> Iterator[Score]:
+def compare(larger: Recipe, seed: int, embed: Embed, progress: Progress) -> Iterator[str]:
+    """A table of each graph's program accuracy and BLEU, after `FEW` examples and after the `larger` set."""
+    graphs: list[Graph] = ["none", "adaptive"]
+    try:
+        pipeline()
+        graphs.append("dependency")
+    except ReasonerError as error:
+        logger.warning("Leaving one out. %s", error)
+    rows = [("parser", "examples", "accuracy", "BLEU")]
     wordings = Wordings()
     tests = list(islice(generated(wordings, Random(f"test {seed}"), held_out=True), TESTED))
-    for course in courses:
-        lessons = generated_lessons(wordings, course.examples, seed, progress)
+    for recipe in (FEW, larger):
+        encoded = encode_generated(wordings, recipe.examples, seed, progress)
         for graph in graphs:
-            learner = Learner.new(graph, seed, lessons, wordings.framing_words(), embed)
-            learner.study(lessons, course.steps, course.rate, progress)
-            with as_parser(learner.files(), embed) as parser:
+            trainer = Trainer.new(graph, seed, encoded, wordings.framing_words(), embed)
+            trainer.train(encoded, recipe.steps, recipe.rate, progress)
+            with as_parser(trainer.files(), embed) as parser:
                 name = "BiLSTM" if graph == "none" else f"{graph} graph"
-                yield Score(name, course.examples, *_scored(parser, tests, embed))
-    yield Score("shipped", None, *_scored(Parser(SHIPPED_DIR, embed), tests, embed))
+                rows.append((name, str(recipe.examples), *_scored(parser, tests, embed)))
+    return table_lines([*rows, ("shipped", "", *_scored(Parser(SHIPPED_DIR, embed), tests, embed))])
 
 
-def _scored(parser: Parser, tests: Sequence[Example], embed: Embed) -> tuple[float, float]:
+def _scored(parser: Parser, tests: Sequence[Example], embed: Embed) -> tuple[str, str]:
     """It is the networks that are compared, so none may abstain."""
-    given = [parser.networks.decode(parser.read(it.question, it.lexicon), embed).tokens for it in tests]
-    wanted = [[step.token for step in steps_of(it.program)] for it in tests]
-    return sum(one == other for one, other in zip(given, wanted, strict=True)) / len(tests), bleu(
-        given, wanted
-    )
+    given = [
+        parser.networks.decode(parser.read(example.question, example.lexicon), embed).tokens
+        for example in tests
+    ]
+    wanted = [[step.token for step in steps_of(example.program)] for example in tests]
+    return f"{sum(map(eq, given, wanted)) / len(tests):.1%}", f"{bleu(given, wanted):.3f}"
 
 
 def bleu(given: Sequence[Tokens], wanted: Sequence[Tokens]) -> float:

@@ -1,18 +1,28 @@
-"""Generated questions, each labelled by what the grammar makes of its canonical wording."""
+"""Questions with their programs: generated and labelled by the grammar, or read from a user's file."""
 
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from pathlib import Path
 from random import Random
 
 import ns_reasoner_ros.reasoning.operations  # noqa: F401 (registers them)
 from ns_reasoner_ros.errors import ReasonerError
+from ns_reasoner_ros.evaluation.cases import json_object
+from ns_reasoner_ros.evaluation.files import read_text
 from ns_reasoner_ros.language.lexicon import Lexicon
+from ns_reasoner_ros.language.tagging import words_in
 from ns_reasoner_ros.language.understanding import in_tense, read_phrase, understand
+from ns_reasoner_ros.learned.graph2seq.parser.decoding import MAX_STEPS
+from ns_reasoner_ros.learned.graph2seq.parser.sentence import MAX_WORDS
+from ns_reasoner_ros.learned.graph2seq.parser.steps import steps_of
 from ns_reasoner_ros.learned.graph2seq.parser.training.wordings import Wordings, is_program
 from ns_reasoner_ros.reasoning.budget import Budget
-from ns_reasoner_ros.reasoning.program import Program, read_program
+from ns_reasoner_ros.reasoning.inflection import known_verbs, plain
+from ns_reasoner_ros.reasoning.program import Program, ProgramError, read_program
 from ns_reasoner_ros.reasoning.registry import check_types
+from ns_reasoner_ros.reasoning.words import BE
+from ns_reasoner_ros.schema import Schema, validate
 
 _REFUSED_SHARE = 0.12
 _NOISY_SHARE = 0.22
@@ -34,10 +44,14 @@ _MISTAKEN = {
     "have": ("has",),
     "a": ("an",),
 }
+MAX_PAIRS = 5000
+_CATEGORY_OF_WORD = {"named": "Name", "since_mark": "Mark", "until_mark": "Mark"}
 
 
 @dataclass(frozen=True)
 class Example:
+    """A question, its program, and the words of the world that it is about."""
+
     question: str
     program: Program | None
     """None if it is to be refused."""
@@ -45,7 +59,7 @@ class Example:
 
 
 def generated(wordings: Wordings, random: Random, *, held_out: bool) -> Iterator[Example]:
-    """Without end. `held_out` keeps only the ways of asking that are held out, or only the others."""
+    """Questions without end, in only the ways of asking that are held out, or only the others."""
     while True:
         is_refused = not held_out and random.random() < _REFUSED_SHARE
         phrase = wordings.draw("Refusal" if is_refused else "Utterance", random)
@@ -56,16 +70,15 @@ def generated(wordings: Wordings, random: Random, *, held_out: bool) -> Iterator
             continue
         try:
             # The courtesies around a question do not change its program.
-            program = (
-                None if is_refused else _label(wordings.canonical(phrase.parts["Question"]), wordings.world)
-            )
+            canonical = "" if is_refused else wordings.canonical(phrase.parts["Question"])
+            program = None if is_refused else _label(canonical, wordings.world)
         except ReasonerError:
             continue
         yield retyped(Example(" ".join(words), program, wordings.world), random)
 
 
 def retyped(example: Example, random: Random) -> Example:
-    """Now and then with a slip."""
+    """The example, now and then with a typing slip."""
     if random.random() >= _NOISY_SHARE:
         return example
     return replace(example, question=" ".join(_mistyped(example.question.lower().split(), random)))
@@ -88,6 +101,14 @@ def _label(canonical: str, lexicon: Lexicon) -> Program:
     return program
 
 
+def grammar_reading(example: Example) -> Program | None:
+    """The program that the grammar makes of a question, if it reads it."""
+    try:
+        return understand(example.question, example.lexicon, Budget(60)).program
+    except ReasonerError:
+        return None
+
+
 def _mistyped(words: list[str], random: Random) -> list[str]:
     place = random.randrange(len(words))
     before, word, after = words[:place], words[place], words[place + 1 :]
@@ -103,3 +124,58 @@ def _mistyped(words: list[str], random: Random) -> list[str]:
     at = random.randrange(1, len(word) - 1)
     slips = (word[at + 1 :], word[at] + word[at:], word[at + 1] + word[at] + word[at + 2 :])
     return [*before, word[:at] + random.choice(slips), *after]
+
+
+class _Pair(Schema):
+    question: str
+    program: str | None
+
+
+def load_pairs(path: Path) -> list[Example]:
+    """Reads and checks a file with one question and its program on each line."""
+    programs: dict[tuple[str, ...], tuple[str, Program | None]] = {}
+    for number, line in enumerate(read_text(path).split("\n"), start=1):
+        if not line.strip():
+            continue
+        place = f"{path}, line {number}"
+        pair = validate(_Pair, json_object(line, place), place)
+        words, program = tuple(words_in(pair.question)), _program_of(pair, place)
+        if not 0 < len(words) <= MAX_WORDS:
+            raise ReasonerError(f"Correct {place}: question: give from 1 to {MAX_WORDS} words")
+        if programs.setdefault(words, (pair.question, program))[1] != program:
+            raise ReasonerError(f"Correct {place}: an earlier line gives this question another program")
+        if len(programs) > MAX_PAIRS:
+            raise ReasonerError(f"{path} has over {MAX_PAIRS} pairs. Keep a few for each way of asking.")
+    if not programs:
+        raise ReasonerError(f'{path} has no pairs. Give each a line with "question" and "program".')
+    world = _world_of(step for _, program in programs.values() if program for step in program.walk())
+    return [Example(question, program, world) for question, program in programs.values()]
+
+
+def _program_of(pair: _Pair, place: str) -> Program | None:
+    if pair.program is None:
+        return None
+    try:
+        program = read_program(pair.program)
+        check_types(program)
+    except ProgramError as error:
+        raise ReasonerError(f"Correct {place}: program: {error}") from error
+    if len(steps_of(program)) > MAX_STEPS:
+        raise ReasonerError(f"Correct {place}: program: it has over {MAX_STEPS} operations and words")
+    return program
+
+
+def _world_of(steps: Iterator[Program]) -> Lexicon:
+    """The words that a world must have for these programs to be about it."""
+    world = Lexicon()
+    for step in dict.fromkeys(steps):
+        words = [arg for arg in step.args if isinstance(arg, str)]
+        if step.op == "things":
+            world.add_noun(plain(words[0]))
+        elif step.op == "having":
+            world.add(plain(words[1]), "Value", tuple(words))
+        elif step.op in _CATEGORY_OF_WORD:
+            world.add(plain(words[0]), _CATEGORY_OF_WORD[step.op], words[0])
+        elif step.op in ("events", "ongoing") and not (words[0] in known_verbs() or words[0].startswith(BE)):
+            world.add_verb(plain(words[0]))
+    return world

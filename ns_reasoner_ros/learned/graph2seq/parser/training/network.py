@@ -26,7 +26,7 @@ def _embedding(rows: int, **options: int) -> nn.Embedding:
 
 
 class Encoder(nn.Module):
-    """With no graph it is NS-VideoQA's: a BiLSTM over embeddings that are learned from nothing."""
+    """Encodes a question. With no graph it is NS-VideoQA's BiLSTM, whose embeddings start from nothing."""
 
     table: Tensor
 
@@ -98,6 +98,8 @@ def _regulariser(adjacency: Tensor, nodes: Tensor) -> Tensor:
 
 
 class Decoder(nn.Module):
+    """Writes a program's tokens, each either generated or copied from the question."""
+
     def __init__(self) -> None:
         super().__init__()
         self.tokens, self.slots = _embedding(MAX_TOKENS + 1), _embedding(MAX_SLOTS)

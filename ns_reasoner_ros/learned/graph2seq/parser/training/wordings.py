@@ -9,14 +9,7 @@ from random import Random
 from typing import NamedTuple
 
 from ns_reasoner_ros.language.lexicon import Lexicon, small_words
-from ns_reasoner_ros.reasoning.inflection import (
-    gerund,
-    known_verbs,
-    participle,
-    past,
-    plural,
-    with_s,
-)
+from ns_reasoner_ros.reasoning.inflection import gerund, known_verbs, participle, past, plural, with_s
 from ns_reasoner_ros.reasoning.words import THING, WordList, main_word, verb_entry, word_meanings
 from ns_reasoner_ros.schema import CONFIG_DIR, Schema, read_yaml, validate
 
@@ -51,14 +44,16 @@ class _Words(Schema):
     variants: dict[str, str]
 
 
-class Rule(NamedTuple):
+class _Rule(NamedTuple):
     canonical: str
     wordings: tuple[str, ...]
 
 
 @dataclass(frozen=True)
 class Phrase:
-    rule: Rule
+    """One drawn wording of a rule, with what fills its slots."""
+
+    rule: _Rule
     wording: str
     parts: dict[str, "Phrase | str"]
 
@@ -66,18 +61,19 @@ class Phrase:
     def is_held_out(self) -> bool:
         """A whole way of asking is held out, whatever fills it."""
         question = self.parts.get("Question")
-        return isinstance(question, Phrase) and _is_held_out(question.rule, question.wording)
-
-
-def _is_held_out(rule: Rule, wording: str) -> bool:
-    return wording in rule.wordings[1:] and zlib.crc32(wording.encode()) % _HELD_OUT_ONE_IN == 0
+        if not isinstance(question, Phrase) or question.wording not in question.rule.wordings[1:]:
+            return False
+        return zlib.crc32(question.wording.encode()) % _HELD_OUT_ONE_IN == 0
 
 
 def is_program(text: str) -> bool:
+    """Whether a rule's key is a program with [noun phrases], and not English."""
     return "[" in text
 
 
 class Wordings:
+    """The rules of config/wordings/, from which phrases are drawn and written out."""
+
     def __init__(self) -> None:
         path = _FOLDER / "words.yaml"
         listed = validate(_Words, read_yaml(path), path)
@@ -88,16 +84,16 @@ class Wordings:
         self._lists = _with_the_lexicons({name: list(words) for name, words in listed.words.items()})
         self.world = _world_of(self._lists)
         """The words that a site's world would bring."""
-        self._rules: dict[str, list[Rule]] = {}
+        self._rules: dict[str, list[_Rule]] = {}
         self._weights: dict[str, list[float]] = {}
         for name in _RULE_FILES:
             for symbol, rules in read_yaml(_FOLDER / f"{name}.yaml").items():
                 for key, lines in rules.items():
                     weight, canonical = _WEIGHTED.findall(key)[0]
                     own = () if is_program(canonical) else (canonical,)
-                    self._rules.setdefault(symbol, []).append(Rule(canonical, (*own, *lines.splitlines())))
+                    self._rules.setdefault(symbol, []).append(_Rule(canonical, (*own, *lines.splitlines())))
                     self._weights.setdefault(symbol, []).append(float(weight or 1))
-        self._weights = {symbol: list(accumulate(it)) for symbol, it in self._weights.items()}
+        self._weights = {symbol: list(accumulate(weights)) for symbol, weights in self._weights.items()}
 
     def framing_words(self) -> set[str]:
         """Those that the wordings of answerable questions are made of."""
@@ -108,9 +104,8 @@ class Wordings:
     def draw(self, symbol: str, random: Random) -> Phrase:
         (rule,) = random.choices(self._rules[symbol], cum_weights=self._weights[symbol])
         # The grammar's own wording is needed least, as the learned parser is asked only where that fails.
-        wording = random.choice(
-            rule.wordings if random.random() < 0.5 else rule.wordings[1:] or rule.wordings
-        )
+        rewordings = rule.wordings[1:] or rule.wordings
+        wording = random.choice(rule.wordings if random.random() < 0.5 else rewordings)
         parts: dict[str, Phrase | str] = {}
         for name, kind in _slots_in(rule.canonical + wording):
             parts[name] = self.draw(kind, random) if kind[0].isupper() else random.choice(self._lists[kind])
@@ -164,11 +159,12 @@ def _inflected(word: str, form: str) -> str:
 def _with_the_lexicons(lists: dict[str, list[str]]) -> dict[str, list[str]]:
     known = word_meanings()
     nouns = {name for main, entry in known.nouns.items() for name in (main, *entry.also, *entry.kinds)}
-    things = [
-        it for it in sorted(nouns.union(known.other_nouns)) if main_word("nouns", it) not in (THING, "person")
-    ]
+    every_noun = sorted(nouns.union(known.other_nouns))
+    things = [noun for noun in every_noun if main_word("nouns", noun) not in (THING, "person")]
     lists["noun"] = things + 3 * lists["site_noun"] + lists["new_noun"]
-    verbs = sorted(it for it in known_verbs() if len(it.split()) < 3 and not verb_entry(it).needs_no_object)
+    verbs = sorted(
+        verb for verb in known_verbs() if len(verb.split()) < 3 and not verb_entry(verb).needs_no_object
+    )
     general = ["use", "handle", "interact with", "manipulate", "touch", "hold", "move", "pick up", "place"]
     lists["verb"] = verbs + 4 * lists["site_verb"] + 14 * general + 4 * list(_NOUN_OF_VERB)
     for key in ("color", "size", "material"):

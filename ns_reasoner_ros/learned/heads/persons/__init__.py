@@ -1,1 +1,0 @@
-"""Fits the head that finds persons in a frame's patches."""

@@ -47,10 +47,8 @@ def find_edit(graph: Graph, before: State, step: Step, after: State, vocabulary:
         is_new_or_moved = row == graphs.SPARE or (start and end and math.dist(start, end) > _MIN_MOVE_M)
         if end and is_new_or_moved and not graph.nodes[row, graphs.ACTOR]:  # An actor always walks about.
             moves[row] = end
-    named = step.named
-    anchors = {
-        row: place for row, place in enumerate(old) if place and ids[row] in named and row not in moves
-    }
+    still = [row for row, name in enumerate(ids) if name in step.named and row not in moves]
+    anchors = {row: place for row in still if (place := old[row])}
     for row, end in moves.items():
         node_flips[row, MOVED] = 1
         if anchors:
@@ -82,10 +80,8 @@ def apply_edit(graph: Graph, before: State, step: Step, edit: Edit, vocabulary: 
     for row, other, channel in np.argwhere(edit.edge_flips[..., graphs.FIRST_RELATION :]):
         atoms ^= {Atom(ids[row], vocabulary.relations[channel], ids[other])}
     for row in np.flatnonzero(edit.node_flips[:, MOVED]):
-        anchors = (
-            _place(before, ids[other]) for other in np.flatnonzero(edit.edge_flips[row, :, graphs.PLACED_BY])
-        )
-        anchor, place = next(anchors, None), None
+        placers = np.flatnonzero(edit.edge_flips[row, :, graphs.PLACED_BY])
+        anchor, place = _place(before, ids[placers[0]]) if len(placers) else None, None
         if anchor:
             x, y, z = (round(float(axis), 2) for axis in np.add(anchor, edit.offsets[row]))
             place = (x, y, z)
@@ -129,6 +125,5 @@ def _with(entity: Entity, term: Term) -> Entity:
 
 
 def _without(entity: Entity, term: Term) -> Entity:
-    return replace(
-        entity, attributes={key: value for key, value in entity.attributes.items() if (key, value) != term}
-    )
+    kept = {key: value for key, value in entity.attributes.items() if (key, value) != term}
+    return replace(entity, attributes=kept)

@@ -101,9 +101,8 @@ def encode_words(form: str, vocabulary: Vocabulary) -> Array:
 def involved_in(state: State, step: Step, relations: Collection[str] | None = None) -> set[str]:
     """Those that act or are named, and those related to them: by one of `relations`, if these are given."""
     core = step.named | ({step.actor} & state.entities.keys())
-    pairs = (
-        {one, other} for one, word, other in state.facts if other and (relations is None or word in relations)
-    )
+    facts = (atom for atom in state.facts if relations is None or atom.predicate in relations)
+    pairs = ({atom.subject, atom.object} for atom in facts if atom.object)
     return core.union(*(pair for pair in pairs if pair & core))
 
 
@@ -129,11 +128,9 @@ def encode_cells(
     rows = {name: row for row, name in enumerate(ids) if name is not None and name in terms}
     for entity_id, row in rows.items():
         own = terms[entity_id]
-        fits = [
-            mention.terms <= own if mention.terms else entity_id in mention.ids for mention in step.mentions
-        ]
+        for column, mention in enumerate(step.mentions, FIRST_MENTION):
+            nodes[row, column] = mention.terms <= own if mention.terms else entity_id in mention.ids
         nodes[row, [EXISTS, ACTOR]] = 1, entity_id == step.actor
-        nodes[row, FIRST_MENTION : FIRST_MENTION + len(fits)] = fits
         nodes[row, FIRST_TERM:] = [term in own for term in vocabulary.terms]
     edges = np.zeros((len(ids), len(ids), vocabulary.channels), np.float32)
     channels = {word: channel for channel, word in enumerate(vocabulary.relations, FIRST_RELATION)}

@@ -15,17 +15,11 @@ from ns_reasoner_ros.inference.backend import Backend
 from ns_reasoner_ros.inference.catalog import FEATURE_WIDTH
 from ns_reasoner_ros.inference.graph_writer import IR_VERSION, OPSET
 from ns_reasoner_ros.inference.model_file import ModelCard, model_bytes
+from ns_reasoner_ros.learned.arrays import Array
 from ns_reasoner_ros.learned.heads.person_pictures import Masked, empty_frame, frames_with_persons, varied
 from ns_reasoner_ros.learned.training import Progress
 from ns_reasoner_ros.perception import sideways
-from ns_reasoner_ros.perception.recognition.patches import (
-    CELLS,
-    PART,
-    Floats,
-    PersonHead,
-    input_side,
-    patches_of,
-)
+from ns_reasoner_ros.perception.recognition.patches import CELLS, PART, PersonHead, input_side, patches_of
 from ns_reasoner_ros.perception.recognition.sight import Sight
 from ns_reasoner_ros.perception.view import View
 from ns_reasoner_ros.sources.frame import Frame, Image
@@ -62,7 +56,7 @@ def train_persons(
     return _linear_model(head.weights, head.bias, "logits", ModelCard(part=PART, seed=seed)), len(frames)
 
 
-def _person_rows(backend: Backend, examples: Iterable[Masked]) -> Iterator[tuple[Floats, Floats]]:
+def _person_rows(backend: Backend, examples: Iterable[Masked]) -> Iterator[tuple[Array, Array]]:
     """For each example, its patches' vectors and how much of each of their cells is a person."""
     device, side = backend.device, input_side(backend)
     for image, mask in examples:
@@ -74,7 +68,7 @@ def _person_rows(backend: Backend, examples: Iterable[Masked]) -> Iterator[tuple
         yield patches.reshape(grid * grid, -1), by_patch.reshape(grid * grid, -1).astype(np.float32)
 
 
-def _logistic_regression(rows: Iterable[tuple[Floats, Floats]]) -> PersonHead:
+def _logistic_regression(rows: Iterable[tuple[Array, Array]]) -> PersonHead:
     vectors, shares = map(np.concatenate, zip(*rows, strict=True))
 
     def head_of(values: NDArray[np.float64]) -> PersonHead:
@@ -93,7 +87,7 @@ def _logistic_regression(rows: Iterable[tuple[Floats, Floats]]) -> PersonHead:
     return head_of(minimize(loss, start, jac=True, method="L-BFGS-B", options={"maxiter": 80}).x)
 
 
-def _turned_patches(backend: Backend, image: Image, random: np.random.Generator) -> Iterator[Floats]:
+def _turned_patches(backend: Backend, image: Image, random: np.random.Generator) -> Iterator[Array]:
     """Turns x patches x width, for the picture and for a mirrored part of it."""
     share = random.uniform(0.4, 0.8)
     top, left = (int(random.uniform(0, 1 - share) * side) for side in image.shape[:2])
@@ -106,7 +100,7 @@ def _turned_patches(backend: Backend, image: Image, random: np.random.Generator)
 def train_upright(sources: Sequence[Source], backend: Backend, seed: int, progress: Progress) -> bytes:
     """The head that tells which way up a room is: ridge regression from a patch to its picture's turns."""
     random = np.random.default_rng(seed)
-    examples: list[Floats] = []
+    examples: list[Array] = []
     for done, source in enumerate(sources):
         progress("Turning", done, len(sources))
         for frame in islice(source.frames(), _FRAMES_EACH):
@@ -121,7 +115,7 @@ def train_upright(sources: Sequence[Source], backend: Backend, seed: int, progre
     return _linear_model(weights, -mean @ weights, "scores", ModelCard(part=sideways.PART, seed=seed))
 
 
-def _linear_model(weights: Floats, bias: Floats, output: str, card: ModelCard) -> bytes:
+def _linear_model(weights: Array, bias: Array, output: str, card: ModelCard) -> bytes:
     graph = helper.make_graph(
         [helper.make_node("Gemm", ["patches", "weights", "bias"], [output])],
         card.part,

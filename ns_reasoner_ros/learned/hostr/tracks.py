@@ -215,9 +215,8 @@ def tracks_of(watched: WatchedWindow, layout: InputLayout) -> Tracks:
 def _boxes(watched: WatchedWindow, sightings: Sequence[Sighting]) -> Floats:
     """Where it is; and in its own sizes, how it has grown and, less the camera's turning, moved."""
     viewpoints = map(watched.context.snapshot.viewpoint_of, sightings)
-    offsets = watched.at_ticks(
-        sightings, np.array([viewpoint.offset if viewpoint else (0.0, 0.0) for viewpoint in viewpoints])
-    )
+    turns = [viewpoint.offset if viewpoint else (0.0, 0.0) for viewpoint in viewpoints]
+    offsets = watched.at_ticks(sightings, np.array(turns))
     boxes = watched.at_ticks(sightings, np.array([sighting.box for sighting in sightings]))
     centres, sizes = (boxes[:, :2] + boxes[:, 2:]) / 2, (boxes[:, 2:] - boxes[:, :2]).clip(1e-3)
     usual = np.median(sizes, axis=0)

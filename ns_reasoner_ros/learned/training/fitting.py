@@ -83,6 +83,5 @@ def export(
 
 def weights_of(graph: onnx.ModelProto) -> dict[str, torch.Tensor]:
     """An exported network's weights, by their names in PyTorch."""
-    return {
-        weight.name: torch.tensor(onnx.numpy_helper.to_array(weight)) for weight in graph.graph.initializer
-    }
+    weights = graph.graph.initializer
+    return {weight.name: torch.tensor(onnx.numpy_helper.to_array(weight)) for weight in weights}

@@ -13,12 +13,7 @@ from ns_reasoner_ros.inference.engine import Engine
 from ns_reasoner_ros.inference.model_file import SHIPPED_DIR, ModelCard, path_of, read_model
 from ns_reasoner_ros.inference.onnx_engine import OnnxEngine
 from ns_reasoner_ros.learned.arrays import Array
-from ns_reasoner_ros.learned.videoqa.features import (
-    ACTION_TICKS,
-    APPEARANCE_WIDTH,
-    RELATION_TICKS,
-    Streams,
-)
+from ns_reasoner_ros.learned.videoqa.features import ACTION_TICKS, APPEARANCE_WIDTH, RELATION_TICKS, Streams
 from ns_reasoner_ros.learned.videoqa.segments import MIN_SCORE, Detection
 from ns_reasoner_ros.learned.videoqa.ticks import BODY_COLUMN, Tick
 from ns_reasoner_ros.perception.actions.ledger import action

@@ -51,20 +51,16 @@ class LearnedParsers:
         kept = (relation for relation in scene.relations if relation.predicate not in self.predicates)
         # The rules end a hold when its thing comes to rest, and a late detection would start another.
         resting = {thing.entity.id for thing in scene.things if thing.condition is Condition.AT_REST}
-        learned = (
-            relation
-            for relation in self._relations
-            if relation.predicate != "holding" or relation.object not in resting
-        )
+        ended = {("holding", name) for name in resting}
+        learned = (found for found in self._relations if (found.predicate, found.object) not in ended)
         # Where two persons hold one thing, the rules believe the last.
         relations = (*kept, *sorted(learned, key=lambda relation: relation.confidence))
         self._supports = {
             name: seen for name, seen in self._supports.items() if scene.stamp - seen[1] < _SUPPORT_SEC
-        } | {
-            relation.subject: (relation.object, scene.stamp)
-            for relation in reversed(relations)
-            if relation.predicate in _SUPPORTS
         }
+        for relation in relations[::-1]:
+            if relation.predicate in _SUPPORTS:
+                self._supports[relation.subject] = relation.object, scene.stamp
         return replace(scene, relations=relations)
 
     def merge(
@@ -97,11 +93,10 @@ class LearnedParsers:
             for network in self._localisers:
                 detections += map(self._with_role, network.detections(ticks, person, streams))
         # The ticks that close a recording lie after its end.
-        detections = [
-            replace(detection, start=min(detection.start, now), end=min(detection.end, now))
-            for detection in detections
+        clipped = [
+            replace(found, start=min(found.start, now), end=min(found.end, now)) for found in detections
         ]
-        self._segments.update(detections, ticks[-1].stamp)
+        self._segments.update(clipped, ticks[-1].stamp)
 
     def _with_role(self, detection: Detection) -> Detection:
         """What it was taken from, or put or sat on."""

@@ -195,9 +195,8 @@ class Resampler:
         oldest = scene.stamp - _STALE_SEC
         self._cues = {key: measured for key, measured in self._cues.items() if measured[0] >= oldest}
         for person in scene.persons:
-            self._cues |= {
-                (person.entity.id, cue): (scene.stamp, value) for cue, value in person.cues.items()
-            }
+            for cue, value in person.cues.items():
+                self._cues[person.entity.id, cue] = scene.stamp, value
         self._looks = {name: look for name, look in self._looks.items() if look.time >= oldest}
         self._looks |= {look.entity: look for look in person_looks(scene)}
         self._joints.update(scene)

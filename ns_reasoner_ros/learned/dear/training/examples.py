@@ -73,9 +73,8 @@ def _scope_of(pairs: Sequence[Pair]) -> Scope:
         involved.update(filter(None, [newcomer(pair.before, pair.after, involved)]))
         old, new = terms_of(pair.before), terms_of(pair.after)
         terms.update({term for name in involved for term in old.get(name, ())})
-        terms.update(
-            {term: ahead for name in involved & new.keys() for term in old.get(name, set()) ^ new[name]}
-        )
+        changed = {term for name in involved & new.keys() for term in old.get(name, set()) ^ new[name]}
+        terms.update(dict.fromkeys(changed, ahead))
         was, now = (
             {atom for atom in state.facts if involved >= {atom.subject, atom.object}}
             for state in (pair.before, pair.after)

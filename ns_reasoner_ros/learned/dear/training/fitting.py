@@ -11,6 +11,7 @@ from torch import Tensor
 from ns_reasoner_ros.errors import ReasonerError
 from ns_reasoner_ros.learned.dear.graphs import MOVED, Edit, Scope, Vocabulary, fixed_inputs
 from ns_reasoner_ros.learned.dear.predictor import EffectCard, likeliest_edit
+from ns_reasoner_ros.learned.dear.training import network as dear
 from ns_reasoner_ros.learned.dear.training.examples import (
     Batches,
     Example,
@@ -19,13 +20,7 @@ from ns_reasoner_ros.learned.dear.training.examples import (
     example_of,
     vocabulary_of,
 )
-from ns_reasoner_ros.learned.dear.training.network import (
-    DifferenceEncoder,
-    EffectReasoner,
-    GraphFeatures,
-    contrastive_loss,
-    reconstruction_loss,
-)
+from ns_reasoner_ros.learned.dear.training.network import EffectReasoner
 from ns_reasoner_ros.learned.dear.training.scene_edits import edit_pairs
 from ns_reasoner_ros.learned.training.fitting import Progress, export, fit, seed_torch
 
@@ -58,19 +53,19 @@ def _train_network(
     seed_torch(seed)
     sizes = vocabulary.columns, vocabulary.channels
     network, batches = EffectReasoner(len(vocabulary.words), *sizes), Batches(examples, vocabulary, seed)
-    encoder, features = DifferenceEncoder(*sizes), GraphFeatures(*sizes)
+    encoder, features = dear.DifferenceEncoder(*sizes), dear.GraphFeatures(*sizes)
 
     def difference_loss(_words: Tensor, nodes: Tensor, edges: Tensor, *edit: Tensor) -> Tensor:
         decoded = network.decoder(nodes, edges, encoder(nodes, edges, *edit))
         rebuilt = features(nodes, edges, decoded[0].sigmoid(), decoded[1].sigmoid())
         inconsistency = (rebuilt - features(nodes, edges, *edit[:2])).norm(dim=-1).mean()
-        return torch.add(reconstruction_loss(nodes, decoded, edit), _CONSISTENCY_WEIGHT * inconsistency)
+        return torch.add(dear.reconstruction_loss(nodes, decoded, edit), _CONSISTENCY_WEIGHT * inconsistency)
 
     def text_loss(words: Tensor, nodes: Tensor, edges: Tensor, *edit: Tensor) -> Tensor:
         said = network.text(words)
-        loss = reconstruction_loss(nodes, network.decoder(nodes, edges, said), edit)
+        loss = dear.reconstruction_loss(nodes, network.decoder(nodes, edges, said), edit)
         if recipe.difference_steps and recipe.contrast_weight:
-            return loss + recipe.contrast_weight * contrastive_loss(encoder(nodes, edges, *edit), said)
+            return loss + recipe.contrast_weight * dear.contrastive_loss(encoder(nodes, edges, *edit), said)
         return loss
 
     if steps := recipe.difference_steps:
@@ -131,10 +126,8 @@ def train_on_actions(
     steps = TEACHING_STEPS + STEPS_FOR_EACH_FURTHER_VERB * (len(verbs) - 1)
     # A frozen decoder would be told by the difference what it must here work out from the state.
     recipe = Recipe(steps, steps, trains_decoder=True)
-    halves = [
-        [example_of(pair, vocabulary) for wordings in actions[start::2] for pair in wordings]
-        for start in range(2)
-    ]
+    pairs = [[pair for wordings in actions[start::2] for pair in wordings] for start in range(2)]
+    halves = [[example_of(pair, vocabulary) for pair in half] for half in pairs]
     frame_id = _frame_of_moves(actions, vocabulary)
     verdicts: list[tuple[str, bool]] = []
     for learned, kept_back in (halves, halves[::-1]):

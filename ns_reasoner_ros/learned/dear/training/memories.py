@@ -94,17 +94,11 @@ def _pairs(memory: Snapshot, action: Fact, others: Sequence[Fact]) -> list[Pair]
     if is_too_long or not _verb(action.predicate):
         return f"the verb must be words, with at most {MAX_MENTIONS - 1} roles"
     # The margins stop short of the actions next to it, whose effects are their own.
-    near = [
-        other
-        for other in others
-        if other is not action and (other.subject == action.subject or other.object in things)
-    ]
-    last = max(
-        (other.end for other in near if other.end is not None and other.end <= start), default=-math.inf
-    )
-    following = min(
-        (other.start for other in near if other.start is not None and other.start >= end), default=math.inf
-    )
+    related = (fact for fact in others if fact.subject == action.subject or fact.object in things)
+    near = [fact for fact in related if fact is not action]
+    ends = [fact.end for fact in near if fact.end is not None and fact.end <= start]
+    starts = [fact.start for fact in near if fact.start is not None and fact.start >= end]
+    last, following = max(ends, default=-math.inf), min(starts, default=math.inf)
     since, until = max(start - _MARGIN_SEC, (last + start) / 2), min(end + _MARGIN_SEC, (end + following) / 2)
     if (observed := memory.coverage.observed) is not None:
         span = next((watched for watched in observed if watched.start < start and end < watched.end), None)

@@ -79,9 +79,8 @@ def random_edit(chance: random.Random, before: State, kind: str) -> tuple[str, P
         if kind == "change":
             key = next((key for key in _VALUES if key in form), "color")
             value = chance.choice([value for value in _VALUES[key] if value != first.attributes[key]])
-            entities |= {
-                entity.id: replace(entity, attributes={**entity.attributes, key: value}) for entity in chosen
-            }
+            for entity in chosen:
+                entities[entity.id] = replace(entity, attributes={**entity.attributes, key: value})
             said.append((value, Mention(terms=frozenset([Term(key, value)]))))
     phrases = (phrase for phrase, _ in said)
     text = " ".join(next(phrases) if word in SLOTS else word for word in form.split())
@@ -91,9 +90,8 @@ def random_edit(chance: random.Random, before: State, kind: str) -> tuple[str, P
 def edit_pairs(seed: str, count: int) -> list[Pair]:
     """Random edits of random scenes, of each kind in turn."""
     chance = random.Random(seed)
-    return [
-        random_edit(chance, random_scene(chance), KINDS[number % len(KINDS)])[1] for number in range(count)
-    ]
+    kinds = itertools.islice(itertools.cycle(KINDS), count)
+    return [random_edit(chance, random_scene(chance), kind)[1] for kind in kinds]
 
 
 def _thing(entity_id: str, label: str, values: Sequence[str], position: Position | None) -> Entity:
@@ -108,11 +106,8 @@ def _describe(
     for count in range(chance.randint(0, 1) if noun == thing.label else 1, len(keys) + 2):
         noun = thing.label if count > len(keys) else noun
         wanted = {key: thing.attributes[key] for key in _VALUES if key in keys[:count]}
-        ids = frozenset(
-            entity.id
-            for entity in scene.entities.values()
-            if noun in (entity.label, "object") and wanted.items() <= entity.attributes.items()
-        )
+        named = (entity for entity in scene.entities.values() if noun in (entity.label, "object"))
+        ids = frozenset(entity.id for entity in named if wanted.items() <= entity.attributes.items())
         phrase = " ".join([*map(str, wanted.values()), noun])
         if len(ids) == 1 or (may_be_several and chance.random() < 0.7):
             break

@@ -64,10 +64,10 @@ class GraphExecutor:
         budget, program = Budget(question.timeout_sec or settings.timeout_sec), read_program(exact.program)
         executor = Executor(snapshot, window_for(snapshot, question, settings), budget)
         window = executor.context.window
+        if window.past_doubt or window.present_doubt:
+            return None
         try:
-            scene = (
-                None if window.past_doubt or window.present_doubt else steps.scene_program(executor, program)
-            )
+            scene = steps.scene_program(executor, program)
             if scene is None:
                 return None
             scores = self._run(scene)

@@ -11,14 +11,9 @@ from ns_reasoner_ros.evaluation.scoring import Share, same_answer
 from ns_reasoner_ros.learned.hostr.training.examples import examples_of
 from ns_reasoner_ros.learned.hostr.training.fitting import commonest, train_answerer
 from ns_reasoner_ros.learned.hostr.wordings import gist_of, read_wordings
+from ns_reasoner_ros.learned.training import scoring
 from ns_reasoner_ros.learned.training.fitting import Progress
-from ns_reasoner_ros.learned.training.scoring import (
-    Labelled,
-    responder_with,
-    score_lines,
-    with_no_floor,
-    with_worlds,
-)
+from ns_reasoner_ros.learned.training.scoring import Labelled, score_lines
 from ns_reasoner_ros.learned.videoqa.training.examples import Episode
 from ns_reasoner_ros.learned.videoqa.training.simulator.actors import Actor
 from ns_reasoner_ros.learned.videoqa.training.simulator.episodes import simulate
@@ -55,32 +50,29 @@ def compare(
     def trained(name: str, labelled: Labelled) -> Responder:
         groups = examples_of(labelled, settings.answers)
         train_answerer(groups, output / name, seed, progress, has_hierarchy=name != _FLAT)
-        return responder_with(settings, trained_model=str(output / name))
+        return scoring.responder_with(settings, trained_model=str(output / name))
 
     taught, tried = site_cases(f"train {seed}", episodes), site_cases("test", TEST_EPISODES)
     models = {name: trained(name, taught) for name in (_HOSTR, _FLAT)}
     for question in sorted({case.question for case, _ in tried}):
         yield question
-        yield from _scores(
-            models, taught, [(case, world) for case, world in tried if case.question == question]
-        )
+        asked = [(case, world) for case, world in tried if case.question == question]
+        yield from _scores(models, taught, asked)
     if not real:
         return
     taught, tried = everyday_cases(f"train {seed}", episodes), everyday_cases("test", TEST_EPISODES // 2)
-    models, is_taught = (
-        {_HOSTR: trained(_EVERYDAY_FOLDER, taught)},
-        read_wordings(output / _EVERYDAY_FOLDER).find,
-    )
+    models = {_HOSTR: trained(_EVERYDAY_FOLDER, taught)}
+    is_taught = read_wordings(output / _EVERYDAY_FOLDER).find
     yield "Everyday questions, simulated"
     yield from _scores(models, taught, [(case, world) for case, world in tried if is_taught(case.question)])
     for path, cases in real.items():
         known = (case for case in cases if case.answer and is_taught(case.question))
         yield f"Everyday questions in {path}"
-        yield from _scores(models, taught, with_worlds(known, path.parent, settings, progress))
+        yield from _scores(models, taught, scoring.with_worlds(known, path.parent, settings, progress))
 
 
 def _scores(models: dict[str, Responder], taught: Labelled, tried: Labelled) -> Iterator[str]:
-    forced = {f"{name}, no floor": with_no_floor(responder) for name, responder in models.items()}
+    forced = {f"{name}, no floor": scoring.with_no_floor(responder) for name, responder in models.items()}
     yield from score_lines({**models, **forced, "no teaching": Responder(Settings())}, tried)
     answers, right = defaultdict(list), 0
     for case, _ in taught:
@@ -105,10 +97,8 @@ def site_cases(seed: str, count: int) -> Labelled:
         cases = [_case(name, HOW_MANY, str(rounds))]
         if rounds:
             cases.append(_case(name, _PROPER, "yes" if is_proper else "no"))
-        first = next(
-            (labels.get(fact.object or "") for fact in episode.facts if fact.predicate == "take"), None
-        )
-        if first:
+        taken = (labels.get(fact.object or "") for fact in episode.facts if fact.predicate == "take")
+        if first := next(taken, None):
             choices = [first, *chance.sample([thing for thing in _THINGS if thing != first], 3)]
             cases.append(_case(name, _FIRST, first, choices=tuple(sorted(choices))))
         labelled += [(case, world) for case in cases]

@@ -48,11 +48,8 @@ def group_cases(cases: Iterable[Case]) -> list[list[Case]]:
     for case in cases:
         if refusal := refusal_of(case.to_question()):
             raise ReasonerError(f'Correct the case "{case.id}": {refusal.reason}')
-        if (
-            case.choices
-            and case.answer
-            and not any(same_answer(case.answer, choice) for choice in case.choices)
-        ):
+        choices = case.choices or ()
+        if choices and case.answer and not any(same_answer(case.answer, choice) for choice in choices):
             raise ReasonerError(f'Correct the case "{case.id}": its answer is not among its choices')
         if (case.answer or "").strip() and not case.suppose:
             groups.setdefault(gist_of(case.question), []).append(case)
@@ -91,10 +88,8 @@ def examples_of(labelled: Iterable[tuple[Case, World]], settings: AnswerSettings
             logger.warning('Left out the case "%s": %s.', case.id, error.reason.partition(";")[0])
             continue
         found[id(case)] = Example(case, (case.answer or "").strip(), world, windows[world, case.window])
-    return [
-        [found[id(case)] for case in group]
-        for group in group_cases(example.case for example in found.values())
-    ]
+    groups = group_cases(example.case for example in found.values())
+    return [[found[id(case)] for case in group] for group in groups]
 
 
 def card_for(groups: Sequence[Sequence[Example]], seed: int) -> AnswersCard:
@@ -102,14 +97,13 @@ def card_for(groups: Sequence[Sequence[Example]], seed: int) -> AnswersCard:
     questions = [_taught_question(group) for group in groups]
     choices = {choice for group in groups for example in group for choice in example.case.choices or ()}
     choices |= {answer for taught in questions if taught.head == "choice" for answer in taught.answers}
+    answers = {answer for taught in questions if taught.head == "open" for answer in taught.answers}
     return AnswersCard(
         seed=seed,
         senses=_input_layout(list(dict.fromkeys(example.watched for group in groups for example in group))),
         lessons=tuple(questions),
         words=tuple(sorted({word for taught in questions for word in taught.words})),
-        answers=tuple(
-            sorted({answer for taught in questions if taught.head == "open" for answer in taught.answers})
-        ),
+        answers=tuple(sorted(answers)),
         pieces=tuple(sorted({piece for choice in choices for piece in pieces_of(choice)})),
     )
 
@@ -121,9 +115,8 @@ def _taught_question(group: Sequence[Example]) -> TaughtQuestion:
             answers.append(answer)
     head: Head = "choice" if any(example.case.choices for example in group) else "open"
     asks_how_many = not _COUNTING_WORDS.isdisjoint(gist_of(question))
-    if asks_how_many and all(
-        example.answer.isdecimal() and float(example.answer) <= MAX_COUNT for example in group
-    ):
+    are_counts = (example.answer.isdecimal() and float(example.answer) <= MAX_COUNT for example in group)
+    if asks_how_many and all(are_counts):
         head, answers = "count", [str(count) for count in range(max(map(int, answers)) + 2)]
     if head == "open":
         _warn_of_rare_answers(group, answers)

@@ -110,10 +110,8 @@ def _times_given(candidate: str, answers: Sequence[str]) -> int:
 def _items(groups: Sequence[Sequence[Example]], card: AnswersCard, seed: int) -> list[_Item]:
     examples = [example for group in groups for example in group]
     folds = _folds(examples, random.Random(seed))
-    tracks = {
-        example: tracks_of(example, card.senses)
-        for example in dict.fromkeys(example.watched for example in examples)
-    }
+    windows = dict.fromkeys(example.watched for example in examples)
+    tracks = {watched: tracks_of(watched, card.senses) for watched in windows}
     items = []
     for taught, group in zip(card.lessons, groups, strict=True):
         if len({folds[example] for example in group}) < FOLDS:
@@ -127,26 +125,15 @@ def _items(groups: Sequence[Sequence[Example]], card: AnswersCard, seed: int) ->
             rights = np.array([same_answer(candidate, answer) for candidate in candidates])
             query = card.query(taught, example.watched.duration_sec)
             readers = card.readers(taught, () if taught.head == "count" else candidates)
-            items.append(
-                _Item(
-                    example,
-                    taught,
-                    folds[example],
-                    tracks[example.watched],
-                    query,
-                    candidates,
-                    readers,
-                    rights,
-                )
-            )
+            fold, own_tracks = folds[example], tracks[example.watched]
+            items.append(_Item(example, taught, fold, own_tracks, query, candidates, readers, rights))
     return items
 
 
 def _folds(examples: Sequence[Example], chance: random.Random) -> dict[Example, int]:
     """A recording stays in one fold. With just a few recordings, windows that overlap stay together."""
-    worlds = {
-        world: place for place, world in enumerate(dict.fromkeys(example.world for example in examples))
-    }
+    recordings = dict.fromkeys(example.world for example in examples)
+    worlds = {world: place for place, world in enumerate(recordings)}
     blocks: list[list[Example]] = []
     reach = (-1, 0.0)
     for example in sorted(examples, key=lambda example: (worlds[example.world], example.watched.span)):
@@ -162,7 +149,7 @@ def _folds(examples: Sequence[Example], chance: random.Random) -> dict[Example, 
 
 
 def _of(taught: TaughtQuestion, items: Sequence[_Item]) -> list[_Item]:
-    return [timed for timed in items if timed.taught is taught]
+    return [item for item in items if item.taught is taught]
 
 
 def _trained_hostr(
@@ -206,7 +193,7 @@ def _trained_tally(items: Sequence[_Item], chance: random.Random, progress: Prog
 
 
 def _inputs(items: Sequence[_Item]) -> list[Array]:
-    count = max(1, *(len(timed.example.watched.numbers) for timed in items))
+    count = max(1, *(len(item.example.watched.numbers) for item in items))
     rows = ((item.tracks.traits[:count], item.tracks.ticks[:count], item.query) for item in items)
     return [np.stack(column) for column in zip(*rows, strict=True)]
 
@@ -217,14 +204,9 @@ def _report(trials: dict[_Item, Trial]) -> Report:
     # Over all folds: an answer that is common in the others tends to be rare in the one kept back.
     answers = [item.example.answer for item in trials]
     guessed = sum(same_answer(commonest(answers, item.candidates), item.example.answer) for item in trials)
-    counts = {
-        candidate: _times_given(candidate, answers)
-        for candidate in {candidate for item in trials for candidate in item.candidates}
-    }
-    guesses = [
-        Trial(np.log([counts[candidate] + 0.5 for candidate in item.candidates]), item.rights)
-        for item in trials
-    ]
+    candidates = {candidate for item in trials for candidate in item.candidates}
+    counts = {candidate: _times_given(candidate, answers) + 0.5 for candidate in candidates}
+    guesses = [Trial(np.log([counts[text] for text in item.candidates]), item.rights) for item in trials]
     gain = log_likelihood(tried, calibration) - log_likelihood(guesses, Calibration())
     findings = {"calibration": calibration, "has_learned": right > guessed and gain > _CLEAR_GAIN}
     taught = next(iter(trials)).taught.model_copy(update=findings)

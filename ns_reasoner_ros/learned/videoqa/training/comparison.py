@@ -50,9 +50,8 @@ def score_parser(settings: ActionSettings, episodes: Sequence[Episode]) -> dict[
 
 def _actions_of(facts: Iterable[Fact]) -> World:
     """Each thing is named by its id, so that an action on the wrong one of two cups is a miss."""
-    actions = [
-        replace(fact, roles={}) for fact in facts if fact.kind is FactKind.ACTION and fact.predicate in VERBS
-    ]
+    scored = (fact for fact in facts if fact.kind is FactKind.ACTION and fact.predicate in VERBS)
+    actions = [replace(fact, roles={}) for fact in scored]
     entities = {fact.subject: Entity(fact.subject, PERSON) for fact in actions}
     entities |= {fact.object: Entity(fact.object, fact.object) for fact in actions if fact.object}
     return World.of(list(entities.values()), actions)

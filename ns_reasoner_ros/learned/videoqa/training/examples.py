@@ -120,11 +120,9 @@ class _Batches(ABC):
 
     def unused_features(self) -> Array:
         """1 for each feature that is zero throughout."""
-        geometry = np.max(
-            [abs(example.streams.geometry).max(axis=(0, 1)) for example in self._examples], axis=0
-        )
-        looks = np.max([abs(example.looks).max(axis=0) for example in self._examples], axis=0)
-        return np.asarray(np.concatenate([geometry, looks]) == 0, np.float32)
+        geometry = [example.streams.geometry.any(axis=(0, 1)) for example in self._examples]
+        looks = [example.looks.any(axis=0) for example in self._examples]
+        return np.asarray(~np.hstack([geometry, looks]).any(axis=0), np.float32)
 
     @abstractmethod
     def __call__(self) -> Sequence[Array]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import product
 from typing import TypeVar
 
 import numpy as np
@@ -63,12 +64,9 @@ def train_further(
             "is detected with `ns-reasoner observe`."
         )
     projection = fit_projection(episodes)
-    examples = [
-        example
-        for episode in episodes
-        for pace in PACES
-        for example in examples_of(_slowed(episode, pace), projection, pace * max_gap_sec)
-    ]
+    examples: list[Example] = []
+    for episode, pace in product(episodes, PACES):
+        examples += examples_of(_slowed(episode, pace), projection, pace * max_gap_sec)
     models: dict[str, bytes] = {}
     for part in PARTS:
         if labels := tuple(sorted({fact.predicate for fact in facts if fact.kind is _KINDS[part]})):
@@ -135,10 +133,8 @@ def _inherited(
     weights, known = weights_of(shipped.graph), shipped.card.labels
     for name in ("head.weight", "head.bias"):
         old, new = weights[name].chunk(len(known)), fresh[name].chunk(len(labels))
-        rows = (
-            old[known.index(label)] if label in known else new[place] for place, label in enumerate(labels)
-        )
-        weights[name] = torch.cat(list(rows))
+        shipped_rows = dict(zip(known, old, strict=True))
+        weights[name] = torch.cat(list(map(shipped_rows.get, labels, new)))
     return weights
 
 

@@ -148,8 +148,9 @@ class _Matcher:
         # A thing's last name is its best.
         entities = (thing.entity for scene in scenes for thing in scene.things)
         self.things = {entity.id: entity for entity in entities if entity.id not in retracted}
+        changes = (change for scene in scenes for change in scene.changes)
         self._changes = [
-            change for scene in scenes for change in scene.changes if change.thing in self.things
+            change for change in changes if change.thing in self.things and change.certainty > 0.5
         ]
         self._views: dict[str, list[Appearance]] = {}
         for view in (look for scene in scenes for look in scene.appearances):
@@ -161,13 +162,9 @@ class _Matcher:
         """Best is a thing of that name that changed then; next one within reach; next any that changed."""
         contact, in_reach = self._contact(_around(self._scenes, start, end))
         named = self.named(noun)
-        changed = {
-            change.thing: change.handler
-            for change in self._changes
-            if change.certainty > 0.5
-            and change.start <= end + _SLACK_SEC / 2
-            and change.end >= start - _SLACK_SEC / 2
-        }
+        since, until = start - _SLACK_SEC / 2, end + _SLACK_SEC / 2
+        changes = (change for change in self._changes if change.start <= until and change.end >= since)
+        changed = {change.thing: change.handler for change in changes}
 
         def rank(pair: tuple[str, str]) -> tuple[bool, bool, bool, bool, float]:
             person, thing = pair
@@ -175,9 +172,8 @@ class _Matcher:
             is_at_hand = is_named and pair in in_reach
             return thing not in taken, is_named and has_changed, is_at_hand, has_changed, contact[pair]
 
-        return max(
-            (pair for pair in contact if pair[1] in named or pair[1] in changed), key=rank, default=None
-        )
+        candidates = (pair for pair in contact if pair[1] in named or pair[1] in changed)
+        return max(candidates, key=rank, default=None)
 
     def named(self, noun: str) -> set[str]:
         """By its default name, or by its views as when a question names it."""

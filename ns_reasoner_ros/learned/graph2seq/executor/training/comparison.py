@@ -36,13 +36,11 @@ def compare(cases: Path | None, model: str, progress: Progress) -> Iterator[str]
 
 def generated_scene_cases(count: int) -> Labelled:
     """Cases whose questions are programs that no training has seen."""
-    return [
-        (
-            Case(id=place, source="generated", question=asked.program.text, answer=asked.answer),
-            World.of(asked.things),
-        )
-        for place, asked in enumerate(islice(scene_questions("test"), count))
-    ]
+    labelled = []
+    for place, asked in enumerate(islice(scene_questions("test"), count)):
+        case = Case(id=place, source="generated", question=asked.program.text, answer=asked.answer)
+        labelled.append((case, World.of(asked.things)))
+    return labelled
 
 
 def with_faults(labelled: Labelled, faults: Faults) -> Labelled:

@@ -144,11 +144,8 @@ def _batch(samples: Sequence[Sample]) -> Batch:
     steps = [samples[which].scene.steps[place] for which, place in rows]
     links = np.zeros((len(steps), 4), np.float32)
     for link, step, (which, _) in zip(links, steps, rows, strict=True):
-        link[: 2 + len(step.inputs)] = (
-            step.height,
-            step.op,
-            *(1 + rows[which, place] for place in step.inputs),
-        )
+        inputs = [1 + rows[which, place] for place in step.inputs]
+        link[: 2 + len(inputs)] = step.height, step.op, *inputs
     nodes, edges = stacked([step.nodes for step in steps]), stacked([step.edges for step in steps])
     members = stacked([samples[which].members[place] for which, place in rows], fill=_UNKNOWN)
     lasts = np.array([rows[which, len(sample.members) - 1] for which, sample in enumerate(samples)])
@@ -164,9 +161,8 @@ def _scores(layer: ExecutorLayer, links: Tensor, nodes: Tensor, edges: Tensor) -
     heights, ops, firsts, seconds = links.long().unbind(1)
     sizes = heights.bincount().tolist()
     states, scores = torch.zeros(1, nodes.shape[1], WIDTH), []
-    levels = (
-        torch.split(tensor, sizes) for tensor in (torch.eye(len(OPS))[ops], firsts, seconds, nodes, edges)
-    )
+    columns = torch.eye(len(OPS))[ops], firsts, seconds, nodes, edges
+    levels = (torch.split(column, sizes) for column in columns)
     for op, first, second, level_nodes, level_edges in zip(*levels, strict=True):
         earlier = states.index_select(0, first), states.index_select(0, second)
         state, score = layer(op, *earlier, level_nodes, level_edges)

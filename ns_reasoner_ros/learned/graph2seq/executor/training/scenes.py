@@ -42,18 +42,13 @@ class Faults:
             wrong = [value for value in others if value is not None and value != own]
             return chance.choice(wrong) if chance.random() < self.wrong_value and wrong else own
 
-        return [
-            replace(
-                thing,
-                label=str(value_of(thing.label, [other.label for other in things])),
-                attributes={
-                    key: value_of(own, [other.attributes.get(key) for other in things])
-                    for key, own in thing.attributes.items()
-                },
-            )
-            for thing in things
-            if chance.random() >= self.missed
-        ]
+        def misread(thing: Entity) -> Entity:
+            label, attributes = value_of(thing.label, [other.label for other in things]), {}
+            for key, own in thing.attributes.items():
+                attributes[key] = value_of(own, [other.attributes.get(key) for other in things])
+            return replace(thing, label=str(label), attributes=attributes)
+
+        return [misread(thing) for thing in things if chance.random() >= self.missed]
 
 
 @dataclass(frozen=True)
@@ -94,16 +89,12 @@ class _QuestionGenerator:
         self._chance = chance
         labels = chance.sample(_LABELS, chance.randint(3, 4))
         count = chance.randint(3, chance.choice((10, 10, MAX_NODES)))
-        self.things = [
-            Entity(
-                f"thing{number}",
-                chance.choice(labels),
-                None,
-                {key: chance.choice(values) for key, values in _VALUES.items()},
-                (chance.uniform(-3, 3), chance.uniform(-3, 3), 0.0),
-            )
-            for number in range(count)
-        ]
+        self.things: list[Entity] = []
+        for number in range(count):
+            label = chance.choice(labels)
+            attributes = {key: chance.choice(values) for key, values in _VALUES.items()}
+            position = chance.uniform(-3, 3), chance.uniform(-3, 3), 0.0
+            self.things.append(Entity(f"thing{number}", label, None, attributes, position))
         self.truth = executor_on(World.of(self.things), Question(""))
 
     def question(self, kind: str) -> Program:
@@ -112,9 +103,8 @@ class _QuestionGenerator:
         if kind == "attribute":
             return call(kind, self._one(depth, key), key)
         if kind == "same_words":
-            return call(
-                kind, *(call("attribute", self._one(part_depth, key), key) for part_depth in (depth // 2, 0))
-            )
+            things = (self._one(part_depth, key) for part_depth in (depth // 2, 0))
+            return call(kind, *(call("attribute", thing, key) for thing in things))
         if kind in ("count", "exists"):
             return call(kind, self._some(depth))
         return call(kind, *(call("count", self._some(part_depth)) for part_depth in (depth // 2, 0)))

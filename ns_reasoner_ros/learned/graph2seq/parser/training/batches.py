@@ -55,11 +55,8 @@ def _encode(sentence: Sentence, steps: list[Step]) -> Encoded:
             used[at + 1 :, list(copied)] = True
         else:
             constants.append(token)
-        if copies:
-            fitting = [
-                index for index, copy in copies.items() if slot.kind != "number" or fits(copy.token, slot)
-            ]
-            offered[at, fitting] = True
+        for index, copy in (copies or {}).items():
+            offered[at, index] = slot.kind != "number" or fits(copy.token, slot)
     words, clues = sentence.words, sentence.clues()
     return Encoded(words, steps, clues, offered, wanted, source[:-1], used[:-1], used[-1], constants)
 
@@ -136,8 +133,7 @@ def encode_generated(wordings: Wordings, count: int, seed: int, progress: Progre
     for example in encode_examples(examples, wordings.framing_words()):
         encoded.append(example)
         progress("Writing questions", len(encoded), count)
-    uses = Counter(
-        token for example in encoded for token in example.constants if token.split()[0] in COPIED_KINDS
-    )
+    constants = (token for example in encoded for token in example.constants)
+    uses = Counter(token for token in constants if token.split()[0] in COPIED_KINDS)
     rare = {token for token, times in uses.items() if times < max(3, _RAREST_CONSTANT * count)}
     return [example for example in encoded if example.words and rare.isdisjoint(example.constants)]

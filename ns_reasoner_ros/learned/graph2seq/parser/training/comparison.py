@@ -54,10 +54,8 @@ def compare(larger: Recipe, seed: int, embed: Embed, progress: Progress) -> Iter
 
 def _scored(parser: Parser, tests: Sequence[Example], embed: Embed) -> tuple[str, str]:
     """It is the networks that are compared, so none may abstain."""
-    given = [
-        parser.networks.decode(parser.read(example.question, example.lexicon), embed).tokens
-        for example in tests
-    ]
+    sentences = (parser.read(example.question, example.lexicon) for example in tests)
+    given = [parser.networks.decode(sentence, embed).tokens for sentence in sentences]
     wanted = [[step.token for step in steps_of(example.program)] for example in tests]
     return f"{sum(map(eq, given, wanted)) / len(tests):.1%}", f"{bleu(given, wanted):.3f}"
 

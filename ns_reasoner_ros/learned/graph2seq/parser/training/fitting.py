@@ -30,12 +30,8 @@ from ns_reasoner_ros.learned.graph2seq.parser.card import (
 from ns_reasoner_ros.learned.graph2seq.parser.decoding import Embed
 from ns_reasoner_ros.learned.graph2seq.parser.reader import Parser
 from ns_reasoner_ros.learned.graph2seq.parser.sentence import CLUES_PER_WORD
-from ns_reasoner_ros.learned.graph2seq.parser.training.batches import (
-    Encoded,
-    batches,
-    encode_examples,
-    encode_generated,
-)
+from ns_reasoner_ros.learned.graph2seq.parser.training import batches
+from ns_reasoner_ros.learned.graph2seq.parser.training.batches import Encoded
 from ns_reasoner_ros.learned.graph2seq.parser.training.examples import (
     Example,
     generated,
@@ -81,7 +77,7 @@ class Trainer:
         return trainer
 
     def train(self, encoded: Sequence[Encoded], steps: int, rate: float, progress: Progress) -> None:
-        stream = batches(encoded, self.card, np.random.default_rng(self.card.seed))
+        stream = batches.batches(encoded, self.card, np.random.default_rng(self.card.seed))
         both = torch.nn.ModuleList([self._encoder, self._decoder])
         fit(both, self._loss, stream.__next__, steps, progress, "Training", rate)
 
@@ -103,9 +99,8 @@ class Trainer:
             inputs["clues"] = torch.zeros(1, 3, CLUES_PER_WORD).long()
         if self.card.graph == "dependency":
             inputs["edges"] = torch.zeros(1, 3, 2).long()
-        return export(
-            self._encoder, inputs, ["memory", "state"], self.card, dict.fromkeys([*inputs, "memory"], 1)
-        )
+        free_axes = dict.fromkeys([*inputs, "memory"], 1)
+        return export(self._encoder, inputs, ["memory", "state"], self.card, free_axes)
 
     def _decoder_file(self) -> bytes:
         inputs = {
@@ -130,12 +125,11 @@ def _grown(card: Card, encoded: Sequence[Encoded], framing: Set[str]) -> Card:
         common = (name for name, count in Counter(more).most_common() if count >= at_least)
         return list(dict.fromkeys([*names, *common]))
 
+    words = (word for example in encoded for word in example.words)
     answerable = (example for example in encoded if len(example.steps) > 1)
     uncopied = (word for example in answerable for word in compress(example.words, ~example.copied))
     grown = {
-        "words": extended(
-            card.words, (word for example in encoded for word in example.words), _MIN_SIGHTINGS
-        ),
+        "words": extended(card.words, words, _MIN_SIGHTINGS),
         "tokens": extended(card.tokens, (token for example in encoded for token in example.constants)),
         "slots": extended(card.slots, (step.slot.name for example in encoded for step in example.steps)),
         "framing": extended(card.framing, (word for word in uncopied if word in framing)),
@@ -168,7 +162,7 @@ def pretrain(
 ) -> dict[str, bytes]:
     """The files of a parser that is trained from nothing, on generated questions."""
     wordings = Wordings()
-    encoded = encode_generated(wordings, recipe.examples, seed, progress)
+    encoded = batches.encode_generated(wordings, recipe.examples, seed, progress)
     trainer = Trainer.new(graph, seed, encoded, wordings.framing_words(), embed)
     trainer.train(encoded, recipe.steps, recipe.rate, progress)
     return _calibrated(trainer, wordings, embed, recipe.calibration_examples)
@@ -181,8 +175,10 @@ def train_further(
     wordings, random = Wordings(), Random(seed)
     framing = wordings.framing_words().union(*(words_in(pair.question) for pair in pairs if pair.program))
     repeats = max(_MIN_REPEATS, round(_OWN_SHARE * recipe.examples / len(pairs)))
-    encoded = encode_generated(wordings, recipe.examples, seed, progress)
-    encoded += encode_examples((retyped(pair, random) for pair in pairs for _ in range(repeats)), framing)
+    encoded = batches.encode_generated(wordings, recipe.examples, seed, progress)
+    encoded += batches.encode_examples(
+        (retyped(pair, random) for pair in pairs for _ in range(repeats)), framing
+    )
     trainer = Trainer.continuing(SHIPPED_DIR, seed, encoded, framing, embed)
     trainer.train(encoded, recipe.steps + len(pairs) // 2, recipe.rate, progress)
     return _calibrated(trainer, wordings, embed, recipe.calibration_examples)

@@ -162,9 +162,8 @@ def _with_the_lexicons(lists: dict[str, list[str]]) -> dict[str, list[str]]:
     every_noun = sorted(nouns.union(known.other_nouns))
     things = [noun for noun in every_noun if main_word("nouns", noun) not in (THING, "person")]
     lists["noun"] = things + 3 * lists["site_noun"] + lists["new_noun"]
-    verbs = sorted(
-        verb for verb in known_verbs() if len(verb.split()) < 3 and not verb_entry(verb).needs_no_object
-    )
+    short_verbs = sorted(verb for verb in known_verbs() if len(verb.split()) < 3)
+    verbs = [verb for verb in short_verbs if not verb_entry(verb).needs_no_object]
     general = ["use", "handle", "interact with", "manipulate", "touch", "hold", "move", "pick up", "place"]
     lists["verb"] = verbs + 4 * lists["site_verb"] + 14 * general + 4 * list(_NOUN_OF_VERB)
     for key in ("color", "size", "material"):
@@ -172,9 +171,8 @@ def _with_the_lexicons(lists: dict[str, list[str]]) -> dict[str, list[str]]:
         lists[key] = [word for value, others in values.items() for word in (value, value, value, *others)]
     own = [pair.split()[1] for pair in lists["site_value"]]
     lists["value"] = 2 * lists["color"] + 3 * lists["size"] + 2 * lists["material"] + own
-    lists["shaped"] = [
-        word for entry in known.nouns.values() for word in entry.adjectives if word not in nouns
-    ]
+    adjectives = (word for entry in known.nouns.values() for word in entry.adjectives)
+    lists["shaped"] = [word for word in adjectives if word not in nouns]
     return lists
 
 

@@ -57,10 +57,9 @@ def _relations_by_rule(person: NoisyPerson, things: Sequence[NoisyThing]) -> Ite
     """A short form of the scene parser's rules, to compare with. The networks never see these."""
     name = person.actor.id
     for thing in things:
+        is_at_hand = any(hand.gap(thing.rect) == 0 for hand in person.hands)
         if thing.condition is Condition.LOOSE and thing.handler == name:
             for predicate in ("holding", "touching"):
                 yield Relation(name, predicate, thing.truth.id, thing.witnessed)
-        elif thing.condition in (Condition.AT_REST, Condition.HIDDEN) and any(
-            hand.gap(thing.rect) == 0 for hand in person.hands
-        ):
+        elif thing.condition in (Condition.AT_REST, Condition.HIDDEN) and is_at_hand:
             yield Relation(name, "touching", thing.truth.id, 0.4)

@@ -67,9 +67,8 @@ def random_scenario(random: Random, duration_sec: float, extra_acts: Sequence[Ac
         size = random.uniform(0.05, 0.24) * stature
         shape = Rect.around(0, 0, size * random.uniform(0.3, 1.3), size)
         place = _free_place(random, frame, shape, stature, floor, has_body)
-        things.append(
-            Thing(f"thing{len(things)}", label, frozenset(_PORTABLE[label].split()), [(-FOREVER, place)])
-        )
+        traits = frozenset(_PORTABLE[label].split())
+        things.append(Thing(f"thing{len(things)}", label, traits, [(-FOREVER, place)]))
 
     for thing in things:
         thing.is_open = random.random() < 0.4

@@ -238,9 +238,8 @@ class NoisyThing:
             return False
         if any(change.place.share_in(person.actor.hand(now)) > 0.3 for person in persons):
             return self._noise.happens(0.2)
-        return all(change.place.share_in(person.rect) < 0.5 for person in persons) or self._noise.happens(
-            0.35
-        )
+        is_clear = all(change.place.share_in(person.rect) < 0.5 for person in persons)
+        return is_clear or self._noise.happens(0.35)
 
     def _report(self, change: TrueChange, now: float) -> None:
         noise, uniform = self._noise, self._noise.random.uniform

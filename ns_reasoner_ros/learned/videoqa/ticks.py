@@ -11,30 +11,29 @@ from ns_reasoner_ros.perception.scene import Change, Condition, PersonTrack, Sce
 from ns_reasoner_ros.perception.skeleton import ANKLES, HIPS, KNEES, NOSE, SHOULDERS, WRISTS, Skeleton
 from ns_reasoner_ros.world.facts import Appearance, Box
 
+TICK_SEC = 0.25
 # The networks' inputs are in the order of these lists, and users' models rely on it.
 CHANGE_VERBS = ("take", "put down", "move", "open", "close")
-CHANGE_COLUMNS = len(CHANGE_VERBS) + 5
-
-_Pair = tuple[str, str | None]
-"""A person, and a thing or else None for all that they changed."""
-
-_KEPT_SEC = 8.0
-_FADING_SEC = 3.0
-JOINT_COLUMNS = 15
-_SAME_SHAPE = 0.25
-"""The share of its height by which a box's top may move before older joints say nothing of it."""
-_SPEED_SEC = 0.7
-"""Readings further apart than this give no speed, and a speed stands for as long."""
-TICK_SEC = 0.25
 CUES = ("upright", "bending", "sitting", "lying", "eating", "drinking", "hand at mouth", "nothing at mouth")
 TRAITS = ("fixed", "surface", "container", "seat", "opens", "drink", "food")
 CONDITIONS = (Condition.AT_REST, Condition.HIDDEN, Condition.LOOSE, Condition.GONE, Condition.OUT_OF_VIEW)
+
+CHANGE_COLUMNS, JOINT_COLUMNS = len(CHANGE_VERBS) + 5, 15
 BODY_COLUMN = 12
 HIDDEN_COLUMN = BODY_COLUMN + 5 + len(CUES)
 PERSON_COLUMNS = HIDDEN_COLUMN + 1 + JOINT_COLUMNS
 THING_COLUMNS = 4 + 5 + len(CONDITIONS) + len(TRAITS)
 LOOSE_COLUMN = 4 + 5 + CONDITIONS.index(Condition.LOOSE)
 
+_Pair = tuple[str, str | None]
+"""A person, and a thing or else None for all that they changed."""
+
+_KEPT_SEC = 8.0
+_FADING_SEC = 3.0
+_SAME_SHAPE = 0.25
+"""The share of its height by which a box's top may move before older joints say nothing of it."""
+_SPEED_SEC = 0.7
+"""Readings further apart than this give no speed, and a speed stands for as long."""
 _STALE_SEC = 4.0
 """Cues and looks are measured about once a second, and stand until they are this old."""
 _GONE_SEC = 8.0

@@ -30,8 +30,6 @@ from ns_reasoner_ros.world.world import World
 
 Watching = Callable[[str], AbstractContextManager[SceneListener]]
 """Given a title, shows the progress through one recording."""
-
-logger = logging.getLogger(__name__)
 Namer = Callable[[str, Mapping[str, Sequence[Appearance]]], Mapping[str, float]]
 """Given a noun and things' views, the probability for each that the noun is a fair name."""
 
@@ -39,6 +37,8 @@ _FAIR_NAME = 0.3
 _SLACK_SEC = 1.0
 _REACH = 0.25
 """In the person's own sizes."""
+
+logger = logging.getLogger(__name__)
 
 
 def labels_path(recording: Recording) -> Path | None:

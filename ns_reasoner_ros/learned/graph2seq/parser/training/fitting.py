@@ -176,9 +176,8 @@ def train_further(
     framing = wordings.framing_words().union(*(words_in(pair.question) for pair in pairs if pair.program))
     repeats = max(_MIN_REPEATS, round(_OWN_SHARE * recipe.examples / len(pairs)))
     encoded = batches.encode_generated(wordings, recipe.examples, seed, progress)
-    encoded += batches.encode_examples(
-        (retyped(pair, random) for pair in pairs for _ in range(repeats)), framing
-    )
+    repeated = (retyped(pair, random) for pair in pairs for _ in range(repeats))
+    encoded += batches.encode_examples(repeated, framing)
     trainer = Trainer.continuing(SHIPPED_DIR, seed, encoded, framing, embed)
     trainer.train(encoded, recipe.steps + len(pairs) // 2, recipe.rate, progress)
     return _calibrated(trainer, wordings, embed, recipe.calibration_examples)

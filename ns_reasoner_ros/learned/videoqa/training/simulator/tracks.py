@@ -14,7 +14,6 @@ from ns_reasoner_ros.learned.videoqa.training.simulator.actors import Actor, Thi
 from ns_reasoner_ros.perception import skeleton
 from ns_reasoner_ros.perception.rect import Rect
 from ns_reasoner_ros.perception.scene import Change, Condition, Joint, PersonTrack, ThingTrack
-from ns_reasoner_ros.perception.skeleton import FOREFINGERS
 from ns_reasoner_ros.world.facts import PERSON, Box, Entity
 
 _POSTURES = CUES[:4]
@@ -149,7 +148,7 @@ class NoisyPerson:
             for x, y in _joints_of(actor, now, self._facing).tolist()
         ]
         side = 0.14 * max(self.rect.width, self.rect.height)
-        fingers = (self.joints[index] for index in FOREFINGERS)
+        fingers = (self.joints[index] for index in skeleton.FOREFINGERS)
         self.hands = [Rect.around(x, y, side, side) for x, y, in_sight in fingers if in_sight > 0.5]
 
     def _describe(self, now: float) -> None:

@@ -10,7 +10,6 @@ from ns_reasoner_interfaces import srv
 from ns_reasoner_interfaces.msg import Result
 from rclpy.callback_groups import ReentrantCallbackGroup
 
-from ns_reasoner_ros.effects.predictor import prepare
 from ns_reasoner_ros.effects.results import Plan, Prediction, Verdict
 from ns_reasoner_ros.errors import ReasonerError
 from ns_reasoner_ros.nodes import topics
@@ -40,8 +39,8 @@ class EffectPredictorNode(ManagedNode):
     def __init__(self) -> None:
         super().__init__("effect_predictor")
         settings = declare_settings(self, "answers", "effects")
-        prepare(settings.effects)
         self._responder = Responder(settings)
+        self._responder.prepare_effects()
         # Each has its own workers, so that a long plan holds up no prediction.
         self._predicting, self._planning = Workers(self, 2, "predict"), Workers(self, 1, "plan")
         self._served = 0

@@ -26,7 +26,6 @@ from ns_reasoner_ros.world.facts import (
     Word,
     fields_of,
 )
-from ns_reasoner_ros.world.facts import tidy as tidy
 
 FORMAT = "ns-world/1"
 

@@ -10,6 +10,7 @@ import numpy as np
 from ns_reasoner_ros.evaluation.benchmarks.measuring import latency
 from ns_reasoner_ros.inference.backend import Backend, load_backend
 from ns_reasoner_ros.inference.engine import Device, Engine, Tensor
+from ns_reasoner_ros.observing import learned_starter
 from ns_reasoner_ros.perception.recognition.sight import load_sight
 from ns_reasoner_ros.perception.replay import SceneListener, replay
 from ns_reasoner_ros.perception.scene import Scene
@@ -53,7 +54,9 @@ def time_replay(sources: Sequence[str], settings: Settings, listener: SceneListe
     for source in sources:
         ticks[:] = [(0.0, time.perf_counter())]
         frames = open_source(source, period_sec=settings.scene.frame_period_sec)
-        replay(frames, parser, settings.actions, listener=note)
+        replay(
+            frames, parser, settings.actions, listener=note, start_learned=learned_starter(settings.actions)
+        )
         lengths.append(max(stamp for stamp, _ in ticks))
         frame_times.append(np.diff([clock for _, clock in ticks]))
     # On a CPU, a part of the networks' time passes on other threads, beside the parsers' own work.

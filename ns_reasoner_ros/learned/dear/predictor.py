@@ -11,10 +11,10 @@ from ns_reasoner_ros.errors import ReasonerError
 from ns_reasoner_ros.inference.engine import Engine
 from ns_reasoner_ros.inference.model_file import ModelCard, path_of, read_model
 from ns_reasoner_ros.inference.onnx_engine import OnnxEngine
+from ns_reasoner_ros.learned.arrays import Array
 from ns_reasoner_ros.learned.dear.edits import apply_edit
 from ns_reasoner_ros.learned.dear.graphs import (
     PLACED_BY,
-    Array,
     Edit,
     Graph,
     Vocabulary,

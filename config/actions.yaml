@@ -12,13 +12,14 @@ actions:
       - (remove|unload|unpack) {thing} (from|off|out of) {from}
       - (take|get|grab) hold of {thing}
       - hold [on to|onto] {thing}
+      - hang (on to|onto) {thing}
       - (bring|fetch|carry|take) {thing} (in|through|over|along|across|here|over here|with you|with me)
     needs: [thing is portable, actor is not holding thing, actor can reach thing, actor has a free hand]
     effects: [actor is holding thing]
   put on:
     say:
       - put {thing} on {support}
-      - (put|place|set|lay|stack|stand|drop|leave|rest|position|deposit|stick|load|return|pop|plonk|sling|chuck|bung|dump|shove|lift|hang|park|store|stow|replace) {thing} [down|back|back down|up|back up|out|away|over] (on|onto|on to|on top of|upon|atop) {support}
+      - (put|place|set|lay|stack|stand|drop|leave|rest|position|deposit|stick|load|return|pop|plonk|sling|chuck|bung|dump|shove|lift|hang|park|shelve|store|stow|replace) {thing} [down|back|back down|up|back up|out|away|over] (on|onto|on to|on top of|upon|atop) {support}
       - (put|place|set|lay) (down|back) {thing} (on|onto|on top of) {support}
     needs: [actor is holding thing, support is surface, actor can reach support]
     effects: [thing is on support]
@@ -55,7 +56,7 @@ actions:
   go to:
     say:
       - go to {place}
-      - (go|walk|drive|move|come|head|navigate|travel|run|roll|return|step|pop|nip|wander|hurry|proceed) [over|back|up|down|out|off|along|through|across|round|back out|back over] (to|in|into|in to|inside|toward|towards|near|next to) {place}
+      - (go|walk|drive|move|come|head|navigate|travel|run|roll|return|step|pop|nip|wander|hurry|proceed|report) [over|back|up|down|out|off|along|through|across|round|back out|back over|on|on out|on over] (to|in|into|in to|inside|toward|towards|near|next to) {place}
       - (approach|enter|reenter|visit) {place}
     needs: [actor is not holding place]
     effects: [actor is at place]
@@ -64,7 +65,7 @@ actions:
     needs: [actor is holding thing]
     effects: [actor is not holding thing]
   turn on:
-    say: ["turn on {thing}", "(switch on|power on|activate|start) {thing}", "(turn|switch|put|flick) {thing} [back] on", "restart {thing}"]
+    say: ["turn on {thing}", "(switch on|power on|activate|start) {thing}", "(turn|switch|put|flick) {thing} [back] on", "restart {thing}", "(get|set|have) {thing} (running|going|started)"]
     needs: [thing is switchable, thing is off, actor can reach thing]
     effects: [thing is on]
   turn off:

@@ -83,7 +83,7 @@ edits:
     - (<move>|deliver|return|fetch) {thing} [{out} {from}] [over|back|through|across|round|out|up|down|along|in] to {other}
     - (bring|fetch|get|grab) {thing} for {other}
     - bring to {other} {thing}
-    - (bring|fetch|get) {other} {thing}
+    - (bring|fetch|get|take) {other} {thing}
   there: ["(<move>|<put>) {thing} [back|over] there", "{thing} (were|was) there"]
   back: ["(put|place|set) {thing} back [where it was|in its place]", "(put back|return) {thing}"]
   swap:
@@ -100,8 +100,8 @@ edits:
     - let {other} (have|hold) {thing}
   with: ["{thing} {be} with {other}", "{other} <end_up> with {thing}"]
   release: ["{other} ({be} not holding|does not (hold|have)|do not (hold|have)|not (holds|has)) {thing}"]
-  contain: ["{other} (contains|contain|contained) {thing}", "{other} (has|have|<end_up> with) {thing} (in it|inside|inside it)", "{other} {be} (full of|filled with) {thing}"]
-  bear: ["{other} (has|have|<end_up> with) {thing} on (it|top|top of it)"]
+  contain: ["{other} (contains|contain|contained) {thing}", "{other} (has|have|should have|must have|<end_up> with) {thing} (in it|inside|inside it)", "{other} {be} (full of|filled with) {thing}"]
+  bear: ["{other} (has|have|should have|must have|<end_up> with) {thing} on (it|top|top of it)"]
   outside: ["{thing} {be} (out of|outside|outside of) {other}"]
   "off":
     - "{thing} ({be}|falls|fall|fell|rolls|roll|rolled|slides|slid) off [of] {other}"
@@ -110,7 +110,7 @@ edits:
 # Tried last: a scene that has no table may still be said to be on one.
 loose_edits:
   ground: ["<put> {thing} [down] (on|onto|to) the (floor|ground)"]
-  add: ["(<add>|<put>) {thing} (to|on|onto|in|into) <ground>", "(<put>|make) {thing} [down|here|there|somewhere]"]
+  add: ["get {thing}", "(<add>|<put>) {thing} (to|on|onto|in|into) <ground>", "(<put>|make) {thing} [down|here|there|somewhere]"]
   remove: ["(<remove>|take) {thing} (from|off) <ground>"]
   open: ["{thing} [s] (door|lid) {be} open", "the (door|lid) of {thing} {be} open"]
   closed: ["{thing} [s] (door|lid) {be} (closed|shut)", "the (door|lid) of {thing} {be} (closed|shut)"]
@@ -132,7 +132,8 @@ classes:
     make sure, make sure that, ensure, ensure that, so that, make it so that, i would like, i want you to, i want to, i need to,
     i need you to, again, completely, entirely, carefully, gently, one at a time, one by one, thanks, for me, while, with, that,
     how do i, how can i, what do i need to do to, what should i do to, what are the steps to, how to, goal, do, will you,
-    would you mind, do you mind, see that, see to it that, check that, be sure to, remember to, do not forget to, i wish, i would like you to,
+    would you mind, do you mind, could we, might we, can we, we are done, that is all, that is it, shall we, go, mind, mind that, target state, desired state, end state, task, for a moment,
+    for a second, for a minute, see that, see to it that, check that, be sure to, remember to, do not forget to, i wish, i would like you to,
     i would love you to, we need to, we should, you need to, you should, you can, time to, it would be good if, it would be great if,
     it would be nice if, it would be lovely if, is it possible to, could you see to that, i think, immediately, straight away, right away,
     at once, quickly, quick, asap, as soon as possible, properly, safely, neatly, securely, for good, for now, when you are done, when done,
@@ -143,4 +144,4 @@ classes:
     then, first, now, just, also, all, both, suddenly, already, still, decided, decides
   passive: is, are, was, were, be, been, being, get, gets, got
   new: new, extra, additional, more, remaining, existing
-  wants: want, wants, need, needs, would like, should get
+  wants: want, wants, need, needs, would like, should get, could use, could do with, is asking for, is waiting for, has asked for, should have

@@ -8,7 +8,7 @@
 nouns:
   thing: {also: "object, item, shape, figure, one, stuff, part, piece, material, element, entity, solid"}
   person:
-    also: "human, individual, user, guy, body, bloke, chap, fellow, folk, colleague, coworker, member of staff, staff member"
+    also: "human, individual, user, guy, body, bloke, chap, fella, lad, fellow, folk, colleague, coworker, member of staff, staff member"
     kinds: "man, woman, child, baby, boy, girl, kid, lady, doctor, chef, driver, mechanic,
       worker, operator, visitor, technician, engineer, nurse, patient, customer, guest"
   component: {also: "workpiece", all_but: tool, broad: true}  # in a world with no such label
@@ -50,6 +50,7 @@ nouns:
   wrench: {also: "spanner"}
   motorcycle: {also: "motorbike"}
   bicycle: {also: "bike"}
+  dryer: {also: "drier, tumble dryer"}
   tyre: {also: "tire"}
   medicine: {also: "medication", kinds: "pill"}
   shoe: {kinds: "boot, sneaker, slipper, sandal"}
@@ -125,6 +126,7 @@ mass_nouns: >-
 # nouns: nouns for it that cannot be worked out. perhaps: verbs that it may stand for as a last resort.
 # back: those of its names that also say that the thing goes where it came from.
 # out: those that also say that it was in something. receives: those that are true of whoever is given it, too.
+# places: with somewhere to go, it is "put down" in a world that never records it.
 # spreads: to "brush oil on it" is to "brush it with oil".
 # rests: a thing does it by being on or in something. arrives: a thing does it by being put in that role.
 # in_state: a thing does it by being in that state.
@@ -156,7 +158,7 @@ verbs:
     includes: "put away, position"
     back: "put back, place back, set back, return, replace"
     changes: true
-  put away: {also: "stow, shelve, tuck away, pack away", loosely: "store"}
+  put away: {places: true, also: "stow, shelve, tuck away, pack away", loosely: "store"}
   send: {includes: "put down, put, place, set down, put away, throw, drop, transfer, carry, move, pour, insert, give"}
   go in: {also: "go into, go inside, end up in, land in, go back in, go back into, make it into, get into", includes: enter, arrives: in}
   go on: {also: "go onto, end up on, land on, go back on", arrives: "on"}
@@ -164,17 +166,19 @@ verbs:
   go: {in_state: "on"}
   come from: {also: "come out of, come off", arrives: from}
   drop: {perhaps: "put down, release"}
-  hang: {also: "hang up", perhaps: "put down"}
+  hang: {places: true, also: "hang up", perhaps: "put down"}
   put on: {loosely: "wear, turn on"}
   brush: {spreads: true}
   sprinkle: {spreads: true}
   spray: {spreads: true}
   rub: {spreads: true}
-  load: {loosely: "put down, insert, pour"}
+  pack: {places: true}
+  file: {places: true}
+  load: {places: true, loosely: "put down, insert, pour"}
   unload: {loosely: "remove, take"}
-  store: {includes: "put away", loosely: "put down"}
+  store: {also: stash, places: true, includes: "put away", loosely: "put down"}
   collect: {also: "gather", includes: "pick up, take, scoop"}
-  transfer: {includes: "move, carry, pour", loosely: "put down, scoop"}
+  transfer: {places: true, includes: "move, carry, pour", loosely: "put down, scoop"}
   prepare: {includes: "cook, mix, stir, knead, roll, shape, cut, slice, chop, peel", loosely: "wet, dip, sand"}
   cook: {loosely: "fry, boil, bake, heat, stir"}
   season: {loosely: "sprinkle"}
@@ -184,7 +188,7 @@ verbs:
   dip: {also: "immerse, submerge, dunk", loosely: "soak"}
   pour into: {also: "pour in"}
   apply: {includes: "spread", loosely: "pour, sprinkle, brush, rub, attach"}
-  insert: {includes: "put in, push in, plug in", loosely: "attach"}
+  insert: {places: true, includes: "put in, push in, plug in", loosely: "attach"}
   install: {also: "mount", includes: "attach, connect, fit, insert", loosely: "put down, tighten"}
   secure: {also: "fasten", loosely: "tighten, attach, tie"}
   seal: {includes: "close", loosely: "cover"}
@@ -193,12 +197,12 @@ verbs:
   hold: {also: "hold on to, hold onto, hang on to, hang onto, keep hold of, keep, have hold of, hold up, hold steady, hold in place, grip, grasp, clutch, wield", includes: "carry, carrying", lasting: true}
   have: {also: "possess", includes: "hold, holding, carry, carrying, take, pick up, wear, wearing", lasting: true}
   carry: {also: "carry around, carry off, carry away, walk off with, lug, haul", perhaps: "hold", lasting: true}
-  bring: {also: "bring in, bring over, bring back, bring out, bring along, carry in", includes: "carry, deliver", loosely: "give, take"}
+  bring: {places: true, also: "bring in, bring over, bring back, bring out, bring along, carry in", includes: "carry, deliver", loosely: "give, take"}
   touch: {includes: "hold, holding, take, pick up, put down, carry, open, close, push, pull, press", lasting: true}
-  move: {also: "relocate, shift, transport", includes: "take, carry, transfer, push, slide", loosely: "put down", by_itself: true}
+  move: {also: "relocate, shift, transport", includes: "take, carry, transfer, push, slide", loosely: "put down", by_itself: true, places: true}
   open: {also: "open up", leaves: open, changes: true, by_itself: true}
   close: {also: "shut, close up", leaves: closed, changes: true, by_itself: true}
-  turn on: {also: "switch on, power on, power up, fire up, start up, come on, flick on, turn back on, switch back on", leaves: "on", changes: true, by_itself: true}
+  turn on: {also: "switch on, power on, power up, fire up, start up, come on, come back on, flick on, turn back on, switch back on", leaves: "on", changes: true, by_itself: true}
   turn off: {also: "switch off, shut off, deactivate, power off, power down, shut down, go off, flick off, turn back off, switch back off", perhaps: "close", leaves: "off", changes: true, by_itself: true}
   drink:
     also: "drink from, drink out of, sip, sip from, take a sip, take a sip from, take a drink, have a drink"
@@ -211,6 +215,7 @@ verbs:
   sit: {includes: "sit down", lasting: true}
   sit on: {also: "sit in, sit down on, sit down in, sit upon", lasting: true, rests: true}
   stand on: {lasting: true, rests: true}
+  hang on: {also: "hang from", includes: hang, lasting: true, rests: true}
   rest on: {also: "rest in", lasting: true, rests: true}
   sit at: {also: "sit down at", lasting: true}
   stand up: {also: "get up, get back up, stand back up, rise", changes: true, needs_no_object: true, continuous: stand}
@@ -236,6 +241,7 @@ verbs:
   wear: {lasting: true}
   throw: {also: "toss, throw away, throw out, chuck, chuck away, chuck out, toss out, fling, hurl", loosely: "discard, drop, put down"}
   tidy up: {also: "tidy"}
+  clear: {also: "clear away", loosely: "take, remove"}
   organize: {also: "organise", includes: "arrange, sort", loosely: "adjust, position, put down"}
   wash: {also: "wash up", loosely: "scrub, rinse"}
   clean: {also: "clean up", includes: "wash, wipe, scrub, rinse, wipe off", loosely: "brush, sweep, brush off, dust, polish",
@@ -282,7 +288,7 @@ verbs:
   rotate: {also: "spin", includes: "turn, twist"}
   position: {also: "reposition", loosely: "align, put down"}
   align: {also: "line up", loosely: "position, adjust"}
-  discard: {also: "dispose of, dump, bin, get rid of", includes: "throw, throw away", loosely: "empty, drop, put down", perhaps: "pour", nouns: "disposal"}
+  discard: {also: "dispose of, dump, bin, get rid of", includes: "throw, throw away", places: true, loosely: "empty, drop", perhaps: "put down, pour", nouns: "disposal"}
   introduce: {loosely: "add, take"}
   access: {loosely: "open, take"}
   operate: {includes: "turn on, turn off, press", loosely: "adjust, set, open, turn, use"}

@@ -63,7 +63,7 @@ classes:
   in_a_row: in a row, consecutively, in succession, back to back, successively
   consecutive: consecutive, successive
   alternated: alternated, alternates, was alternated, is alternated, was interleaved, was performed in alternation
-  at_first: initially, originally, at first, at the start, at the beginning, to begin with, to start with
+  at_first: initially, originally, at first, at the start, at the outset, at the very start, at the very beginning, in the beginning, at the beginning, to begin with, to start with
   occasion: time, instance of, occurrence of, round of, time that
   occurred: >-
     occurred, occurs, happened, happens, took place, takes place, began, begins, started, starts, was performed,
@@ -78,7 +78,7 @@ classes:
   still: >-
     ever, still, any more, anymore, any longer, already, also, actually, really, then, currently, successfully, now, right now, just now,
     at the moment, at the minute, at this moment, at present, as well, too, so far, yet, at all, at any time, at any point, at some point, earlier,
-    subsequently, later, afterwards, eventually, temporarily, briefly, previously, specifically, directly, physically, actively
+    subsequently, later, afterwards, eventually, temporarily, briefly, previously, specifically, personally, himself, herself, themselves, directly, physically, actively
   usually: >-
     repeatedly, usually, primarily, mainly, mostly, frequently, most often, most frequently, the most,
     more often, more frequently, regularly, commonly, typically, most commonly, most, multiple times, several times, many times, continuously
@@ -106,18 +106,18 @@ classes:
   tag: >-
     did not he, did not she, did not they, did not it, has not he, has not she, have not they, is not it, is not he,
     is not she, are not they, was not it, was not he, was not she, were not they, does not he, does not she, yeah, yes, right, correct,
-    is that right, is that correct, is not there, are not there
+    is that right, is that correct, is it not, was it not, are they not, did he not, did she not, did they not, is not there, are not there
   seeking: i can not find, i am looking for, i have lost, i lost, i need, we need
   # Courtesies and asides that may end, or open, any text.
   closing: >-
-    please, or not, thanks, thank you, thanks a lot, thanks so much, thanks ever so much, thank you very much, many thanks, cheers, ta,
-    robot, mate, dear, my dear, love, pet, buddy, pal, man, friend, sorry, ok, okay, again please, for me, for us, would you, will you,
+    please, pls, plz, thx, pray, or not, thanks, thank you, thanks a lot, thanks so much, thanks ever so much, thank you very much, many thanks, cheers, ta,
+    robot, mate, darling, dear, my dear, love, pet, buddy, pal, man, friend, sorry, ok, okay, again please, for me, for us, would you, will you,
     could you, can you, if you can, if you could, if you would, if you please, if you do not mind, if you do not mind me asking,
     if you do not mind my asking, if i may ask, if possible, if it is no trouble, if it is not too much trouble, if that is ok,
     if that is okay, if that is all right, when you can, when you get a chance, when you get a moment, when you have a moment,
     when you get a minute, when you have a minute, when you get a sec, do you know, do you remember, do you recall, do you reckon,
     do you think, did you see, did you notice, can you tell me, can you remember, can you check, any idea, i wonder, i forget,
-    by the way, by any chance, out of interest, out of curiosity, anyway, exactly, precisely, roughly, there is a dear, there is a love
+    by the way, by any chance, out of interest, out of curiosity, anyway, exactly, precisely, roughly, altogether, in total, in all, all told, overall, there is a dear, there is a love
   opening: >-
     do you remember, do you recall, can you check, show me, can you show me, i want to know, let me know,
     please, tell me, please tell me, can you tell me, could you tell me, do you know, hey, robot, so, ok, and,
@@ -125,7 +125,7 @@ classes:
     um, sorry, excuse me, hi, hello
   aside: >-
     oh, ooh, ah, uh, er, erm, hmm, umm, oi, yo, hiya, gosh, goodness, well, right, alright, all right, now, but, then, also, anyway,
-    actually, just, kindly, yeah, listen, look, hang on, wait, dear, love, mate, good morning, good afternoon, good evening,
+    actually, just, kindly, pls, plz, would you be so good as to, would you be so kind as to, would you be kind enough to, yeah, listen, look, hang on, wait, darling, dear, love, mate, good morning, good afternoon, good evening,
     sorry to bother you, pardon me, forgive me, by the way, out of interest, out of curiosity, just curious, i am curious, i am just curious,
     just wondering, just checking, just to check, just to confirm, just to be sure, to confirm, to be clear, for the record, for the log,
     for the report, for the inventory, for the handover, for my notes, quick one, quick check, one more thing, last thing, one question,
@@ -137,9 +137,9 @@ classes:
     confirm, verify, double check, can you confirm, could you confirm, can you verify, could you verify
   now: >-
     now, right now, just now, at the moment, at this moment, in this moment, at the minute, at present, currently, presently,
-    at this point, as it is, as it stands, as things stand, as of now, still, then, as well, too, either, though
+    at this point, as it is, as it stands, as things stand, as of now, rn, atm, still, then, as well, too, either, though
   speaker: me, myself, we, us, yourself
-  we_have: have we got, do we have, we got, we have, have we, we have got, do we have left, have we got left
+  we_have: have we got, do we have, we got, we have, we have got, do we have left, have we got left
   supposing: >-
     if, what if, suppose, suppose that, supposing, supposing that, imagine, imagine that, imagine if, assume, assume that, assuming,
     assuming that, picture this, what about if, how about if, pretend, pretend that, say, say that, let s say, lets say, let us say, let s suppose, let s assume, let s imagine,
@@ -149,6 +149,7 @@ classes:
   question_word: >-
     what, which, who, whom, whose, where, why, how, is, are, am, does, do, would, will, can, could, was, were, did, has, have, count, list,
     on what, in what, on which, in which, anything, anyone
+  performed: do, done, perform, performed, run, make, made, carry out, carried out, complete, completed
   removed: gone, removed, missing, absent, taken away, out of the way
   changes: >-
     happens, changes, becomes, would happen, will happen, is going to happen, would change, will change, does change,
@@ -165,8 +166,7 @@ categories:
   Do: {present: "do, does", past: did}
   Order:
     before: before, by the time, prior to, ahead of, in advance of, preceding, earlier than, until
-    while: when, while, at the moment, at the moment when, at the moment that, at the time, at the time when, at the time that
-  after: after, following, subsequent to, later than, since, once, upon
+    after: after, following, subsequent to, later than, since, once, upon
     during: at the moment when, at the moment that, at the moment, at the time when, at the time that, at the time, at the point when, while, during, when, as, whilst, at the same time as, simultaneously with, throughout
   Comparison:
     more: more, greater, larger, higher, bigger
@@ -221,7 +221,7 @@ categories:
 # Words that no rule takes. They are never read as a new noun or verb, or as a typing error.
 beyond_reach: >-
   why, because, if, unless, would, could, should, might, may, must, will, shall, want, wants, think, mean, like,
-  almost, nearly, partly, too, very, about, without, except, than, whose, itself, themselves, himself, herself, be,
+  almost, nearly, partly, too, very, about, without, except, than, whose, itself, be,
   today, yesterday, tomorrow, again, instead, together, probably, maybe, try, tried, forget, fail, refuse, pretend,
   intend, know, remember, need, seem, stop, start, begin, finish, keep, way, reason, purpose, pair, pairs, row, half, sides
 
@@ -241,6 +241,11 @@ rewordings:
   an other: a second
   "no": neither
   is not: ain t, aint
+  you: u
+  who: who all, who on earth, who the hell, who exactly
+  what: what all, what on earth, what the hell, what exactly
+  where: where on earth, where the hell, where exactly, whereabouts
+  at: at like
   everything that: whatever
   a food: something to eat
   a liquid: something to drink
@@ -262,8 +267,9 @@ afterwards:
   have: still have
   in it: in there, inside there
   on it: on there
-  are there: is that, s that, does that make, would that make, would that be, will that make, will that be
   holding: carrying, left holding
 
 # The learned parser takes the names of a word's classes as clues. Version 1 weights never saw these, so it is not given them.
-unlearned_classes: while, aside, now, we_have, speaker, supposing, after, question_word, removed, changes, is_it_possible, how_to
+unlearned_classes: performed, while, aside, now, we_have, speaker, supposing, after, question_word, removed, changes, is_it_possible, how_to
+# Endings of such a question that ask how many there are.
+totals: is that, s that, s that make, does that make, would that make, would that be, will that make, will that be

@@ -100,7 +100,7 @@ class _Request:
         return self._what_if.agreed(rollouts, [self._answer_text(text, rollout) for rollout in rollouts])
 
     def _answer_text(self, text: str, rollout: Rollout | None = None) -> Answer:
-        """By the first reading that has a meaning here, unless that falls short and a further one does not."""
+        """By the first reading that has a meaning here, unless it falls short and a later one does not."""
         snapshot, afterwards = self._what_if.world_after(rollout, text) if rollout else (self._snapshot, None)
         lexicon = self._parts.lexicon(snapshot, is_supposed=rollout is not None)
         first = misread = None

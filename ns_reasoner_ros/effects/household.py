@@ -5,13 +5,15 @@ from itertools import chain
 
 from ns_reasoner_ros.effects.models import ACTOR, ANIMATE, HOLLOW, PORTABLE, ActionModel, Clause, Form
 from ns_reasoner_ros.effects.naming import condition_of, name_of
-from ns_reasoner_ros.effects.referring import Choices, Referrer
+from ns_reasoner_ros.effects.referring import Choices, Referrer, by_ids
 from ns_reasoner_ros.effects.results import Action, RefusalError, Rollout
 from ns_reasoner_ros.effects.simulator import Simulator
 from ns_reasoner_ros.effects.state import CLOSED, HOLDING, IN, ON, Atom
-from ns_reasoner_ros.language.meanings import IT, NounPhrase
+from ns_reasoner_ros.language.meanings import ANYTHING, EVERY_THING, IT, NounPhrase
 from ns_reasoner_ros.language.readings import Command
-from ns_reasoner_ros.reasoning.values import NotUnderstoodError
+from ns_reasoner_ros.reasoning.executor import Executor
+from ns_reasoner_ros.reasoning.program import call
+from ns_reasoner_ros.reasoning.values import NotUnderstoodError, Things
 
 
 class Household:
@@ -37,6 +39,14 @@ class Household:
         if Atom(actor, HOLDING, thing) in rollout.state.facts:
             return rollout
         return self._simulator.step(rollout, Action("take", (thing,), actor))
+
+    def held_one(self, rollout: Rollout, things: Choices, actors: Choices) -> Choices:
+        """In "Ana puts down the cup", among several, it is the one that she holds."""
+        held = {thing for actor in actors.groups[0] for thing in rollout.state.borne(actor, HOLDING)}
+        groups = [group for group in things.groups if held.issuperset(group)]
+        return (
+            things._replace(groups=groups, undecided="") if things.undecided and len(groups) == 1 else things
+        )
 
     def worth_doing(self, rollout: Rollout, model: ActionModel, things: tuple[str, ...]) -> tuple[str, ...]:
         """ "Close everything" is for what closes and is not closed yet, from the inside out."""
@@ -107,11 +117,23 @@ class Household:
         return rollout
 
     def put_back(self, rollout: Rollout, actor: str, thing: str) -> Rollout:
-        """Where it was before any of the steps."""
-        for link, home in self._simulator.present.state.carriers.get(thing, ()):
-            if link != HOLDING and home in rollout.state.entities:
+        """Where it was before any of the steps or, if they left it there, where it was last taken from."""
+        homes = self._simulator.present.state.carriers.get(thing, [])
+        homes = [
+            home for home in homes if home[0] != HOLDING and home not in rollout.state.carriers.get(thing, ())
+        ]
+        for link, home in homes or self._last_taken_from(rollout, thing):
+            if home in rollout.state.entities:
                 return self.bring(rollout, actor, thing, link, home)
         raise NotUnderstoodError(f"say where {name_of(rollout.state, thing)} goes back to")
+
+    def _last_taken_from(self, rollout: Rollout, thing: str) -> list[tuple[str, str]]:
+        context = self._simulator.present.context
+        last_take = call("last", call("events", "take", ANYTHING, by_ids((thing,))))
+        executor = Executor(context.snapshot, context.window, context.budget)
+        found = executor.evaluate(call("fillers", last_take, "from", EVERY_THING))
+        homes = [context.entity(number).id for number in found.likely()] if isinstance(found, Things) else []
+        return [(self.way_to(rollout, home), home) for home in homes if home in rollout.state.entities]
 
     def _container_of(self, rollout: Rollout, thing: str) -> str | None:
         around = (it for link, it in rollout.state.carriers.get(thing, ()) if link == IN)

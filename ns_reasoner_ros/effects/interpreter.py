@@ -62,11 +62,16 @@ class Interpreter:
             except NothingFitsError:
                 rollout = self._simulator.step(rollout, Action("add", values={LABEL: PERSON}))
                 referrer = Referrer(self._simulator, rollout)
+        if command.verb == "take" and "more" in command.slots[model.participants[0]].words:
+            raise NotUnderstoodError(f'"{command.text}" names things that are not there yet')
         named = [slot for slot in (*model.participants, ORIGIN, ACTOR) if slot in command.slots]
         slots = {slot: referrer.choices(command.slots[slot]) for slot in named}
         if ORIGIN in slots and model.participants:
             thing = model.participants[0]
             slots[thing] = self._household.coming_from(rollout, slots[thing], slots[ORIGIN])
+        if model.participants and ACTOR in slots and command.verb != "take":
+            thing = model.participants[0]
+            slots[thing] = self._household.held_one(rollout, slots[thing], slots[ACTOR])
         if any(effect.form is Form.POURED for effect in model.effects):
             source = next(effect.subject for effect in model.effects if effect.form is Form.POURED)
             slots |= {source: self._vessels(rollout, slots[source])} if source in slots else {}
@@ -97,6 +102,7 @@ class Interpreter:
                     f'"{command.text}" was not learned in that form; name one plain thing'
                 )
             values[slot] = self._editor.values(rollout, features, {})
+            values[slot].update([(LABEL, features.label)] if features.label else [])
             values[slot].update((STATE, word) for word, _ in features.states)
 
         def act(before: Rollout, picked: Picked) -> Rollout:

@@ -105,7 +105,7 @@ class Predictor:
         return [rollout]
 
     def predict(self, steps: str | Sequence[Action]) -> tuple[Prediction, list[Rollout]]:
-        """With no rollouts if the steps cannot be taken. An impossible one's prediction shows those before it."""
+        """With no rollouts if the steps cannot be taken. The prediction then shows those that can."""
         try:
             rollouts = self.follow(steps)
             return self._prediction(_the_one(rollouts)), rollouts

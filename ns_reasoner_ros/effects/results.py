@@ -156,7 +156,7 @@ class LearnedEffects(Protocol):
         actor: str,
         fillers: Sequence[tuple[str, ...] | Mapping[str, AttributeValue]],
     ) -> tuple[State, float]:
-        """The state after one step, and the probability that it is right. A slot has ids, or an edit's values."""
+        """The state after a step, and the chance that it is right. A slot has ids, or an edit's values."""
 
 
 class RefusalError(NoAnswerError):

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from functools import partial
 from itertools import pairwise, product
 
 from ns_reasoner_ros.effects.abilities import Abilities
@@ -16,7 +17,7 @@ from ns_reasoner_ros.effects.state import HOLDING, IN, ON
 from ns_reasoner_ros.effects.supposed import supposed
 from ns_reasoner_ros.language.parse import definite_phrases
 from ns_reasoner_ros.language.readings import CanDo, Supposition, WhatCanBeDone, WhatChanges, WhoOrWhatCan
-from ns_reasoner_ros.language.references import Afterwards
+from ns_reasoner_ros.language.references import HE_OR_SHE, PRONOUNS, Afterwards
 from ns_reasoner_ros.language.tense import is_past
 from ns_reasoner_ros.language.tokens import words_in
 from ns_reasoner_ros.reasoning.answer import Answer, AssumptionKind, Condition, Status
@@ -31,8 +32,6 @@ from ns_reasoner_ros.world.snapshot import Snapshot
 
 _MAX_STEPS_TOLD = 6
 _WITHIN = frozenset(product(("in", "on", "inside"), ("it", "there")))
-_HE_OR_SHE = frozenset(["he", "she", "him", "her", "his"])
-_PRONOUNS = _HE_OR_SHE | {"it", "them", "there", "they"}
 
 
 class WhatIf:
@@ -43,7 +42,9 @@ class WhatIf:
 
     def follow(self, supposition: Supposition, start: Rollout | None) -> list[Rollout]:
         start = start or self._simulator.begin()
-        if supposition.question_comes_first and _PRONOUNS.intersection(words_in(supposition.steps)):
+        if supposition.question_comes_first and (PRONOUNS | {"there"}).intersection(
+            words_in(supposition.steps)
+        ):
             # In "Is the box open if I shut it?", the question names what the step points back to.
             named = definite_phrases(
                 supposition.question, self._predictor.lexicon(start), self._predictor.budget
@@ -64,12 +65,18 @@ class WhatIf:
         )
         topics = [group for group in rollout.mentioned if group and all(map(snapshot.entity, group))]
         doers = {*self._persons_in(rollout), *(step.actor for step in rollout.steps)}
-        topics.sort(key=lambda group: group[0] in doers)
+        is_place = partial(self._simulator.traits.is_place, self._present.state)
+        topics.sort(
+            key=lambda group: (
+                group[0] in doers,
+                group[0] in self._present.state.entities and is_place(group[0]),
+            )
+        )
         if _WITHIN.intersection(pairwise(words)) or words[-1:] in (["inside"], ["contain"]):
             states = (rollout.state, self._present.state)
             topics.sort(key=lambda group: not any(state.borne(group[0], IN, ON) for state in states))
         is_empty_handed = not rollout.state.borne(self._present.robot, HOLDING)
-        persons = self._persons_in(rollout) if _HE_OR_SHE.intersection(words) else []
+        persons = self._persons_in(rollout) if HE_OR_SHE.intersection(words) else []
         entities = rollout.state.entities
         named = [group[0] for group in topics if len(group) == 1 and group[0] in self._present.state.entities]
         added = {str(step.values.get(LABEL)) if step.verb == "add" else "" for step in rollout.steps}
@@ -83,7 +90,7 @@ class WhatIf:
 
     def for_each_person(self, rollouts: list[Rollout], question: str) -> list[Rollout]:
         """Nothing says who is "he" and who is "she", so each whom the steps named is tried."""
-        if _HE_OR_SHE.isdisjoint(words_in(question)) or len(persons := self._persons_in(rollouts[0])) < 2:
+        if HE_OR_SHE.isdisjoint(words_in(question)) or len(persons := self._persons_in(rollouts[0])) < 2:
             return rollouts
         return [
             replace(rollout, mentioned=((person,), *rollout.mentioned), undecided="name the person")

@@ -112,7 +112,7 @@ GRAMMAR = Rules()
 RESERVED: set[str] = set()
 """The words that rules spell out, and that are therefore never guessed to be a new noun or verb."""
 KEEPING_RUNNERS_UP: set[str] = set()
-"""The symbols of which only the world can tell the right match: "move the cube behind the ball by the box"."""
+"""The symbols whose right match only the world can tell: "move the cube behind the ball by the box"."""
 SPANNING_SENTENCES: set[str] = set()
 """No other symbol's rules reach across a full stop."""
 

@@ -1,10 +1,9 @@
-"""From English to its Readings, the likeliest first. They come one by one, since most callers need only one."""
+"""From English to its Readings, the likeliest first. They come one by one, as most callers need one."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from enum import Enum
 from itertools import chain
-from operator import itemgetter
 from typing import Any, Literal, NamedTuple, overload
 
 import ns_reasoner_ros.language.grammar  # noqa: F401 (registers the rules)
@@ -13,7 +12,7 @@ from ns_reasoner_ros.language.faults import fault_in_question, fault_in_steps
 from ns_reasoner_ros.language.lexicon import Lexicon
 from ns_reasoner_ros.language.meanings import ANYTHING, NounPhrase, doers_in
 from ns_reasoner_ros.language.readings import Corrections, Query, QuestionReading, Reading, Steps
-from ns_reasoner_ros.language.references import Afterwards, completed
+from ns_reasoner_ros.language.references import PRONOUNS, Afterwards, completed
 from ns_reasoner_ros.language.rephrasing import (
     completions,
     in_the_present,
@@ -45,7 +44,7 @@ class Expected(Enum):
     """What kind of text it is, as the grammar's symbol."""
 
     QUESTION = "Sentence"
-    STEPS = "Steps"
+    STEPS = "Supposed"
     GOAL = "Goal"
 
 
@@ -78,7 +77,7 @@ def parse(
     expected: Expected = Expected.QUESTION,
     afterwards: Afterwards | None = None,
 ) -> Iterator[Reading[Any]]:
-    """Where the words as they stand have no meaning, it ends by raising a `NotUnderstoodError` that says why."""
+    """If the words as they stand have no meaning, it ends with a `NotUnderstoodError` that says why."""
     try:
         if expected is not Expected.QUESTION:
             yield from _steps(text, lexicon, budget, expected.value)
@@ -99,9 +98,9 @@ def parse_phrase(text: str, lexicon: Lexicon, budget: Budget, symbol: str = "Np"
 
 
 def definite_phrases(text: str, lexicon: Lexicon, budget: Budget) -> Iterator[NounPhrase]:
-    """Those in a text that a later "it" may point back to, the last first."""
+    """Those in a text that a later "it" may point back to."""
     chart = Chart(lexicon.tagged(tokens_in(text, lexicon.ids)), budget)
-    for start, word in reversed(list(enumerate(chart.text.words))):
+    for start, word in enumerate(chart.text.words):
         if (word == "the" or "Name" in chart.text.tags[start]) and (
             matches := chart.starting("Simple", start)
         ):
@@ -134,8 +133,6 @@ def _meanings(matches: Sequence[Match], faults: list[NotUnderstoodError]) -> Ite
         try:
             yield match.meaning()
         except NotUnderstoodError as error:
-            if error.is_final:
-                raise
             faults.append(error)
 
 
@@ -168,7 +165,8 @@ def _questions(
         yield special
         return
     tokens = tokens_in(text, lexicon.ids)
-    hypotheticals = _hypotheticals(tokens, lexicon, budget)
+    faults: list[NotUnderstoodError] = []
+    hypotheticals = _hypotheticals(tokens, lexicon, budget, faults)
     if afterwards:
         yield from hypotheticals
         tokens = in_the_present(tokens, is_empty_handed=afterwards.is_empty_handed, added=afterwards.added)
@@ -180,12 +178,10 @@ def _questions(
     spellings = _spellings(tokens, lexicon, budget)
     queries = _queries(tokens, spellings, lexicon, budget, afterwards or Afterwards())
     try:
-        best = next(queries)
+        best = next(queries, None)
     except NotUnderstoodError as error:
-        fault, best = error, None
-    except StopIteration:
-        fault, best = None, None
-    if best is None or _supposes_a_time(spellings[-1].chart.text, best.meaning.program):
+        best, faults[:] = None, [error]
+    if best is None or _seems_to_suppose(spellings[-1].chart.text, best.meaning.program):
         yield from hypotheticals
     if best:
         yield best
@@ -195,8 +191,9 @@ def _questions(
         return
     if special := special_reading(text, lexicon, budget, is_last_resort=True):
         yield special
-    fault = fault or fault_in_question(text, spellings[-1].chart, lexicon, budget)
-    if lexicon.fallback and not fault.is_final:
+    fault = faults[-1] if faults else fault_in_question(text, spellings[-1].chart, lexicon, budget)
+    # The learned parser was never shown a pronoun that points back to a step.
+    if lexicon.fallback and not fault.is_final and not (afterwards and PRONOUNS.intersection(tokens)):
         with budget.paused():  # It may load its networks.
             learned = lexicon.fallback.read(text, lexicon.phrases)
         yield from filter(None, [learned])
@@ -218,9 +215,13 @@ def special_reading(
     return None
 
 
-def _hypotheticals(tokens: Sequence[str], lexicon: Lexicon, budget: Budget) -> Iterator[QuestionReading]:
+def _hypotheticals(
+    tokens: Sequence[str], lexicon: Lexicon, budget: Budget, faults: list[NotUnderstoodError]
+) -> Iterator[QuestionReading]:
+    refusals: list[NotUnderstoodError] = []
     matches = Chart(lexicon.tagged(tokens), budget).all_whole("Hypothetical")
-    yield from map(Reading, _meanings(matches, []))
+    yield from map(Reading, _meanings(matches, refusals))
+    faults += [refusal for refusal in refusals if refusal.is_final]
 
 
 def _asks_what_is_left(tokens: Sequence[str]) -> bool:
@@ -233,10 +234,12 @@ def _asks_what_is_left(tokens: Sequence[str]) -> bool:
     )
 
 
-def _supposes_a_time(text: TaggedText, program: Program) -> bool:
+def _seems_to_suppose(text: TaggedText, program: Program) -> bool:
     """ "What is on the table after I take the cup" asks about no time that was."""
     if is_past(text.words, "was" if not asks_about_now(program) else "is"):
         return False
+    if text.words[0] == "with":  # "With the lid gone, ..."
+        return True
     for at, (word, tags) in enumerate(zip(text.words[:-1], text.tags, strict=False)):
         is_the_askers = text.words[at + 1] in ("i", "we", "you")
         if ("$after" in tags and (is_the_askers or asks_about_now(program))) or (
@@ -262,8 +265,7 @@ def _queries(
     """The best reading, if there is one, and then looser ones."""
 
     def program_of(match: Match, chart: Chart) -> Program:
-        unknown = [word for word in chart.text.words if not is_known(word, lexicon.phrases)]
-        return completed(match.meaning(), chart.text.words, unknown, afterwards)
+        return completed(match.meaning(), chart.text.words, lexicon.phrases, afterwards)
 
     *mended, typed = spellings
     best: Match | None
@@ -312,7 +314,11 @@ def _rephrased(
         return None  # With words supplied and words guessed at, anything would parse.
     charts = (Chart(lexicon.tagged(other), budget) for other in completions(tokens, typed.tags))
     costs = [(match.cost, chart) for chart in charts if (match := chart.whole("Sentence"))]
-    return _Spelling(min(costs, key=itemgetter(0))[1], probability=_TERSE) if costs else None
+    lowest = min((cost for cost, _ in costs), default=0.0)
+    return next(
+        (_Spelling(chart, probability=_TERSE) for cost, chart in costs if cost < lowest + _MAX_RIVAL_COST),
+        None,
+    )
 
 
 def _the_one_mending(

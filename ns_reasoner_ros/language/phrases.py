@@ -45,6 +45,7 @@ class SmallWords(Schema):
     abstract: WordList
     rewordings: dict[str, WordList]
     afterwards: dict[str, WordList]
+    totals: WordList
     mere_adverbs: WordList
     unlearned_classes: WordList
 
@@ -68,6 +69,8 @@ class Phrases:
         self.by_opening: defaultdict[tuple[str, ...], list[Entry]] = defaultdict(list)
         """Phrases by their first two words."""
         self.words: set[str] = set()
+        self.verbs: set[str] = set()
+        """Those that a world's actions are recorded under, by their main words."""
         self.well_spelt: set[str] = set()
         """The words that a typing error may be mended to, without forms such as "eated"."""
 
@@ -207,6 +210,8 @@ def _phrases_of(
             )
     for kind, word in predicates:
         _add_predicate(found, kind, plain(word))
+        if kind is FactKind.ACTION:
+            found.verbs.add(main_word("verbs", base_form(plain(word))))
     for verb in sorted(
         {plain(verb) for each in sought for verb in each.verbs} - found.words - general_phrases().words
     ):

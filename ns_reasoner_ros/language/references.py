@@ -1,6 +1,6 @@
 """What "they", "it" and "the other cup" mean, where their own clause has not settled it."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from ns_reasoner_ros.language.meanings import (
@@ -16,12 +16,17 @@ from ns_reasoner_ros.language.meanings import (
     THEY,
     NounPhrase,
 )
+from ns_reasoner_ros.language.phrases import Phrases
+from ns_reasoner_ros.language.tagging import is_known
 from ns_reasoner_ros.language.tense import in_tense, is_past
 from ns_reasoner_ros.reasoning.glossary import is_a
 from ns_reasoner_ros.reasoning.inflection import base_form
 from ns_reasoner_ros.reasoning.program import Program, call
 from ns_reasoner_ros.reasoning.values import NotUnderstoodError
-from ns_reasoner_ros.reasoning.words import main_word
+from ns_reasoner_ros.reasoning.words import main_word, verb_entry
+
+HE_OR_SHE = frozenset(["he", "she", "him", "her", "his"])
+PRONOUNS = HE_OR_SHE | {"it", "them", "they"}
 
 _DESCRIPTIONS = ("having", "in_state", "extreme", "region", "relate", "nearest", "farthest")
 _UNRESOLVED = {
@@ -47,9 +52,7 @@ class Afterwards(NamedTuple):
     """The label of all that they added, in the plural, if that is all that they did."""
 
 
-def completed(
-    program: Program, words: Sequence[str], unknown: Sequence[str], afterwards: Afterwards
-) -> Program:
+def completed(program: Program, words: Sequence[str], phrases: Phrases, afterwards: Afterwards) -> Program:
     """A question's meaning as a program that can run."""
     if afterwards.person:
         program = program.replace(THEY, afterwards.person)
@@ -63,8 +66,26 @@ def completed(
     program = resolved(program)
     if "i" in words and "robot" not in words and is_past(words):
         program = program.replace(THE_ROBOT, call("speaker"))
-    _check_new_verbs(program, unknown)
+    _check_new_verbs(program, [word for word in words if not is_known(word, phrases)])
+    program = _with_recorded_placings(program, phrases.verbs)
     return in_tense(program, present=not is_past(words, "was" if "events(" in program.text else "is"))
+
+
+def _with_recorded_placings(program: Program, recorded: Collection[str]) -> Program:
+    """To pack a jar in a box is to put it there, in a world that records no packing."""
+    for step in program.walk() if "put down" in recorded else ():
+        if step.op == "events" and step.args[0] == "put away" and "put away" not in recorded:
+            put = call("events", "put down", *step.args[1:])
+            program = program.replace(step, call("role", put, "in", ANYTHING))
+        if (
+            step.op in ("role", "fillers")
+            and step.args[1] in ("in", "on", "to")
+            and step.child().op == "events"
+        ):
+            verb, *participants = step.child().args
+            if verb_entry(str(verb)).places and main_word("verbs", str(verb)) not in recorded:
+                program = program.replace(step.child(), call("events", "put down", *participants))
+    return program
 
 
 def _check_new_verbs(program: Program, unknown: Sequence[str]) -> None:

@@ -70,7 +70,7 @@ def with_verb_for_s(tokens: Sequence[str]) -> Iterator[list[str]]:
 
 
 def completions(tokens: Sequence[str], tags: Sequence[Tags]) -> Iterator[list[str]]:
-    """A terse question with the small words that it leaves out: "oven still on?", "how many cups in the box?"."""
+    """A terse question, such as "oven still on?", with the small words that it leaves out."""
     words = [token for token in tokens if token not in PAUSES]
     if STOP in tokens[:-1]:
         return
@@ -122,6 +122,9 @@ def in_the_present(tokens: Sequence[str], *, is_empty_handed: bool, added: str) 
         words[2:2] = added.split()
     if words[-1:] == ["inside"]:
         words.append("it")
+    for ending in small_words().totals:
+        if words[-len(ending.split()) :] == ending.split():
+            words[-len(ending.split()) :] = ["are", "there"]
     if words[-2:] == ["have", "been"]:
         words[-2:] = ["be"]
     may_own = words[:1] == ["how"] and (is_empty_handed or "we" in words)
@@ -144,6 +147,8 @@ def _without_would(words: list[str]) -> list[str]:
     if "be" in after:
         be = after.index("be")
         return [*before, "is", *after[:be], *after[be + 1 :]]
+    if "have" in after[:-1] and ("times" in before or after[after.index("have") + 1].endswith("ed")):
+        return [*before, "has", *(word for word in after if word != "have")]
     if after[:2] == ["have", "been"]:
         return [*before, "is", *after[2:]]
     stays = next((place for place, word in enumerate(after) if word in _REMAINS), None)
@@ -161,7 +166,7 @@ def without_remaining(words: list[str]) -> list[str]:
         if is_left or word in ("remaining", "leftover", *_REMAINS):
             rest = words[at + 1 + (following == "over") :]
             verb = ["is"] if word in _REMAINS else []
-            there = ["there"] if not rest and "there" not in words else []
+            there = ["there"] if not rest and {"there", "got", "have"}.isdisjoint(words) else []
             if there and words[0] in ("is", "are"):
                 return [words[0], "there", *words[1:at]]
             return [*words[:at], *verb, *there, *rest]

@@ -20,6 +20,7 @@ GUESS = 5.0
 """The cost of reading a word that nobody knows as a noun or a verb."""
 
 _BEFORE_A_NOUN = {"$a", "$the", "$all", "$what", "$how_many", "Value", "Superlative", "Ordinal", "$new"}
+_AFTER_A_MODAL = {"i", "we", "you", "he", "she", "they", "the", "be", "not"}
 _BEFORE_A_VERB = {"do", "does", "did"}
 _OPEN_CATEGORIES = {"BaseWord", "PastWord", "IngWord", "NominalWord", "Participle", "Noun", "Key"}
 _NUMBER = re.compile(r"([0-9]{1,9}(?:\.[0-9]+)?)(st|nd|rd|th)?")
@@ -28,7 +29,7 @@ _LONGEST_NUMBER = 7
 
 @lru_cache(maxsize=4096)
 def number_in(phrase: str) -> tuple[str, float] | None:
-    """The category and the value of a number in digits or in words: "Count" for "12", "Ordinal" for "twelfth"."""
+    """The category and value of a number in digits or words: "Count" for "12", "Ordinal" for "twelfth"."""
     digits = phrase if phrase[:1].isdecimal() or len(phrase) < 3 else alpha2digit(phrase, "en", threshold=0)
     if not (found := _NUMBER.fullmatch(digits.removeprefix("a ") if digits.endswith("00") else digits)):
         return None
@@ -72,6 +73,9 @@ def tag(
     tags: _Tags = [defaultdict(dict) for _ in words]
     _look_up(words, (general_phrases(), phrases), tags)
     _find_numbers(words, tags)
+    for at in range(len(words) - 1):
+        if _is_the_modal_can(words, tags, at):
+            tags[at].pop("Noun", None)
     further: _Tags = [defaultdict(dict) for _ in words]
     _look_up(words, [more] if more else [], further)
     if guess:
@@ -87,6 +91,13 @@ def tag(
         for category, matches in extra.items():
             found[category] = matches | found[category]
     return list(tags)
+
+
+def _is_the_modal_can(words: Sequence[str], tags: _Tags, at: int) -> bool:
+    """ "What can I open?" is about no tin."""
+    if words[at] != "can" or (at and _BEFORE_A_NOUN.intersection(tags[at - 1]) - {"$what"}):
+        return False
+    return words[at + 1] in _AFTER_A_MODAL or not {"Name", "BaseWord"}.isdisjoint(tags[at + 1])
 
 
 def _look_up(words: Sequence[str], tables: Sequence[Phrases], tags: _Tags) -> None:

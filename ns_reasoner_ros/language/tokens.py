@@ -15,7 +15,7 @@ _SHORT_FORMS = (
     (re.compile(r"\b(is|are|was|were|do|does|did|has|have|had|would|could|should)n'?t\b"), r"\1 not"),
     (re.compile(r"\b(what|who|there|that|it|he|she)'?s (been|got)\b"), r"\1 has \2"),
     (re.compile(r"\b(what|where|when|how|who)'d\b(?= be\b| have\b)"), r"\1 would"),
-    (re.compile(r"\b(what|where|when|how|who)'d\b"), r"\1 did"),
+    (re.compile(r"\b(what|where|when|how|who|long)'d\b"), r"\1 did"),
     (re.compile(r"\bcan'?t\b|\bcannot\b"), "can not"),
     (re.compile(r"\bhow long's\b"), "how long has"),
     (re.compile(r"\bi'm\b"), "i am"),

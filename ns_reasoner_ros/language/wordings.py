@@ -144,13 +144,13 @@ class Wordings:
             *words, last = wording.items
             if words[-1:] in (["in"], ["inside"]) and last[0] == SLOT and not wording.symbols:
                 # "Open the box and put the cup in", or "in there".
-                for items in (words, [*words, "there"]):
+                for said in (words, [*words, "there"]):
                     self._add(
-                        Wording(wording.verb, tuple(items), wording.cost + _UNSAID_PLACE, unsaid=last[1:])
+                        Wording(wording.verb, tuple(said), wording.cost + _UNSAID_PLACE, unsaid=last[1:])
                     )
 
     def _add(self, wording: Wording) -> None:
-        items, slots = [], []
+        items, slots = list[str](), list[str]()
         for item in wording.items:
             symbol = wording.symbols.get(item[1:], "Participant") if item[0] == SLOT else item
             items.append(symbol)

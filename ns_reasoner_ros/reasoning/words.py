@@ -53,6 +53,7 @@ class VerbEntry(Schema):
     out: WordList = ()
     receives: WordList = ()
     spreads: bool = False
+    places: bool = False
     in_state: str | None = None
     arrives: str | None = None
     lasting: bool = False

@@ -19,6 +19,7 @@ GUESSED = {
     "Count": ["2", "0.5", "thirteen"],
     "Ordinal": ["first", "second", "last"],
     "$new": ["new"],
+    "ShortLabel": ["cup"],
     "$comma": [","],
 }
 

@@ -20,7 +20,7 @@ from ns_reasoner_ros.settings import Settings
 from ns_reasoner_ros.world.file import world_from_json
 
 HERE = Path(__file__).parent
-ODD = "Any idea how many cups we have got in total?"
+ODD = "I would like the number of cups"
 
 
 @pytest.fixture(scope="module")

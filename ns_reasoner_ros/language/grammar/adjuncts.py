@@ -118,7 +118,7 @@ def ordinal(place: int) -> Adjunct:
     return lambda act: act._replace(ordinal=place)
 
 
-rule("Adjunct", "at|near|toward|towards the very? end", "at the very? end of $the $whole? $story")(
+rule("Adjunct", "at|near|toward|towards|in the very? end", "at the very? end of $the $whole? $story")(
     lambda: ordinal(-1)
 )
 rule("Adjunct", "at the very? start|beginning", "at the very? start|beginning of $the $whole? $story")(

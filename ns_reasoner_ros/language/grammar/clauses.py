@@ -173,7 +173,7 @@ rule("Being", "sat|seated Preposition Np Adjuncts?", cost=-1, reserves=False)(
     lambda *parts: prepositional("sit", *parts)._replace(present=True)
 )
 alias("BasePhrase", "get Passive", cost=0.5)
-alias("PastPhrase", "stayed|remained Condition", reserves=False)
+alias("PastPhrase", "stayed|remained Condition", cost=3, reserves=False)
 alias("BasePhrase", "stay|remain Condition", "remember|manage to BasePhrase")
 rule("BaseGap", "give|hand|pass Owner Adjuncts?", cost=-1)(
     lambda to, rest: ditransitive("give", to, None, rest)

@@ -15,7 +15,8 @@ from ns_reasoner_ros.reasoning.program import Program, call
 
 alias("There", "$be there $still?", "$be", "$be left", "have there been", "did you see", "have you seen")
 alias("There", "$we_have", cost=-1)
-alias("Rest", "$we_have Detail", cost=-3)
+alias("Rest", "$we_have Place", cost=-3)
+rule("Rest", "$we_have $in_sight", cost=-3)(lambda: UNCHANGED)
 rule("Rest", "There")(lambda _: UNCHANGED)
 alias("Rest", "Predication", "$be there Detail", "$be there $be? Property")
 alias("Rest", "$be Property", cost=1)

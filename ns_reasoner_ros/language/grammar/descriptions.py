@@ -181,9 +181,6 @@ rule("Plain", "$alike", "exactly? the same", cost=0.5)(lambda: same((APPEARANCE,
 rule("Plain", "identical to Anchor")(lambda other: same((APPEARANCE,), other))
 rule("Modifier", "$alike")(lambda: same((APPEARANCE,)))
 rule("Plain", "$gone", cost=-0.5)(lambda: _by("gone"))
-rule("Plain", "empty handed", reserves=False)(
-    lambda: doing(Act("hold", object=NounPhrase(EVERY_THING), present=True, negated=True))
-)
 rule("Plain", "clear|bare", cost=3, reserves=False)(lambda: _by("empty"))
 rule("Plain", "empty", cost=2)(lambda: _by("empty"))
 rule("Statement", "$have? $vanished", cost=-0.5)(lambda: _by("gone"))
@@ -269,3 +266,8 @@ rule("Modifier", "Adverb PastVerb", cost=3)(lambda adverb, verb: doing(adverb(Ac
 @rule("Detail", "ClauseWithGap", cost=2.1)
 def done_to(act: Act) -> Filter:
     return Filter(lambda things: act.which(things, as_subject=False))
+
+
+rule("Plain", "empty handed", reserves=False)(
+    lambda: doing(Act("hold", object=NounPhrase(EVERY_THING), present=True, negated=True))
+)

@@ -207,11 +207,17 @@ rule("More", "more", "the? most")(lambda: "more")
 rule("More", "fewer|less", "the? fewest|least")(lambda: "less")
 
 
-@rule("Question", "Asked $have|is? PastVerb More Nominal Particle? Options?", cost=-1)
+@rule("Question", "Asked $have|is? PastVerb More Nominal Particle? Adjunct? Options?", cost=-1)
 def _who_did_more(
-    who: Nominal, verb: str, op: str, noun: Nominal, particle: str | None, options: NounPhrase | None
+    who: Nominal,
+    verb: str,
+    op: str,
+    noun: Nominal,
+    particle: str | None,
+    how: Adjunct | None,
+    options: NounPhrase | None,
 ) -> Program:
-    act = Act(with_particle(verb, particle))
+    act = adjusted(Act(with_particle(verb, particle)), how)
     if options and len(options.parts) == 2 and not options.parts[1].parts:
         counts = [
             call("count", act.said_of(one).which(noun.things(), as_subject=False)) for one in options.parts
@@ -380,3 +386,38 @@ alias("ActionChoice", "AnyPhrase", "Clause")
 rule("ActionChoice", "BaseVerb Preposition", "PastVerb Preposition", "IngVerb Preposition", cost=1)(
     lambda verb, preposition: Act(f"{verb} {preposition}")
 )
+
+
+def _empty_handed(who: NounPhrase) -> Act:
+    return Act("hold", who, NounPhrase(EVERY_THING), present=True, negated=True)
+
+
+rule(
+    "Inverted",
+    "are|is Owner s hand|hands empty|free",
+    "does|do Simple have empty hands",
+    cost=-6,
+    reserves=False,
+)(_empty_handed)
+rule("Predicate", "has|have got? empty hands", "has|have nothing in their|his|her hand|hands", cost=-4)(
+    lambda: _empty_handed(NounPhrase(ANY_PERSON))._replace(subject=None)
+)
+rule("Question", "whose hands are empty|free", reserves=False)(
+    lambda: _empty_handed(NounPhrase(ANY_PERSON))._replace(subject=None).which(ANY_PERSON, as_subject=True)
+)
+rule("Question", "$how_many ActionWord did|has|have Np $performed Adjuncts?", cost=-2)(
+    lambda verb, who, rest: call("times", adjusted(Act(verb, who), rest).events())
+)
+
+
+@rule("Question", "Wh took|takes Lasting to BaseGap Options?", cost=-3)
+def _which_took_longest(noun: Nominal, op: str, act: Act, options: NounPhrase | None) -> Program:
+    return act._replace(lasting=op).which(options.any if options else noun.things(), as_subject=False)
+
+
+@rule("Question", "did|has Simple BaseVerb|PastVerb More Nominal Particle? than Simple", cost=-1)
+def _did_more_than(
+    one: NounPhrase, verb: str, op: str, noun: Nominal, particle: str | None, other: NounPhrase
+) -> Program:
+    acts = (Act(with_particle(verb, particle), doer) for doer in (one, other))
+    return call(op, *(call("count", act.which(noun.things(), as_subject=False)) for act in acts))

@@ -26,16 +26,27 @@ def where_to(act: Act) -> Program:
         and not (act.subject.may_be_someone or act.object)
     ):
         act = act._replace(verb="send", subject=None, object=act.subject, ordinal=act.ordinal or -1)
+    elif act.verb in ("go", "go to") and not act.object:
+        return call("presumed", act._replace(verb="go to").which(EVERY_THING, as_subject=False, single=True))
     if act.verb == "find" and act.object:
         return _where("from", act._replace(verb="take"))
     return _where("place", act._replace(verb="put down") if act.verb == "leave" and act.object else act)
 
 
-rule("Question", "where Inverted from", "from where Inverted")(lambda act: _where("from", act))
+rule("Question", "where Inverted from", "where Inverted out of", "from where Inverted")(
+    lambda act: _where("from", act)
+)
 
 
 @rule("Question", "where did Np use|used to be", "where did Np start out|off?", cost=-1)
-@rule("Question", "where did Np come from", "where $be Np $at_first kept|stored?", cost=-3, reserves=False)
+@rule(
+    "Question",
+    "where did Np come from",
+    "where did Np come out of",
+    "where $be Np $at_first kept|stored?",
+    cost=-3,
+    reserves=False,
+)
 @rule(
     "Question", "what|where $be the initial|original|first|starting location|position|source of Np", cost=-2
 )
@@ -81,7 +92,7 @@ rule("Question", "$have|did Np $vanished", "$have Np gone", cost=-1)(
 @rule(
     "Question",
     "where is|are|has|have Np Strayed",
-    "where is|are Np at|hiding|kept|stored",
+    "where is|are Np at|hiding|kept|stored|sitting|standing|lying|parked",
     cost=-3,
     reserves=False,
 )
@@ -93,7 +104,7 @@ rule("Question", "$have|did Np $vanished", "$have Np gone", cost=-1)(
     reserves=False,
 )
 @rule("Question", "where is|are Np now|located?", "what is the current? location|position of Np")
-@rule("Question", "where can|do|would|could i|we find Np", "whereabouts is|are Np")
+@rule("Question", "where can|do|would|could|might|will i|we find Np", "whereabouts is|are Np")
 @rule("Question", "in|at $what place|location|spot is|are Np", cost=-1)
 @rule("Indirect", "where Np is|are now?")
 def where_now(phrase: NounPhrase, _: None = None) -> Program:
@@ -178,3 +189,43 @@ def has_in_it(container: NounPhrase, contents: NounPhrase, relation: str) -> Pro
 @rule("Question", "Wh has|have Np Relation it|them", cost=-2)
 def which_has_in_it(noun: Nominal, contents: NounPhrase, relation: str) -> Program:
     return Act(BE + relation, contents, present=True).which(noun.things(), as_subject=False)
+
+
+def _count_in(noun: Nominal, container: Program) -> Program:
+    return call(
+        "count", call("either", *(call("relate", noun.things(), link, container) for link in ("in", "on")))
+    )
+
+
+@rule("Question", "does Simple have|hold|contain Comparison Nominal than Simple", cost=-2)
+def _holds_more(one: NounPhrase, op: str, noun: Nominal, other: NounPhrase) -> Program:
+    if one.may_be_someone:
+        counts = (
+            call("count", Act("have", who, present=True).which(noun.things(), as_subject=False))
+            for who in (one, other)
+        )
+        return call(op, *counts)
+    return call(op, _count_in(noun, one.one), _count_in(noun, other.one))
+
+
+@rule(
+    "Question",
+    "Wh has|holds|contains the? more|most Nominal in|on? it?",
+    "Wh is holding|carrying the? more|most Nominal",
+    cost=-2,
+    reserves=False,
+)
+def _which_holds_most(containers: Nominal, noun: Nominal) -> Program:
+    contents = NounPhrase(noun.things())
+    if containers.head == ANY_PERSON:
+        return call(
+            "most_often",
+            Act("hold", object=contents, present=True).which(containers.things(), as_subject=True),
+        )
+    within = (
+        Act(BE + link, contents, NounPhrase(containers.things()), present=True).events()
+        for link in ("in", "on")
+    )
+    return call(
+        "most_often", call("both", call("objects", call("either_event", *within)), containers.things())
+    )

@@ -309,6 +309,11 @@ rule("Question", "$be Simple in the same Head as Simple", cost=-2)(
 )
 
 
+rule("Question", "$be Simple both|all? in the same Head", cost=-1)(
+    lambda group, place: compare("equal", call("count", _around(group, place)), 1)
+)
+
+
 def _around(phrase: NounPhrase, place: Nominal) -> Program:
     return call("objects", call("ongoing", "be in", phrase.any, place.head))
 

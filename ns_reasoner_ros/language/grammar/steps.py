@@ -1,10 +1,10 @@
-"""Steps, statements and goals: "open the box, then put the cup in it". `wordings.py` gives the verbs' rules."""
+"""Steps, statements and goals: "open the box, then put the cup in". `wordings.py` has the verbs' rules."""
 
 from dataclasses import replace
 from functools import partial
 
 from ns_reasoner_ros.language import chart
-from ns_reasoner_ros.language.meanings import OTHER, Filter, NounPhrase
+from ns_reasoner_ros.language.meanings import IT, OTHER, Filter, NounPhrase
 from ns_reasoner_ros.language.readings import ACTOR, EDIT, Command, Steps
 from ns_reasoner_ros.reasoning.program import call
 from ns_reasoner_ros.reasoning.values import NotUnderstoodError
@@ -13,8 +13,8 @@ FRONTED = object()
 """Fills the slot of a passive's subject, until that is known."""
 
 rule, alias = partial(chart.rule, reserves=False), partial(chart.alias, reserves=False)
-chart.KEEPING_RUNNERS_UP.update(("Steps", "Goal", "Link", "Step", "Wish"))
-chart.SPANNING_SENTENCES.update(("Steps", "Goal", "Joint", "Fillers"))
+chart.KEEPING_RUNNERS_UP.update(("Supposed", "Steps", "Goal", "Link", "Step", "Wish"))
+chart.SPANNING_SENTENCES.update(("Supposed", "Steps", "Goal", "Joint", "Fillers"))
 
 
 @rule("Participant", "Np", quotes=True)
@@ -93,6 +93,15 @@ def _switched_back(earlier: Steps, _: bool, state: str) -> Steps:
     return (*earlier, replace(earlier[-1], verb=f"turn {state}"))
 
 
+rule("Link", "Step for Name", cost=3)(lambda steps, _: steps)
+
+
+@rule("Link", "Step and $removed", "Step and it|they $be $removed", cost=-1)
+def _and_gone(steps: Steps) -> Steps:
+    removal = Command(f"{EDIT}remove", {"thing": NounPhrase(IT, words=("it",))})
+    return steps if steps[-1].verb == removal.verb else (*steps, removal)
+
+
 @rule("Link", "Step $comma? $after Step")
 @rule("Link", "before Step Fillers? Step", "before Step $comma Fillers? Step")
 def _last_step_first(later: Steps, *rest: Steps | None) -> Steps:
@@ -129,5 +138,5 @@ def _joined(first: Steps, ends_the_sentence: bool, rest: Steps) -> Steps:
 for whole, part in (("Steps", "Link"), ("Goal", "Link"), ("Goal", "Wish")):
     rule(whole, f"Fillers? {part} after? Fillers? $end")(lambda _, steps, __: steps)
     rule(whole, f"Fillers? {part} Joint {whole}")(lambda _, *parts: _joined(*parts))
-    rule(whole, f"Fillers? $supposing {whole}")(lambda _, steps: steps)
     rule(whole, f"Fillers? {part} {whole}", cost=3)(lambda _, first, rest: _in_turn(first, rest))
+rule("Supposed", "Fillers? $supposing? Steps")(lambda _, steps: steps)

@@ -30,6 +30,7 @@ rule("Hypothetical", "Lead? Possibility Trail", "Lead? Outcome Trail", cost=-4)(
 
 rule("QuestionWords", "Lead? $question_word Words", "what then", quotes=True)(lambda text, *_: text)
 # A pause before the question makes it the likelier place to part it from the steps.
+alias("FullStop", "$stop")
 alias("Pause", "$comma", "$stop", "then", cost=-1)
 
 rule("Supposition", "what? $supposing Words Pause? QuestionWords")(
@@ -37,7 +38,6 @@ rule("Supposition", "what? $supposing Words Pause? QuestionWords")(
 )
 # "If I shut it, the box is closed?"
 rule("Supposition", "what? $supposing Words $comma|$stop Words", cost=2.8)(Supposition)
-rule("Supposition", "Words $stop Words", cost=5)(partial(Supposition, is_marked=False))
 rule("Supposition", "were|had|should Words $comma QuestionWords")(Supposition)
 rule("Supposition", "what? $supposing Words", cost=3)(lambda steps: Supposition(steps, _WHAT_HAPPENS))
 
@@ -68,6 +68,7 @@ rule("Supposition", "QuestionWords $after|when Words", cost=0.5)(
 
 
 @rule("Supposition", "Words Pause? QuestionWords", cost=2.5)
+@rule("Supposition", "Words FullStop Words", cost=5)
 def _after_plain_steps(steps: str, _: None, question: str) -> Supposition:
     """ "There is a cube behind it; what color is it?" describes the scene, and changes nothing."""
     if steps.split()[0] in _DESCRIBING and {"would", "will"}.isdisjoint(question.split()):

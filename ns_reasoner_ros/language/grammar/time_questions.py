@@ -89,7 +89,12 @@ rule("Question", "when did Np stop|finish IngPhrase")(
 
 
 @rule("Question", "how much time did Np spend IngPhrase", "how long did Np spend IngPhrase", cost=-1)
-@rule("Question", "how long did it take Np to BasePhrase")
+@rule(
+    "Question",
+    "how long did it take Np to BasePhrase",
+    "what $be the total? time that? Np spent IngPhrase",
+    reserves=False,
+)
 def time_spent(subject: NounPhrase, act: Act) -> Program:
     return call("duration", act.said_of(subject).events())
 
@@ -132,9 +137,6 @@ rule("Indirect", "how many times Clause", "how often Clause")(_measuring("times"
 
 
 alias("HowLong", "for? how long", "for? how much time", "for? how many seconds")
-rule("Question", "HowLong $have Np been left State for?", cost=-5)(
-    lambda *parts: how_long_in_state(*parts, now=True)
-)
 rule("Question", "for? how much time Inverted for?", "for how many seconds Inverted", cost=1)(
     _measuring("duration")
 )
@@ -148,7 +150,7 @@ rule("Question", "Wh did Np spend Lasting IngGap", cost=-1)(
 @rule("Question", "HowLong was|were Np left|kept? State for? $in_sight?", cost=-4, reserves=False)
 @rule(
     "Question",
-    "HowLong did? Np stay|remain|stayed|remained State for?",
+    "HowLong did? Np stay|remain|stand|stayed|remained State for?",
     "HowLong did we|you|they have Np State for?",
     cost=-4,
 )
@@ -161,4 +163,9 @@ rule("Question", "for? how long has|have Np been State", cost=-5)(
 )
 rule("Sentence", "$opening? was|were Np State Instant", cost=-4)(
     lambda phrase, state, instant: instant(Act(BE + state, phrase).truth())
+)
+
+
+rule("Question", "HowLong $have Np been left State for?", cost=-5)(
+    lambda *parts: how_long_in_state(*parts, now=True)
 )

@@ -72,6 +72,10 @@ def _done_by_subjects(context: Context, search: Search) -> Events:
     is_one_moment = at_end or context.window.since == context.window.until is not None
     if verb == BE + "in" and is_one_moment and is_a(search.objects.noun or THING, ROOM):
         found = joined(found, in_rooms(context, search.objects))
+    if verb == BE + "on" and search.objects.p[NOBODY]:
+        # What is said to be "on", and can be switched on, is not meant to be on a shelf.
+        switched = found.subjects[found.objects == NOBODY]
+        found = found.take((found.objects == NOBODY) | ~np.isin(found.subjects, switched))
     if verb in verb_entry(verb).receives:
         found = joined(found, received(context, at_end=at_end))
     return done_by(context, found, subjects)

@@ -43,6 +43,8 @@ _PROBABILITY = attrgetter("probability")
 _STEP_GAP_SEC = 0.25
 _STEP_CONFIDENCE = 0.7
 _PLAINLY_APART_SEC = 10.0
+_NEAREST_IS_MEANT = 0.85
+"""Where several things were done after an event, the chance that a question asks for the first."""
 
 
 def never(events: Events) -> str:
@@ -303,7 +305,10 @@ def closest(context: Context, events: Events) -> Events:
         return events
     nearest = likely.take(likely.lag <= likely.lag.min() + 1e-3)
     usual = nearest.take(np.bincount(nearest.objects)[nearest.objects] == np.bincount(nearest.objects).max())
-    return usual.take(usual.objects == usual.objects[context.starts(usual.rows).argmin()])
+    found = usual.take(usual.objects == usual.objects[context.starts(usual.rows).argmin()])
+    if not context.has_cameras and (likely.objects != found.objects[0]).any():
+        context.sureness = min(context.sureness, _NEAREST_IS_MEANT)
+    return found
 
 
 @operation("whether {0} before or after {1}", weighs_doubt=True)

@@ -75,19 +75,21 @@ def _several(things: Phrase, count: int) -> str:
     return f"{count} {things:s}" if count > 1 else f"{things:a}"
 
 
-def _asked_noun(events: Events) -> str | None:
+def _asked_noun(events: Events, place: int) -> str | None:
     """The noun in "which cup did they take", whose answer must say more than "cup"."""
     finder = events.source
-    if finder and finder.child(2).op == "either":
+    if finder and finder.child(place).op == "either":
         return None
-    nouns = (step.args[0] for step in finder.child(2).walk() if step.op == "things") if finder else iter(())
+    nouns = (
+        (step.args[0] for step in finder.child(place).walk() if step.op == "things") if finder else iter(())
+    )
     return next(map(str, nouns), None)
 
 
 @operation("{0:object*}")
 def objects(context: Context, events: Events) -> Things:
     """What the events were done to."""
-    found = Things(context.spread(events.objects, events.p), _asked_noun(events), events=events)
+    found = Things(context.spread(events.objects, events.p), _asked_noun(events, 2), events=events)
     return found if found.best >= LIKELY else found.but(doubt=objectless_doubt(context, events))
 
 
@@ -97,7 +99,11 @@ def subjects(context: Context, events: Events) -> Things:
     if events.foreign:
         raise NoAnswerError(f"nothing here bears on whether {phrase_of(events)}", Cause.NOT_LOOKED_FOR)
     weigh_names(context, events)
-    return Things(context.spread(events.subjects, events.p), events=events.but(objects=events.subjects))
+    return Things(
+        context.spread(events.subjects, events.p),
+        _asked_noun(events, 1),
+        events=events.but(objects=events.subjects),
+    )
 
 
 @operation(

@@ -75,7 +75,7 @@ def _occasions(context: Context, events: Events) -> Events:
 
 def _without_onsets(context: Context, events: Events, source: Program | None) -> Events:
     """The time that a thing was had does not include taking it, where the holding is recorded too."""
-    if source is None or not verb_entry(str(source.args[0])).lasting:
+    if source is None or not ((entry := verb_entry(str(source.args[0]))).lasting or entry.in_state):
         return events
     onsets = [
         number

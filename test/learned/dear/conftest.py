@@ -7,7 +7,7 @@ from ns_reasoner_ros.world.world import World
 
 @pytest.fixture(scope="session")
 def predict():
-    """predict(state, text, folder) gives the state after a step that only the learned model reads, and the prediction."""
+    """predict(state, text, folder) gives the state after a learned step, and the prediction."""
 
     def run(state, text, folder=""):
         world = World.of(

@@ -100,12 +100,12 @@ def _label(canonical: str, phrases: Phrases) -> Program:
         program = read_program(re.sub(r"\[(.*?)\]", things, canonical))
         program = in_tense(program, present="events(" not in program.text)
     else:
-        program = _program_of(canonical, phrases)
+        program = _by_grammar(canonical, phrases)
     check_types(program)
     return program
 
 
-def _program_of(question: str, phrases: Phrases) -> Program:
+def _by_grammar(question: str, phrases: Phrases) -> Program:
     readings = parse(question, Lexicon(phrases), Budget(3600))
     return next(reading.meaning.program for reading in readings if isinstance(reading.meaning, Query))
 
@@ -113,7 +113,7 @@ def _program_of(question: str, phrases: Phrases) -> Program:
 def grammar_reading(example: Example) -> Program | None:
     """The program that the grammar makes of a question, if it reads it."""
     try:
-        return _program_of(example.question, example.phrases)
+        return _by_grammar(example.question, example.phrases)
     except NotUnderstoodError:
         return None
 

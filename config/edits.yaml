@@ -109,8 +109,7 @@ edits:
 
 # Tried last: a scene that has no table may still be said to be on one.
 loose_edits:
-  ground: ["<put> {thing} [down] (on|onto|to) the (floor|ground)"]
-  add: ["get {thing}", "(<add>|<put>) {thing} (to|on|onto|in|into) <ground>", "(<put>|make) {thing} [down|here|there|somewhere]"]
+  add: ["get {thing}", "(<add>|<put>) {thing} [down] (to|on|onto|in|into) <ground>", "(<put>|make) {thing} [down|here|there|somewhere]"]
   remove: ["(<remove>|take) {thing} (from|off) <ground>"]
   open: ["{thing} [s] (door|lid) {be} open", "the (door|lid) of {thing} {be} open"]
   closed: ["{thing} [s] (door|lid) {be} (closed|shut)", "the (door|lid) of {thing} {be} (closed|shut)"]

@@ -189,7 +189,7 @@ verbs:
   pour into: {also: "pour in"}
   apply: {includes: "spread", loosely: "pour, sprinkle, brush, rub, attach"}
   insert: {places: true, includes: "put in, push in, plug in", loosely: "attach"}
-  install: {also: "mount", includes: "attach, connect, fit, insert", loosely: "put down, tighten"}
+  install: {places: true, also: "mount", includes: "attach, connect, fit, insert", loosely: tighten}
   secure: {also: "fasten", loosely: "tighten, attach, tie"}
   seal: {includes: "close", loosely: "cover"}
   activate: {includes: "turn on, switch on, start", loosely: "set, press"}

@@ -13,6 +13,8 @@ from ns_reasoner_ros.world.world import World
 
 
 class Reasoner:
+    """Observes a source, and answers, predicts and plans from what it saw."""
+
     def __init__(self, config: Config = None, *, world: World | None = None) -> None:
         """`config` is a parameter file, or values by name. `world` and the attributes are not public."""
         self.settings, self.world = load_settings(config), world or World()

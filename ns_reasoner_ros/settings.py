@@ -28,6 +28,8 @@ _OTHER_PARAMETERS = (
 
 
 class Settings(Schema):
+    """Every setting, by stage."""
+
     inference: InferenceSettings = InferenceSettings()
     scene: SceneSettings = SceneSettings()
     space: SpaceSettings = SpaceSettings()
@@ -44,6 +46,7 @@ Config = str | Path | Mapping[str, Any] | Settings | None
 
 
 def load_settings(config: Config) -> Settings:
+    """Settings from a parameter file or from values by name. Raises `ReasonerError` for a mistake."""
     if config is None or isinstance(config, Settings):
         return config or Settings()
     if isinstance(config, Mapping):

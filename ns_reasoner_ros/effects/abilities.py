@@ -113,15 +113,24 @@ class Abilities:
         self, rollout: Rollout, found: list[Rollout], about: Iterable[str], answer: Answer
     ) -> Answer:
         state = rollout.state
-        assumptions = tuple(dict.fromkeys(each for it in found for each in it.assumptions))
+        assumptions = tuple(dict.fromkeys(each for prediction in found for each in prediction.assumptions))
         return replace(
             answer,
             confidence=min(
-                [LOOSE_CONFIDENCE if assumptions else answer.confidence, *(it.confidence for it in found)]
+                [
+                    LOOSE_CONFIDENCE if assumptions else answer.confidence,
+                    *(prediction.confidence for prediction in found),
+                ]
             ),
             entities=tuple(
-                Referent(it.id, it.label, state.frame_id if it.position else None, it.position, name=it.name)
-                for it in map(state.entities.__getitem__, about)
+                Referent(
+                    entity.id,
+                    entity.label,
+                    state.frame_id if entity.position else None,
+                    entity.position,
+                    name=entity.name,
+                )
+                for entity in map(state.entities.__getitem__, about)
             ),
             as_of=self._present.as_of,
             assumptions=assumptions,
@@ -135,8 +144,8 @@ class Abilities:
         start = replace(rollout, steps=(), assumptions=())
         # What is held comes first, since most actions with two participants need one in hand.
         others = sorted(
-            (it for it in state.entities if it not in (actor, thing)),
-            key=lambda it: Atom(actor, HOLDING, it) not in state.facts,
+            (other for other in state.entities if other not in (actor, thing)),
+            key=lambda other: Atom(actor, HOLDING, other) not in state.facts,
         )
         found: list[Rollout] = []
         for model in self._predictor.library.actions.values():
@@ -153,13 +162,16 @@ class Abilities:
                         continue
                 if possible and not possible[-1].assumptions:
                     break
-            found += sorted(possible, key=lambda it: len(it.assumptions))[:1]
+            found += sorted(possible, key=lambda prediction: len(prediction.assumptions))[:1]
         understood_as = f"What {name_of(state, actor)} can do" + (
             f" with {name_of(state, thing)}" if thing else ""
         )
-        examples = [it.steps[0].text[:-1] + (f" ({assuming(it)})" if it.assumptions else "") for it in found]
+        examples = [
+            prediction.steps[0].text[:-1] + (f" ({assuming(prediction)})" if prediction.assumptions else "")
+            for prediction in found
+        ]
         reason = f"These can be done: {'; '.join(examples)}." if found else "No action's needs are met."
-        verbs = ", ".join(it.steps[0].verb for it in found) or "nothing"
+        verbs = ", ".join(prediction.steps[0].verb for prediction in found) or "nothing"
         return self._listing(
             rollout,
             found,

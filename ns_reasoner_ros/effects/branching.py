@@ -69,7 +69,9 @@ def branch(
             rollout = rollout.assuming(AssumptionKind.NEVER_OBSERVED, Condition(choices.unsure))
     pronouns = [slot for slot, choices in slots.items() if choices.ranked]
     others = [slot for slot in slots if slot not in pronouns]
-    undecided = next((it.undecided for it in slots.values() if it.undecided), rollout.undecided)
+    undecided = next(
+        (choices.undecided for choices in slots.values() if choices.undecided), rollout.undecided
+    )
 
     def follow(groups: tuple[tuple[str, ...], ...]) -> list[Rollout]:
         picked = dict(zip(others, groups, strict=True))
@@ -105,4 +107,7 @@ def branch(
 def _guesses_a_state(after: Rollout, before: Rollout) -> bool:
     fresh = after.assumptions[len(before.assumptions) :]
     last = after.steps[-1].entities[:1] if after.steps else ()
-    return any(it.kind is AssumptionKind.NEVER_OBSERVED and it.condition.subject in last for it in fresh)
+    return any(
+        assumption.kind is AssumptionKind.NEVER_OBSERVED and assumption.condition.subject in last
+        for assumption in fresh
+    )

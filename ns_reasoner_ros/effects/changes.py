@@ -24,14 +24,17 @@ _UNDONE_BY_MOVING = {*PLACINGS, AT, "touching", "sitting on", "lying on", "stand
 
 
 def without(state: State, *atoms: Atom) -> State:
+    """The state with these facts no longer holding."""
     return replace(state, facts={atom: p for atom, p in state.facts.items() if atom not in atoms})
 
 
 def having(state: State, *atoms: Atom) -> State:
+    """The state with these facts holding for certain."""
     return replace(state, facts={**state.facts, **dict.fromkeys(atoms, 1.0)})
 
 
 def with_entity(state: State, entity: Entity) -> State:
+    """The state with an entity added or replaced."""
     return replace(state, entities={**state.entities, entity.id: entity})
 
 
@@ -47,6 +50,8 @@ def described(state: State, thing: str, values: Mapping[str, AttributeValue]) ->
 
 
 class Changes:
+    """Sets states, and moves and removes things together with what they carry."""
+
     def __init__(self, present: Present, library: Library, traits: Traits) -> None:
         self._present, self._library, self._traits = present, library, traits
 
@@ -68,7 +73,7 @@ class Changes:
         if (
             gained
             and gained not in word_meanings().states
-            and any(glossary.values(gained, it) for it in ("yes", "no"))
+            and any(glossary.values(gained, answer) for answer in ("yes", "no"))
         ):
             attributes.setdefault(gained, True)
         if attributes == entity.attributes:
@@ -83,12 +88,18 @@ class Changes:
         else:
             level = relation not in ("above", "below") and not self._traits.has(state, thing, ANIMATE)
             shared = state.carriers.get(anchor, ()) if level else ()
-            atoms = [Atom(thing, link, it) for link, it in shared if link != HOLDING and it != thing]
+            atoms = [
+                Atom(thing, link, carrier) for link, carrier in shared if link != HOLDING and carrier != thing
+            ]
         heading = heading_at(self._present.context, state.sightings.get(anchor))
         spot = spot_by(state, thing, relation, anchors, heading)
         if relation in (NEAR, *OPPOSITE_WAYS) and self._is_recorded(state, relation, spot):
             back = OPPOSITE_WAYS.get(relation, NEAR)
-            atoms += [atom for it in anchors for atom in (Atom(thing, relation, it), Atom(it, back, thing))]
+            atoms += [
+                atom
+                for anchor in anchors
+                for atom in (Atom(thing, relation, anchor), Atom(anchor, back, thing))
+            ]
         return self._moved(state, thing, spot, atoms, self._traits.places_of(state, anchor))
 
     def _is_recorded(self, state: State, relation: str, spot: Spot) -> bool:
@@ -108,8 +119,12 @@ class Changes:
         }
         # What is carried is in a place through its carrier, unless the world said so of the thing itself.
         is_place = partial(self._traits.is_place, state)
-        zoned = {it for it in moving if places and any(is_place(by) for _, by in state.carriers.get(it, ()))}
-        if not any(it.predicate in LINKS for it in atoms):
+        zoned = {
+            mover
+            for mover in moving
+            if places and any(is_place(by) for _, by in state.carriers.get(mover, ()))
+        }
+        if not any(atom.predicate in LINKS for atom in atoms):
             zoned.add(thing)
         atoms = [*atoms, *(Atom(each, IN, place) for each in sorted(zoned) for place in places)]
         facts |= {atom: state.facts.get(atom, 1.0) for atom in atoms if atom.subject != atom.object}
@@ -149,9 +164,9 @@ class Changes:
         """Its contents go with it. What stood on it settles on what it stood on: those facts come second."""
         inside = [] if self._traits.is_place(state, thing) else state.borne(thing, IN, HOLDING)
         gone = {thing, *inside, *state.carried_by_any(inside)}
-        under = [(link, it) for link, it in state.carriers.get(thing, ()) if link != HOLDING]
-        freed = [it for it in state.borne(thing, ON) if it not in gone]
-        settled = [Atom(it, link, base) for it in freed for link, base in under if it != base]
+        under = [(link, carrier) for link, carrier in state.carriers.get(thing, ()) if link != HOLDING]
+        freed = [load for load in state.borne(thing, ON) if load not in gone]
+        settled = [Atom(load, link, base) for load in freed for link, base in under if load != base]
         facts = {atom: p for atom, p in state.facts.items() if gone.isdisjoint((atom.subject, atom.object))}
         settled = [atom for atom in settled if atom not in facts and atom.object not in gone]
         left = State(

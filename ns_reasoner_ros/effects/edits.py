@@ -8,12 +8,13 @@ from ns_reasoner_ros.effects.branching import Picked, branch, those_that_work
 from ns_reasoner_ros.effects.changes import LINKS, PLACINGS
 from ns_reasoner_ros.effects.features import Features, Placing, features_of, features_said
 from ns_reasoner_ros.effects.household import Household
+from ns_reasoner_ros.effects.judging import FULL
 from ns_reasoner_ros.effects.models import ACTOR, ANIMATE, ORIGIN, Clause, Form
 from ns_reasoner_ros.effects.naming import RELATION, STATE, name_of
 from ns_reasoner_ros.effects.referring import Choices, NothingFitsError, Referrer
 from ns_reasoner_ros.effects.results import Action, Rollout
 from ns_reasoner_ros.effects.simulator import Simulator
-from ns_reasoner_ros.effects.state import CLOSED, HOLDING, IN, ON, OPEN, State
+from ns_reasoner_ros.effects.state import CLOSED, HOLDING, IN, ON, OPEN, Atom, State
 from ns_reasoner_ros.language.meanings import ANY_PERSON, EVERY_THING, IT, OTHERS, THE_ROBOT, NounPhrase
 from ns_reasoner_ros.language.readings import EDIT, Command
 from ns_reasoner_ros.reasoning.answer import Cause
@@ -72,6 +73,8 @@ def features_in(command: Command) -> Features:
 
 
 class Editor:
+    """Carries out a command that edits the scene, such as "add a cube"."""
+
     def __init__(self, simulator: Simulator, household: Household) -> None:
         self._simulator, self._household = simulator, household
 
@@ -79,11 +82,13 @@ class Editor:
         verb, slots = command.verb.removeprefix(EDIT), command.slots
         referrer = Referrer(self._simulator, rollout)
         phrase: NounPhrase = slots.get(_THING, NounPhrase(IT))
-        if verb == "add" and phrase.definite and self._exists(referrer, phrase):
-            raise NotUnderstoodError(
-                f'"{" ".join(slots[_THING].words)}" is there already; say "another", or where it goes'
-            )
-        if verb in ("there", "ground") and not phrase.definite and phrase.things != IT:
+        if verb == "add" and (phrase.definite or phrase.things == IT) and self._exists(referrer, phrase):
+            if not command.text.endswith(("floor", "ground")):
+                raise NotUnderstoodError(
+                    f'"{" ".join(slots[_THING].words)}" is there already; say "another", or where it goes'
+                )
+            verb = "ground"
+        if verb == "there" and not phrase.definite and phrase.things != IT:
             raise NotUnderstoodError(f'say where "{" ".join(slots[_THING].words)}" goes')
         if verb == "there":
             verb, slots = "bring", {**slots, _OTHER: NounPhrase(IT)}
@@ -127,7 +132,9 @@ class Editor:
             return self._replace(rollout, choices, slots[_OTHER])
         if verb in ("add", "remove", "take out", "keep", "clear", "copy", "back"):
             everything = referrer.choices(NounPhrase(EVERY_THING, True)).groups[0] if verb == "keep" else ()
-            return branch(rollout, choices, lambda it, picked: self._simple(verb, it, picked, everything))
+            return branch(
+                rollout, choices, lambda current, picked: self._simple(verb, current, picked, everything)
+            )
         if verb in ("bring", "add to", "swap", "trade"):
             choices |= {_OTHER: referrer.choices(slots[_OTHER])} if _OTHER in slots else {}
             if verb == "trade":
@@ -152,7 +159,9 @@ class Editor:
 
     def _is_someone(self, rollout: Rollout, choices: Choices) -> bool:
         things = choices.groups[0]
-        return bool(things) and all(self._simulator.traits.has(rollout.state, it, ANIMATE) for it in things)
+        return bool(things) and all(
+            self._simulator.traits.has(rollout.state, thing, ANIMATE) for thing in things
+        )
 
     def is_new(self, command: Command, slot: str, referrer: Referrer) -> bool:
         """ "Put a cup on the table" takes one if there is one. "A new cup" or "a cube behind it" is made."""
@@ -182,7 +191,7 @@ class Editor:
     def _add_each(self, rollout: Rollout, phrase: NounPhrase, shared: Features) -> list[Rollout]:
         if phrase.conjunction == "and":
             first = self._add_each(rollout, phrase.parts[0], shared)
-            return those_that_work(first, lambda it: self._add_each(it, phrase.parts[1], shared))
+            return those_that_work(first, lambda current: self._add_each(current, phrase.parts[1], shared))
         return self.add(rollout, phrase, features_of(phrase.things, shared.copy()))
 
     def add(self, rollout: Rollout, phrase: NounPhrase, features: Features) -> list[Rollout]:
@@ -204,12 +213,14 @@ class Editor:
 
     def _anchors(self, referrer: Referrer, features: Features) -> dict[str, Choices]:
         phrases = [
-            *(it for placing in features.placings for it in placing.anchors),
-            *(it for _, it in features.likenesses),
+            *(anchor for placing in features.placings for anchor in placing.anchors),
+            *(likeness for _, likeness in features.likenesses),
         ]
         return {
-            repr(it): referrer.choices(replace(it, things=EVERY_THING) if it.things == OTHERS else it)
-            for it in phrases
+            repr(phrase): referrer.choices(
+                replace(phrase, things=EVERY_THING) if phrase.things == OTHERS else phrase
+            )
+            for phrase in phrases
         }
 
     def values(self, rollout: Rollout, features: Features, picked: Picked) -> dict[str, AttributeValue]:
@@ -224,7 +235,7 @@ class Editor:
         if label := features.label:
             main = main_word("nouns", label)
             own = sorted(
-                it.value for it in glossary.labels(label) if main_word("nouns", plain(it.value)) == main
+                term.value for term in glossary.labels(label) if main_word("nouns", plain(term.value)) == main
             )
             is_shape = main in word_meanings().nouns and word_meanings().nouns[main].adjectives
             values[LABEL] = label if label in own else own[0] if own else main if is_shape else label
@@ -278,13 +289,15 @@ class Editor:
         if verb == "keep":
             needed = {
                 each
-                for it in things
-                for each in (it, *(c for link, c in state.carriers.get(it, ()) if link != ON))
+                for thing in things
+                for each in (thing, *(c for link, c in state.carriers.get(thing, ()) if link != ON))
             }
             things = tuple(each for each in everything if each not in needed)
         elif verb == "clear":
-            loads = [each for it in things for each in state.borne(it, IN) or state.borne(it, ON)]
-            things = tuple(each for it in loads for each in (*reversed(state.carried_by(it)), it))
+            for vessel in (thing for thing in things if Atom(thing, FULL) in state.facts):
+                rollout = self._simulator.suppose(rollout, Clause(Form.FACT, vessel, FULL, holds=False))
+            loads = [each for thing in things for each in state.borne(thing, IN) or state.borne(thing, ON)]
+            things = tuple(each for load in loads for each in (*reversed(state.carried_by(load)), load))
         for thing in things:
             if verb == "back":
                 rollout = self._household.put_back(rollout, actor, thing)

@@ -21,6 +21,8 @@ _BEYOND = {"left": "left of", "right": "right of", "front": "in front of", "back
 
 
 class Placing(NamedTuple):
+    """A relation that a thing is to have, or not to have, to others."""
+
     relation: str
     anchors: tuple[NounPhrase, ...]
     holds: bool = True
@@ -28,6 +30,8 @@ class Placing(NamedTuple):
 
 @dataclass
 class Features:
+    """All that a description asks a thing to be."""
+
     label: str | None = None
     name: str | None = None
     attributes: list[tuple[str, str, bool]] = field(default_factory=list)
@@ -51,11 +55,12 @@ class Features:
         return Features(
             attributes=[(key, value, not holds) for key, value, holds in self.attributes],
             states=[(word, not holds) for word, holds in self.states],
-            placings=[it._replace(holds=not it.holds) for it in self.placings],
+            placings=[placing._replace(holds=not placing.holds) for placing in self.placings],
         )
 
 
 def features_said(*filters: Filter | None) -> Features:
+    """The features that some parsed descriptions ask for."""
     program = _SUBJECT
     for each in filter(None, filters):
         program = each.apply(program)
@@ -63,6 +68,7 @@ def features_said(*filters: Filter | None) -> Features:
 
 
 def features_of(program: Program, found: Features | None = None) -> Features:
+    """The features that a program selects things by, added to `found`."""
     found = found or Features()
     _gather(program, found, True)
     return found

@@ -24,11 +24,14 @@ _SHARE_OF_ROOM = 0.25
 
 
 class Spot(NamedTuple):
+    """Where a thing is in space and in a picture, as far as either is known."""
+
     position: Position | None = None
     sighting: Sighting | None = None
 
 
 def spot_of(state: State, thing: str) -> Spot:
+    """Where a thing is in this state."""
     return Spot(state.entities[thing].position, state.sightings.get(thing))
 
 
@@ -37,18 +40,18 @@ def spot_by(state: State, thing: str, relation: str, anchors: Sequence[str], hea
     away, left, up = _WAYS.get(relation, (0, 0, 0))
     level = complex(away, left) * heading
     way = (level.real, level.imag, up)
-    positions = [at for it in anchors if (at := state.entities[it].position)]
+    positions = [at for anchor in anchors if (at := state.entities[anchor].position)]
     position = sighting = None
     if len(positions) == len(anchors):
         start = _outermost(positions, way, relation)
-        others = (it.position for it in state.entities.values() if it.id != thing)
+        others = (entity.position for entity in state.entities.values() if entity.id != thing)
         room = min((math.dist(start, at) for at in others if at and at != start), default=math.inf)
         x, y, z = (a + b * min(_MAX_GAP_M, _SHARE_OF_ROOM * room) for a, b in zip(start, way, strict=True))
         position = (x, y, z)
-    seen = [state.sightings[it] for it in anchors if it in state.sightings]
-    if len(seen) == len(anchors) and len({it.camera for it in seen}) == 1:
+    seen = [state.sightings[anchor] for anchor in anchors if anchor in state.sightings]
+    if len(seen) == len(anchors) and len({sighting.camera for sighting in seen}) == 1:
         across, down = -left, -(away + up)
-        x, y = _outermost([_foot(it.box) for it in seen], (across, down), relation)
+        x, y = _outermost([_foot(sighting.box) for sighting in seen], (across, down), relation)
         own = state.sightings.get(thing, seen[0]).box
         if up:
             # Above and below compare the boxes' middles.
@@ -96,7 +99,7 @@ def lies(state: State, thing: str, relation: str, anchor: str, heading: complex)
     away, left, up = _WAYS[relation]
     if here.position and there.position:
         if relation == NEAR:
-            others = (it.position for it in state.entities.values() if it.id != anchor)
+            others = (entity.position for entity in state.entities.values() if entity.id != anchor)
             nearest = min(math.dist(there.position, at) for at in others if at)
             return math.dist(here.position, there.position) <= NEAR_FACTOR * nearest
         level = complex(away, left) * heading

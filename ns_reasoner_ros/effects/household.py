@@ -8,7 +8,7 @@ from ns_reasoner_ros.effects.naming import condition_of, name_of
 from ns_reasoner_ros.effects.referring import Choices, Referrer, by_ids
 from ns_reasoner_ros.effects.results import Action, RefusalError, Rollout
 from ns_reasoner_ros.effects.simulator import Simulator
-from ns_reasoner_ros.effects.state import CLOSED, HOLDING, IN, ON, Atom
+from ns_reasoner_ros.effects.state import CLOSED, HOLDING, IN, ON, OPEN, Atom
 from ns_reasoner_ros.language.meanings import ANYTHING, EVERY_THING, IT, NounPhrase
 from ns_reasoner_ros.language.readings import Command
 from ns_reasoner_ros.reasoning.executor import Executor
@@ -17,6 +17,8 @@ from ns_reasoner_ros.reasoning.values import NotUnderstoodError, Things
 
 
 class Household:
+    """Does an action together with the steps that it implies."""
+
     def __init__(self, simulator: Simulator) -> None:
         self._simulator, self._traits = simulator, simulator.traits
 
@@ -27,7 +29,7 @@ class Household:
         if (
             model
             and "take" in simulator.library.actions
-            and not any(it.word == HOLDING and not it.holds for it in model.effects)
+            and not any(effect.word == HOLDING and not effect.holds for effect in model.effects)
         ):
             ids = dict(zip(model.participants, action.entities, strict=False))
             for need in model.needs:
@@ -54,7 +56,11 @@ class Household:
         if others or effect.form is not Form.FACT or effect.object or effect.subject != model.participants[0]:
             return things
         fit = self._traits.best_for(state, things, effect.word)
-        left = [it for it in fit if not self._simulator.judge.is_known(state, effect._replace(subject=it))]
+        left = [
+            candidate
+            for candidate in fit
+            if not self._simulator.judge.is_known(state, effect._replace(subject=candidate))
+        ]
         return tuple(
             sorted(left, key=partial(self._simulator.depth_of, state), reverse=effect.word == CLOSED)
         )
@@ -62,12 +68,12 @@ class Household:
     def by_hand(self, rollout: Rollout, steps: tuple[Action, ...]) -> Rollout:
         """Edits need nothing, but whoever is to do one must reach the thing, and be able to lift it."""
         simulator = self._simulator
-        removed = {it.entities[0] for it in steps if it.verb == "remove"}
+        removed = {step.entities[0] for step in steps if step.verb == "remove"}
         for action in steps:
             if action.verb in ("", "add", "change"):
                 raise NotUnderstoodError(f'no action is known that does this: "{action.text[:-1]}"')
             moved = {"remove": 1, "move": 1, "swap": 2}.get(action.verb, 0)
-            for thing in (it for it in action.entities[:moved] if it != action.actor):
+            for thing in (entity for entity in action.entities[:moved] if entity != action.actor):
                 if action.verb == "remove" and removed.intersection(rollout.state.beneath(thing)):
                     continue  # It goes with what carries it.
                 rollout = simulator.require(rollout, Clause(Form.TRAIT, thing, PORTABLE))
@@ -80,7 +86,7 @@ class Household:
 
         def is_someone(phrase: NounPhrase) -> bool:
             meant = chain(*Referrer(self._simulator, rollout).choices(phrase).groups)
-            return any(self._traits.has(rollout.state, it, ANIMATE) for it in meant)
+            return any(self._traits.has(rollout.state, thing, ANIMATE) for thing in meant)
 
         thing = command.slots["thing"]
         if not is_someone(command.slots["other"]) or (
@@ -98,7 +104,9 @@ class Household:
         if self._traits.has(state, target, ANIMATE):
             return HOLDING
         flat = state.entities[target].label in ("shelf", "rack", "tray", "plate") or state.borne(target, ON)
-        return IN if self._traits.has(state, target, HOLLOW) and not flat else ON
+        closes = not state.facts.keys().isdisjoint((Atom(target, OPEN), Atom(target, CLOSED)))
+        is_hollow = self._traits.has(state, target, HOLLOW)
+        return IN if (is_hollow or (is_hollow is None and closes)) and not flat else ON
 
     def bring(self, rollout: Rollout, actor: str, thing: str, relation: str, target: str) -> Rollout:
         """Going there, if it is in another place."""
@@ -136,8 +144,10 @@ class Household:
         return [(self.way_to(rollout, home), home) for home in homes if home in rollout.state.entities]
 
     def _container_of(self, rollout: Rollout, thing: str) -> str | None:
-        around = (it for link, it in rollout.state.carriers.get(thing, ()) if link == IN)
-        return next((it for it in around if not self._traits.is_place(rollout.state, it)), None)
+        around = (carrier for link, carrier in rollout.state.carriers.get(thing, ()) if link == IN)
+        return next(
+            (carrier for carrier in around if not self._traits.is_place(rollout.state, carrier)), None
+        )
 
     def is_inside_something(self, rollout: Rollout, thing: str) -> bool:
         return self._container_of(rollout, thing) is not None
@@ -165,5 +175,7 @@ class Household:
         if self._simulator.present.context.perceived and thing not in state.carriers:
             # A camera often misses what a thing stands on, and the speaker may know better.
             return things._replace(unsure=condition_of(need, state, self._simulator.library).text)
-        denial, unmet = (condition_of(it, state, self._simulator.library) for it in (need.denied(), need))
+        denial, unmet = (
+            condition_of(clause, state, self._simulator.library) for clause in (need.denied(), need)
+        )
         raise RefusalError(denial.text, unmet)

@@ -78,7 +78,7 @@ class Interpreter:
 
         if model.participants and (first := command.slots[model.participants[0]]).plural and not first.parts:
             thing = model.participants[0]
-            groups = [self._household.worth_doing(rollout, model, it) for it in slots[thing].groups]
+            groups = [self._household.worth_doing(rollout, model, group) for group in slots[thing].groups]
             slots[thing] = slots[thing]._replace(groups=groups)
 
         def act(rollout: Rollout, picked: Picked) -> Rollout:
@@ -120,7 +120,7 @@ class Interpreter:
     def _vessels(self, rollout: Rollout, choices: Choices) -> Choices:
         """To pour the water is to pour the jug that it is in."""
         groups = (
-            tuple(dict.fromkeys(self._household.vessel(rollout, it) for it in group))
+            tuple(dict.fromkeys(self._household.vessel(rollout, thing) for thing in group))
             for group in choices.groups
         )
         return choices._replace(groups=list(dict.fromkeys(groups)))

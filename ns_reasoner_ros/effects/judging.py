@@ -19,6 +19,8 @@ FULL = "full"
 
 
 class Finding(NamedTuple):
+    """Whether a clause holds, what was assumed for that, and how surely."""
+
     obstacle: Clause | None = None
     """What is so instead, if the clause does not hold."""
     assumed: tuple[Clause, ...] = ()
@@ -26,6 +28,8 @@ class Finding(NamedTuple):
 
 
 class Judge:
+    """Tests clauses against a state."""
+
     def __init__(self, present: Present, library: Library, hands: int) -> None:
         self._present, self._library, self._hands = present, library, hands
         self.traits = Traits(library, present.state)

@@ -29,6 +29,8 @@ _MAX_PARTICIPANTS = 3
 
 
 class Form(Enum):
+    """The kinds of clause that an action may need or bring about."""
+
     FACT = auto()
     TRAIT = auto()
     LABEL = auto()
@@ -65,6 +67,8 @@ class _ActionEntry(Schema):
 
 
 class Trait(Schema):
+    """Something that things are fit for, such as being opened, and the labels that have it."""
+
     means: str = ""
     has: WordList = ()
     lacks: WordList = ()
@@ -80,6 +84,8 @@ class _ActionFile(Schema):
 
 @dataclass(frozen=True, slots=True)
 class ActionModel:
+    """One action: how it is worded, what it needs and what it changes."""
+
     verb: str
     participants: tuple[str, ...]
     """Without the actor."""
@@ -95,6 +101,8 @@ class ActionModel:
 
 @dataclass(frozen=True, eq=False)
 class Library:
+    """All written actions, traits and opposite states."""
+
     actions: Mapping[str, ActionModel]
     traits: Mapping[str, Trait]
     opposites: Mapping[str, str]

@@ -24,6 +24,7 @@ _ORDER = ("size", "color", "material")
 
 
 def is_called(entity: Entity, noun: str) -> bool:
+    """Whether a noun fits the entity by its label or a likely other one."""
     return is_a(entity.label, noun) or any(
         p >= LIKELY and is_a(label, noun) for label, p in entity.other_labels.items()
     )
@@ -33,18 +34,18 @@ def name_of(state: State, entity_id: str) -> str:
     """The fewest words that tell it from all others, and its id where no words do."""
     entity = state.entities[entity_id]
     if entity.name:
-        namesakes = [it for it in state.entities.values() if it.name == entity.name]
+        namesakes = [other for other in state.entities.values() if other.name == entity.name]
         plainly = entity.name.islower() and entity.name.isalpha()
         if len(namesakes) == 1:
             return f"the {entity.name}" if plainly else entity.name
     alike = (things for label, things in state.by_label.items() if is_a(label, entity.label))
-    rivals = [it for things in alike for it in things if it is not entity]
+    rivals = [other for things in alike for other in things if other is not entity]
     keys = [key for key in _ORDER if key in entity.attributes]
     for length in range(len(keys) + 1):
         for chosen in combinations(keys, length):
             left = rivals
             for key in chosen:
-                left = [it for it in left if it.attributes.get(key) == entity.attributes[key]]
+                left = [other for other in left if other.attributes.get(key) == entity.attributes[key]]
             if not left:
                 return " ".join(["the", *(spell(entity.attributes[key]) for key in chosen), entity.label])
     return f"the {entity.label} {BY_ID}{entity_id}"
@@ -57,6 +58,7 @@ def as_phrase(reason: str) -> str:
 
 
 def condition_of(clause: Clause, state: State, library: Library) -> Condition:
+    """A clause as users get it, with its English."""
     subject = name_of(state, clause.subject)
     other = name_of(state, clause.object) if clause.object else ""
     is_ = "is" if clause.holds else "is not"
@@ -79,6 +81,7 @@ def condition_of(clause: Clause, state: State, library: Library) -> Condition:
 
 
 def worded(model: ActionModel, actor: str, names: list[str]) -> str:
+    """An action as a sentence in its first wording, with these names in its slots."""
     verb, *rest = model.wordings[0]
     by_slot = dict(zip(model.participants, names, strict=True))
     words = [by_slot[item[1:]] if item[0] == SLOT else item for item in rest]

@@ -42,7 +42,9 @@ class Present:
                 if seen.position:
                     entities[seen.entity] = replace(entities[seen.entity], position=seen.position)
         robots = (
-            it.id for it in map(found.get, context.members([Term(LABEL, ROBOT)]).nonzero()[0].tolist()) if it
+            entity.id
+            for entity in map(found.get, context.members([Term(LABEL, ROBOT)]).nonzero()[0].tolist())
+            if entity
         )
         self.robot = ROBOT if ROBOT in entities else next(robots, ROBOT)
         entities.setdefault(self.robot, Entity(ROBOT, ROBOT))
@@ -81,7 +83,7 @@ class Present:
             # Of two facts that say the same, the surer comes last and stands.
             rows = rows[columns.confidence.take(rows).argsort(kind="stable")]
             subjects, objects = (
-                map(self._ids.get, it.take(rows).tolist()) for it in (columns.subject, columns.object)
+                map(self._ids.get, column.take(rows).tolist()) for column in (columns.subject, columns.object)
             )
             atoms = list(map(Atom._make, zip(subjects, repeat(word), objects)))
             self.rows.update(zip(rows.tolist(), atoms, strict=True))
@@ -93,10 +95,10 @@ class Present:
         states, starts = word_meanings().states, self.context.columns.start
 
         def since(atom: Atom) -> float:
-            recorded = (starts[row] for row, it in self.rows.items() if it == atom)
+            recorded = (starts[row] for row, stored in self.rows.items() if stored == atom)
             return np.inf if atom in results else max(recorded, default=-np.inf)
 
-        for atom in (it for it in facts if it.object is None and it.predicate in states):
+        for atom in (fact for fact in facts if fact.object is None and fact.predicate in states):
             rival = Atom(atom.subject, states[atom.predicate].opposite or "")
             if rival in facts and since(rival) > since(atom):
                 yield atom
@@ -109,7 +111,11 @@ class Present:
             word, holds = said
             entry = word_meanings().states.get(word)
             if state := word if holds else entry and entry.opposite:
-                yield from ((Atom(self._ids[it], state), 1.0) for it in numbers.tolist() if it in self._ids)
+                yield from (
+                    (Atom(self._ids[number], state), 1.0)
+                    for number in numbers.tolist()
+                    if number in self._ids
+                )
 
     def _left_by_actions(self) -> Iterator[tuple[Atom, float]]:
         context = self.context

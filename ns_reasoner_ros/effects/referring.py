@@ -42,6 +42,8 @@ class NothingFitsError(RefusalError):
 
 
 class Choices(NamedTuple):
+    """The groups of entities that a noun phrase may mean."""
+
     groups: list[tuple[str, ...]]
     """Each is one thing that the phrase may mean: some entities, all of which are meant."""
     ranked: bool = False
@@ -54,6 +56,7 @@ class Choices(NamedTuple):
 
 
 def by_ids(ids: tuple[str, ...]) -> Program:
+    """A program that finds exactly these entities."""
     programs = [call("named", BY_ID + each) for each in ids]
     while len(programs) > 1:
         pairs = (programs[at : at + 2] for at in range(0, len(programs), 2))
@@ -70,8 +73,10 @@ def _rewritten(program: Program, *, definite: bool) -> Program:
 
 
 class Referrer:
+    """Finds what noun phrases mean in one rollout."""
+
     def __init__(self, simulator: Simulator, rollout: Rollout) -> None:
-        self._simulator, self._course, self._state = simulator, rollout, rollout.state
+        self._simulator, self._rollout, self._state = simulator, rollout, rollout.state
         self._executor: Executor | None = None
 
     def choices(self, phrase: NounPhrase, *, besides: tuple[str, ...] = ()) -> Choices:
@@ -83,7 +88,7 @@ class Referrer:
         if phrase.things == call("things", ROBOT):
             return Choices([(self._simulator.present.robot,)])
         if phrase.things == OTHERS or phrase.things.op == OTHER:
-            besides = besides or next(iter(self._course.mentioned), ())
+            besides = besides or next(iter(self._rollout.mentioned), ())
         things = self._things(EVERY_THING if phrase.things in (OTHERS, ANYTHING) else phrase.things)
         several = phrase.quantifier in ("all", "no") or (
             phrase.plural and (phrase.definite or not phrase.count)
@@ -124,7 +129,7 @@ class Referrer:
             with suppress(NoAnswerError):
                 groups = self.choices(phrase).groups
                 named += groups if len(groups) == 1 else []
-        return replace(self._course, mentioned=(*named, *self._course.mentioned))
+        return replace(self._rollout, mentioned=(*named, *self._rollout.mentioned))
 
     def _joined(self, phrase: NounPhrase) -> Choices:
         first, second = phrase.parts
@@ -144,11 +149,15 @@ class Referrer:
 
     def _mentioned(self, pronoun: Program) -> list[tuple[str, ...]]:
         state, traits = self._state, self._simulator.traits
-        groups = [it for it in self._course.mentioned if it and all(each in state.entities for each in it)]
+        groups = [
+            group
+            for group in self._rollout.mentioned
+            if group and all(each in state.entities for each in group)
+        ]
         persons = [
-            it
-            for it in groups
-            if traits.has(state, it[0], ANIMATE) and it != (self._simulator.present.robot,)
+            group
+            for group in groups
+            if traits.has(state, group[0], ANIMATE) and group != (self._simulator.present.robot,)
         ]
         if pronoun == THEY:
             everyone: list[tuple[str, ...]] = [
@@ -156,9 +165,11 @@ class Referrer:
                 for each in state.entities
                 if each != self._simulator.present.robot and traits.has(state, each, ANIMATE)
             ]
-            groups = persons or [it for it in groups if len(it) > 1] or everyone * (len(everyone) == 1)
+            groups = (
+                persons or [group for group in groups if len(group) > 1] or everyone * (len(everyone) == 1)
+            )
         else:
-            groups = [it for it in groups if not traits.has(state, it[0], ANIMATE)] + persons
+            groups = [group for group in groups if not traits.has(state, group[0], ANIMATE)] + persons
         if not groups:
             raise NotUnderstoodError(f'I cannot tell what "{pronoun.op}" refers to; name it')
         return groups
@@ -166,7 +177,7 @@ class Referrer:
     def _context(self) -> Executor:
         if self._executor is None:
             present = self._simulator.present
-            snapshot = supposed(present, self._course, self._simulator.library)
+            snapshot = supposed(present, self._rollout, self._simulator.library)
             self._executor = Executor(snapshot, present.context.window, present.context.budget)
         return self._executor
 

@@ -57,6 +57,8 @@ class Rollout:
 
 
 class Verdict(str, Enum):
+    """How a prediction or a plan turned out."""
+
     UNKNOWN = "unknown"
     OK = "ok"
     AMBIGUOUS = "ambiguous"
@@ -85,6 +87,8 @@ class PredictedState:
 
 @dataclass(frozen=True, slots=True)
 class Prediction:
+    """What some steps would change, or why they cannot be done."""
+
     status: Verdict
     reason: str
     """One sentence for a person."""
@@ -123,6 +127,8 @@ class Prediction:
 
 @dataclass(frozen=True, slots=True)
 class Plan:
+    """Steps that reach a goal, or why there are none."""
+
     status: Verdict
     reason: str
     steps: tuple[Action, ...] = ()
@@ -172,4 +178,5 @@ class RefusalError(NoAnswerError):
 
 
 def verdict_on(error: NoAnswerError) -> Verdict:
+    """The verdict that a refusal amounts to."""
     return Verdict.IMPOSSIBLE if error.cause is Cause.IMPOSSIBLE else Verdict(error.status.value)

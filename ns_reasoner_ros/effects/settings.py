@@ -6,6 +6,8 @@ from ns_reasoner_ros.schema import Schema
 
 
 class EffectSettings(Schema):
+    """The `effects.*` settings."""
+
     actions_file: str = Field(
         "", description="A YAML file of actions that add to or replace the shipped ones."
     )

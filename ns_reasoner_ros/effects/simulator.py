@@ -21,6 +21,8 @@ from ns_reasoner_ros.world.facts import PRESENT, Entity
 
 
 class Simulator:
+    """Checks what a step needs, and gives the state after it."""
+
     def __init__(self, present: Present, library: Library, hands: int = 0) -> None:
         self.present, self.library = present, library
         self.judge = Judge(present, library, hands)
@@ -54,7 +56,7 @@ class Simulator:
 
     def check_can_be(self, rollout: Rollout, thing: str, word: str) -> None:
         """A closed list says what is usual, and not what a speaker may suppose."""
-        unusual = any(it.closed_list and word in it.states for it in self.library.traits.values())
+        unusual = any(trait.closed_list and word in trait.states for trait in self.library.traits.values())
         if not unusual and not self.traits.can_be(rollout.state, thing, word):
             raise RefusalError(f"{name_of(rollout.state, thing)} cannot be {word}", unfit=True)
 
@@ -71,7 +73,7 @@ class Simulator:
             rollout = replace(rollout, state=replace(state, unseen=rollout.state.unseen - {thing}))
         rollout = self._act(rollout, action, model) if model else self._edit(rollout, action)
         entities = [state.entities[each] for each in action.entities]
-        sure = (max(it.confidence, *it.other_labels.values(), 0) for it in entities)
+        sure = (max(entity.confidence, *entity.other_labels.values(), 0) for entity in entities)
         return replace(rollout, steps=(*rollout.steps, action), confidence=min([rollout.confidence, *sure]))
 
     def _check_form(self, state: State, action: Action, model: ActionModel | None) -> None:
@@ -114,7 +116,7 @@ class Simulator:
         for need in model.needs:
             rollout = self.require(rollout, need.of(ids))
         # As in PDDL, what an action denies goes before what it asserts.
-        for effect in sorted(model.effects, key=lambda it: (it.form is Form.GONE, it.holds)):
+        for effect in sorted(model.effects, key=lambda effect: (effect.form is Form.GONE, effect.holds)):
             rollout = self.bring_about(rollout, effect.of(ids))
         return rollout
 

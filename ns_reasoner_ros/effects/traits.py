@@ -20,7 +20,10 @@ def _by_label(library: Library, label: str, name: str) -> bool | None:
     if main in trait.has or main in trait.lacks or label in (*trait.has, *trait.lacks):
         return main in trait.has or label in trait.has
     for labels, verdict in ((trait.lacks, False), (trait.has, True)):
-        if any(_by_label(library, label, PLACE) if it == PLACE != name else is_a(label, it) for it in labels):
+        if any(
+            _by_label(library, label, PLACE) if kind == PLACE != name else is_a(label, kind)
+            for kind in labels
+        ):
             return verdict
     return False if trait.closed_list else None
 
@@ -55,16 +58,18 @@ class Traits:
         """ "The milk" on the table or in the fridge is in some carton."""
         first = self._first
         return any(
-            link == ON or (self.has(first, it, "openable") and self.has(first, it, PORTABLE) is False)
-            for link, it in first.carriers.get(thing, ())
+            link == ON
+            or (self.has(first, carrier, "openable") and self.has(first, carrier, PORTABLE) is False)
+            for link, carrier in first.carriers.get(thing, ())
         )
 
     def _has_room(self, thing: str) -> bool:
         """Whatever it is called, what a person, a robot or a table is in is a place."""
-        labels = (self._first.entities[it].label for it in self._first.borne(thing, IN))
+        labels = (self._first.entities[content].label for content in self._first.borne(thing, IN))
         return any(
-            (_by_label(self._library, it, ANIMATE) and not is_a(it, "hand")) or is_a(it, "furniture")
-            for it in labels
+            (_by_label(self._library, content_label, ANIMATE) and not is_a(content_label, "hand"))
+            or is_a(content_label, "furniture")
+            for content_label in labels
         )
 
     def can_be(self, state: State, thing: str, word: str) -> bool:
@@ -73,8 +78,8 @@ class Traits:
 
     def best_for(self, state: State, things: Sequence[str], word: str) -> list[str]:
         """Those that are known to have such a state, or else those that may."""
-        known = [it for it in things if all(self._verdicts(state, it, word))]
-        return known or [it for it in things if self.can_be(state, it, word)] or list(things)
+        known = [thing for thing in things if all(self._verdicts(state, thing, word))]
+        return known or [thing for thing in things if self.can_be(state, thing, word)] or list(things)
 
     def _verdicts(self, state: State, thing: str, word: str) -> list[bool | None]:
         traits = self._library.traits

@@ -29,6 +29,8 @@ _PUTTING_IF_PLACED = ("leave", "dump", "pop", "plonk", "plop", "rest", "stick")
 
 @dataclass(frozen=True, slots=True)
 class Timing:
+    """When an act happened, relative to others."""
+
     order: str
     """ "before", "after", "during", "between" or "unless"."""
     anchors: tuple["Act", ...]
@@ -134,8 +136,10 @@ class Act(NamedTuple):
     def meaning_it(self, phrase: NounPhrase) -> tuple["Act", bool]:
         """With "it" as `phrase`, and whether "it" was the object."""
         itself = NounPhrase(phrase.things.child() if phrase.things.op == ORDINAL else phrase.things)
-        subject, obj = (itself if it and it.things == IT else it for it in (self.subject, self.object))
-        roles = tuple((name, itself if it.things == IT else it) for name, it in self.roles)
+        subject, obj = (
+            itself if phrase and phrase.things == IT else phrase for phrase in (self.subject, self.object)
+        )
+        roles = tuple((name, itself if phrase.things == IT else phrase) for name, phrase in self.roles)
         return self._replace(subject=subject, object=obj, roles=roles), obj is itself
 
     def anchor(self, other: "Act", order: str) -> tuple[Program, tuple[str, ...]]:
@@ -146,9 +150,9 @@ class Act(NamedTuple):
         if other.verb == SAME_VERB:
             obj = other.object or (self.object and NounPhrase(IT))
             other = other._replace(verb=self.verb, object=obj, passive=self.passive)
-        if places := [it for it in self.roles if it[0] != "with"]:
+        if places := [role for role in self.roles if role[0] != "with"]:
             other = other._replace(
-                roles=tuple(places[0] if it[1].things == THERE else it for it in other.roles)
+                roles=tuple(places[0] if role[1].things == THERE else role for role in other.roles)
             )
         inherits = other.subject is None and not other.passive
         tie = "none"
@@ -204,9 +208,13 @@ class Act(NamedTuple):
             return call("all_of", self._replace(timings=()).truth(), self._replace(times=None).truth())
         if self.times:
             return compare(self.times[0], call("times", self._replace(times=None).events()), self.times[1])
-        each = [it for it in self.timings if self.quantifier == "each" or it.anchors[0].quantifier == "each"]
+        each = [
+            timing
+            for timing in self.timings
+            if self.quantifier == "each" or timing.anchors[0].quantifier == "each"
+        ]
         if each and each[0].order != "between":
-            rest = self._replace(timings=tuple(it for it in self.timings if it is not each[0]))
+            rest = self._replace(timings=tuple(timing for timing in self.timings if timing is not each[0]))
             anchors, ties = self.anchor(each[0].anchors[0], "each")
             return call("every_time", rest.events(), each[0].order.replace("during", "when"), anchors, *ties)
         if self.quantifier == "usually":
@@ -276,7 +284,7 @@ class Act(NamedTuple):
         phrase = NounPhrase(things)
         if self.object and self.object.conjunction == "and":
             one, other = (
-                self._replace(object=it).which(things, as_subject=as_subject) for it in self.object.parts
+                self._replace(object=part).which(things, as_subject=as_subject) for part in self.object.parts
             )
             return call("both", one, other)
         if as_subject and not self.passive and self._is_done_with(phrase):
@@ -329,6 +337,7 @@ def _in_role(events: Program, role: str, phrase: NounPhrase) -> Program:
 
 
 def pick(events: Program, ordinal: int) -> Program:
+    """The nth of some events. A negative ordinal counts from the last."""
     events = events.child() if events.op == "closest" else events
     if ordinal in (1, -1):
         return call("first" if ordinal == 1 else "last", events)

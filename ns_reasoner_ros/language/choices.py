@@ -47,6 +47,7 @@ def for_choices(program: Program) -> Program:
 
 
 def choose(executor: Executor, value: Value, choices: tuple[str, ...], lexicon: Lexicon) -> Outcome:
+    """The choice that the value supports best."""
     outcome = outcome_of(executor.context, value)
     supports = [_support(executor, value, outcome, choice, lexicon) for choice in choices]
     best = max(range(len(choices)), key=lambda place: supports[place][:2])

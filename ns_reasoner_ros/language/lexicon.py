@@ -62,7 +62,7 @@ class Lexicon:
         tags = tag(words, self.phrases, more=wordings.phrases if wordings else None)
         for at, word in enumerate(words):
             if word.startswith(BY_ID):
-                tags[at] = {"Name": {at + 1: Match(0, None, word)}}
+                tags[at] = {category: {at + 1: Match(0, None, word)} for category in ("Name", "Id")}
             elif word in self.ids and not is_known(word, self.phrases):
                 tags[at] = {**tags[at], "Name": {at + 1: Match(0, None, BY_ID + word)}}
         return TaggedText(words, tags, pauses, wordings.rules if wordings else Rules())

@@ -50,6 +50,8 @@ UNCHANGED = Filter(lambda things: things)
 
 @dataclass(frozen=True, slots=True)
 class NounPhrase:
+    """The things that a noun phrase finds, and how many of them it means."""
+
     things: Program
     plural: bool = False
     definite: bool = False
@@ -107,6 +109,7 @@ def doers_in(program: Program) -> set[Program]:
 
 
 def compare(bound: str, amount: Program, count: float) -> Program:
+    """A program that tests an amount against a bound, such as "at least" 3."""
     limit = call("number", count)
     if bound in ("at least", "at most"):
         return call("negate", call("less" if bound == "at least" else "more", amount, limit))

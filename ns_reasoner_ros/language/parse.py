@@ -170,7 +170,8 @@ def _questions(
     if afterwards:
         yield from hypotheticals
         tokens = in_the_present(tokens, is_empty_handed=afterwards.is_empty_handed, added=afterwards.added)
-        if special := special_reading(text := " ".join(tokens), lexicon, budget):
+        text = " ".join(tokens)
+        if special := special_reading(text, lexicon, budget):
             yield special
             return
     elif _asks_what_is_left(tokens):
@@ -225,13 +226,10 @@ def _hypotheticals(
 
 
 def _asks_what_is_left(tokens: Sequence[str]) -> bool:
-    words = set(tokens)
-    is_now = (
-        not is_past(tokens, "was") or bool(words & {"remain", "remains"}) or tokens[:2] == ["how", "many"]
+    is_a_deed = not {"who", "when"}.isdisjoint(tokens) or any(
+        token in ("has", "have") or token.endswith("ed") for token in tokens[:3]
     )
-    return (
-        is_now and not is_past(tokens) and bool(words & {"left", "remain", "remains"}) and "who" not in words
-    )
+    return not (is_a_deed or is_past(tokens) or {"left", "remain", "remains"}.isdisjoint(tokens))
 
 
 def _seems_to_suppose(text: TaggedText, program: Program) -> bool:

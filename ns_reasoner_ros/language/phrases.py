@@ -51,11 +51,15 @@ class SmallWords(Schema):
 
 
 class Noun(NamedTuple):
+    """A noun in the singular, and whether it was typed in the plural."""
+
     word: str
     plural: bool
 
 
 class Entry(NamedTuple):
+    """One phrase of the lexicon, with its category, meaning and cost."""
+
     words: tuple[str, ...]
     category: str
     meaning: object
@@ -105,12 +109,14 @@ class Phrases:
 
 @cache
 def small_words() -> SmallWords:
+    """The contents of config/lexicon_phrases.yaml."""
     path = CONFIG_DIR / "lexicon_phrases.yaml"
     return validate(SmallWords, read_yaml(path), path)
 
 
 @cache
 def general_phrases() -> Phrases:
+    """The phrases that are known in every world."""
     phrases, words, found = small_words(), word_meanings(), Phrases()
     found.words.update(RESERVED)
     found.well_spelt.update(RESERVED)
@@ -152,6 +158,7 @@ def _add_key(phrases: Phrases, key: str, synonyms: Iterable[str] = ()) -> None:
 
 
 def phrases_of(snapshot: Snapshot) -> Phrases:
+    """The labels, names, verbs and values that one world adds."""
     sought = tuple(search.looked_for for search in snapshot.coverage.searches or ())
     return _phrases_of(
         snapshot.index.terms,

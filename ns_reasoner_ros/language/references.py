@@ -84,7 +84,8 @@ def _with_recorded_placings(program: Program, recorded: Collection[str]) -> Prog
         ):
             verb, *participants = step.child().args
             if verb_entry(str(verb)).places and main_word("verbs", str(verb)) not in recorded:
-                program = program.replace(step.child(), call("events", "put down", *participants))
+                placing = "send" if step.args[1] == "to" and "give" in recorded else "put down"
+                program = program.replace(step.child(), call("events", placing, *participants))
     return program
 
 

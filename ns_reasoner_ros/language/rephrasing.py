@@ -29,7 +29,6 @@ QUESTION_OPENERS = frozenset(
     ]
 )
 _AUXILIARIES = frozenset(["is", "are", "was", "were", "has", "have", "does", "do", "did"])
-_LEFT_OUT_AT_THE_START = ("is", "is there", "has", "did", "what is the", "what was the")
 _LEFT_BEFORE = ("", "in", "on", "inside", "over", "that", "which", "now", "then")
 _NOT_LEFT_AFTER = ("the", "far", "to", "farthest", "furthest", "or")
 _REMAINS = ("remain", "remains", "stay", "stays")
@@ -80,7 +79,9 @@ def completions(tokens: Sequence[str], tags: Sequence[Tags]) -> Iterator[list[st
         ]:
             return
         if "BaseWord" not in tags[0] or {"Noun", "Key", "Name"}.intersection(tags[0]):
-            yield from ([*opening.split(), *words] for opening in _LEFT_OUT_AT_THE_START)
+            asks_what = not {"Ordinal", "Key", "Superlative"}.isdisjoint(tags[0])
+            for opening in ("what is the", "what was the") if asks_what else ("is", "is there", "has", "did"):
+                yield [*opening.split(), *words]
         # "The lamp is still on?"
         for at, word in enumerate(words):
             if word in _AUXILIARIES:
@@ -141,7 +142,7 @@ def in_the_present(tokens: Sequence[str], *, is_empty_handed: bool, added: str) 
 def _without_would(words: list[str]) -> list[str]:
     modals = ("would", "will", "does", "do") if "be" in words else ("would", "will")
     at = next((place for place, word in enumerate(words) if word in modals), None)
-    if at is None:
+    if at is None or words[at : at + 2] == ["would", "like"]:
         return words
     before, after = words[:at], words[at + 1 :]
     if "be" in after:

@@ -63,6 +63,7 @@ def _senses(word: str) -> Senses | None:
 
 
 def is_english(word: str) -> bool:
+    """Whether the dictionary has the word, in any form."""
     return _senses(word) is not None
 
 

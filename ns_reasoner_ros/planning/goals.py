@@ -34,7 +34,6 @@ _MOMENTS = (
     "copy",
     "keep",
     "back",
-    "ground",
     "reach",
     "sit",
     "lie",
@@ -45,6 +44,8 @@ _MOMENTS = (
 
 @dataclass(frozen=True, slots=True)
 class Goal:
+    """What has to hold in the end, and who is to bring it about."""
+
     requirements: tuple[Requirement, ...]
     actor: str
     confidence: float = 1.0
@@ -56,9 +57,11 @@ class Goal:
 
 
 class GoalReader:
+    """Turns parsed commands into a Goal."""
+
     def __init__(self, simulator: Simulator) -> None:
         self._simulator, self._household = simulator, Household(simulator)
-        self._course: Rollout = simulator.begin()
+        self._rollout: Rollout = simulator.begin()
         self._goal = Goal((), simulator.present.robot)
         self._stated: list[bool] = []
         """For each requirement, whether it came from a statement and not from an order."""
@@ -67,25 +70,31 @@ class GoalReader:
         return first_that_fits(readings, partial(self._read, actor))
 
     def _read(self, actor: str, reading: Reading[Steps]) -> Goal:
-        self._course, self._goal, self._stated = (
+        self._rollout, self._goal, self._stated = (
             self._simulator.begin(),
             Goal((), actor, reading.probability),
             [],
         )
         for command in reading.meaning:
-            self._course = Referrer(self._simulator, self._course).primed(command.named_earlier)
+            self._rollout = Referrer(self._simulator, self._rollout).primed(command.named_earlier)
             self._add(command)
         self._check_somewhere_to_pour()
         return self._goal
 
     def _check_somewhere_to_pour(self) -> None:
         """The planner does not choose where a liquid goes."""
-        state, clauses = self._course.state, self._goal.clauses
-        placed = {it.subject for it in clauses if it.object and it.holds}
-        for it in clauses:
-            leaves = not it.holds and (it.word, it.object) in state.carriers.get(it.subject, ())
-            if leaves and it.subject not in placed and is_called(state.entities[it.subject], "liquid"):
-                raise NoAnswerError.ambiguous(f"say where {name_of(state, it.subject)} should go")
+        state, clauses = self._rollout.state, self._goal.clauses
+        placed = {clause.subject for clause in clauses if clause.object and clause.holds}
+        for clause in clauses:
+            leaves = not clause.holds and (clause.word, clause.object) in state.carriers.get(
+                clause.subject, ()
+            )
+            if (
+                leaves
+                and clause.subject not in placed
+                and is_called(state.entities[clause.subject], "liquid")
+            ):
+                raise NoAnswerError.ambiguous(f"say where {name_of(state, clause.subject)} should go")
 
     def _anchor_choices(self, phrase: NounPhrase) -> Choices:
         """In "the cup is in the closed box", the box may have yet to be closed."""
@@ -97,9 +106,11 @@ class GoalReader:
             return self._choices(replace(phrase, things=phrase.things.child()))
 
     def _choices(self, phrase: NounPhrase, *, to_move: bool = True) -> Choices:
-        choices = Referrer(self._simulator, self._course).choices(phrase)
+        choices = Referrer(self._simulator, self._rollout).choices(phrase)
         if to_move and phrase.things == EVERY_THING and phrase.quantifier == "all":
-            carried = tuple(it for it in choices.groups[0] if self._household.can_carry(self._course, it))
+            carried = tuple(
+                thing for thing in choices.groups[0] if self._household.can_carry(self._rollout, thing)
+            )
             choices = choices._replace(groups=[carried])
         unsure = (*self._goal.unsure, *filter(None, [choices.unsure]))
         self._goal = replace(self._goal, confidence=min(self._goal.confidence, choices.p), unsure=unsure)
@@ -115,14 +126,14 @@ class GoalReader:
                 raise NoAnswerError.ambiguous(doers.undecided or "name one actor")
             self._goal = replace(self._goal, actor=doers.groups[0][0])
         if verb == "with":
-            self._household.check_with(self._course, command)
+            self._household.check_with(self._rollout, command)
         model = None if command.verb.startswith(EDIT) else self._simulator.library.actions[verb]
         phrases, features = (
             self._parts(command, slots)
             if model is None
-            else ({it: slots[it] for it in model.participants}, Features())
+            else ({slot: slots[slot] for slot in model.participants}, Features())
         )
-        moves = any(it.object for it in model.effects) if model else not features.states
+        moves = any(effect.object for effect in model.effects) if model else not features.states
         choices = {
             slot: self._anchor_choices(phrase)
             if command.is_a_statement and slot != _THING
@@ -132,16 +143,20 @@ class GoalReader:
         if ORIGIN in slots and choices:
             first = next(iter(choices))
             choices[first] = self._household.coming_from(
-                self._course, choices[first], self._choices(slots[ORIGIN])
+                self._rollout, choices[first], self._choices(slots[ORIGIN])
             )
-        if undecided := next((it.undecided for it in choices.values() if it.undecided), ""):
+        if undecided := next(
+            (slot_choices.undecided for slot_choices in choices.values() if slot_choices.undecided), ""
+        ):
             raise NoAnswerError.ambiguous(undecided)
-        every = product(*(it.groups for it in choices.values()))
+        every = product(*(slot_choices.groups for slot_choices in choices.values()))
         picks = [dict(zip(choices, groups, strict=True)) for groups in islice(every, MAX_CHOICES)]
-        if any(it.ranked for it in choices.values()):
-            meant = min(picks, key=lambda it: self._oddness(command, features, it))
+        if any(slot_choices.ranked for slot_choices in choices.values()):
+            meant = min(picks, key=lambda pick: self._oddness(command, features, pick))
             picks = [
-                it for it in picks if all(it[slot] == meant[slot] for slot in choices if choices[slot].ranked)
+                pick
+                for pick in picks
+                if all(pick[slot] == meant[slot] for slot in choices if choices[slot].ranked)
             ]
         options = tuple(dict.fromkeys(self._option(command, features, picked) for picked in picks))
         if not command.is_a_statement:
@@ -152,12 +167,15 @@ class GoalReader:
             earlier = tuple(
                 each
                 if stated and command.is_a_statement
-                else tuple(tuple(it for it in option if not self._undone(it, options[0])) for option in each)
+                else tuple(
+                    tuple(clause for clause in option if not self._undone(clause, options[0]))
+                    for option in each
+                )
                 for each, stated in zip(earlier, self._stated, strict=True)
             )
         self._stated.append(command.is_a_statement)
         self._goal = replace(self._goal, requirements=(*earlier, options))
-        self._course = replace(self._course, mentioned=(*picks[0].values(), *self._course.mentioned))
+        self._rollout = replace(self._rollout, mentioned=(*picks[0].values(), *self._rollout.mentioned))
 
     def _parts(
         self, command: Command, slots: dict[str, NounPhrase]
@@ -188,7 +206,7 @@ class GoalReader:
             raise NotUnderstoodError(f'"{command.text}" does not say how things should be in the end')
         if features.label or features.name or features.likenesses:
             raise NotUnderstoodError("say which state, place or attribute is wanted")
-        anchors = {repr(it): it for placing in features.placings for it in placing.anchors}
+        anchors = {repr(anchor): anchor for placing in features.placings for anchor in placing.anchors}
         if phrase.quantifier == "no":
             features = features.denied()
         for placing in features.placings:
@@ -199,18 +217,20 @@ class GoalReader:
 
     def _oddness(self, command: Command, features: Features, picked: _Picked) -> tuple[bool, bool, bool]:
         """Lowest for what "it" most likely means: not the cup, in "put the cup in the box and close it"."""
-        simulator, state = self._simulator, self._course.state
+        simulator, state = self._simulator, self._rollout.state
         states = [
-            it for it in self._option(command, features, picked) if it.form is Form.FACT and not it.object
+            clause
+            for clause in self._option(command, features, picked)
+            if clause.form is Form.FACT and not clause.object
         ]
         return (
             len(set(picked.values())) < len(picked),
-            not all(simulator.traits.can_be(state, it.subject, it.word) for it in states),
-            any(simulator.judge.judge(state, it).assumed for it in states),
+            not all(simulator.traits.can_be(state, clause.subject, clause.word) for clause in states),
+            any(simulator.judge.judge(state, clause).assumed for clause in states),
         )
 
     def _option(self, command: Command, features: Features, picked: _Picked) -> Option:
-        state, clauses = self._course.state, list[Clause]()
+        state, clauses = self._rollout.state, list[Clause]()
         if not command.verb.startswith(EDIT):
             model = self._simulator.library.actions[command.verb]
             for entities in product(*(picked[slot] for slot in model.participants)):
@@ -228,24 +248,26 @@ class GoalReader:
             ]
             clauses += [Clause(Form.FACT, thing, word, holds=holds) for word, holds in features.states]
             for relation, phrases, holds in features.placings:
-                anchors = [it for phrase in phrases for it in picked[repr(phrase)]]
+                anchors = [entity for phrase in phrases for entity in picked[repr(phrase)]]
                 clauses += [
-                    _placed(thing, relation, it, holds)
-                    for it in anchors
-                    if it != thing or len(picked[_THING]) == 1
+                    _placed(thing, relation, anchor, holds)
+                    for anchor in anchors
+                    if anchor != thing or len(picked[_THING]) == 1
                 ]
                 if holds and command.is_a_statement:
                     wanted = ((phrase, word) for phrase in phrases if (word := _state_named(phrase)))
-                    clauses += [Clause(Form.FACT, it, word) for of, word in wanted for it in picked[repr(of)]]
+                    clauses += [
+                        Clause(Form.FACT, entity, word) for of, word in wanted for entity in picked[repr(of)]
+                    ]
                 elif not holds and relation == IN:
                     clauses += self._unpacked(thing, anchors)
             if command.verb == f"{EDIT}clear":
                 link = IN if state.borne(thing, IN) else ON
                 clauses += [
-                    Clause(Form.FACT, it, link, thing, holds=False) for it in state.borne(thing, link)
+                    Clause(Form.FACT, load, link, thing, holds=False) for load in state.borne(thing, link)
                 ]
             for target in picked.get(_OTHER, ())[:1]:
-                clauses.append(_placed(thing, self._household.way_to(self._course, target), target, True))
+                clauses.append(_placed(thing, self._household.way_to(self._rollout, target), target, True))
         if len(next(iter(picked.values()), ())) > 1:
             # "Close everything" leaves out what does not close.
             things = next(iter(picked.values()))
@@ -257,33 +279,46 @@ class GoalReader:
             clauses = [
                 clause for clause in clauses if clause.object or clause.subject not in unfit[clause.word]
             ]
-        return tuple(dict.fromkeys(self._simulator.judge.settled(state, it) for it in clauses))
+        return tuple(dict.fromkeys(self._simulator.judge.settled(state, clause) for clause in clauses))
 
     def _set_down(self, option: Option) -> Option:
         """What one is told to bring to a room is left there."""
-        actor, is_place = self._goal.actor, partial(self._simulator.traits.is_place, self._course.state)
-        brought = (it.subject for it in option if it.word == IN and it.holds and is_place(it.object or ""))
-        return (*option, *(_placed(it, HOLDING, actor, False) for it in brought if it != actor))
+        actor, is_place = self._goal.actor, partial(self._simulator.traits.is_place, self._rollout.state)
+        brought = (
+            clause.subject
+            for clause in option
+            if clause.word == IN and clause.holds and is_place(clause.object or "")
+        )
+        return (*option, *(_placed(thing, HOLDING, actor, False) for thing in brought if thing != actor))
 
     def _unpacked(self, thing: str, containers: list[str]) -> list[Clause]:
         """To be out of a box, it has to leave the case that is in the box too."""
-        state, traits = self._course.state, self._simulator.traits
-        around = {it for it in state.beneath(thing) if not traits.is_place(state, it)}
-        if not any(it in around and around.intersection(state.borne(it, IN)) for it in containers):
+        state, traits = self._rollout.state, self._simulator.traits
+        around = {carrier for carrier in state.beneath(thing) if not traits.is_place(state, carrier)}
+        if not any(
+            container in around and around.intersection(state.borne(container, IN))
+            for container in containers
+        ):
             return []
-        return [_placed(thing, link, it, False) for link, it in state.carriers[thing] if it in around]
+        return [
+            _placed(thing, link, carrier, False)
+            for link, carrier in state.carriers[thing]
+            if carrier in around
+        ]
 
     def _wanted(self, effect: Clause) -> list[Clause]:
         if effect.form is not Form.POURED:
             return [effect]
-        state, source = self._course.state, self._household.vessel(self._course, effect.subject)
+        state, source = self._rollout.state, self._household.vessel(self._rollout, effect.subject)
         if not (contents := state.borne(source, IN)):
             raise NoAnswerError(f"nothing is known to be in {name_of(state, source)}", Cause.NOT_LOOKED_FOR)
         return [Clause(Form.FACT, each, IN, effect.object) for each in contents]
 
     def _undone(self, earlier: Clause, later: Option) -> bool:
         self._simulator.check_time()
-        set_down = {it.subject for it in later if it.holds and it.word in (NEAR, *OPPOSITE_WAYS)}
+        set_down = {
+            clause.subject for clause in later if clause.holds and clause.word in (NEAR, *OPPOSITE_WAYS)
+        }
         if earlier.word == HOLDING and earlier.holds and earlier.object in set_down:
             return True
         return any(clash(earlier, each, self._simulator) for each in later)

@@ -133,7 +133,8 @@ class _Planning:
     def _is_met(self, goal: Goal, state: State) -> bool:
         is_known = self._simulator.judge.is_known
         return all(
-            any(all(is_known(state, it) for it in option) for option in each) for each in goal.requirements
+            any(all(is_known(state, clause) for clause in option) for option in each)
+            for each in goal.requirements
         )
 
     def _check_nesting(self, goal: Goal) -> None:
@@ -217,25 +218,25 @@ class _Planning:
         if not self._is_met(goal, rollout.state):
             raise RefusalError("they do not reach the goal")
         found = (
-            self._simulator.judge.judge(rollout.state, it)
-            for it in goal.clauses
-            if it.subject in rollout.state.entities
+            self._simulator.judge.judge(rollout.state, clause)
+            for clause in goal.clauses
+            if clause.subject in rollout.state.entities
         )
-        return replace(rollout, confidence=min([rollout.confidence, *(it.p for it in found)]))
+        return replace(rollout, confidence=min([rollout.confidence, *(finding.p for finding in found)]))
 
     def _tidied(self, goal: Goal, steps: list[Action]) -> list[Action]:
         """Each thing is taken as late as it can be, so that one gripper is enough wherever it can be."""
         actions = self._simulator.library.actions
         for taking in [
-            it
-            for it in reversed(steps)
-            if any(e.word == HOLDING and e.holds for e in actions[it.verb].effects)
+            step
+            for step in reversed(steps)
+            if any(e.word == HOLDING and e.holds for e in actions[step.verb].effects)
         ]:
-            at = next(place for place, it in enumerate(steps) if it is taking)
+            at = next(place for place, step in enumerate(steps) if step is taking)
             uses = (
                 place
-                for place, it in enumerate(steps)
-                if place > at and set(it.entities) & set(taking.entities[:1])
+                for place, step in enumerate(steps)
+                if place > at and set(step.entities) & set(taking.entities[:1])
             )
             for later in range(next(uses, len(steps)), at + 1, -1):
                 moved = [*steps[:at], *steps[at + 1 : later], taking, *steps[later:]]
@@ -252,15 +253,19 @@ class _Planning:
         rollout, found = self._simulator.begin(), []
         for action in steps:
             try:
-                read = [it.steps[len(rollout.steps) :] for it in self._predictor.follow(action.text, rollout)]
+                read = [
+                    followed.steps[len(rollout.steps) :]
+                    for followed in self._predictor.follow(action.text, rollout)
+                ]
             except NoAnswerError as error:
                 if error.cause is Cause.TIMED_OUT:
                     raise
                 read = []
             after, model = self._simulator.step(rollout, action), self._simulator.library.actions[action.verb]
-            if [[it.entities for it in each] for each in read] != [[action.entities]]:
+            if [[step.entities for step in each] for each in read] != [[action.entities]]:
                 action = replace(
-                    action, text=worded(model, BY_ID + action.actor, [BY_ID + it for it in action.entities])
+                    action,
+                    text=worded(model, BY_ID + action.actor, [BY_ID + entity for entity in action.entities]),
                 )
             rollout = after
             found.append(action)

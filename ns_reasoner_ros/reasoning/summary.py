@@ -1,6 +1,5 @@
 """A value in a few words: as a step of the trace, and as the short answer."""
 
-from collections import Counter
 from dataclasses import dataclass
 
 import numpy as np
@@ -128,20 +127,16 @@ def _spell_number(number: Number) -> str:
 
 
 def _words_for(context: Context, things: Things) -> dict[str, float]:
-    """Each word once. "Which cup?" is not answered by "cup", so there a name, colour or size is added.
-
-    So it is for several of one label, except from a camera, which may have seen one thing twice.
-    """
+    """Each word once. "Which cup?" is not answered by "cup", so there a name, colour or size is added."""
     noun = things.noun or THING
     synonyms = {name for name in noun_names(noun) if main_word("nouns", name) == main_word("nouns", noun)}
     words: dict[str, float] = {}
     says_nothing: dict[str, bool] = {}
-    labels = Counter(map(context.word_for, things.likely()))
     for number in things.likely():
         entity, word = context.entity(number), context.word_for(number)
         if word not in says_nothing:
             says_nothing[word] = noun != THING and not synonyms.isdisjoint(label_names(word))
-        if says_nothing[word] or (labels[word] > 1 and not context.has_cameras):
+        if says_nothing[word]:
             mark = entity.attributes.get("color", entity.attributes.get("size"))
             word = entity.name or (f"{mark} {word}" if isinstance(mark, str) else word)
         words[word] = max(words.get(word, 0.0), things.p[number])

@@ -8,6 +8,7 @@ from ns_reasoner_ros.reasoning.words import main_word, verb_entry
 
 
 def adjusted(act: Act, *adjuncts: Adjunct | None) -> Act:
+    """The act with each adjunct applied in turn."""
     for adjunct in filter(None, adjuncts):
         act = adjunct(act)
     return act

@@ -12,55 +12,56 @@ from ns_reasoner_ros.world.facts import PRESENT
 
 
 def with_particle(verb: str, particle: str | None) -> str:
+    """A verb with its particle if it has one: "take out"."""
     return f"{verb} {particle}" if particle else verb
 
 
-def intransitive(verb: str, adjuncts: Adjunct | None) -> Act:
+def _intransitive(verb: str, adjuncts: Adjunct | None) -> Act:
     return adjusted(Act(verb), adjuncts)
 
 
-def transitive(verb: str, obj: NounPhrase, particle: str | None, adjuncts: Adjunct | None) -> Act:
+def _transitive(verb: str, obj: NounPhrase, particle: str | None, adjuncts: Adjunct | None) -> Act:
     if particle == "in" and verb_entry(verb) is verb_entry("put"):
         return adjusted(Act(verb, object=obj, roles=(("in", NounPhrase(ANYTHING)),)), adjuncts)
     return adjusted(Act(with_particle(verb, particle), object=obj), adjuncts)
 
 
-def prepositional(verb: str, preposition: str, obj: NounPhrase, adjuncts: Adjunct | None) -> Act:
+def _prepositional(verb: str, preposition: str, obj: NounPhrase, adjuncts: Adjunct | None) -> Act:
     if preposition == "with" and obj.is_body_part:
         return adjusted(Act(verb, roles=((preposition, obj),)), adjuncts)
     return adjusted(Act(f"{verb} {preposition}", object=obj), adjuncts)
 
 
-def stranding(
+def _stranding(
     verb: str, obj: NounPhrase | None, particle: str | None, preposition: str, rest: Adjunct | None
 ) -> Act:
     return adjusted(Act(with_particle(verb, particle), object=obj, stranded=preposition), rest)
 
 
-def ditransitive(verb: str, recipient: NounPhrase, obj: NounPhrase | None, adjuncts: Adjunct | None) -> Act:
+def _ditransitive(verb: str, recipient: NounPhrase, obj: NounPhrase | None, adjuncts: Adjunct | None) -> Act:
     if verb_entry(verb).scope:
         raise NotUnderstoodError(f'"{verb}" has two objects')
     return adjusted(Act(verb, object=obj, roles=(("to", recipient),)), adjuncts)
 
 
-def with_adverb(adverb: Adjunct, act: Act) -> Act:
+def _with_adverb(adverb: Adjunct, act: Act) -> Act:
     return adverb(act)
 
 
 for form in ("Base", "Past", "Ing"):
     alias(f"{form}Verb", f"{form}Word")
     rule(f"{form}Verb", f"{form}Word Particle", cost=1.5)(with_particle)
-    rule(f"{form}Phrase", f"{form}Verb Adjuncts?")(intransitive)
-    rule(f"{form}Phrase", f"{form}Verb Np Particle? Adjuncts?")(transitive)
-    rule(f"{form}Phrase", f"{form}Verb Preposition Np Adjuncts?", cost=0.1)(prepositional)
-    rule(f"{form}Phrase", f"{form}Word Owner Np Adjuncts?", cost=6)(ditransitive)
-    rule(f"{form}Phrase", f"Adverb {form}Phrase")(with_adverb)
-    rule(f"{form}Gap", f"{form}Verb Adjuncts?")(intransitive)
-    rule(f"{form}Gap", f"{form}Verb Np? Particle? Preposition Adjuncts?", cost=0.5)(stranding)
+    rule(f"{form}Phrase", f"{form}Verb Adjuncts?")(_intransitive)
+    rule(f"{form}Phrase", f"{form}Verb Np Particle? Adjuncts?")(_transitive)
+    rule(f"{form}Phrase", f"{form}Verb Preposition Np Adjuncts?", cost=0.1)(_prepositional)
+    rule(f"{form}Phrase", f"{form}Word Owner Np Adjuncts?", cost=6)(_ditransitive)
+    rule(f"{form}Phrase", f"Adverb {form}Phrase")(_with_adverb)
+    rule(f"{form}Gap", f"{form}Verb Adjuncts?")(_intransitive)
+    rule(f"{form}Gap", f"{form}Verb Np? Particle? Preposition Adjuncts?", cost=0.5)(_stranding)
     rule(f"{form}Gap", f"{form}Word Owner Adjuncts?", cost=7)(
-        lambda verb, recipient, rest: ditransitive(verb, recipient, None, rest)
+        lambda verb, recipient, rest: _ditransitive(verb, recipient, None, rest)
     )
-    rule(f"{form}Gap", f"Adverb {form}Gap")(with_adverb)
+    rule(f"{form}Gap", f"Adverb {form}Gap")(_with_adverb)
 
 alias("BasePhrase", "start|begin to BasePhrase", "start|begin IngPhrase")
 alias("PastPhrase", "started|began|begun to BasePhrase", "started|began|begun IngPhrase")
@@ -76,7 +77,7 @@ def performing(act: Act, adjuncts: Adjunct | None) -> Act:
 @rule("Predicate", "is PastVerb Np Particle? Adjuncts?", cost=4)
 def shortened_has(verb: str, obj: NounPhrase, particle: str | None, adjuncts: Adjunct | None) -> Act:
     """ "Who's used it" is spelt out as "who is"."""
-    return transitive(verb, obj, particle, adjuncts)
+    return _transitive(verb, obj, particle, adjuncts)
 
 
 @rule("Predicate", "has|have|is still? got Np Adjuncts?", cost=-1)
@@ -84,14 +85,11 @@ def has_got(obj: NounPhrase | None, adjuncts: Adjunct | None) -> Act:
     return adjusted(Act("have", object=obj, present=True), adjuncts)
 
 
-rule("Predicate", "has|have got Np Relation it|them?", cost=-2)(
-    lambda contents, relation: Act(BE + relation, contents, present=True, passive=True)
-)
 rule("Inverted", "has|have Np still? got Np Adjuncts?", cost=-1)(
     lambda who, *rest: has_got(*rest).said_of(who)
 )
 rule("InvertedWithGap", "has|have Np still? got Adjuncts?", cost=-1)(
-    lambda who, it: has_got(None, it).said_of(who)
+    lambda who, thing: has_got(None, thing).said_of(who)
 )
 
 
@@ -100,7 +98,7 @@ def passive(verb: str, adjuncts: Adjunct | None) -> Act:
     return adjusted(Act(verb, passive=True), adjuncts)
 
 
-rule("Passive", "Adverb Passive")(with_adverb)
+rule("Passive", "Adverb Passive")(_with_adverb)
 
 
 @rule("Passive", "given|handed|passed Np Adjuncts?", cost=1)
@@ -139,7 +137,7 @@ def undergone(act: Act, adjuncts: Adjunct | None) -> Act:
 
 
 rule("Predicate", "$receives Np Adjuncts?", cost=1)(
-    lambda it, rest: undergone(Act("do", object=it, passive=True), rest)
+    lambda thing, rest: undergone(Act("do", object=thing, passive=True), rest)
 )
 
 
@@ -170,13 +168,13 @@ rule("Being", "IngPhrase", "being Passive")(lambda act: act._replace(present=Tru
 rule("Being", "Condition", cost=2.5)(lambda act: act._replace(present=True))
 rule("Being", "$still Condition", cost=2.6)(lambda act: act._replace(present=True))
 rule("Being", "sat|seated Preposition Np Adjuncts?", cost=-1, reserves=False)(
-    lambda *parts: prepositional("sit", *parts)._replace(present=True)
+    lambda *parts: _prepositional("sit", *parts)._replace(present=True)
 )
 alias("BasePhrase", "get Passive", cost=0.5)
 alias("PastPhrase", "stayed|remained Condition", cost=3, reserves=False)
 alias("BasePhrase", "stay|remain Condition", "remember|manage to BasePhrase")
 rule("BaseGap", "give|hand|pass Owner Adjuncts?", cost=-1)(
-    lambda to, rest: ditransitive("give", to, None, rest)
+    lambda to, rest: _ditransitive("give", to, None, rest)
 )
 rule("Being", "Passive")(lambda act: act._replace(present=verb_entry(act.verb).lasting and not act.timings))
 
@@ -201,7 +199,7 @@ rule("Predicate", "$have Adverb been Being")(lambda adverb, act: adverb(act._rep
 rule("Predicate", "BasePhrase", cost=1)(lambda act: act.in_tense("present", progressive=False))
 rule("Predicate", "Do BasePhrase")(lambda tense, act: act.in_tense(tense, progressive=False))
 alias("Predicate", "get|gets|got Passive", cost=-0.1)
-rule("Predicate", "Adverb get|gets|got Passive", cost=-0.1)(with_adverb)
+rule("Predicate", "Adverb get|gets|got Passive", cost=-0.1)(_with_adverb)
 
 
 @rule("Clause", "Np Predicate")
@@ -218,7 +216,7 @@ def present_with_gap(subject: NounPhrase, act: Act) -> Act:
 
 
 rule("BeingWithGap", "IngGap")(lambda act: act._replace(present=True))
-rule("BeingWithGap", "Adverb BeingWithGap", cost=0.5)(with_adverb)
+rule("BeingWithGap", "Adverb BeingWithGap", cost=0.5)(_with_adverb)
 rule("BeingWithGap", "Relation Adjuncts?", cost=1)(
     lambda relation, rest: adjusted(Act(BE + relation, present=True), rest)
 )
@@ -306,4 +304,4 @@ def supplied(phrase: NounPhrase, adjuncts: Adjunct | None) -> Act:
 @rule("PastPhrase", "kept|held Np $steady Adjuncts?")
 @rule("IngPhrase", "keeping|holding Np $steady Adjuncts?")
 def kept_steady(obj: NounPhrase, adjuncts: Adjunct | None) -> Act:
-    return transitive("hold", obj, None, adjuncts)
+    return _transitive("hold", obj, None, adjuncts)

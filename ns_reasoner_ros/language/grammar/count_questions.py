@@ -88,14 +88,16 @@ def _elliptic(adjectives: Filter, other: Nominal) -> tuple[Program, Program]:
 @rule("And", "Nominal and|as Nominal", "Nominal as there $be Nominal")
 def compared(one: Nominal, other: Nominal) -> tuple[Program, Program]:
     """ "More cups than other things" leaves the cups out of the second count."""
-    is_the_rest = any(it.word == "other" for it in other.filters)
+    is_the_rest = any(description.word == "other" for description in other.filters)
     return one.things(), call("without", other.things(), one.things()) if is_the_rest else other.things()
 
 
 rule("Than", "Adjectives than Nominal")(_elliptic)
 rule("Than", "Nominal than Adjectives", cost=1)(lambda one, other: _elliptic(other, one)[::-1])
 rule("Than", "Modifiers? Head Place than Place")(
-    lambda before, noun, one, other: tuple(noun.things(*(before or ()), it) for it in (one, other))
+    lambda before, noun, one, other: tuple(
+        noun.things(*(before or ()), description) for description in (one, other)
+    )
 )
 rule("Or", "Adjectives or more|fewer|less? Nominal")(_elliptic)
 rule("And", "Adjectives and|as Nominal")(_elliptic)
@@ -108,10 +110,10 @@ def compare_counts(op: str, pair: tuple[Program, Program]) -> Program:
 
 rule("Question", "$be there $same_number And")(lambda pair: compare_counts("equal", pair))
 rule("Question", "how many more Than $be? there?")(
-    lambda pair: call("excess", *(call("count", it) for it in pair))
+    lambda pair: call("excess", *(call("count", things) for things in pair))
 )
 rule("Question", "how many fewer|less Than $be? there?")(
-    lambda pair: call("excess", *(call("count", it) for it in pair[::-1]))
+    lambda pair: call("excess", *(call("count", things) for things in pair[::-1]))
 )
 rule("Question", "$do Np outnumber Np")(lambda one, other: compare_counts("more", (one.any, other.any)))
 rule("Comparing", "Comparison than")(lambda op: op)

@@ -44,7 +44,7 @@ def whether(act: Act) -> Program:
 
 @rule("Question", "Clause $tag", cost=0.2)
 def tagged(act: Act) -> Program:
-    if act.negated or any(it and it.quantifier == "no" for it in (act.subject, act.object)):
+    if act.negated or any(phrase and phrase.quantifier == "no" for phrase in (act.subject, act.object)):
         raise NotUnderstoodError('a "no" to that could mean either; ask it without the negative')
     return whether(act)
 
@@ -158,7 +158,7 @@ def which_was_nth(noun: Nominal, _: str, place: int, act: Act) -> Program:
 @rule("Indirect", "Wh ClauseWithGap")
 def which_object(noun: Nominal, act: Act) -> Program:
     if act.verb in ("do", "do to", "do with") and act.object is None and noun.head == EVERY_THING:
-        return what_was_done(act, single=not noun.plural)
+        return _what_was_done(act, single=not noun.plural)
     return _which(noun, act, as_subject=False)
 
 
@@ -232,17 +232,17 @@ def _who_did_more(
 
 
 rule("Question", "Wh else? InvertedWithGap $besides Simple")(
-    lambda noun, act, it: which_object(excluding(noun, it), act)
+    lambda noun, act, excluded: which_object(excluding(noun, excluded), act)
 )
 rule("Question", "Wh else Predicate $besides Simple")(
-    lambda noun, act, it: which_subject(excluding(noun, it), act)
+    lambda noun, act, excluded: which_subject(excluding(noun, excluded), act)
 )
 rule("Question", "$how_many Nominal InvertedWithGap")(
     lambda noun, act: call("count", act.which(noun.things(), as_subject=False))
 )
 
 
-def what_was_done(act: Act, *, single: bool = False, verbs: bool = False) -> Program:
+def _what_was_done(act: Act, *, single: bool = False, verbs: bool = False) -> Program:
     if act.times and act.times != AGAIN:
         return call("verbs_so_often", act._replace(verb="do", stranded="", times=None).events(), *act.times)
     found = act._replace(verb="do", stranded="").asked(single)
@@ -268,7 +268,7 @@ def what_did_they_do(
     obj: Adjunct | None,
     rest: Adjunct | None,
 ) -> Program:
-    return what_was_done(adjusted(Act("do", subject, present=present), adverb, obj, rest))
+    return _what_was_done(adjusted(Act("do", subject, present=present), adverb, obj, rest))
 
 
 rule("Auxiliary", "$do", "$have", "was|were")(lambda: False)
@@ -279,17 +279,17 @@ rule("Happened", "$be done|performed", "was happening")(lambda: False)
 rule("Happened", "is happening", "is going on")(lambda: True)
 
 
-rule("Question", "what $have? just happened")(lambda: what_was_done(Act("do", ordinal=-1)))
+rule("Question", "what $have? just happened")(lambda: _what_was_done(Act("do", ordinal=-1)))
 
 
 @rule("Question", "what Happened DoneTo? Adjuncts?", cost=-1)
 def what_happened(present: bool, obj: Adjunct | None, rest: Adjunct | None) -> Program:
-    return what_was_done(adjusted(Act("do", present=present), obj, rest))
+    return _what_was_done(adjusted(Act("do", present=present), obj, rest))
 
 
 @rule("Question", "$what $act Adverb? Happened DoneTo? Adjuncts?", cost=-1)
 def which_action(adverb: Adjunct | None, present: bool, obj: Adjunct | None, rest: Adjunct | None) -> Program:
-    return what_was_done(adjusted(Act("do", present=present), adverb, obj, rest), single=True, verbs=True)
+    return _what_was_done(adjusted(Act("do", present=present), adverb, obj, rest), single=True, verbs=True)
 
 
 rule("Question", "$what $act $be Adverb? done|performed|taken|applied|executed DoneTo? Adjuncts?", cost=-1)(
@@ -307,13 +307,13 @@ rule("Question", "$what $act $be most? repeated DoneTo? Adjuncts?", cost=-1)(
 def which_action_of(
     who: NounPhrase, adverb: Adjunct | None, _: None, obj: Adjunct | None, rest: Adjunct | None
 ) -> Program:
-    return what_was_done(adjusted(Act("do", who), adverb, obj, rest), single=True, verbs=True)
+    return _what_was_done(adjusted(Act("do", who), adverb, obj, rest), single=True, verbs=True)
 
 
 @rule("Question", "$what $act Adverb? $alternated with Event Adjuncts?", cost=-1)
 def what_alternated(adverb: Adjunct | None, event: Act, rest: Adjunct | None) -> Program:
     act = adjusted(Act("do", quantifier="usually"), adverb, timed_by("between", event, event), rest)
-    return what_was_done(act)
+    return _what_was_done(act)
 
 
 rule("Bounds", "began|begins|started|starts|opened|initiated|initiates")(lambda: 1)
@@ -321,7 +321,7 @@ rule("Bounds", "ended|ends|completed|completes|concluded|concludes|finished|fini
 
 
 rule("Question", "$what $act Bounds $the $whole? $story", cost=-1)(
-    lambda place: what_was_done(Act("do", ordinal=place), single=True, verbs=True)
+    lambda place: _what_was_done(Act("do", ordinal=place), single=True, verbs=True)
 )
 rule("Follows", "follows|followed")(lambda: "after")
 rule("Follows", "precedes|preceded")(lambda: "before")
@@ -330,7 +330,7 @@ rule("Follows", "precedes|preceded")(lambda: "before")
 @rule("Question", "$what $act? Adverb? $exactly? Follows $exactly? after? Event", cost=-1)
 def what_followed(adverb: Adjunct | None, order: str, event: Act) -> Program:
     act = adjusted(Act("do"), adverb, timed_by(order, event, adjacent=True))
-    return what_was_done(act, single=True, verbs=True)
+    return _what_was_done(act, single=True, verbs=True)
 
 
 rule("Rank", "Ordinal")(lambda place: lambda act: act._replace(ordinal=place))
@@ -355,10 +355,10 @@ def deed(*adjuncts: Adjunct | None) -> Act:
 
 @rule("Question", "$what $be Deed", cost=-1)
 def which_deed(act: Act) -> Program:
-    return what_was_done(act, single=True, verbs=not act.lasting and not act.subject)
+    return _what_was_done(act, single=True, verbs=not act.lasting and not act.subject)
 
 
-rule("Question", "$what $act? took|lasted Lasting", cost=-1)(lambda op: what_was_done(Act("do", lasting=op)))
+rule("Question", "$what $act? took|lasted Lasting", cost=-1)(lambda op: _what_was_done(Act("do", lasting=op)))
 
 
 rule("Question", "$what $be Doings", cost=-1)(lambda act: act.asked(single=True))

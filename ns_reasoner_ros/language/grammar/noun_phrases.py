@@ -218,6 +218,7 @@ def no(noun: Nominal) -> NounPhrase:
 
 
 @rule("Simple", "the? Noun? Name", cost=1.5)
+@rule("Simple", "the Noun Id", cost=-3)
 @rule("Simple", "a|an|the Noun called|named Name")
 def name(noun: Noun | None, name: str) -> NounPhrase:
     named = call("named", name)
@@ -253,9 +254,13 @@ def someone(details: tuple[Filter, ...] | None) -> NounPhrase:
 
 rule("Simple", "$something")(lambda: NounPhrase(ANYTHING))
 rule("Simple", "$someone else? but|than Simple")(lambda excluded: someone((other_than(excluded),)))
-rule("Simple", "$something else? but|than Simple")(lambda it: indefinite(something(None, (other_than(it),))))
+rule("Simple", "$something else? but|than Simple")(
+    lambda excluded: indefinite(something(None, (other_than(excluded),)))
+)
 rule("Simple", "everything Details?")(lambda details: every(None, something(None, details)))
-rule("Simple", "everyone|everybody Details?")(lambda it: replace(someone(it), plural=True, quantifier="all"))
+rule("Simple", "everyone|everybody Details?")(
+    lambda described: replace(someone(described), plural=True, quantifier="all")
+)
 rule("Simple", "nothing")(lambda: NounPhrase(EVERY_THING, quantifier="no"))
 rule("Simple", "nobody", "no one", cost=-0.1)(lambda: NounPhrase(ANY_PERSON, quantifier="no"))
 rule("Simple", "i|you")(lambda: NounPhrase(THE_ROBOT))

@@ -14,6 +14,7 @@ INTERACT = "interact with"
 
 
 def timed_by(order: str, *anchors: Act, adjacent: bool = False) -> Adjunct:
+    """An adjunct that times an act by other acts."""
     return lambda act: act._replace(timings=(*act.timings, Timing(order, anchors, adjacent)))
 
 
@@ -108,7 +109,7 @@ def before_and_after(event: Act) -> Adjunct:
 @rule("When", "in? between the Noun and the Noun", cost=8)
 def between_two_things(one: Noun, other: Noun) -> Adjunct:
     """ "What was washed between the plate and the pan" leaves the verb out."""
-    return timed_by("between", *(Act(SAME_VERB, object=NounPhrase(head(it).head)) for it in (one, other)))
+    return timed_by("between", *(Act(SAME_VERB, object=NounPhrase(head(noun).head)) for noun in (one, other)))
 
 
 rule("When", "in? between Occurrence", cost=1)(lambda event: timed_by("between", event, event))

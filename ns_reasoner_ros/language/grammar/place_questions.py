@@ -12,6 +12,8 @@ from ns_reasoner_ros.reasoning.program import Program, call
 from ns_reasoner_ros.reasoning.values import NotUnderstoodError
 from ns_reasoner_ros.reasoning.words import BE, verb_entry, word_meanings
 
+_TO_A_PLACE = {"go": "go to", "go to": "go to", "sit": "sit on", "lie": "lie on"}
+
 
 def _where(name: str, act: Act) -> Program:
     return call("presumed", call("fillers", act.asked(single=True), name, EVERY_THING))
@@ -26,8 +28,11 @@ def where_to(act: Act) -> Program:
         and not (act.subject.may_be_someone or act.object)
     ):
         act = act._replace(verb="send", subject=None, object=act.subject, ordinal=act.ordinal or -1)
-    elif act.verb in ("go", "go to") and not act.object:
-        return call("presumed", act._replace(verb="go to").which(EVERY_THING, as_subject=False, single=True))
+    elif act.verb in _TO_A_PLACE and not act.object:
+        return call(
+            "presumed",
+            act._replace(verb=_TO_A_PLACE[act.verb]).which(EVERY_THING, as_subject=False, single=True),
+        )
     if act.verb == "find" and act.object:
         return _where("from", act._replace(verb="take"))
     return _where("place", act._replace(verb="put down") if act.verb == "leave" and act.object else act)
@@ -92,7 +97,7 @@ rule("Question", "$have|did Np $vanished", "$have Np gone", cost=-1)(
 @rule(
     "Question",
     "where is|are|has|have Np Strayed",
-    "where is|are Np at|hiding|kept|stored|sitting|standing|lying|parked",
+    "where is|are Np at|hiding|kept|stored|parked",
     cost=-3,
     reserves=False,
 )
@@ -186,7 +191,7 @@ def has_in_it(container: NounPhrase, contents: NounPhrase, relation: str) -> Pro
     return is_it(contents, related(relation, container))
 
 
-@rule("Question", "Wh has|have Np Relation it|them", cost=-2)
+@rule("Question", "Wh has|have got? Np Relation it|them", "Wh has|have|s got Np Relation", cost=-2)
 def which_has_in_it(noun: Nominal, contents: NounPhrase, relation: str) -> Program:
     return Act(BE + relation, contents, present=True).which(noun.things(), as_subject=False)
 

@@ -23,6 +23,7 @@ from ns_reasoner_ros.reasoning.words import THING, main_word
 
 
 def alternatives(one: str, other: str, if_one: Program, if_other: Program) -> Program:
+    """A program that answers with whichever of two words is true."""
     return call("choose", call("option", one, if_one), call("option", other, if_other))
 
 
@@ -77,7 +78,7 @@ def _is_bare(things: Program) -> bool:
 def _alike(phrase: NounPhrase, said: Filter) -> Program:
     if len(phrase.parts) == 2 and not any(part.plural for part in phrase.parts):
         tests = [
-            call("same_words", *(call("attribute", it.one, key) for it in phrase.parts))
+            call("same_words", *(call("attribute", part.one, key) for part in phrase.parts))
             for key in said.alike_in
         ]
     elif said.word == "different":
@@ -125,10 +126,12 @@ rule("Question", "$something Adjectives? Place", cost=3)(
     lambda said, place: call("exists", place.apply((said or UNCHANGED).apply(EVERY_THING)))
 )
 rule("Question", "$be there both? Adjective and Adjective Head", cost=-1)(
-    lambda one, other, noun: call("all_of", *(call("exists", it.apply(noun.head)) for it in (one, other)))
+    lambda one, other, noun: call(
+        "all_of", *(call("exists", description.apply(noun.head)) for description in (one, other))
+    )
 )
 rule("Question", "$be Simple the only Nominal", cost=-2)(
-    lambda it, noun: call("every", noun.things(), it.one)
+    lambda phrase, noun: call("every", noun.things(), phrase.one)
 )
 
 
@@ -175,7 +178,9 @@ def this_or_that(phrase: NounPhrase, one: Filter, other: Filter) -> Program:
 
 @rule("Question", "$be Simple Relation or Relation Simple")
 def this_side_or_that(phrase: NounPhrase, one: str, other: str, anchor: NounPhrase) -> Program:
-    if_one, if_other = (call("exists", call("relate", phrase.one, it, anchor.one)) for it in (one, other))
+    if_one, if_other = (
+        call("exists", call("relate", phrase.one, relation, anchor.one)) for relation in (one, other)
+    )
     return alternatives(one.removesuffix(" of"), other.removesuffix(" of"), if_one, if_other)
 
 
@@ -259,8 +264,8 @@ def same_as_that_of(one: Program, other: NounPhrase) -> Program:
     return same_attribute(one, attribute(str(one.args[1]), other))
 
 
-rule("Question", "$be Adjective Attribute")(lambda said, it: call("exists", said.apply(it.child())))
-rule("Question", "$be Attribute Adjective")(lambda it, said: call("exists", said.apply(it.child())))
+rule("Question", "$be Adjective Attribute")(lambda said, program: call("exists", said.apply(program.child())))
+rule("Question", "$be Attribute Adjective")(lambda program, said: call("exists", said.apply(program.child())))
 
 
 @rule(
@@ -296,7 +301,7 @@ def which(noun: Nominal, said: Filter) -> Program:
 
 
 rule("Question", "Wh Predication $besides Simple", cost=0.7)(
-    lambda noun, said, it: which(excluding(noun, it), said)
+    lambda noun, said, excluded: which(excluding(noun, excluded), said)
 )
 rule("Question", "$what Key $be there|here|present|visible", "$what Key $appear", cost=-1)(
     lambda key: call("attribute", EVERY_THING, key)

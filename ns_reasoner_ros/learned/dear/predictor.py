@@ -29,6 +29,8 @@ PART = "effects"
 
 
 class EffectCard(ModelCard):
+    """What a trained effect model says about itself."""
+
     part: Literal["effects"] = "effects"
     vocabulary: Vocabulary
     forms: dict[str, float]

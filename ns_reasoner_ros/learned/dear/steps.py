@@ -24,6 +24,8 @@ class AbstainError(NotUnderstoodError):
 
 
 class Term(NamedTuple):
+    """An attribute with its value."""
+
     key: str
     value: str
 
@@ -38,6 +40,8 @@ class Mention:
 
 @dataclass(frozen=True)
 class Step:
+    """A form of words, what fills its slots, and who does it."""
+
     form: str
     mentions: tuple[Mention, ...]
     actor: str = ROBOT

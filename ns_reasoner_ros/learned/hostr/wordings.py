@@ -78,7 +78,7 @@ def gist_of(text: str) -> Gist:
         stems.append(_SAME[f"{stems.pop()} {word}"] if stems and f"{stems[-1]} {word}" in _SAME else word)
     if stems.count("properly") == 1:  # It may stand before the verb or after it.
         stems.sort(key=lambda stem: stem == "properly")
-    return (*(f"({it})" for it in mood), *stems)
+    return (*(f"({opening})" for opening in mood), *stems)
 
 
 def _stem(word: str) -> str:
@@ -96,7 +96,9 @@ class Wordings:
     def __init__(self, others: Mapping[str, Sequence[str]]) -> None:
         """`others` has each taught question, with its other wordings."""
         self.others = others
-        self._questions = {gist_of(it): name for name, more in others.items() for it in (name, *more)}
+        self._questions = {
+            gist_of(wording): name for name, more in others.items() for wording in (name, *more)
+        }
 
     def __bool__(self) -> bool:
         return bool(self._questions)
@@ -137,6 +139,7 @@ def _narrowed(scopes: Program, window: Window) -> Window:
 
 
 def read_wordings(folder: Path) -> Wordings:
+    """The taught questions and their wordings, from a trained model's folder."""
     path = folder / FILE_NAME
     if not path.exists():
         raise ReasonerError(
@@ -146,7 +149,7 @@ def read_wordings(folder: Path) -> Wordings:
     questions = validate(_File, read_yaml(path), path).questions or {}
     wordings = Wordings({name: more or () for name, more in questions.items()})
     for name, more in wordings.others.items():
-        if shared := next((it for it in (name, *more) if wordings.find(it) != name), None):
+        if shared := next((wording for wording in (name, *more) if wordings.find(wording) != name), None):
             raise ReasonerError(
                 f'Correct {path}: "{shared}" stands for both "{name}" and "{wordings.find(shared)}"'
             )

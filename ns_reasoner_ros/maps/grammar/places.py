@@ -13,10 +13,12 @@ HERE = call("here")
 
 
 def one(places: Program) -> Program:
+    """A program for the one place that is meant."""
     return call("the", places) if places.op not in ("here", "line") else places
 
 
 def among(found: Program) -> Narrowing:
+    """Narrows places to those that `found` finds too."""
     return lambda places: call("among", places, found)
 
 
@@ -133,7 +135,7 @@ rule("Question", "do Place and Place share a line", "can $who $go from Place to 
 rule("Question", "is Place on Line")(lambda place, line: has(place, among(call("stops_on", line))))
 rule("Question", "does Line $pass Place")(lambda line, place: has(place, among(call("stops_on", line))))
 rule("Question", "where do Line and Line meet|cross|intersect")(
-    lambda *lines: call("names", call("among", *(call("stops_on", it) for it in lines)))
+    lambda *lines: call("names", call("among", *(call("stops_on", line) for line in lines)))
 )
 rule("Sign", "most")(lambda: 1)
 rule("Sign", "fewest|least")(lambda: -1)

@@ -12,6 +12,8 @@ _NOWHERE = call("nowhere")
 
 
 class Trip(NamedTuple):
+    """What a question says of a journey: from, to, avoiding and via."""
+
     starts: tuple[Program, ...] = ()
     goals: tuple[Program, ...] = ()
     avoided: tuple[Program, ...] = ()
@@ -51,9 +53,13 @@ rule("Leg", "$from Place")(lambda start: Trip(starts=(start,)))
 rule("Leg", "$to Goal")(lambda goal: Trip(goals=(goal,)))
 rule("Leg", "between|connecting|linking Place and Place")(lambda start, goal: Trip((start,), (goal,)))
 alias("Leg", "Limit")
-rule("Limit", "$avoiding List", "$without $passing List", "$that_not $pass List")(lambda it: Trip(avoided=it))
-rule("Limit", "if|when|while|given|with|assuming|supposing List $be? $shut")(lambda it: Trip(avoided=it))
-rule("Limit", "$via List", "while? $passing List", "that|which $pass List")(lambda it: Trip(via=it))
+rule("Limit", "$avoiding List", "$without $passing List", "$that_not $pass List")(
+    lambda avoided: Trip(avoided=avoided)
+)
+rule("Limit", "if|when|while|given|with|assuming|supposing List $be? $shut")(
+    lambda avoided: Trip(avoided=avoided)
+)
+rule("Limit", "$via List", "while? $passing List", "that|which $pass List")(lambda via: Trip(via=via))
 rule("Limit", "using|through|via only Places", "only using|through|via Places")(
     lambda allowed: Trip(avoided=(call("without", EVERYWHERE, allowed),))
 )
@@ -175,7 +181,7 @@ rule("IsNear", "can $who reach in Count $hops $or_less? from")(lambda count: (1,
 
 @rule("Said", "IsNear Place", "IsNear both? Place and to? Place")
 def near(stops: tuple[int, int], *places: Program) -> Narrowing:
-    return among(reduce(partial(call, "among"), (call("stops_from", one(it), *stops) for it in places)))
+    return among(reduce(partial(call, "among"), (call("stops_from", one(place), *stops) for place in places)))
 
 
 rule("Said", "can be reached from Place in? $at_most? Count $hops $or_less?")(

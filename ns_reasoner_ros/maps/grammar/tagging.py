@@ -82,20 +82,23 @@ def route_words(text: str, names: Gazetteer) -> list[str]:
 
 
 def tag_route(words: Sequence[str], names: Gazetteer, phrases: Phrases) -> list[Tags]:
+    """The categories that each word may have on this map."""
     tags: list[defaultdict[str, dict[int, Match]]] = [defaultdict(dict) for _ in words]
     fixed, words = _fixed_phrases(), [folded(word) or word for word in words]
     for start, general in enumerate(tag(words, phrases, guess=False)):
         found = tags[start]
         for category, name in _BORROWED.items():
             found.update({class_category(name): dict(general[category])} if category in general else {})
-        whole = {end: it for end, it in general.get("Count", {}).items() if isinstance(it.content, int)}
+        whole = {
+            end: match for end, match in general.get("Count", {}).items() if isinstance(match.content, int)
+        }
         found.update({f"{PREFIX}Count": whole} if whole else {})
         for end in range(start + 1, min(start + _LONGEST_PHRASE, len(words)) + 1):
             phrase = " ".join(words[start:end])
             own = [*_in_the_world(phrase, names), *_guesses(words[start:end], names)]
             for category, meaning, cost in [
                 *fixed.get(phrase, ()),
-                *((PREFIX + it[0], *it[1:]) for it in own),
+                *((PREFIX + entry[0], *entry[1:]) for entry in own),
             ]:
                 if end not in found[category] or cost < found[category][end].cost:
                     found[category][end] = Match(cost, None, meaning)
@@ -124,15 +127,15 @@ def _in_the_world(phrase: str, names: Gazetteer) -> Iterator[_Meaning]:
 def _guesses(words: Sequence[str], names: Gazetteer) -> Iterator[_Meaning]:
     phrase, fixed = " ".join(words), _fixed_phrases()
     if _FUNCTION_WORDS.isdisjoint(words) or names.exactly(phrase):
-        yield "Text", phrase, 0.2 * len(words) + UNKNOWN_WORD * any(it in fixed for it in words[1:])
+        yield "Text", phrase, 0.2 * len(words) + UNKNOWN_WORD * any(word in fixed for word in words[1:])
     elif len(words) == 1:
         yield "Text", phrase, 1
     if len(words) > _LONGEST_GUESS or not _FUNCTION_WORDS.isdisjoint(words) or names.exactly(phrase):
         return
     # Words of the grammar, or a name with a word added, make a name only if they nearly spell one.
-    is_free = not any(it in fixed or names.exactly(it) & names.places for it in words)
+    is_free = not any(word in fixed or names.exactly(word) & names.places for word in words)
     if is_free or (len(words) > 1 and words[0] not in fixed and names.nearly(phrase)):
-        is_thing = any(names.exactly(it) - names.places for it in words)
+        is_thing = any(names.exactly(word) - names.places for word in words)
         cost = (OTHER_THING if is_thing else UNKNOWN_WORD) + len(words)
         yield from [("Name", phrase, cost), ("LineName", phrase, cost + 1)]
         if (words[0] not in RESERVED and not any(map(_is_more_than_a_quality, words))) or phrase == "none":

@@ -61,7 +61,7 @@ def test_a_worlds_own_words_need_no_training(predict):
     [
         ("remove the pallet", "ambiguous", "2 pallets"),
         ("remove the forklift", "impossible", "no forklift"),
-        ("do not remove the drum", "not_understood", '"not"'),
+        ("do not remove the drum", "not_understood", "cannot place"),
         ("paint the drum quickly", "not_understood", '"quickly"'),
         ("move the drum away from the scrap pallet", "not_understood", '"away"'),
         ("remove the " + "very " * 40 + "full drum", "not_understood", '"very"'),

@@ -28,13 +28,18 @@ class _Demands(Schema):
 @cache
 def _demands() -> dict[str, _Demand]:
     path = CONFIG_DIR / "parser_checks.yaml"
-    return {word: it for it in validate(_Demands, read_yaml(path), path).demands for word in it.words}
+    return {
+        word: demand for demand in validate(_Demands, read_yaml(path), path).demands for word in demand.words
+    }
 
 
 def unplaced_word(sentence: Sentence, program: Program, copied: Set[int], framing: Set[str]) -> str | None:
     """The first word that is neither copied nor part of a known way of asking, or that left no trace."""
     shown = {
-        str(it) for step in program.walk() for it in (step.op, *step.args) if not isinstance(it, Program)
+        str(part)
+        for step in program.walk()
+        for part in (step.op, *step.args)
+        if not isinstance(part, Program)
     }
     verbs = {base_form(word) for text in shown for word in text.split()}
     for place, word in enumerate(sentence.words):
@@ -63,9 +68,15 @@ def _is_only_a_verb(tags: Tags) -> bool:
 def _is_the_worlds(tags: Tags) -> bool:
     """ "In this frame" is a manner of speaking, unless the world has a frame."""
     own = [
-        it.content for name in ("Noun", "Value", "Name") for it in tags.get(name, {}).values() if it.cost < 0
+        match.content
+        for name in ("Noun", "Value", "Name")
+        for match in tags.get(name, {}).values()
+        if match.cost < 0
     ]
-    return any(not isinstance(it, Noun) or main_word("nouns", it.word) not in (PERSON, THING) for it in own)
+    return any(
+        not isinstance(meaning, Noun) or main_word("nouns", meaning.word) not in (PERSON, THING)
+        for meaning in own
+    )
 
 
 def _is_said_twice(sentence: Sentence, place: int, copied: Set[int]) -> bool:

@@ -13,6 +13,8 @@ Graph = Literal["adaptive", "dependency", "none"]
 
 
 class Card(ModelCard):
+    """A trained parser's graph, vocabularies and calibration."""
+
     graph: Graph
     words: list[str]
     """Those whose features are in the encoder. The first is blank, and stands for any other."""
@@ -29,5 +31,6 @@ class Card(ModelCard):
 
 
 def log_odds(probability: float) -> float:
+    """The logit, kept finite."""
     bounded = min(max(probability, 1e-4), 1 - 1e-4)
     return math.log(bounded / (1 - bounded))

@@ -25,6 +25,8 @@ Embed = Callable[[str], NDArray[np.float32]]
 
 
 class Decoded(NamedTuple):
+    """The decoder's tokens for one question, and their probability."""
+
     tokens: list[str]
     probability: float
     copied: set[int]
@@ -32,6 +34,8 @@ class Decoded(NamedTuple):
 
 
 class Networks:
+    """The encoder and decoder of one trained parser."""
+
     def __init__(self, folder: Path) -> None:
         encoder, decoder = (read_model(folder, part, Card) for part in (ENCODER, DECODER))
         self.card = encoder.card
@@ -58,7 +62,9 @@ class Networks:
             slot = waiting.pop()
             copies = sentence.copies.get(slot.kind, {})
             offered = {number: self.card.tokens[number] for number in self._tokens_for(slot)}
-            offered |= {MAX_TOKENS + index: it.token for index, it in copies.items() if fits(it.token, slot)}
+            offered |= {
+                MAX_TOKENS + index: copy.token for index, copy in copies.items() if fits(copy.token, slot)
+            }
             if not offered or len(tokens) == MAX_STEPS or slot.name not in self._slot_ids:
                 return Decoded([REFUSE], 0.0, set())
             given = np.array([[[last, self._slot_ids[slot.name]]]], np.int64)
@@ -78,7 +84,9 @@ class Networks:
 
     def _tokens_for(self, slot: Slot) -> list[int]:
         if slot not in self._fitting:
-            self._fitting[slot] = [number for number, it in enumerate(self.card.tokens) if fits(it, slot)]
+            self._fitting[slot] = [
+                number for number, token in enumerate(self.card.tokens) if fits(token, slot)
+            ]
         return self._fitting[slot]
 
     def _encode(self, sentence: Sentence, embed: Embed | None) -> Mapping[str, Any]:

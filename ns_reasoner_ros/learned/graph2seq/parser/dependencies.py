@@ -16,6 +16,7 @@ _MODEL = "en_core_web_sm"
 
 @cache
 def pipeline() -> Any:
+    """spaCy's English parser, loaded once."""
     try:
         import spacy
 
@@ -33,4 +34,6 @@ def dependencies(sentences: Iterable[Sequence[str]]) -> Iterator[NDArray[np.int6
     from spacy.tokens import Doc
 
     for parsed in parser.pipe(Doc(parser.vocab, list(words)) for words in sentences):
-        yield np.array([(it.head.i, zlib.crc32(it.dep_.encode()) % LABEL_BUCKETS) for it in parsed], np.int64)
+        yield np.array(
+            [(token.head.i, zlib.crc32(token.dep_.encode()) % LABEL_BUCKETS) for token in parsed], np.int64
+        )

@@ -19,6 +19,8 @@ _SHORTEST_MENDED = 5
 
 
 class Parse(NamedTuple):
+    """A program that the networks read from a question."""
+
     program: Program
     probability: float
     """The network's own. The card turns it into a confidence."""
@@ -26,6 +28,8 @@ class Parse(NamedTuple):
 
 
 class Parser:
+    """Turns a question into a program by the trained networks."""
+
     def __init__(self, folder: Path, embed: Embed | None) -> None:
         self.networks = Networks(folder)
         self.card = self.networks.card

@@ -39,12 +39,16 @@ _PARTICLE_REACH = 6
 
 
 class Copy(NamedTuple):
+    """A token that the decoder may copy, and the places of its words."""
+
     token: str
     places: tuple[int, ...]
 
 
 @dataclass(frozen=True)
 class Sentence:
+    """The words of a question, their tags, and what can be copied from them."""
+
     words: list[str]
     corrections: tuple[tuple[str, str], ...]
     tags: list[Tags]
@@ -67,13 +71,15 @@ class Sentence:
                         inside.add(f"in {name}")
         clues = np.zeros((len(named), CLUES_PER_WORD), np.int64)
         for row, names in zip(clues, named, strict=True):
-            kept = sorted(names, key=lambda it: (it.startswith("in "), it[0] == "$", it))[:CLUES_PER_WORD]
+            kept = sorted(names, key=lambda name: (name.startswith("in "), name[0] == "$", name))[
+                :CLUES_PER_WORD
+            ]
             row[: len(kept)] = [1 + zlib.crc32(name.encode()) % (CLUE_BUCKETS - 1) for name in kept]
         return clues
 
     def sources(self, kind: str, token: str, copied: Set[int]) -> list[int]:
         """The copies that give a token. The first is the one taken: the earliest that is not yet used."""
-        found = {index: it for index, it in self.copies.get(kind, {}).items() if it.token == token}
+        found = {index: copy for index, copy in self.copies.get(kind, {}).items() if copy.token == token}
         return sorted(found, key=lambda index: (found[index].places[0] in copied, index))
 
 
@@ -86,7 +92,9 @@ def _classes_seen() -> frozenset[str]:
 def read_sentence(text: str, phrases: Phrases, framing: Sequence[str], real: Set[str]) -> Sentence:
     """A word that is neither known nor `real` is mended. Among `framing`, the commonest wins."""
     typed = [word for word, _ in groupby(words_in(text))]
-    words = [it if it in real or is_known(it, phrases) else _mended(it, phrases, framing) for it in typed]
+    words = [
+        word if word in real or is_known(word, phrases) else _mended(word, phrases, framing) for word in typed
+    ]
     tags = tag(words, phrases)
     copies: dict[str, dict[int, Copy]] = {kind: {} for kind in COPIED_KINDS}
     for start in range(len(words)):
@@ -94,13 +102,15 @@ def read_sentence(text: str, phrases: Phrases, framing: Sequence[str], real: Set
         for kind, meaning, end in _phrases(tags[start]):
             by_kind.setdefault(kind, []).append(Copy(token_of(kind, meaning), tuple(range(start, end))))
         for kind, found in by_kind.items():
-            longest, shortest = (pick(found, key=lambda it: len(it.places)) for pick in (max, min))
+            longest, shortest = (pick(found, key=lambda copy: len(copy.places)) for pick in (max, min))
             copies[kind][SPANS * start] = longest
             if shortest.token != longest.token:
                 copies[kind][SPANS * start + 1] = shortest
         for kind, meaning, places in _joined(words, tags, start):
             copies[kind].setdefault(SPANS * start + 2, Copy(token_of(kind, meaning), places))
-    return Sentence(words, tuple(it for it in zip(typed, words, strict=True) if it[0] != it[1]), tags, copies)
+    return Sentence(
+        words, tuple(pair for pair in zip(typed, words, strict=True) if pair[0] != pair[1]), tags, copies
+    )
 
 
 def _mended(word: str, phrases: Phrases, framing: Sequence[str]) -> str:
@@ -118,7 +128,7 @@ def _meanings(found: Tags, *categories: str) -> list[tuple[Any, int]]:
     if found.keys().isdisjoint(categories):
         return []
     readings = [item for category in categories for item in found.get(category, {}).items()]
-    return [(it.content, end) for end, it in sorted(readings, key=lambda item: item[1].cost)]
+    return [(match.content, end) for end, match in sorted(readings, key=lambda item: item[1].cost)]
 
 
 def _phrases(found: Tags) -> Iterator[tuple[str, object, int]]:

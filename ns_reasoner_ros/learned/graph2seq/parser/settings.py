@@ -6,6 +6,8 @@ from ns_reasoner_ros.schema import Schema
 
 
 class ParserSettings(Schema):
+    """The `parser.*` settings."""
+
     enabled: bool = Field(True, description="Whether the learned parser tries what the grammar cannot read.")
     trained_model: str = Field(
         "", description="A folder from `ns-reasoner train parser`. Empty means the shipped model."

@@ -32,6 +32,8 @@ _KIND_OF_WORD = {
 
 
 class Slot(NamedTuple):
+    """A place in a program that the next token fills, with its type."""
+
     name: str
     kind: str
     wanted: Any = None
@@ -40,6 +42,8 @@ class Slot(NamedTuple):
 
 
 class Step(NamedTuple):
+    """A slot and the token that fills it."""
+
     slot: Slot
     token: str
 
@@ -49,6 +53,7 @@ _ROOT = Slot("question", "operation")
 
 
 def token_of(kind: str, meaning: object) -> str:
+    """An operation or a literal as the decoder's token."""
     whole = int(meaning) if isinstance(meaning, float) and meaning.is_integer() else meaning
     return f"{kind} {json.dumps(whole)}"
 
@@ -63,9 +68,12 @@ def _slots_of(op: str) -> tuple[Slot, ...]:
     if op == "having":  # One word, "red", gives both the key and the value.
         return Slot("having.value", "value", place=1), Slot("having.things", *_typed(op, 0))
     parameters = OPERATIONS[op].parameters
-    slots = [Slot(f"{op}.{it.name}", *_typed(op, place)) for place, it in enumerate(parameters)]
+    slots = [Slot(f"{op}.{parameter.name}", *_typed(op, place)) for place, parameter in enumerate(parameters)]
     slots.sort(
-        key=lambda it: (parameters[it.place].default is not inspect.Parameter.empty, it.kind == "operation")
+        key=lambda slot: (
+            parameters[slot.place].default is not inspect.Parameter.empty,
+            slot.kind == "operation",
+        )
     )
     scoped = [_ROOT._replace(place=len(parameters))] if OPERATIONS[op].result is Window else []
     return (*slots, *scoped)
@@ -82,6 +90,7 @@ def _typed(op: str, place: int) -> tuple[str, Any, int]:
 
 
 def fits(token: str, slot: Slot) -> bool:
+    """Whether the token has the type that the slot wants."""
     if slot.kind == "opening":
         return token in (REFUSE, NOW, AS_WRITTEN)
     if not token.startswith(f"{slot.kind} "):
@@ -116,7 +125,7 @@ def _untensed(program: Program) -> Program:
 
 
 def _defaults(op: str) -> list[Any]:
-    return [it.default for it in OPERATIONS[op].parameters]
+    return [parameter.default for parameter in OPERATIONS[op].parameters]
 
 
 def _steps(program: Program, slot: Slot) -> Iterator[Step]:
@@ -130,6 +139,7 @@ def _steps(program: Program, slot: Slot) -> Iterator[Step]:
 
 
 def program_of(tokens: Sequence[str]) -> Program | None:
+    """The program that a row of tokens spells, or None for a refusal."""
     if tokens[0] == REFUSE:
         return None
     program = _program(iter(tokens[1:]))

@@ -1,4 +1,4 @@
-# What actions need and what they bring about. docs/effects.md explains the format, and how to add your own.
+# What actions need and what they bring about. docs/reference/formats.md explains the format, and how to add your own.
 
 # say: its wordings. (a|b) is a choice, [a] may be left out, and {name} is a participant. The first wording
 # orders the participants and words the steps of a plan. {from} is where the first participant has to be.

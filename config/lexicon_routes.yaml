@@ -1,4 +1,4 @@
-# The wording of route questions. The rules in language/grammar/route_*.py name a class as $name.
+# The wording of route questions. The rules in maps/grammar/ name a class as $name.
 classes:
   be: is, are, lie, lies
   can: do, does, can, could, should, shall, would, will, may, might, must

@@ -1,4 +1,4 @@
-# For a desktop with an NVIDIA GPU, on ROS 2 Jazzy. Untried: see docs/install.md.
+# For a desktop with an NVIDIA GPU, on ROS 2 Jazzy. Untried: see docs/reference/deployment.md.
 # From the repository's root: docker build -f deploy/desktop.Dockerfile -t ns-reasoner .
 FROM ros:jazzy-ros-base
 SHELL ["/bin/bash", "-c"]

@@ -1,4 +1,4 @@
-# For JetPack 6.1 and 6.2, on ROS 2 Humble. Untried: see docs/install.md.
+# For JetPack 6.1 and 6.2, on ROS 2 Humble. Untried: see docs/reference/deployment.md.
 # Build it on the Jetson, where pip sees from the kernel's name that it must keep NVIDIA's libraries.
 # From the repository's root: docker build -f deploy/jetson.Dockerfile -t ns-reasoner .
 

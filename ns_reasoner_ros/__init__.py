@@ -3,8 +3,12 @@
 The names here and in `ns_reasoner_ros.client` are the Python API. All other modules are private.
 """
 
+import os
 from importlib import import_module
 from typing import TYPE_CHECKING
+
+# Otherwise ONNX Runtime makes a device id, and reports to its makers, from the moment that it is imported.
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 
 if TYPE_CHECKING:
     from ns_reasoner_ros._public import *  # noqa: F403

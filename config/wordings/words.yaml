@@ -1,4 +1,4 @@
-# The words that fill the generated questions. docs/learned-parser.md explains the notation.
+# The words that fill the generated questions. docs/reference/formats.md explains the notation.
 
 # Lists that <name> draws from, beside the lexicon's own nouns, verbs and values.
 words:

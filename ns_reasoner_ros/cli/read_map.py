@@ -17,7 +17,7 @@ _SURE = 0.8
 
 def read_map(
     picture: Annotated[
-        Path | None, typer.Argument(help="Without one, the running nodes read their camera's newest frame.")
+        Path | None, typer.Argument(help="Without one, the running nodes read their camera's next frame.")
     ] = None,
     draw: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Draw what was read, as .png or .jpg.")

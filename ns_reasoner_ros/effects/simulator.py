@@ -196,7 +196,8 @@ class Simulator:
         if action.verb == "add":
             label = str(action.values.get(LABEL, "object"))
             taken = self.present.context.snapshot.index.numbers.keys() | state.entities.keys()
-            entities.insert(0, next(it for number in count(1) if (it := f"new{number}") not in taken))
+            new_ids = (f"new{number}" for number in count(1))
+            entities.insert(0, next(new_id for new_id in new_ids if new_id not in taken))
             state = with_entity(state, Entity(entities[0], label))
         thing, *others = entities
         if action.verb == "remove":

@@ -65,7 +65,7 @@ def check_types(program: Program) -> type:
 def _type_of(program: Program) -> type:
     if program.op not in OPERATIONS:
         near = get_close_matches(program.op, OPERATIONS, n=1)
-        remedy = f"Did you mean {near[0]}?" if near else "See docs/programs.md."
+        remedy = f"Did you mean {near[0]}?" if near else "See docs/reference/operations.md."
         raise ProgramError(f"There is no operation {program.op}. {remedy}")
     if is_scope(program):
         raise ProgramError(f"{program.op} sets the window, so it must be outermost.")

@@ -4,7 +4,6 @@ import time
 from pathlib import Path
 
 import numpy as np
-import onnxruntime  # noqa: F401 (its first import writes to the cache folder, which a test must find empty)
 import pytest
 
 from ns_reasoner_ros.evaluation import cache

@@ -1,5 +1,6 @@
 """Doing without ONNX Runtime, where importing it would abort the process."""
 
+import os
 import subprocess
 import sys
 from importlib.util import find_spec
@@ -120,3 +121,11 @@ def test_numpy_gives_onnx_runtimes_numbers(name, tmp_path):
     session = NumpySession(graph)
     ours = dict(zip(session.outputs, session.run(session.outputs, inputs), strict=True))
     assert relative_error(ours, OnnxEngine(graph, "fp32", threads=1).run(inputs)) < 1e-3
+
+
+def test_the_runtime_keeps_no_telemetry(tmp_path):
+    environment = {name: value for name, value in os.environ.items() if not name.startswith("ORT_")}
+    environment |= {"HOME": str(tmp_path), "XDG_CACHE_HOME": str(tmp_path)}
+    script = "from ns_reasoner_ros.inference.onnx_runtime import has_cuda_provider; has_cuda_provider()"
+    subprocess.run([sys.executable, "-c", script], env=environment, check=True)
+    assert list(tmp_path.iterdir()) == []

@@ -11,7 +11,7 @@ from ns_reasoner_ros.evaluation.scoring import Verdict, judge
 
 @pytest.mark.parametrize(
     ("suite", "least_right", "most_wrong"),
-    [("scenes", 0.999, 0.001), ("wording", 0.795, 0.075), ("procedures", 0.72, 0.075)],
+    [("scenes", 0.999, 0.001), ("wording", 0.8, 0.07), ("procedures", 0.72, 0.073)],
 )
 def test_suite(shared_data, suite, least_right, most_wrong):
     folder, reasoner, verdicts = shared_data / "suites" / suite, Reasoner(), Counter()

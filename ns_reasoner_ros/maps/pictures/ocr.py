@@ -54,6 +54,6 @@ def text_reader(threads: int) -> TextReader:
     if not graphs:
         raise ReasonerError(
             "The picture shows a diagram, and reading its names needs the extra `maps`. "
-            'Run `pip install "ns_reasoner_ros[maps]"`, or on a Jetson see docs/install.md.'
+            'Run `pip install "ns_reasoner_ros[maps]"`, or on a Jetson see docs/reference/deployment.md.'
         )
     return TextReader(graphs[-1], threads)

@@ -140,7 +140,7 @@ class ReasonerClient:
         with_drawing: bool = False,
         timeout_sec: float = 60.0,
     ) -> MapReading:
-        """Adds the map in an RGB `image` to the memory, or with none, that in the camera's newest frame."""
+        """Adds the map in an RGB `image` to the memory, or with none, that in the camera's next frame."""
         from ns_reasoner_ros.maps.pictures.drawing import encoded
         from ns_reasoner_ros.sources.decoder import decode_image
 

@@ -52,5 +52,5 @@ class OwnDetector:
             raise ReasonerError(
                 f"{self._network.path} gives shape {output.shape}, {error}. List all its classes in "
                 f"scene.labels, in order; there are {len(self._classes)} now. "
-                "docs/perception.md has the layouts."
+                "docs/reference/formats.md has the layouts."
             ) from error

@@ -88,7 +88,7 @@ def having(context: Context, things: Things, key: str, value: str) -> Things:
 
 @operation("the {1} of {0:the}")
 def attribute(context: Context, things: Things, key: str) -> Words:
-    """Their values of an attribute, each once."""
+    """Their values of an attribute, each once. "type" is the label, and "appearance" the whole look."""
     return _words(things, _known_values(context, things, key))
 
 

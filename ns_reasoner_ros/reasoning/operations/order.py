@@ -281,13 +281,13 @@ def _adjacent(context: Context, events: Events, anchors: Events, tie: Tie, direc
 
 @operation("{0:*} right after {1}")
 def right_after(context: Context, events: Events, anchors: Events, tie: Tie = "none") -> Events:
-    """Those that follow an anchor soon, with no other action by their subject in between."""
+    """Those within `answers.right_after_sec` after an anchor, with no action by their subject between."""
     return _adjacent(context, events, anchors, tie, _FORWARDS)
 
 
 @operation("{0:*} right before {1}")
 def right_before(context: Context, events: Events, anchors: Events, tie: Tie = "none") -> Events:
-    """Those that an anchor follows soon, with no other action by their subject in between."""
+    """Those within `answers.right_after_sec` before an anchor, with no action by their subject between."""
     return _adjacent(context, events, anchors, tie, _BACKWARDS)
 
 

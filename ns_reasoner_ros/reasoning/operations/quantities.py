@@ -190,7 +190,7 @@ def even(context: Context, amount: Number) -> Truth:
 
 @operation("the amount by which {0} exceeds {1}")
 def excess(context: Context, one: Number, other: Number) -> Number:
-    """How much greater the first is, for a question that takes for granted that it is."""
+    """How much greater the first is, or unknown if it is less."""
     compared = _comparison(True, one, other)
     compared.require(one.value >= other.value, compared.note)
     return difference(context, one, other).but(note=compared.note)

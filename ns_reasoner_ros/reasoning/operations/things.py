@@ -126,7 +126,7 @@ def _unsorted_doubt(context: Context, noun: str) -> Doubt | None:
 
 @operation(lambda style, noun: plural(noun) if style == "s" else noun)
 def things(context: Context, noun: str) -> Things:
-    """Whatever `noun` names that was there at some time in the window. "thing" is all but people."""
+    """Whatever `noun` names that was there at some time in the window. "thing" is no person or robot."""
     noun = plain(noun)
     main = main_word("nouns", noun)
     doubt = None

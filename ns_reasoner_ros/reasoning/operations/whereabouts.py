@@ -221,7 +221,7 @@ def places(context: Context, things: Things) -> Words:
 
 @operation("where {0:the} is")
 def place(context: Context, things: Things) -> Words:
-    """The same for one thing, which is ambiguous if several are in different places."""
+    """Where one thing is. It is ambiguous if several are in different places."""
     found = places(context, things)
     if len(found.items) > 1:
         several = listed([word.text for word in found.items[:3]])

@@ -82,7 +82,7 @@ def samples_of(labelled: Labelled, exact: Responder) -> tuple[list[Sample], list
     if len(worlds) < _MIN_SCENES:
         raise ReasonerError(
             f"Only {len(worlds)} of the sources have a labelled question that the network can run, and it "
-            f"needs {_MIN_SCENES}. Add more: docs/learned-answers.md says which."
+            f"needs {_MIN_SCENES}. Add more: docs/reference/limits.md says which."
         )
     unseen = set(worlds[::_KEPT_BACK_EVERY])
     own = [sample for _, world, sample in usable if world not in unseen]

@@ -13,6 +13,9 @@ TORCH = [f"torch>=2.1; {NOT_JETSON}", f"torchvision>=0.16; {NOT_JETSON}"]
 CLUSTER = ["distributed"]
 # Earlier releases need the OpenCV that needs libGL. On a Jetson, install.sh takes it without any OpenCV.
 MAPS = [f"rapidocr>=3.10,<3.11; {NOT_JETSON}"]
+MCP = ["mcp>=2,<3"]
+TREES = ["py_trees>=2.2"]
+VIEW = ["starlette>=0.40", "uvicorn>=0.30"]
 
 
 def files(folder: str, pattern: str) -> list[str]:
@@ -71,14 +74,21 @@ setup(
         "dependency": ["spacy>=3.7"],
         "gpu": TORCH,
         "maps": MAPS,
+        "mcp": MCP,
+        "trees": TREES,
+        "view": VIEW,
         "dev": [
             *CLUSTER,
             *MAPS,
+            *MCP,
             *TORCH,
+            *TREES,
+            *VIEW,
             "build",
             "hypothesis",
             "import-linter>=2.18",
             "mypy",
+            "playwright",
             "pytest",
             "pytest-xdist",
             "ruff",

@@ -2,13 +2,14 @@
 <package format="3">
   <name>ns_reasoner_interfaces</name>
   <version>0.1.0</version>
-  <description>The messages and services of ns_reasoner_ros</description>
+  <description>The messages, services and actions of ns_reasoner_ros</description>
   <maintainer email="maintainers@example.invalid">ns_reasoner_ros maintainers</maintainer>
   <license>Apache-2.0</license>
 
   <buildtool_depend>ament_cmake</buildtool_depend>
   <buildtool_depend>rosidl_default_generators</buildtool_depend>
 
+  <depend>action_msgs</depend>
   <depend>builtin_interfaces</depend>
   <depend>geometry_msgs</depend>
   <depend>sensor_msgs</depend>

@@ -88,10 +88,11 @@ def argument_row(parameter: Any, annotation: object) -> list[str]:
 def interfaces() -> Iterator[str]:
     yield "# Interfaces"
     yield (
-        "The public types of `ns_reasoner_interfaces`: the services, then the messages. "
+        "The public types of `ns_reasoner_interfaces`: the services, the action, then the messages. "
         "[ros.md](ros.md) says where each is used, and which types are private."
     )
-    for path in [*sorted(ROOT.glob("interfaces/srv/*.srv")), *sorted(ROOT.glob("interfaces/msg/*.msg"))]:
+    kinds = ("srv", "action", "msg")
+    for path in [path for kind in kinds for path in sorted(ROOT.glob(f"interfaces/{kind}/*.{kind}"))]:
         text = path.read_text().strip()
         if "private" not in text.partition("\n")[0].lower():
             yield f"## {path.stem}"

@@ -34,7 +34,7 @@ echo "$ros" >.venv/ros-distro
 
 echo "Installing Python packages into .venv"
 .venv/bin/pip install -qq 'pip>=23'
-.venv/bin/pip install -qq --constraint .venv/constraints.txt --editable '.[maps]'
+.venv/bin/pip install -qq --constraint .venv/constraints.txt --editable '.[maps,view]'
 # Only its model file is used, and its dependencies would hide JetPack's OpenCV.
 [[ $(uname -r) != *tegra* ]] || .venv/bin/pip install -qq --no-deps 'rapidocr>=3.10,<3.11'
 

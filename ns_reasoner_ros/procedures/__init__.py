@@ -1,0 +1,1 @@
+"""Lists of steps, and checking them against a memory."""

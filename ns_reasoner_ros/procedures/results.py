@@ -1,0 +1,66 @@
+"""What checking a procedure gives. Times are seconds from the World's origin."""
+
+from dataclasses import asdict, dataclass
+from enum import Enum
+from typing import Any
+
+from ns_reasoner_ros.reasoning.answer import Evidence
+
+
+class StepStatus(str, Enum):
+    """What became of a step."""
+
+    UNKNOWN = "unknown"
+    DONE = "done"
+    SKIPPED = "skipped"
+    OUT_OF_ORDER = "out_of_order"
+    NEXT = "next"
+    PENDING = "pending"
+
+
+class ProcedureStatus(str, Enum):
+    """Whether a procedure was followed. `UNFINISHED` means that nothing is wrong so far, but steps remain."""
+
+    UNKNOWN = "unknown"
+    FOLLOWED = "followed"
+    NOT_FOLLOWED = "not_followed"
+    UNFINISHED = "unfinished"
+
+
+@dataclass(frozen=True, slots=True)
+class StepCheck:
+    """One step of a procedure, and what became of it."""
+
+    number: int
+    """From 1."""
+    text: str
+    status: StepStatus
+    confidence: float
+    """The probability that `status` is right."""
+    reason: str
+    is_fault: bool = False
+    """Whether it breaks the procedure. A late step does, though it is done. A skipped optional one does not."""
+    evidence: tuple[Evidence, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class ProcedureCheck:
+    """How one run of a procedure went, or is going."""
+
+    title: str
+    status: ProcedureStatus
+    confidence: float
+    """The probability that `status` is right."""
+    reason: str
+    steps: tuple[StepCheck, ...]
+    forbidden: tuple[StepCheck, ...] = ()
+    """What must not be done. Each is `DONE` if it was, and `PENDING` if it was not."""
+    cycle: int = 1
+    """Which run this is."""
+
+    def to_dict(self) -> dict[str, Any]:
+        """The documented JSON form."""
+        content = asdict(self)
+        for step in (*content["steps"], *content["forbidden"]):
+            step["evidence"] = [{"text": shown["text"], **shown["fact"]} for shown in step["evidence"]]
+        return content

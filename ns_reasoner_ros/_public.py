@@ -2,6 +2,8 @@
 
 from ns_reasoner_ros.effects.results import Action, Plan, PredictedState, Prediction, Verdict
 from ns_reasoner_ros.errors import ReasonerError
+from ns_reasoner_ros.procedures.procedure import Procedure
+from ns_reasoner_ros.procedures.results import ProcedureCheck, ProcedureStatus, StepCheck, StepStatus
 from ns_reasoner_ros.reasoner import Reasoner
 from ns_reasoner_ros.reasoning.answer import (
     Answer,
@@ -32,10 +34,15 @@ __all__ = [
     "Plan",
     "PredictedState",
     "Prediction",
+    "Procedure",
+    "ProcedureCheck",
+    "ProcedureStatus",
     "Reasoner",
     "ReasonerError",
     "Referent",
     "Status",
     "Step",
+    "StepCheck",
+    "StepStatus",
     "Verdict",
 ]

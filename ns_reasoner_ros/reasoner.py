@@ -1,10 +1,12 @@
-"""The Python API: observe, then ask, predict or plan. Times are seconds from the first frame."""
+"""The Python API: observe, then ask, check, predict or plan. Times are seconds from the first frame."""
 
 from collections.abc import Sequence
 from pathlib import Path
 
 from ns_reasoner_ros.effects.results import Action, Plan, Prediction
 from ns_reasoner_ros.observing import Perceiver
+from ns_reasoner_ros.procedures.procedure import Procedure, as_procedure
+from ns_reasoner_ros.procedures.results import ProcedureCheck
 from ns_reasoner_ros.reasoning.answer import Answer, Question
 from ns_reasoner_ros.responding import Responder
 from ns_reasoner_ros.settings import Config, load_settings
@@ -19,6 +21,7 @@ class Reasoner:
         """`config` is a parameter file, or values by name. `world` and the attributes are not public."""
         self.settings, self.world = load_settings(config), world or World()
         self._perceiver, self._responder = Perceiver(self.settings), Responder(self.settings)
+        self._procedure: Procedure | None = None
 
     def observe(
         self, source: str | Path, *, topic: str | Sequence[str] | None = None, until: float | None = None
@@ -43,7 +46,16 @@ class Reasoner:
     ) -> Answer:
         """Answer a question in English, with its evidence, or say why there is no answer."""
         asked = Question(question, since, until, suppose, tuple(choices), timeout_sec)
-        return self._responder.answer(self.world, asked)
+        return self._responder.answer(self.world, asked, self._procedure)
+
+    def check(
+        self, procedure: Procedure | str | Path, *, since: float | None = None, until: float | None = None
+    ) -> ProcedureCheck:
+        """Whether a procedure, or the one in a file, was followed. Later questions may ask about its steps."""
+        read = as_procedure(procedure)
+        found = self._responder.check(self.world, read, Question(read.title, since, until))
+        self._procedure = read
+        return found
 
     def predict(
         self,

@@ -51,7 +51,7 @@ class Responder:
         """Load the actions and their model now. Raises `ReasonerError` for a bad file."""
         _Request(self.settings, self._parts, World(), Question("")).predictor.lexicon()
 
-    def answer(self, world: World, question: Question) -> Answer:
+    def answer(self, world: World, question: Question, procedure: object = None) -> Answer:
         """Answer English, or a program in its text form. No text makes it raise."""
         return refusal_of(question) or _Request(self.settings, self._parts, world, question).answer()
 

@@ -8,10 +8,12 @@ import typer
 
 from ns_reasoner_ros.cli.bench import bench
 from ns_reasoner_ros.cli.cases import cases
+from ns_reasoner_ros.cli.check import check
 from ns_reasoner_ros.cli.console import notices, show_log
 from ns_reasoner_ros.cli.demo.command import demo
 from ns_reasoner_ros.cli.doctor.command import doctor
 from ns_reasoner_ros.cli.evaluate import evaluate
+from ns_reasoner_ros.cli.mcp import mcp
 from ns_reasoner_ros.cli.memory import memory
 from ns_reasoner_ros.cli.models import models
 from ns_reasoner_ros.cli.observe import observe
@@ -19,8 +21,11 @@ from ns_reasoner_ros.cli.play import play
 from ns_reasoner_ros.cli.queries import ask, plan, predict
 from ns_reasoner_ros.cli.read_map import read_map
 from ns_reasoner_ros.cli.report import report
+from ns_reasoner_ros.cli.tell import tell
 from ns_reasoner_ros.cli.train.command import training
 from ns_reasoner_ros.cli.up import up
+from ns_reasoner_ros.cli.view import view
+from ns_reasoner_ros.cli.watch import watch
 from ns_reasoner_ros.errors import ReasonerError
 
 app = typer.Typer(
@@ -29,7 +34,22 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for command in (ask, predict, plan, observe, read_map, demo, models, doctor, bench):
+for command in (
+    ask,
+    check,
+    predict,
+    plan,
+    tell,
+    watch,
+    view,
+    mcp,
+    observe,
+    read_map,
+    demo,
+    models,
+    doctor,
+    bench,
+):
     app.command()(command)
 app.command("eval")(evaluate)
 app.command()(cases)

@@ -42,6 +42,9 @@ def ask(
     ] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print the whole answer as JSON.")] = False,
     trace: Annotated[bool, typer.Option("--trace", help="Show each step of the program.")] = False,
+    procedure: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="The procedure whose steps the question is about.")
+    ] = None,
     namespace: Namespace = "",
     topics: Topics = None,
     config: Config = None,
@@ -49,7 +52,9 @@ def ask(
     """Answer a question about a recording, or about what the running nodes have seen."""
     if not question.strip():
         raise ReasonerError('The question is empty. Try "did the person take the cup".')
-    with _reasoner_or_client(source, namespace, topics, config) as reasoner:
+    with reasoner_or_client(source, namespace, topics, config) as reasoner:
+        if procedure:
+            reasoner.check(procedure, since=since, until=until)
         answer = reasoner.ask(question, since=since, until=until, suppose=suppose, choices=choices or ())
     _show(answer, as_json, trace=trace)
 
@@ -64,7 +69,7 @@ def predict(
     config: Config = None,
 ) -> None:
     """Say what an action would change. The memory stays as it is."""
-    with _reasoner_or_client(source, namespace, topics, config) as reasoner:
+    with reasoner_or_client(source, namespace, topics, config) as reasoner:
         prediction = reasoner.predict(action, question=question)
     _show(prediction, as_json)
 
@@ -85,7 +90,7 @@ def plan(
     config: Config = None,
 ) -> None:
     """Find the shortest steps that reach a goal, or say why there are none."""
-    with _reasoner_or_client(source, namespace, topics, config) as reasoner:
+    with reasoner_or_client(source, namespace, topics, config) as reasoner:
         found = reasoner.plan(goal, actor=actor, timeout_sec=timeout_sec, pddl=pddl is not None)
     _show(found, as_json)
     if pddl is not None:
@@ -113,9 +118,10 @@ def _write_pddl(found: "Plan", folder: Path) -> None:
     notices.print(f"Wrote domain.pddl and problem.pddl to {folder}")
 
 
-def _reasoner_or_client(
+def reasoner_or_client(
     source: str | None, namespace: str, topics: list[str] | None, config: Path | None
 ) -> "AbstractContextManager[Reasoner | ReasonerClient]":
+    """A Reasoner that has observed the source or, with none, a client of the running nodes."""
     return client_of(namespace) if source is None else nullcontext(reasoner_of(source, topics, config))
 
 

@@ -25,6 +25,8 @@ QUESTION = "question"
 ANSWER = "answer"
 PREDICT = "predict"
 PLAN = "plan"
+CHECK = "check"
+PROCEDURE = "procedure"
 DIAGNOSTICS = "/diagnostics"
 
 # Reliable and deep, because an action is read from an unbroken run of scenes.

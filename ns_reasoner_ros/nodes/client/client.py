@@ -5,6 +5,7 @@ import threading
 import time
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 from ns_reasoner_interfaces import msg, srv
@@ -12,6 +13,7 @@ from ns_reasoner_interfaces import msg, srv
 from ns_reasoner_ros.effects.results import Action, Plan, Prediction, Verdict
 from ns_reasoner_ros.errors import ReasonerError
 from ns_reasoner_ros.nodes import topics
+from ns_reasoner_ros.nodes.client.checking import FollowedRuns, send_check
 from ns_reasoner_ros.nodes.client.watch_listener import WatchListener
 from ns_reasoner_ros.nodes.messages.answers import (
     ACTION,
@@ -25,6 +27,8 @@ from ns_reasoner_ros.nodes.messages.answers import (
 from ns_reasoner_ros.nodes.messages.basics import to_time
 from ns_reasoner_ros.nodes.messages.converter import Converter
 from ns_reasoner_ros.nodes.private_node import POLL_SEC, PrivateNode
+from ns_reasoner_ros.procedures.procedure import Procedure, as_procedure
+from ns_reasoner_ros.procedures.results import ProcedureCheck
 from ns_reasoner_ros.reasoning.answer import Answer, Cause, Question, Status
 from ns_reasoner_ros.sources.frame import Image
 from ns_reasoner_ros.world.facts import Entity, Fact
@@ -83,7 +87,7 @@ class ReasonerClient:
     """
 
     def __init__(self, *, namespace: str = "") -> None:
-        self._private = PrivateNode("reasoner_client", namespace)
+        self._private, self._namespace = PrivateNode("reasoner_client", namespace), namespace
         self._clients: dict[str, Any] = {}
         self._one_at_a_time = threading.Lock()
         self._listener: WatchListener | None = None
@@ -107,6 +111,37 @@ class ReasonerClient:
             return from_answer(self._call(topics.ASK, request, timeout_sec).answer)
         except _TooSlowError as error:
             return Answer(Status.UNKNOWN, str(error), cause=Cause.TIMED_OUT)
+
+    def check(
+        self,
+        procedure: Procedure | str | Path,
+        *,
+        since: float | None = None,
+        until: float | None = None,
+        timeout_sec: float = 10.0,
+    ) -> ProcedureCheck:
+        """Whether the memory shows that a procedure, or the one in a file, was followed."""
+        with self._one_at_a_time:
+            return send_check(self._private, as_procedure(procedure), since, until, timeout_sec).last
+
+    def follow(
+        self,
+        procedure: Procedure | str | Path,
+        on_change: Callable[[ProcedureCheck], None],
+        *,
+        cycles: int = 1,
+        since: float | None = None,
+        stop: threading.Event | None = None,
+    ) -> FollowedRuns:
+        """Watch a procedure being done, from now. Returns after `cycles` runs, or once `stop` is set.
+
+        Zero cycles have no end. Other threads may use this client meanwhile.
+        """
+        read, private = as_procedure(procedure), PrivateNode("procedure_client", self._namespace)
+        try:
+            return send_check(private, read, since, None, _DISCOVERY_SEC, on_change, cycles, stop)
+        finally:
+            private.close()
 
     def tell(
         self,

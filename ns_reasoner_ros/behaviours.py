@@ -1,0 +1,1 @@
+"""Behaviours for py_trees."""

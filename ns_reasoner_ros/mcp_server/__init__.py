@@ -1,0 +1,1 @@
+"""The memory as a tool for a team's own language model."""

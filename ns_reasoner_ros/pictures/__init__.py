@@ -1,0 +1,1 @@
+"""The frames that show what an answer rests on."""

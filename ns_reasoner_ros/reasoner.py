@@ -5,7 +5,7 @@ from pathlib import Path
 
 from ns_reasoner_ros.effects.results import Action, Plan, Prediction
 from ns_reasoner_ros.observing import Perceiver
-from ns_reasoner_ros.procedures.procedure import Procedure, as_procedure
+from ns_reasoner_ros.procedures.procedure import Procedure, ProcedureInUse, as_procedure
 from ns_reasoner_ros.procedures.results import ProcedureCheck
 from ns_reasoner_ros.reasoning.answer import Answer, Question
 from ns_reasoner_ros.responding import Responder
@@ -21,7 +21,7 @@ class Reasoner:
         """`config` is a parameter file, or values by name. `world` and the attributes are not public."""
         self.settings, self.world = load_settings(config), world or World()
         self._perceiver, self._responder = Perceiver(self.settings), Responder(self.settings)
-        self._procedure: Procedure | None = None
+        self._procedure: ProcedureInUse | None = None
 
     def observe(
         self, source: str | Path, *, topic: str | Sequence[str] | None = None, until: float | None = None
@@ -51,10 +51,10 @@ class Reasoner:
     def check(
         self, procedure: Procedure | str | Path, *, since: float | None = None, until: float | None = None
     ) -> ProcedureCheck:
-        """Whether a procedure, or the one in a file, was followed. Later questions may ask about its steps."""
+        """Whether a procedure, or the one in a file, was followed. Later questions may be about it."""
         read = as_procedure(procedure)
-        found = self._responder.check(self.world, read, Question(read.title, since, until))
-        self._procedure = read
+        found = self._responder.check(self.world, read, Question("", since, until))
+        self._procedure = ProcedureInUse(read, since, until)
         return found
 
     def predict(

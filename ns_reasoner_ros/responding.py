@@ -1,4 +1,4 @@
-"""From a World and a request to an answer, a prediction or a plan. No World is changed or kept.
+"""From a World and a request to an answer, a check, a prediction or a plan. No World is changed or kept.
 
 A question's whole way is in `_Request`, from the top down.
 """
@@ -9,17 +9,27 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from ns_reasoner_ros.effects.results import Action, Plan, Prediction, Rollout, Verdict
+from ns_reasoner_ros.errors import ReasonerError
 from ns_reasoner_ros.language.choices import choose, for_choices
 from ns_reasoner_ros.language.further_readings import falls_short, settles
 from ns_reasoner_ros.language.lexicon import Lexicon
 from ns_reasoner_ros.language.parse import parse, special_reading
 from ns_reasoner_ros.language.phrases import general_phrases
-from ns_reasoner_ros.language.readings import Query, QuestionReading, Supposition, Taught
-from ns_reasoner_ros.language.requests import refusal_of
+from ns_reasoner_ros.language.readings import (
+    AboutSteps,
+    Query,
+    QuestionReading,
+    Supposition,
+    Taught,
+    WhatNext,
+)
+from ns_reasoner_ros.language.requests import bad_option, refusal_of
 from ns_reasoner_ros.parts import Parts
+from ns_reasoner_ros.procedures.procedure import Procedure, ProcedureInUse
+from ns_reasoner_ros.procedures.results import ProcedureCheck
 from ns_reasoner_ros.reasoning.answer import Answer, Cause, Method, Question, Status
 from ns_reasoner_ros.reasoning.budget import Budget
-from ns_reasoner_ros.reasoning.conclusion import conclude, doubted, unanswered
+from ns_reasoner_ros.reasoning.conclusion import conclude, doubted, sentence, unanswered
 from ns_reasoner_ros.reasoning.english import describe
 from ns_reasoner_ros.reasoning.executor import Executor, window_for
 from ns_reasoner_ros.reasoning.program import Program, ProgramError
@@ -35,6 +45,8 @@ from ns_reasoner_ros.world.world import World
 if TYPE_CHECKING:
     from ns_reasoner_ros.effects.predictor import Predictor
     from ns_reasoner_ros.effects.what_if import WhatIf
+    from ns_reasoner_ros.procedures.checking import CheckedRun
+    from ns_reasoner_ros.procedures.request import ProcedureRequest
 
 
 class Responder:
@@ -51,9 +63,28 @@ class Responder:
         """Load the actions and their model now. Raises `ReasonerError` for a bad file."""
         _Request(self.settings, self._parts, World(), Question("")).predictor.lexicon()
 
-    def answer(self, world: World, question: Question, procedure: object = None) -> Answer:
+    def answer(self, world: World, question: Question, procedure: ProcedureInUse | None = None) -> Answer:
         """Answer English, or a program in its text form. No text makes it raise."""
-        return refusal_of(question) or _Request(self.settings, self._parts, world, question).answer()
+        return (
+            refusal_of(question) or _Request(self.settings, self._parts, world, question, procedure).answer()
+        )
+
+    def check(self, world: World, procedure: Procedure, window: Question) -> ProcedureCheck:
+        """The latest run in the window. Raises `ReasonerError` for a step that cannot be read."""
+        return self._procedures(world, window).check(procedure)
+
+    def runs(self, world: World, procedure: Procedure, window: Question) -> "list[CheckedRun]":
+        """Every run in the window, oldest first."""
+        return self._procedures(world, window).runs(procedure)
+
+    def learn(self, world: World, window: Question) -> str:
+        """The procedure that the window shows, under its text as the title."""
+        return self._procedures(world, window).learn(window.text)
+
+    def _procedures(self, world: World, window: Question) -> "ProcedureRequest":
+        if problem := bad_option(window):
+            raise ReasonerError(sentence(problem))
+        return _Request(self.settings, self._parts, world, window).procedures(window)
 
     def predict(self, world: World, steps: str | Sequence[Action], question: Question) -> Prediction:
         """`question` is about the state afterwards. Its text may be empty."""
@@ -73,8 +104,15 @@ class Responder:
 
 
 class _Request:
-    def __init__(self, settings: Settings, parts: Parts, world: World, question: Question) -> None:
-        self._settings, self._parts, self._question = settings, parts, question
+    def __init__(
+        self,
+        settings: Settings,
+        parts: Parts,
+        world: World,
+        question: Question,
+        procedure: ProcedureInUse | None = None,
+    ) -> None:
+        self._settings, self._parts, self._question, self._procedure = settings, parts, question, procedure
         self._snapshot, self._grounder = world.snapshot(), parts.grounder(world)
         self._window = window_for(self._snapshot, question, settings.answers)
         general_phrases()  # Loads on first use, which is not this question's time.
@@ -131,6 +169,8 @@ class _Request:
                 answer = self._answer_taught(taught)
             case Supposition() as supposition:
                 return self._answer_supposition(supposition, rollout)
+            case AboutSteps() | WhatNext() as asked:
+                answer = self._answer_about_steps(asked)
             case possibility:
                 answer = self._what_if.answer(possibility, rollout)
         answer = doubted(answer, reading.probability, self._settings.answers.min_confidence)
@@ -193,6 +233,20 @@ class _Request:
             )
         except NoAnswerError as error:
             return replace(unanswered(error), method=Method.LEARNED)
+
+    def _answer_about_steps(self, asked: AboutSteps | WhatNext) -> Answer:
+        question, in_use = self._question, self._procedure
+        if in_use and question.since is None and question.until is None:
+            question = replace(question, since=in_use.since, until=in_use.until)
+        if in_use is None or (isinstance(asked, WhatNext) and asked.who and asked.who.things.op == "named"):
+            return self.procedures(self._question).estimate(asked, self.predictor)
+        return self.procedures(question).answer(asked, in_use.procedure)
+
+    def procedures(self, question: Question) -> "ProcedureRequest":
+        from ns_reasoner_ros.procedures.request import ProcedureRequest
+
+        window = window_for(self._snapshot, question, self._settings.answers)
+        return ProcedureRequest(self._snapshot, window, self._grounder, question.timeout_sec)
 
     def _by_graph_executor(self, exact: Answer) -> Answer | None:
         """A network cannot make up for a camera that was not watching, or for a thing not looked for."""

@@ -52,7 +52,7 @@ class _Loader(getattr(yaml, "CSafeLoader", yaml.SafeLoader)):  # type: ignore[mi
             raise yaml.YAMLError(f"line {line} has a bad {kind}; if it is text, put it in quotes") from error
 
 
-def _check_extent(text: bytes, path: Path) -> None:
+def _check_extent(text: bytes, path: object) -> None:
     """Aliases let a few lines stand for billions of values, and deep nesting overflows the parser's stack."""
     unclosed: list[tuple[str | None, int]] = []  # Each collection's anchor, and the size before it.
     heights = [0]  # Of the tallest child so far, for the document and for each of those.
@@ -87,14 +87,19 @@ def _check_extent(text: bytes, path: Path) -> None:
 def read_yaml(path: Path) -> Any:
     """A YAML file's content, or a ReasonerError that names the line at fault."""
     try:
-        text = path.read_bytes()
-        _check_extent(text, path)
-        return yaml.load(text, _Loader)
+        return parse_yaml(path.read_bytes(), path)
     except OSError as error:
         raise ReasonerError(f"Cannot read {path}: {error.strerror}. Check the path.") from error
+
+
+def parse_yaml(text: bytes, origin: object) -> Any:
+    """The same for text that came from `origin`."""
+    try:
+        _check_extent(text, origin)
+        return yaml.load(text, _Loader)
     except yaml.YAMLError as error:
         problem = " ".join(str(error).replace('in "<byte string>", ', "at ").split())
-        raise ReasonerError(f"{path} is not valid YAML: {problem}{_hint(text)}") from error
+        raise ReasonerError(f"{origin} is not valid YAML: {problem}{_hint(text)}") from error
 
 
 def _hint(text: bytes) -> str:

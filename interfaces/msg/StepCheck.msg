@@ -18,6 +18,8 @@ string reason
 # Whether it breaks the procedure. A late step does, though it is done. A skipped optional one does not.
 bool is_fault
 Evidence[] evidence
+# Why it is UNKNOWN: one of Answer's CAUSE_ values.
+uint8 cause
 
 # Room for later releases, since no field can ever be added. Ignore names that you do not know.
 Attribute[] extras

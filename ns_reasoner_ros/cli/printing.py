@@ -1,8 +1,9 @@
-"""Answers, predictions and plans on a terminal."""
+"""Answers, predictions, plans and checks on a terminal."""
 
 from ns_reasoner_ros.cli.console import results
 from ns_reasoner_ros.effects.results import Plan, Prediction, Verdict
-from ns_reasoner_ros.reasoning.answer import SUPPOSED, Answer, Evidence, Status
+from ns_reasoner_ros.procedures.results import ProcedureCheck, ProcedureStatus, StepCheck, StepStatus
+from ns_reasoner_ros.reasoning.answer import SUPPOSED, Answer, Evidence, Method, Status
 from ns_reasoner_ros.world.facts import Fact
 
 _MAX_EVIDENCE_LINES = 8
@@ -30,10 +31,36 @@ def print_result(result: Answer | Prediction | Plan, *, trace: bool = False) -> 
             _line(f"  {step.program} = {step.result}", style="dim")
 
 
+def print_check(check: ProcedureCheck) -> None:
+    """Print whether a procedure was followed, and what became of each step."""
+    colours = {ProcedureStatus.FOLLOWED: "green", ProcedureStatus.NOT_FOLLOWED: "red"}
+    about = ", ".join(filter(None, [check.title, f"run {check.cycle}" if check.cycle > 1 else ""]))
+    sureness = "" if check.status is ProcedureStatus.UNKNOWN else f"  (confidence {check.confidence:.2f})"
+    outcome = f"{about}{': ' if about else ''}{check.status.value.replace('_', ' ')}{sureness}"
+    _line(outcome, style=f"bold {colours.get(check.status, 'yellow')}")
+    _line(f"  {check.reason}")
+    for step in check.steps:
+        _print_step(step, step.status.value.replace("_", " "), f"{step.number}. {step.text}")
+    for step in check.forbidden:
+        words = {StepStatus.DONE: "broken", StepStatus.PENDING: "kept"}
+        _print_step(step, words.get(step.status, "unknown"), f"Forbidden: {step.text}")
+
+
+def _print_step(step: StepCheck, status: str, text: str) -> None:
+    is_doubtful = step.status is StepStatus.UNKNOWN
+    style = "red" if step.is_fault else "yellow" if is_doubtful else None
+    when = f"  ({_times(step.evidence[0].fact)})" if step.evidence else ""
+    _line(f"  {status:>12}  {text}{when}", style=style)
+    if step.is_fault or is_doubtful:
+        _line(f"{'':16}{step.reason}", style="dim")
+
+
 def _print_outcome(result: Answer | Prediction | Plan) -> None:
     if result.status is Status.ANSWERED or result.status is Verdict.OK:
         outcome = result.answer if isinstance(result, Answer) else "ok"
-        method = f"{result.method.value}, " if isinstance(result, Prediction) else ""
+        found_by = None if isinstance(result, Plan) else result.method
+        is_shown = isinstance(result, Prediction) or found_by is Method.ESTIMATED
+        method = f"{found_by.value}, " if found_by and is_shown else ""
         _line(f"{outcome}  ({method}confidence {result.confidence:.2f})", style="bold green")
     else:
         needs_cause = isinstance(result, Answer) or result.status is Verdict.UNKNOWN

@@ -46,13 +46,23 @@ def _without(word: str, text: str, lexicon: Lexicon, budget: Budget) -> str | No
 
 def fault_in_steps(chart: Chart, lexicon: Lexicon) -> NotUnderstoodError:
     """Blames the first unknown word, or else the one where the parser stopped."""
-    words, remedy = chart.text.words, _STEP_EXAMPLE
+    remedy = _STEP_EXAMPLE
     if not any(
         category.startswith("$verb") and category != "$verb the"
         for tags in chart.text.tags
         for category in tags
     ):
         remedy += ", add the action to effects.actions_file, or teach it with `ns-reasoner train effects`"
+    return _fault(chart, lexicon, remedy)
+
+
+def fault_in_instruction(chart: Chart, lexicon: Lexicon) -> NotUnderstoodError:
+    """The same for a line of a procedure."""
+    return _fault(chart, lexicon, f"{_STEP_EXAMPLE}, or start the line with # if it is no step")
+
+
+def _fault(chart: Chart, lexicon: Lexicon, remedy: str) -> NotUnderstoodError:
+    words = chart.text.words
     known = lexicon.other_words(words)
     unknown = [word for word in words if word not in known and not is_known(word, lexicon.phrases)]
     if blamed := unknown or words[chart.reached :]:

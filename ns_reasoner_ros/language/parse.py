@@ -8,10 +8,11 @@ from typing import Any, Literal, NamedTuple, overload
 
 import ns_reasoner_ros.language.grammar  # noqa: F401 (registers the rules)
 from ns_reasoner_ros.language.chart import Chart, Match, TaggedText
-from ns_reasoner_ros.language.faults import fault_in_question, fault_in_steps
+from ns_reasoner_ros.language.faults import fault_in_instruction, fault_in_question, fault_in_steps
+from ns_reasoner_ros.language.grammar.procedure_questions import KEY_WORDS
 from ns_reasoner_ros.language.lexicon import Lexicon
 from ns_reasoner_ros.language.meanings import ANYTHING, NounPhrase, doers_in
-from ns_reasoner_ros.language.readings import Corrections, Query, QuestionReading, Reading, Steps
+from ns_reasoner_ros.language.readings import Corrections, Instruction, Query, QuestionReading, Reading, Steps
 from ns_reasoner_ros.language.references import PRONOUNS, Afterwards, completed
 from ns_reasoner_ros.language.rephrasing import (
     completions,
@@ -46,6 +47,7 @@ class Expected(Enum):
     QUESTION = "Sentence"
     STEPS = "Supposed"
     GOAL = "Goal"
+    INSTRUCTION = "Instruction"
 
 
 class _Spelling(NamedTuple):
@@ -68,6 +70,10 @@ def parse(
 ) -> Iterator[Reading[Steps]]: ...
 @overload
 def parse(
+    text: str, lexicon: Lexicon, budget: Budget, expected: Literal[Expected.INSTRUCTION]
+) -> Iterator[Reading[Instruction]]: ...
+@overload
+def parse(
     text: str, lexicon: Lexicon, budget: Budget, *, afterwards: Afterwards | None = None
 ) -> Iterator[QuestionReading]: ...
 def parse(
@@ -79,7 +85,9 @@ def parse(
 ) -> Iterator[Reading[Any]]:
     """If the words as they stand have no meaning, it ends with a `NotUnderstoodError` that says why."""
     try:
-        if expected is not Expected.QUESTION:
+        if expected is Expected.INSTRUCTION:
+            yield _instruction(text, lexicon, budget)
+        elif expected is not Expected.QUESTION:
             yield from _steps(text, lexicon, budget, expected.value)
         elif looks_like_program(text):
             yield Reading(Query(read_program(text)))
@@ -150,6 +158,18 @@ def _steps(text: str, lexicon: Lexicon, budget: Budget, symbol: str) -> Iterator
     raise faults[0] if faults else fault_in_steps(spellings[-1].chart, lexicon)
 
 
+def _instruction(text: str, lexicon: Lexicon, budget: Budget) -> Reading[Instruction]:
+    tokens = ["do", *tokens_in(text, lexicon.ids)]  # It shows that a word which nothing knows is a verb.
+    spellings = _spellings(tokens, lexicon, budget)
+    # In "take widget", only an article would show that the word is a noun.
+    with_article = ([*tokens[:at], "the", *tokens[at:]] for at in range(2, len(tokens)))
+    terse = (_Spelling(Chart(lexicon.tagged(other), budget)) for other in with_article)
+    for spelling in chain(spellings, terse):
+        if match := spelling.chart.whole(Expected.INSTRUCTION.value):
+            return spelling.reading(match.meaning())
+    raise fault_in_instruction(spellings[-1].chart, lexicon)
+
+
 def _opens_with_a_stranger(tokens: Sequence[str], lexicon: Lexicon) -> bool:
     """ "John removes the cube". Where there are people, a name that none has is a mistake."""
     if len(tokens) < 2 or PERSON in lexicon.phrases.words or not tokens[1].endswith(("s", "ed")):
@@ -165,6 +185,11 @@ def _questions(
         yield special
         return
     tokens = tokens_in(text, lexicon.ids)
+    if not (afterwards or KEY_WORDS.isdisjoint(tokens)) and (
+        match := Chart(lexicon.tagged(tokens), budget).whole("ProcedureQuestion")
+    ):
+        yield Reading(match.meaning())
+        return
     faults: list[NotUnderstoodError] = []
     hypotheticals = _hypotheticals(tokens, lexicon, budget, faults)
     if afterwards:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
+from ns_reasoner_ros.language.acts import Act
 from ns_reasoner_ros.language.meanings import NounPhrase
 from ns_reasoner_ros.reasoning.program import Program
 from ns_reasoner_ros.reasoning.values import WordMatching
@@ -91,6 +92,35 @@ class WhatCanBeDone:
 
 
 @dataclass(frozen=True, slots=True)
+class AboutSteps:
+    """A question about the steps of a procedure: all that have a `status`, or the one of a `number`."""
+
+    asked: str
+    """ "which", "count", "any", "followed", "finished", "duration", "when", "who" or "text"."""
+    status: str = ""
+    number: int | None = None
+    """From 1, and -1 for the last."""
+
+
+@dataclass(frozen=True, slots=True)
+class WhatNext:
+    """What someone, or anyone, will do next."""
+
+    who: NounPhrase | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Instruction:
+    """One line of a procedure: what is to be seen done, in turn."""
+
+    acts: tuple[Act, ...]
+    is_optional: bool = False
+    is_forbidden: bool = False
+    within_sec: float | None = None
+    lasts_sec: float = 0.0
+
+
+@dataclass(frozen=True, slots=True)
 class Command:
     """One step or statement: an action's verb, or an edit's, and the phrases that fill its slots."""
 
@@ -139,4 +169,4 @@ class Reading(Generic[_Meaning]):
         return f" ({', '.join(parts)})" if parts else ""
 
 
-QuestionReading = Reading[Query | Taught | Hypothetical]
+QuestionReading = Reading[Query | Taught | Hypothetical | AboutSteps | WhatNext]

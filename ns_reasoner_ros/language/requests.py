@@ -17,11 +17,12 @@ def refusal_of(question: Question) -> Answer | None:
     if max(map(len, (question.text, *question.choices))) > MAX_QUESTION_LENGTH:
         problem = f"the question is over {MAX_QUESTION_LENGTH} characters long; ask it in parts"
         return unanswered(NotUnderstoodError(problem))
-    bad_option = _bad_option(question)
-    return unanswered(NoAnswerError(bad_option, Cause.BAD_REQUEST)) if bad_option else None
+    problem_found = bad_option(question)
+    return unanswered(NoAnswerError(problem_found, Cause.BAD_REQUEST)) if problem_found else None
 
 
-def _bad_option(question: Question) -> str | None:
+def bad_option(question: Question) -> str | None:
+    """What makes no sense in a request's window or time limit, if anything."""
     for name in ("since", "until", "now", "timeout_sec"):
         value = getattr(question, name)
         if value is not None and not math.isfinite(value):

@@ -4,7 +4,7 @@ from dataclasses import asdict, dataclass
 from enum import Enum
 from typing import Any
 
-from ns_reasoner_ros.reasoning.answer import Evidence
+from ns_reasoner_ros.reasoning.answer import Cause, Evidence
 
 
 class StepStatus(str, Enum):
@@ -39,8 +39,10 @@ class StepCheck:
     """The probability that `status` is right."""
     reason: str
     is_fault: bool = False
-    """Whether it breaks the procedure. A late step does, though it is done. A skipped optional one does not."""
+    """Whether it breaks the procedure, as a late step does, and a skipped optional one does not."""
     evidence: tuple[Evidence, ...] = ()
+    cause: Cause | None = None
+    """Why it is unknown."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,6 +59,12 @@ class ProcedureCheck:
     """What must not be done. Each is `DONE` if it was, and `PENDING` if it was not."""
     cycle: int = 1
     """Which run this is."""
+
+    @property
+    def progress(self) -> tuple[object, ...]:
+        """Equal for two checks that differ only in their confidences and their wording."""
+        steps = ((step.status, step.is_fault, len(step.evidence)) for step in (*self.steps, *self.forbidden))
+        return (self.cycle, self.status, *steps)
 
     def to_dict(self) -> dict[str, Any]:
         """The documented JSON form."""

@@ -49,6 +49,8 @@ class Method(str, Enum):
 
     EXACT = "exact"
     LEARNED = "learned"
+    ESTIMATED = "estimated"
+    """For what has not happened yet."""
 
 
 SUPPOSED = "supposed"

@@ -4,6 +4,7 @@ import math
 import threading
 import time
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -13,7 +14,7 @@ from ns_reasoner_interfaces import msg, srv
 from ns_reasoner_ros.effects.results import Action, Plan, Prediction, Verdict
 from ns_reasoner_ros.errors import ReasonerError
 from ns_reasoner_ros.nodes import topics
-from ns_reasoner_ros.nodes.client.checking import FollowedRuns, send_check
+from ns_reasoner_ros.nodes.client.checking import CheckClient, FollowedRuns
 from ns_reasoner_ros.nodes.client.watch_listener import WatchListener
 from ns_reasoner_ros.nodes.messages.answers import (
     ACTION,
@@ -91,6 +92,7 @@ class ReasonerClient:
         self._clients: dict[str, Any] = {}
         self._one_at_a_time = threading.Lock()
         self._listener: WatchListener | None = None
+        self._checker: CheckClient | None = None
 
     def ask(
         self,
@@ -122,7 +124,8 @@ class ReasonerClient:
     ) -> ProcedureCheck:
         """Whether the memory shows that a procedure, or the one in a file, was followed."""
         with self._one_at_a_time:
-            return send_check(self._private, as_procedure(procedure), since, until, timeout_sec).last
+            self._checker = self._checker or CheckClient(self._private)
+            return self._checker.check(as_procedure(procedure), since, until, timeout_sec)
 
     def follow(
         self,
@@ -132,16 +135,15 @@ class ReasonerClient:
         cycles: int = 1,
         since: float | None = None,
         stop: threading.Event | None = None,
+        timeout_sec: float = 10.0,
     ) -> FollowedRuns:
         """Watch a procedure being done, from now. Returns after `cycles` runs, or once `stop` is set.
 
         Zero cycles have no end. Other threads may use this client meanwhile.
         """
         read, private = as_procedure(procedure), PrivateNode("procedure_client", self._namespace)
-        try:
-            return send_check(private, read, since, None, _DISCOVERY_SEC, on_change, cycles, stop)
-        finally:
-            private.close()
+        with closing(private), closing(CheckClient(private)) as checker:
+            return checker.follow(read, on_change, cycles, since, stop or threading.Event(), timeout_sec)
 
     def tell(
         self,
@@ -301,6 +303,8 @@ class ReasonerClient:
     def close(self) -> None:
         if self._listener:
             self._listener.close()
+        if self._checker:
+            self._checker.close()
         self._private.close()
 
     def __enter__(self) -> "ReasonerClient":

@@ -15,6 +15,7 @@ from ns_reasoner_ros.nodes.managed import ManagedNode
 from ns_reasoner_ros.nodes.messages.answers import from_request, to_answer
 from ns_reasoner_ros.nodes.meter import Meter
 from ns_reasoner_ros.nodes.question_service.intake import Intake
+from ns_reasoner_ros.nodes.question_service.procedure_action import ProcedureAction
 from ns_reasoner_ros.nodes.services import MAX_TIMEOUT_SEC, RefusedError, Workers
 from ns_reasoner_ros.reasoning.answer import Answer, Cause, Status
 from ns_reasoner_ros.responding import Responder
@@ -36,8 +37,15 @@ def unknown(reason: str, cause: Cause | None) -> msg.Answer:
 class Answering:
     """Answers questions on worker threads, for the service, the topics and the watches."""
 
-    def __init__(self, node: ManagedNode, responder: Responder, world: World, intake: Intake) -> None:
-        self.questions = Meter()
+    def __init__(
+        self,
+        node: ManagedNode,
+        responder: Responder,
+        world: World,
+        intake: Intake,
+        procedures: ProcedureAction,
+    ) -> None:
+        self.questions, self._procedures = Meter(), procedures
         self._node, self._responder, self._world, self._intake = node, responder, world, intake
         self._workers = Workers(node, _WORKERS, "question")
         self._speaker = Workers(node, 1, "speech")  # One, as only their order pairs answers with questions.
@@ -59,7 +67,7 @@ class Answering:
             question = from_request(request, origin=origin, now=self._intake.now())
             if request.timeout_sec > MAX_TIMEOUT_SEC:
                 question = replace(question, timeout_sec=MAX_TIMEOUT_SEC)
-            answer = self._responder.answer(self._world, question)
+            answer = self._responder.answer(self._world, question, self._procedures.in_use())
             if answer.cause is Cause.NOT_WATCHING and question.until is None:
                 answer = replace(answer, reason=self._intake.why_not_watching() or answer.reason)
             return to_answer(answer, origin)

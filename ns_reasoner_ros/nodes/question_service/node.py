@@ -11,6 +11,7 @@ from ns_reasoner_ros.nodes.question_service.answering import Answering
 from ns_reasoner_ros.nodes.question_service.intake import Intake
 from ns_reasoner_ros.nodes.question_service.map_service import MapService
 from ns_reasoner_ros.nodes.question_service.memory_services import MemoryServices
+from ns_reasoner_ros.nodes.question_service.procedure_action import ProcedureAction
 from ns_reasoner_ros.nodes.question_service.watches import Watches
 from ns_reasoner_ros.responding import Responder
 from ns_reasoner_ros.world.memory import Memory
@@ -30,12 +31,18 @@ class QuestionServiceNode(ManagedNode):
         self.on_stop(memory.close)
         changed = threading.Event()
         self._intake = Intake(self, memory.world, changed.set)
-        self._answering = Answering(self, Responder(settings), memory.world, self._intake)
+        responder = Responder(settings)
+        self._procedures = ProcedureAction(self, responder, memory.world, self._intake)
+        self._answering = Answering(self, responder, memory.world, self._intake, self._procedures)
         services = MemoryServices(self, memory, self._intake, settings.answers, changed.set)
         MapService(self, services, self._intake, settings.inference.threads)
         self._watches = Watches(self, memory, self._answering, self._intake, changed)
         place = f"kept in {memory.path}" if memory.path else "in RAM only, and ends with this node"
         self.get_logger().info(f"The memory is {place}")
+
+    def destroy_node(self) -> None:
+        self._procedures.close()  # rclpy leaves an action's server alive, and with it DDS's shared memory.
+        super().destroy_node()
 
     def _open_memory(self, settings: MemorySettings) -> Memory:
         # A replay on simulated time is not the robot's own past.

@@ -14,6 +14,8 @@ _NEW_RUN_COST = 1.5
 _DOUBTFUL_WORTH = 0.1
 """So that doubtful facts fill the gaps between sure ones, and displace none."""
 _SURER_WORTH = 0.01
+_CONDITION_WORTH = 0.4
+"""What merely holds is no sign that the actions around it are out of order."""
 
 
 class Run(NamedTuple):
@@ -79,6 +81,7 @@ def _aligned(
             at, place = places[occurrence.part]
             p = occurrence.p
             worth = 1 + _SURER_WORTH * p if p >= floor else _DOUBTFUL_WORTH * p
+            worth *= _CONDITION_WORTH if occurrence.part.is_a_condition else 1
             ways = [(counts, path, 0.0) for counts, path in paths[at].items()]
             none_yet = (0,) * len(stages[at])
             ways += [(none_yet, _best([_Path(0.0), *best[:at]]), 0.0), (none_yet, _best(best), new_run_cost)]

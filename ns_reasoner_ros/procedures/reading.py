@@ -18,7 +18,7 @@ from ns_reasoner_ros.reasoning.budget import Budget
 from ns_reasoner_ros.reasoning.program import Program, ProgramError
 from ns_reasoner_ros.reasoning.registry import check_types
 from ns_reasoner_ros.reasoning.values import NotUnderstoodError
-from ns_reasoner_ros.reasoning.words import BE
+from ns_reasoner_ros.reasoning.words import BE, verb_entry
 
 MAX_ORDERS = 1024
 """Of the ways in which one group can be partly done: ten steps in any order."""
@@ -115,7 +115,10 @@ class _Reader:
     def _with_pronouns_named(self, act: Act) -> Act:
         if act.subject and act.subject.things == THEY:
             act = act._replace(subject=NounPhrase(ANY_PERSON))
-        meant = next(filter(None, (earlier.antecedent_for(act) for earlier in reversed(self._earlier))), None)
+        earlier = self._earlier[::-1]
+        if verb_entry(act.verb).leaves:  # "Close it" is about what was opened, not about what was taken out.
+            earlier = [other for other in earlier if verb_entry(other.verb).leaves or other.roles] or earlier
+        meant = next(filter(None, (other.antecedent_for(act) for other in earlier)), None)
         if meant and act.object and act.object.things in (IT, THEY):
             return act._replace(object=meant)  # With its number: "put them down" is each of them.
         return act.meaning_it(meant)[0] if meant else act

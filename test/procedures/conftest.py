@@ -7,7 +7,7 @@ LABELS = ["box", "cup", "book", "lamp", "knife", "drawer", "shelf", "screw", "bo
 
 
 def after(deeds, *, states=()):
-    """A deed is "verb thing", then optionally " on shelf", " @seconds" and " ?confidence". One is done every 10 s."""
+    """One every 10 s: "verb thing", then optionally " on shelf", " @seconds" and " ?confidence"."""
     facts = []
     for number, deed in enumerate(deeds.split(", ") if isinstance(deeds, str) else deeds):
         deed, _, confidence = deed.partition(" ?")

@@ -12,7 +12,7 @@ chart.SPANNING_SENTENCES.update(("Instruction", "Instructed"))
 
 # No camera can tell these, and the step is done without them.
 alias("Manner", "carefully|gently|slowly|quickly|firmly|fully|completely|please")
-alias("Turn", "first|second|third|next|then|finally|lastly|now|afterwards", "after that", "Manner")
+alias("Turn", "first|second|third|next|then|finally|lastly|now|afterwards Manner?", "after that", "Manner")
 
 rule("Deed", "BasePhrase")(lambda act: Instruction((act,)))
 rule("Deed", "PastPhrase", cost=2)(lambda act: Instruction((act,)))

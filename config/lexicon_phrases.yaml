@@ -23,7 +23,7 @@ classes:
   made_of: made of, made from, made out of, composed of, made up of, made with
   shares: has, have, had, shares, share, sharing, having, with, of
   exactly: directly, immediately, just, right, exactly, slightly
-  located: located, positioned, situated, placed, sitting, standing, lying, resting, found
+  located: located, positioned, situated, parked, stationed, placed, sitting, standing, lying, resting, found
   in_sight: >-
     present, visible, shown, represented, pictured, seen, displayed, depicted, here, in here, around here, in view, in sight, in total, total, in all,
     altogether, of all sizes, of any color, of any size

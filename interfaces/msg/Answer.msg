@@ -46,8 +46,9 @@ string program
 Evidence[] evidence
 Step[] trace
 
-# "learned" if a learned part read the question, predicted a step or estimated the answer. Otherwise "exact" where
-# something was supposed, and empty where not. Then what a supposition takes for granted.
+# "learned" if a learned part read the question, predicted a step or estimated the answer. "estimated" for what has not
+# happened yet. Otherwise "exact" where something was supposed, and empty where not.
+# Then what a supposition takes for granted.
 string method
 Assumption[] assumptions
 

@@ -156,7 +156,17 @@ class Act(NamedTuple):
             )
         inherits = other.subject is None and not other.passive
         tie = "none"
-        if self.subject and (inherits or (other.subject and other.subject.things == THEY)):
+        is_asked = self.subject and self.subject.things == ANY_PERSON
+        if (
+            is_asked
+            and self.object
+            and self.object.things.op == "named"
+            and self.object.may_be_someone
+            and other.subject
+            and other.subject.things == THEY
+        ):
+            other = other._replace(subject=self.object)  # "Who helped Edith after she fell?"
+        elif self.subject and (inherits or (other.subject and other.subject.things == THEY)):
             other = other._replace(subject=self.subject)
             tie = "none" if self.subject.things.op == "named" else "subject"
         # "It" is what was acted on, or in "was it open before ..." what the clause is about.

@@ -4,6 +4,7 @@ import re
 from contextlib import suppress
 
 from ns_reasoner_ros.language.chart import Chart
+from ns_reasoner_ros.language.grammar.event_questions import NEGATIVE_WITH_A_TAG
 from ns_reasoner_ros.language.lexicon import Lexicon
 from ns_reasoner_ros.language.references import resolved
 from ns_reasoner_ros.language.rephrasing import QUESTION_OPENERS
@@ -21,6 +22,9 @@ def fault_in_question(text: str, chart: Chart, lexicon: Lexicon, budget: Budget)
     for at, pause in pauses.items():
         if pause == STOP and words[at] in QUESTION_OPENERS and at in chart.starting("Sentence", 0):
             return NotUnderstoodError("those are two questions; ask one at a time", is_final=True)
+    for at, tags in enumerate(chart.text.tags):
+        if len(words) in tags.get("$tag", ()) and not {"not", "never"}.isdisjoint(words[:at]):
+            return NotUnderstoodError(NEGATIVE_WITH_A_TAG, is_final=True)
     unknown = [word for word in words[: chart.reached + 1] if not is_known(word, lexicon.phrases)]
     if not unknown and chart.reached >= len(words):
         return NotUnderstoodError(

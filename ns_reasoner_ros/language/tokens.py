@@ -18,6 +18,7 @@ _SHORT_FORMS = (
     (re.compile(r"\b(what|where|when|how|who|long)'d\b"), r"\1 did"),
     (re.compile(r"\bcan'?t\b|\bcannot\b"), "can not"),
     (re.compile(r"\bhow long's\b"), "how long has"),
+    (re.compile(r"\b((?:no|some|any|every)(?:body|one))'s (\w+(?:ed|en))\b"), r"\1 has \2"),
     (re.compile(r"\bi'm\b"), "i am"),
     (re.compile(r"'ve\b"), " have"),
     (re.compile(r"'ll\b"), " will"),

@@ -13,7 +13,7 @@ from ns_reasoner_ros.reasoning.words import verb_entry
 from ns_reasoner_ros.world.entity_table import spell
 from ns_reasoner_ros.world.facts import FactKind
 
-_INCIDENTAL = ("walk", "hold", "carry", "move", "touch")
+_INCIDENTAL = ("enter", "leave", "walk", "hold", "carry", "move", "touch")
 """A camera sees these between the steps of any job."""
 
 

@@ -12,6 +12,7 @@ from ns_reasoner_ros.language.wordings import Wordings
 from ns_reasoner_ros.reasoning.answer import Status
 
 GUESSED = {
+    "Id": ["#robot"],
     "NewNoun": ["widget", "gadgets"],
     "NewAdjective": ["hexagonal"],
     "Unchecked": ["electrical"],

@@ -17,6 +17,8 @@ ANSWERS = {
     "who was the last one to use the drill": "Mia",
     "who last touched the toolbox": "Mia",
     "who gave Raj the wrench": "Mia",
+    "Mia didn't open the door, did she": "not_understood",
+    "is the drill in the same place as the toolbox": "unknown",
     "how long has Raj been gone": "88 s",
     "when was Raj last here": "812 s",
     "what is missing": "key",

@@ -16,6 +16,8 @@ from ns_reasoner_ros.reasoning.values import NotUnderstoodError
 from ns_reasoner_ros.reasoning.words import BE, main_word, verb_entry
 from ns_reasoner_ros.world.facts import PRESENT
 
+NEGATIVE_WITH_A_TAG = 'a "no" to that could mean either; ask it without the negative'
+
 
 @rule("Question", "Inverted", "$be it true that Clause", cost=0.2)
 @rule("Whether", "whether|if|that Clause", cost=0.2)
@@ -45,7 +47,7 @@ def whether(act: Act) -> Program:
 @rule("Question", "Clause $tag", cost=0.2)
 def tagged(act: Act) -> Program:
     if act.negated or any(phrase and phrase.quantifier == "no" for phrase in (act.subject, act.object)):
-        raise NotUnderstoodError('a "no" to that could mean either; ask it without the negative')
+        raise NotUnderstoodError(NEGATIVE_WITH_A_TAG, is_final=True)
     return whether(act)
 
 

@@ -14,33 +14,38 @@ chart.SPANNING_SENTENCES.update(("Instruction", "Instructed"))
 alias("Manner", "carefully|gently|slowly|quickly|firmly|fully|completely|please")
 alias("Turn", "first|second|third|next|then|finally|lastly|now|afterwards Manner?", "after that", "Manner")
 
-rule("Deed", "BasePhrase")(lambda act: Instruction((act,)))
-rule("Deed", "PastPhrase", cost=2)(lambda act: Instruction((act,)))
-rule("Deed", "Clause", cost=3)(lambda act: Instruction((act,)))
-rule("Deed", "make sure that? Clause", "check|ensure|verify|confirm that? Clause", "wait until Clause")(
-    lambda act: Instruction((act,))
-)
-rule("Deed", "BasePhrase for at? least? Seconds", cost=-1)(
+rule("OrderedDeed", "BasePhrase")(lambda act: Instruction((act,)))
+rule("OrderedDeed", "PastPhrase", cost=2)(lambda act: Instruction((act,)))
+rule("OrderedDeed", "Clause", cost=3)(lambda act: Instruction((act,)))
+rule(
+    "OrderedDeed", "make sure that? Clause", "check|ensure|verify|confirm that? Clause", "wait until Clause"
+)(lambda act: Instruction((act,)))
+rule("OrderedDeed", "BasePhrase for at? least? Seconds", cost=-1)(
     lambda act, seconds: Instruction((act,), lasts_sec=seconds)
 )
 
 
-@rule("Deed", "BaseVerb and $then? BasePhrase", cost=1)
+@rule("OrderedDeed", "BaseVerb and $then? BasePhrase", cost=1)
 def _two_verbs(verb: str, act: Act) -> Instruction:
     """ "Open and close the box." """
     return Instruction((Act(verb, object=act.object), act))
 
 
-@rule("Deed", "When BasePhrase", cost=2)
+@rule("OrderedDeed", "When BasePhrase", cost=2)
 def _timed_first(when: Adjunct, act: Act) -> Instruction:
     return Instruction((when(act),))
 
 
-rule("Instructed", "Turn? Deed Manner?")(lambda _, deed, __: deed)
+rule("Instructed", "Turn? OrderedDeed Manner?")(lambda _, deed, __: deed)
 
 
-@rule("Instructed", "Turn? Deed Manner? and Instructed", "Turn? Deed Manner? $comma|$stop Instructed", cost=1)
-@rule("Instructed", "Turn? Deed Manner? and? $then Instructed", cost=0.5)
+@rule(
+    "Instructed",
+    "Turn? OrderedDeed Manner? and Instructed",
+    "Turn? OrderedDeed Manner? $comma|$stop Instructed",
+    cost=1,
+)
+@rule("Instructed", "Turn? OrderedDeed Manner? and? $then Instructed", cost=0.5)
 def _in_turn(_: None, first: Instruction, __: None, rest: Instruction) -> Instruction:
     return replace(rest, acts=(*first.acts, *rest.acts), lasts_sec=first.lasts_sec or rest.lasts_sec)
 

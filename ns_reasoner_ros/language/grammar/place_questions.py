@@ -234,3 +234,13 @@ def _which_holds_most(containers: Nominal, noun: Nominal) -> Program:
     return call(
         "most_often", call("both", call("objects", call("either_event", *within)), containers.things())
     )
+
+
+@rule("Question", "$be Np in|at the same place|spot|location as Np", cost=-4, reserves=False)
+def in_the_same_place(one: NounPhrase, other: NounPhrase) -> Program:
+    return call("same_words", call("place", one.any), call("place", other.any))
+
+
+rule("Question", "$be Simple and Simple in|at the same place|spot|location", cost=-4, reserves=False)(
+    in_the_same_place
+)

@@ -21,11 +21,12 @@ def wordings_of(
     library: Library, learned_forms: tuple[str, ...] = (), *, learned_only: bool = False
 ) -> Wordings:
     """Those of the library's actions and of the scene edits, and after them the learned forms."""
-    written = () if learned_only else (*_of_actions(library), *edit_wordings())
-    return Wordings((*written, *map(_of_form, learned_forms)), _phrases_in(library))
+    written = () if learned_only else (*action_wordings(library), *edit_wordings())
+    return Wordings((*written, *map(_of_form, learned_forms)), phrases_in(library))
 
 
-def _of_actions(library: Library) -> Iterator[Wording]:
+def action_wordings(library: Library) -> Iterator[Wording]:
+    """Each way to say each of the library's actions."""
     for model in library.actions.values():
         wordings = [Wording(model.verb, items, float(model.is_a_placing)) for items in model.wordings]
         yield from (*wordings, *further_wordings(wordings[0]))
@@ -38,7 +39,8 @@ def _of_form(form: str) -> Wording:
     return Wording(LEARNED + form, tuple(items), _AFTER_ALL_WRITTEN, values)
 
 
-def _phrases_in(library: Library) -> Phrases:
+def phrases_in(library: Library) -> Phrases:
+    """The states, relations and values that the library's actions speak of."""
     phrases = Phrases()
     clauses = [clause for model in library.actions.values() for clause in (*model.needs, *model.effects)]
     states = {clause.word for clause in clauses if clause.form is Form.FACT and not clause.object}

@@ -42,7 +42,7 @@ def supposed(
     ]
     for place, action in enumerate(rollout.steps, 1):
         if action.verb in library.actions:
-            facts.append(_action_fact(action, library, began + place * _INSTANT_SEC))
+            facts.append(action_fact(action, library, began + place * _INSTANT_SEC))
     for name in sorted(gone):
         if _always_there(present, name):
             facts.append(replace(Atom(name, PRESENT).as_fact(), end=began))
@@ -78,7 +78,7 @@ def _always_there(present: Present, entity_id: str) -> bool:
     return number is not None and number not in context.columns.subject[context.state_rows(PRESENT)]
 
 
-def _action_fact(action: Action, library: Library, time: float) -> Fact:
+def action_fact(action: Action, library: Library, time: float) -> Fact:
     """As perception would record it: "put down", the cup, with a role "in"."""
     words = library.actions[action.verb].wordings[0]
     slots = [place for place, word in enumerate(words) if word[0] == SLOT]

@@ -1,0 +1,1 @@
+"""From a statement in English to what the memory is told."""

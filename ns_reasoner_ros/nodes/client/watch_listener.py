@@ -25,12 +25,17 @@ _GONE = Answer(Status.UNKNOWN, "The question service has stopped; start it again
 logger = logging.getLogger(__name__)
 
 
+def is_a_notice(answer: Answer) -> bool:
+    """Whether it says that nothing is answering the watch, as against that the answer is unknown."""
+    return answer.cause is Cause.NOT_WATCHING and not answer.understood_as
+
+
 @dataclass(eq=False)
 class _WatchSubscription:
     topic: str
     on_change: Callable[[Answer], None]
     subscription: Any = None
-    is_known: bool = False
+    is_served: bool = False
     has_lapsed: bool = False
 
     def subscribe(self, node: Node) -> None:
@@ -47,7 +52,7 @@ class _WatchSubscription:
         self.report(from_answer(message))
 
     def report(self, answer: Answer) -> None:
-        self.is_known = answer.status is not Status.UNKNOWN
+        self.is_served = not is_a_notice(answer)
         try:
             self.on_change(answer)
         except Exception:  # It would end the thread, and the other watches would fall silent.
@@ -89,7 +94,7 @@ class WatchListener:
             private.spin_once(_CHECK_SEC)
             for watch in current:
                 # A service that was killed could not say so, and its last "no" would stand for ever.
-                if watch.is_known and (watch.has_lapsed or not node.count_publishers(watch.topic)):
+                if watch.is_served and (watch.has_lapsed or not node.count_publishers(watch.topic)):
                     watch.report(_GONE)
                     # One that only stalled does not repeat its answer, but to a new subscriber.
                     node.destroy_subscription(watch.subscription)

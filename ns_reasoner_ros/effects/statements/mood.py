@@ -34,13 +34,18 @@ def check_stated(text: str, reading: Reading[Steps]) -> None:
     if unused := [word for word in tokens if word not in used]:
         raise NotUnderstoodError(f'with "{" ".join(unused)}" it is no plain statement; {EXAMPLE}')
     for command in reading.meaning:
-        words = _own_words(command)
+        words = own_words(command)
         if is_a_deed(command):
             _check_done(command, words, tokens)
         else:
-            verb, following = [*(words[1:] if words[:1] == ["there"] else words), "", ""][:2]
-            if verb not in _PRESENT or following in ("to", "been") or _UNREAL.intersection(words):
-                raise NotUnderstoodError(f'"{command.text}" does not say how things are now; {EXAMPLE}')
+            _check_present(command, words[1:] if words[:1] == ["there"] else words)
+
+
+def _check_present(command: Command, words: list[str]) -> None:
+    verb, second, third = [*words, "", "", ""][:3]
+    is_a_duty = second == "to" and third not in ("the", "left", "right")  # "Has to go", not "is to the left".
+    if verb not in _PRESENT or second == "been" or is_a_duty or _UNREAL.intersection(words):
+        raise NotUnderstoodError(f'"{command.text}" does not say how things are now; {EXAMPLE}')
 
 
 def _check_done(command: Command, words: list[str], tokens: list[str]) -> None:
@@ -56,8 +61,8 @@ def _check_done(command: Command, words: list[str], tokens: list[str]) -> None:
         raise NotUnderstoodError(f'"{command.text}" does not say that it was done; {EXAMPLE}')
 
 
-def _own_words(command: Command) -> list[str]:
-    """Without its noun phrases, in which any tense may stand."""
+def own_words(command: Command) -> list[str]:
+    """Its words without its noun phrases, in which any tense may stand."""
     text = f" {command.text.replace(COMMA, '')} "
     for phrase in command.phrases:
         text = text.replace(f" {' '.join(phrase.words)} ", " ", 1)

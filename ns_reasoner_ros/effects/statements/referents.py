@@ -102,7 +102,7 @@ class Referents:
     def _described(self, phrase: NounPhrase) -> Features:
         with suppress(NotUnderstoodError):
             features = features_of(phrase.things)
-            is_one = phrase.count in (None, 1) and not phrase.quantifier
+            is_one = phrase.count in (None, 1) and not phrase.quantifier and not _picks(phrase)
             if is_one and (features.label or features.name) and BY_ID not in (features.name or ""):
                 return features
         raise NothingFitsError(

@@ -10,7 +10,13 @@ from ns_reasoner_ros.effects.models import ORIGIN, Clause, Form, Library
 from ns_reasoner_ros.effects.results import Action, RefusalError
 from ns_reasoner_ros.effects.state import AT, HOLDING, IN, NEAR, ON, Atom
 from ns_reasoner_ros.effects.statements.draft import INSTANT_SEC, Draft
-from ns_reasoner_ros.effects.statements.mood import EXAMPLE, check_not_a_question, check_stated, is_a_deed
+from ns_reasoner_ros.effects.statements.mood import (
+    EXAMPLE,
+    check_not_a_question,
+    check_stated,
+    is_a_deed,
+    own_words,
+)
 from ns_reasoner_ros.effects.statements.referents import Ask, Referents, is_another
 from ns_reasoner_ros.effects.statements.words import DEED, EMPTY, NAMING, RIVAL_STATES, lexicon_for, names_in
 from ns_reasoner_ros.effects.supposed import action_fact
@@ -25,7 +31,7 @@ from ns_reasoner_ros.reasoning.answer import Answer
 from ns_reasoner_ros.reasoning.budget import Budget
 from ns_reasoner_ros.reasoning.conclusion import sentence
 from ns_reasoner_ros.reasoning.glossary import is_a
-from ns_reasoner_ros.reasoning.inflection import participle, plural
+from ns_reasoner_ros.reasoning.inflection import base_form, participle, plural
 from ns_reasoner_ros.reasoning.operations.things import BY_ID
 from ns_reasoner_ros.reasoning.program import call
 from ns_reasoner_ros.reasoning.values import NoAnswerError, NotUnderstoodError
@@ -39,6 +45,8 @@ MAX_NEW = 20
 
 _TIMEOUT_SEC = 10.0
 _POSTURES = {"sit": "sit down", "lie": "lie down", "stand": "stand up", "exit": "leave"}
+_OWN_VERBS = ("drop", "throw", "steal", "enter")
+"""They have another action's effect, but to drop a cup is not to put it down."""
 _POSED = {"sit": "sitting on", "lie": "lying on"}
 
 
@@ -227,15 +235,19 @@ class _Clauses:
         for chosen in product(*slots.values()):
             if len(set(chosen)) < len(chosen):
                 raise NotUnderstoodError(f'in "{command.text}" one plays two parts')
-            self._one_deed(command.verb, dict(zip(slots, chosen, strict=True)))
+            self._one_deed(command, dict(zip(slots, chosen, strict=True)))
         return [group for slot, group in slots.items() if slot != ORIGIN]
 
-    def _one_deed(self, verb: str, ids: dict[str, str]) -> None:
+    def _one_deed(self, command: Command, ids: dict[str, str]) -> None:
         """What a deed needs is never stored, and what it brings about by its definition is."""
-        draft, actor = self._draft, ids[ACTOR]
+        draft, verb, actor = self._draft, command.verb, ids[ACTOR]
         if model := self._library.actions.get(verb):
             action = Action(verb, tuple(ids[slot] for slot in model.participants), actor)
             deed = action_fact(action, self._library, draft.time)
+            said = (base_form(word) for word in own_words(command))
+            deed = replace(
+                deed, predicate=next((word for word in said if word in _OWN_VERBS), deed.predicate)
+            )
             draft.record(
                 replace(deed, roles={**deed.roles, ORIGIN: (ids[ORIGIN],)}) if ORIGIN in ids else deed
             )

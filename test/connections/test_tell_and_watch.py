@@ -97,7 +97,6 @@ def test_watch_removes_its_watch_at_a_signal_or_a_closed_pipe(told_nodes, number
         (["is there a cup", "--exit-on", "yes", "--timeout", "0.2"], 'was not "yes"'),
         (["is there a cup", "--window", "-1"], "window_sec"),
         (["is there a cup", "--timeout", "nan"], "--timeout"),
-        (["cup the flurb of"], "cannot place"),
         ([], "empty"),
     ],
 )

@@ -107,6 +107,9 @@ classes:
     did not he, did not she, did not they, did not it, has not he, has not she, have not they, is not it, is not he,
     is not she, are not they, was not it, was not he, was not she, were not they, does not he, does not she, yeah, yes, right, correct,
     is that right, is that correct, is it not, was it not, are they not, did he not, did she not, did they not, is not there, are not there
+  tag_after_a_negative: >-
+    did he, did she, did they, did it, has he, has she, have they, has it, is it, is he, is she, are they, was it, was he, was she,
+    were they, does he, does she, does it, do they, is there, are there
   seeking: i can not find, i am looking for, i have lost, i lost, i need, we need
   # Courtesies and asides that may end, or open, any text.
   closing: >-

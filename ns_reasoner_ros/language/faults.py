@@ -23,7 +23,8 @@ def fault_in_question(text: str, chart: Chart, lexicon: Lexicon, budget: Budget)
         if pause == STOP and words[at] in QUESTION_OPENERS and at in chart.starting("Sentence", 0):
             return NotUnderstoodError("those are two questions; ask one at a time", is_final=True)
     for at, tags in enumerate(chart.text.tags):
-        if len(words) in tags.get("$tag", ()) and not {"not", "never"}.isdisjoint(words[:at]):
+        ends = (*tags.get("$tag", ()), *tags.get("$tag_after_a_negative", ()))
+        if len(words) in ends and not {"not", "never", "nobody", "nothing"}.isdisjoint(words[:at]):
             return NotUnderstoodError(NEGATIVE_WITH_A_TAG, is_final=True)
     unknown = [word for word in words[: chart.reached + 1] if not is_known(word, lexicon.phrases)]
     if not unknown and chart.reached >= len(words):

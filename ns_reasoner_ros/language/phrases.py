@@ -234,7 +234,9 @@ def _add_predicate(phrases: Phrases, kind: FactKind, word: str) -> None:
     is_verb = word.partition(" ")[0].endswith("ing")
     if kind is FactKind.STATE:
         if word not in (PRESENT, OUT_OF_VIEW):
-            phrases.add(word, "State", main_word("states", word))
+            # Where the world has the state, "is it locked" asks about that, and not about a locking.
+            is_a_participle = word not in word_meanings().states and word == participle(base_form(word))
+            phrases.add(word, "State", main_word("states", word), -2.0 if is_a_participle else 0)
     elif kind is FactKind.RELATION and not is_verb:
         phrases.add(word, "Relation", main_word("relations", word))
     elif word:

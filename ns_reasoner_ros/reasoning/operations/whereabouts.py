@@ -30,6 +30,7 @@ _PLACINGS = {
     "sit on": "on",
     "be at": "at",
     "be near": "near",
+    "be below": "under",
 }
 """The facts that say where something is, the most telling first."""
 
@@ -140,11 +141,19 @@ def _placings(context: Context, number: int, time: float) -> Iterator[tuple[str,
     moves = moves[(columns.object[moves] == number) & (context.starts(moves) <= time)]
     if len(moves := moves[columns.confidence[moves] >= LIKELY]):
         row = int(moves[context.starts(moves).argmax()])
+        if _is_told_to_have_left(context, number, float(columns.start[row]), time):
+            return
         for role, entity_ids in context.fact(row).roles.items():
             if role in role_names("place") and entity_ids and context.snapshot.entity(entity_ids[0]):
                 preposition = role.removesuffix("to") or "at"
                 yield f"{preposition} {context.name(context.snapshot.index.numbers[entity_ids[0]])}", row
                 return
+
+
+def _is_told_to_have_left(context: Context, number: int, since: float, until: float) -> bool:
+    columns, rows = context.columns, context.rows_of("be in", "be on")
+    rows = rows[(columns.subject[rows] == number) & (columns.end[rows] > since) & (columns.end[rows] < until)]
+    return any(context.fact(row).source == TOLD for row in rows.tolist())
 
 
 def _is_told_since_seen(context: Context, number: int) -> bool:

@@ -2,6 +2,7 @@
 
 from ns_reasoner_ros.effects.results import Action, Plan, PredictedState, Prediction, Verdict
 from ns_reasoner_ros.errors import ReasonerError
+from ns_reasoner_ros.pictures.picture import EvidencePicture, EvidencePictures
 from ns_reasoner_ros.procedures.procedure import Procedure
 from ns_reasoner_ros.procedures.results import ProcedureCheck, ProcedureStatus, StepCheck, StepStatus
 from ns_reasoner_ros.reasoner import Reasoner
@@ -28,6 +29,8 @@ __all__ = [
     "Condition",
     "Entity",
     "Evidence",
+    "EvidencePicture",
+    "EvidencePictures",
     "Fact",
     "FactKind",
     "Method",

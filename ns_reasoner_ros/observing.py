@@ -30,8 +30,10 @@ def learned_starter(settings: ActionSettings) -> "LearnedRunStarter | None":
 class Perceiver:
     """Makes a World of a recording, a camera, a picture or a world file."""
 
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: Settings, *, keeps_frames: bool = True) -> None:
+        """Without `keeps_frames`, a picture that is asked for is read from the recording again."""
         self._settings = settings
+        self._pictures_mb = settings.memory.pictures_mb if keeps_frames else 0.0
         self._scene_parsers: dict[tuple[str, str], SceneParser] = {}
 
     def observe(
@@ -51,13 +53,28 @@ class Perceiver:
         settings = self._settings
         diagram = diagram_in(source, threads=settings.inference.threads)
         if diagram and diagram.is_the_subject:
-            return world_of(diagram)
+            world = world_of(diagram)
+            world.key_frames.why_none = "A map has no frames; `ns-reasoner read-map` draws what was read."
+            return world
         from ns_reasoner_ros.perception.replay import open_feeds, replay_feeds
+        from ns_reasoner_ros.pictures.recording import RecordingReader
 
         topics = [topic] if isinstance(topic, str) else topic or ()
         feeds = open_feeds(source, topics, settings.scene, settings.space, self._scene_parser)
         learned = learned_starter(settings.actions)
-        world = replay_feeds(feeds, settings.actions, until=until, listener=listener, start_learned=learned)
+        world = replay_feeds(
+            feeds,
+            settings.actions,
+            until=until,
+            listener=listener,
+            start_learned=learned,
+            pictures_mb=self._pictures_mb,
+        )
+        if not feeds[0].source.is_live:
+            cameras = {feed.scene_parser.camera: feed.source for feed in feeds}
+            world.key_frames.reread = RecordingReader(
+                source, cameras, settings.scene, world.time_origin or 0.0
+            )
         if diagram:
             world.tell(telling_of(diagram), world.time_origin or 0.0)
         return world

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from ns_reasoner_ros.effects.results import Action, Plan, Prediction
 from ns_reasoner_ros.observing import Perceiver
+from ns_reasoner_ros.pictures.picture import EvidencePicture, EvidencePictures
 from ns_reasoner_ros.procedures.procedure import Procedure, as_procedure
 from ns_reasoner_ros.procedures.results import ProcedureCheck
 from ns_reasoner_ros.reasoning.answer import Answer, Question
@@ -48,10 +49,22 @@ class Reasoner:
         asked = Question(question, since, until, suppose, tuple(choices), timeout_sec)
         return self._responder.answer(self.world, asked, self._procedure)
 
+    def pictures(self, answer: Answer) -> EvidencePictures:
+        """The frames that show an answer's evidence. If there are none, `why_missing` says why."""
+        from ns_reasoner_ros.pictures.gallery import Gallery
+
+        return Gallery(self.world).of_answer(answer)
+
+    def picture_at(self, time: float, *, camera: str | None = None) -> EvidencePicture | None:
+        """The nearest frame, with what is known outlined, or None if none is within two seconds."""
+        from ns_reasoner_ros.pictures.gallery import Gallery
+
+        return next(iter(Gallery(self.world).of_moment(time, camera)), None)
+
     def check(
         self, procedure: Procedure | str | Path, *, since: float | None = None, until: float | None = None
     ) -> ProcedureCheck:
-        """Whether a procedure, or the one in a file, was followed. Later questions may ask about its steps."""
+        """Whether a procedure, or the one in a file, was followed. Later questions may be about its steps."""
         read = as_procedure(procedure)
         found = self._responder.check(self.world, read, Question(read.title, since, until))
         self._procedure = read

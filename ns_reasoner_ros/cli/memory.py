@@ -51,7 +51,7 @@ def export(
 
 @memory.command()
 def erase(file: _File, yes: Annotated[bool, typer.Option("--yes", help="Do not ask first.")] = False) -> None:
-    """Erase all that it holds. While the node runs, call its `reset` service instead."""
+    """Erase all that it holds, and its pictures. While the node runs, call its `reset` service instead."""
     from ns_reasoner_ros.world.database import list_epochs
     from ns_reasoner_ros.world.memory import Memory
     from ns_reasoner_ros.world.settings import MemorySettings

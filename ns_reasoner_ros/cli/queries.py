@@ -16,6 +16,7 @@ from ns_reasoner_ros.nodes.availability import require_ros
 if TYPE_CHECKING:
     from ns_reasoner_ros.effects.results import Plan, Prediction
     from ns_reasoner_ros.nodes.client.client import ReasonerClient
+    from ns_reasoner_ros.pictures.picture import EvidencePictures
     from ns_reasoner_ros.reasoner import Reasoner
     from ns_reasoner_ros.reasoning.answer import Answer
 
@@ -42,6 +43,9 @@ def ask(
     ] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print the whole answer as JSON.")] = False,
     trace: Annotated[bool, typer.Option("--trace", help="Show each step of the program.")] = False,
+    show: Annotated[
+        Path | None, typer.Option(metavar="FILE.png", help="Write the frames that show the evidence here.")
+    ] = None,
     procedure: Annotated[
         Path | None, typer.Option(metavar="FILE", help="The procedure whose steps the question is about.")
     ] = None,
@@ -52,11 +56,15 @@ def ask(
     """Answer a question about a recording, or about what the running nodes have seen."""
     if not question.strip():
         raise ReasonerError('The question is empty. Try "did the person take the cup".')
+    if show:
+        _check_sheet_output(show, source)
     with reasoner_or_client(source, namespace, topics, config) as reasoner:
         if procedure:
             reasoner.check(procedure, since=since, until=until)
         answer = reasoner.ask(question, since=since, until=until, suppose=suppose, choices=choices or ())
-    _show(answer, as_json, trace=trace)
+        _show(answer, as_json, trace=trace)
+        if show:
+            _write_sheet(reasoner.pictures(answer), question, answer, show)
 
 
 def predict(
@@ -104,6 +112,31 @@ def _show(result: "Answer | Prediction | Plan", as_json: bool, *, trace: bool = 
         from ns_reasoner_ros.cli.printing import print_result
 
         print_result(result, trace=trace)
+
+
+def _check_sheet_output(path: Path, source: str | None) -> None:
+    from ns_reasoner_ros.evaluation.files import check_outputs
+
+    if path.suffix.lower() != ".png":
+        raise ReasonerError(f"{path} is not a name for the pictures. End it in .png.")
+    check_outputs([path], [Path(source).expanduser() if source else None])
+
+
+def _write_sheet(pictures: "EvidencePictures", question: str, answer: "Answer", path: Path) -> None:
+    from ns_reasoner_ros.pictures.drawing import sheet_of
+    from ns_reasoner_ros.world.privacy import open_private
+
+    if not pictures:
+        raise ReasonerError(f"No picture was written. {pictures.why_missing}")
+    said = answer.answer or answer.status.value.replace("_", " ")
+    sheet = sheet_of(pictures, [f"{question.strip().rstrip('?')}?  {said}", answer.reason])
+    try:
+        with open(path, "wb", opener=open_private) as file:
+            file.write(sheet)
+    except OSError as error:
+        raise ReasonerError(f"Cannot write {path}: {error.strerror}. Choose another place.") from error
+    count = "1 picture" if len(pictures) == 1 else f"{len(pictures)} pictures"
+    notices.print(f"Wrote {count} to {path}. {pictures.why_missing}".strip())
 
 
 def _write_pddl(found: "Plan", folder: Path) -> None:

@@ -13,10 +13,12 @@ MARKERS = "markers"
 OVERLAY = "overlay"
 SCENE = "scene"
 ACTIONS = "actions"
+KEY_FRAMES = "key_frames"
 CAMERA_STATUS = "camera_status"
 ASK = "ask"
 TELL = "tell"
 GET_STATE = "get_state"
+GET_PICTURES = "get_pictures"
 SAVE = "save"
 RESET = "reset"
 READ_MAP = "read_map"
@@ -33,6 +35,8 @@ DIAGNOSTICS = "/diagnostics"
 SCENE_QOS = QoSProfile(depth=200)
 # The publisher keeps its latest messages, so a question service that starts late catches up.
 ACTIONS_QOS = QoSProfile(depth=200, durability=DurabilityPolicy.TRANSIENT_LOCAL)
+# Not kept for late subscribers, since erasing could not reach such copies.
+KEY_FRAMES_QOS = QoSProfile(depth=10)
 CAMERA_STATUS_QOS = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
 WATCH_QOS = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
 # DDS takes 20 s to miss a process that was killed. A subscriber that asks for this lease is told sooner.

@@ -13,6 +13,7 @@ from typing import NamedTuple
 from ns_reasoner_ros.errors import ReasonerError
 from ns_reasoner_ros.perception.action_parser import ActionParser, LearnedRunStarter
 from ns_reasoner_ros.perception.given_boxes import GivenBoxes
+from ns_reasoner_ros.perception.key_frames import KeyFrameMaker
 from ns_reasoner_ros.perception.scene import Scene
 from ns_reasoner_ros.perception.scene_parser import SceneParser
 from ns_reasoner_ros.perception.settings import EXTERNAL, ActionSettings, SceneSettings
@@ -24,6 +25,7 @@ from ns_reasoner_ros.sources.frame import Frame
 from ns_reasoner_ros.sources.open import open_source
 from ns_reasoner_ros.sources.source import Source
 from ns_reasoner_ros.sources.upright import Upright
+from ns_reasoner_ros.world.key_frames import KeyFrames
 from ns_reasoner_ros.world.world import World
 
 CAMERA_SEC = 10.0
@@ -112,12 +114,14 @@ def replay_feeds(
     until: float | None = None,
     listener: SceneListener | None = None,
     start_learned: LearnedRunStarter | None = None,
+    pictures_mb: float = 0.0,
 ) -> World:
     """The one World that all the feeds' frames give, taken in the order of their stamps."""
     for feed in feeds:
         feed.scene_parser.reset()
     parsers = [(ActionParser(settings, start_learned=start_learned), SpaceReporter()) for _ in feeds]
     source, world = feeds[0].source, World()
+    world.key_frames, makers = KeyFrames(pictures_mb), [KeyFrameMaker() for _ in feeds]
     if source.is_live and until is None:
         until = CAMERA_SEC
     cameras = [(_upright(feed.scene_parser.settings), GivenBoxes()) for feed in feeds]
@@ -129,6 +133,8 @@ def replay_feeds(
             scene = feeds[index].surveyor.update(scene, latest[index].geometry)
             action_parser, reporter = parsers[index]
             world.apply(reporter.update(scene, action_parser.update(scene)))
+            if pictures_mb and (key_frame := makers[index].update(latest[index], scene)):
+                world.offer_frame(key_frame)
             if listener:
                 listener(latest[index], scene, until or source.duration_sec)
 

@@ -38,7 +38,7 @@ class SceneParser:
     def __init__(self, sight: Sight, settings: SceneSettings, camera: str = "camera", run: str = "") -> None:
         """`run` starts every id, so that two cameras, or two starts of one, never share an id."""
         self._sight, self.settings = sight, settings
-        self._camera, self._first_run = camera, run
+        self.camera, self._first_run = camera, run
         self._upright_head = UprightHead(settings.upright_model)
         self._thread_pools = ThreadpoolController()
         self.reset()
@@ -96,7 +96,7 @@ class SceneParser:
         height, width = view.frame.image.shape[:2]
         tracker, things = self._tracker, self._tracker.things
         labels = frozenset((PERSON, UNNAMED, FLOOR, LIGHT, *self._sight.vocabulary.labels))
-        head = (self._camera, self._run, view.stamp, width, height, labels)
+        head = (self.camera, self._run, view.stamp, width, height, labels)
         if view.is_blank:
             return Scene(*head, covered=True, sideways=self._sideways.is_plain, changes=tuple(things.changes))
         bounds, to_frame = view.bounds, tracker.steadier.to_frame

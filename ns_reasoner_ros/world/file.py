@@ -9,8 +9,14 @@ from ns_reasoner_ros.errors import ReasonerError
 from ns_reasoner_ros.world.database import is_memory, read_epoch
 from ns_reasoner_ros.world.document import json_pieces, world_from
 from ns_reasoner_ros.world.memory_file import check_replaceable, save_memory
+from ns_reasoner_ros.world.picture_folder import erase_pictures, stored_frames
 from ns_reasoner_ros.world.privacy import open_private
 from ns_reasoner_ros.world.world import World
+
+_NO_FRAMES_IN_A_FILE = "A world file has no frames; ask about the recording itself."
+_NO_FRAMES_IN_A_MEMORY = (
+    "This memory has no frames on disk; ask the running nodes, or give them memory.pictures_disk_mb."
+)
 
 
 def is_world_file(source: str | Path) -> bool:
@@ -21,13 +27,18 @@ def is_world_file(source: str | Path) -> bool:
 def load_world(path: Path | str, epoch: int | None = None) -> World:
     """Read a world file or a memory. `epoch` picks one of a memory's, in place of its latest."""
     if is_memory(path):
-        return read_epoch(Path(path), epoch)
+        world = read_epoch(Path(path), epoch)
+        world.key_frames.adopt(stored_frames(Path(path), world.snapshot()))
+        world.key_frames.why_none = _NO_FRAMES_IN_A_MEMORY
+        return world
     if epoch is not None:
         raise ReasonerError(f"{path} is a world file, which holds one epoch only. Leave out the epoch.")
     try:
-        return world_from_json(Path(path).read_bytes(), path)
+        world = world_from_json(Path(path).read_bytes(), path)
     except OSError as error:
         raise ReasonerError(f"Cannot read {path}: {error.strerror}. Check the path.") from error
+    world.key_frames.why_none = _NO_FRAMES_IN_A_FILE
+    return world
 
 
 def check_world_output(path: Path) -> None:
@@ -45,6 +56,7 @@ def save_world(world: World, path: Path | str) -> None:
     path = Path(path)
     if is_memory(path):
         save_memory(world.snapshot(), path)
+        erase_pictures(path)  # They were those of the memory that this one replaces.
         return
     draft = path.parent / f".{secrets.token_hex(6)}.part"
     try:

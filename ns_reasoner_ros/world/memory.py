@@ -2,6 +2,7 @@
 
 import logging
 import threading
+import time
 from collections.abc import Mapping
 from contextlib import ExitStack, suppress
 from pathlib import Path
@@ -10,6 +11,7 @@ from ns_reasoner_ros.errors import ReasonerError
 from ns_reasoner_ros.world.database import StandingQuestion, beside
 from ns_reasoner_ros.world.facts import PERSON
 from ns_reasoner_ros.world.memory_file import MemoryFile, claimed
+from ns_reasoner_ros.world.picture_folder import PictureFolder
 from ns_reasoner_ros.world.settings import MemorySettings
 from ns_reasoner_ros.world.telling import Telling
 from ns_reasoner_ros.world.world import World
@@ -17,6 +19,7 @@ from ns_reasoner_ros.world.world import World
 logger = logging.getLogger(__name__)
 
 _SAVING_PERIOD_SEC = 0.5
+_PICTURES_PERIOD_SEC = 2.0
 
 
 class Memory:
@@ -27,6 +30,8 @@ class Memory:
         self.problem: str | None = None
         """Why the last write failed. The World goes on in RAM, and is written as soon as it can be."""
         self._file: MemoryFile | None = None
+        self._pictures: PictureFolder | None = None
+        self._pictures_due_at = 0.0
         self._lock = threading.RLock()
         self._closing = threading.Event()
         self._writer = threading.Thread(target=self._keep_saving, name="memory", daemon=True)
@@ -36,6 +41,13 @@ class Memory:
                 self._file = MemoryFile(self.path, settings)
                 opened.callback(self._file.close)
                 self._file.save()
+                limit_mb = settings.pictures_disk_mb if settings.pictures_mb else 0.0
+                self._pictures = PictureFolder(self.path, self._file.world, limit_mb)
+                self._save_pictures()
+            elif settings.pictures_disk_mb:
+                logger.warning(
+                    "memory.pictures_disk_mb is set, but with no memory file no picture is written."
+                )
             self._opened = opened.pop_all()
         self.world = self._file.world if self._file else World(settings)
         if self._file:
@@ -64,6 +76,8 @@ class Memory:
             ids = self.world.tell(telling, now)
             if self._file:
                 self._file.purge(persons)
+            if telling.retracted:
+                self._pictures_due_at = 0.0
             try:
                 self.save()
             except ReasonerError as error:
@@ -89,6 +103,7 @@ class Memory:
             self.world.reset()
             if self._file:
                 self._file.wipe()
+            self._pictures_due_at = 0.0
             self.save()
 
     def save(self) -> None:
@@ -99,7 +114,11 @@ class Memory:
             if self._file is None:
                 return
             try:
-                self._file.save()
+                try:
+                    # First, so that a crash never leaves the frames of what the file no longer holds.
+                    self._save_pictures()
+                finally:
+                    self._file.save()
             except ReasonerError as error:
                 if self.problem is None:
                     logger.error("%s The memory goes on in RAM, and is written as soon as it can be.", error)
@@ -112,9 +131,15 @@ class Memory:
     def close(self) -> None:
         """A last write that fails is logged, and left in `problem`."""
         with self._lock, self._opened:
+            self._pictures_due_at = 0.0
             with suppress(ReasonerError):
                 self.save()
             self._closing.set()
+
+    def _save_pictures(self) -> None:
+        if self._pictures and time.monotonic() >= self._pictures_due_at:
+            self._pictures.save()
+            self._pictures_due_at = time.monotonic() + _PICTURES_PERIOD_SEC
 
     def _persons_among(self, ids: tuple[str, ...]) -> list[str]:
         snapshot = self.world.snapshot()

@@ -22,10 +22,23 @@ class MemorySettings(Schema):
     detail_retention_sec: float = Field(
         _DAY_SEC,
         gt=0,
-        description="How far back it keeps the bulky, personal parts: persons' embeddings, and sightings.",
+        description="How far back it keeps the bulky, personal parts: pictures, persons' embeddings, and "
+        "sightings.",
     )
     max_size_mb: float = Field(
         500.0, ge=1, description="The most that it takes, in RAM and on disk each. Past it, the oldest goes."
+    )
+    pictures_mb: float = Field(
+        64.0,
+        ge=0,
+        description="The RAM for the frames that show answers' evidence. Past it, those at no fact's start "
+        "or end go first. 0 keeps none.",
+    )
+    pictures_disk_mb: float = Field(
+        0.0,
+        ge=0,
+        description="The room for such frames in a folder beside the memory file, where they outlast a "
+        "restart. 0 writes none, and deletes any that are there.",
     )
     max_jump_sec: float = Field(
         600.0,

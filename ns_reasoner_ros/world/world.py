@@ -13,6 +13,7 @@ from typing import NamedTuple
 from ns_reasoner_ros.errors import ReasonerError
 from ns_reasoner_ros.world.contents import Contents
 from ns_reasoner_ros.world.coverage import Coverage, Lapse
+from ns_reasoner_ros.world.exposure import pictured_spans
 from ns_reasoner_ros.world.facts import (
     PERSON,
     RESEND_SEC,
@@ -27,6 +28,7 @@ from ns_reasoner_ros.world.facts import (
 )
 from ns_reasoner_ros.world.forgetting import Retention
 from ns_reasoner_ros.world.intake import FrameKeeper, Run, Runs, in_seconds, seconds_from, within_epoch
+from ns_reasoner_ros.world.key_frames import FramesByCamera, KeyFrame, KeyFrames
 from ns_reasoner_ros.world.settings import MemorySettings
 from ns_reasoner_ros.world.settling import settle_seen
 from ns_reasoner_ros.world.snapshot import Snapshot
@@ -36,6 +38,7 @@ from ns_reasoner_ros.world.unplugging import end_spells_unseen, follow_cameras
 logger = logging.getLogger(__name__)
 
 _UNSAVED_EPOCHS = 10
+_NONE_KEPT = "No frames are kept, since memory.pictures_mb is 0."
 
 
 class Checkpoint(NamedTuple):
@@ -69,6 +72,9 @@ class World:
     def _configure(self, settings: MemorySettings | None) -> None:
         self._settings = settings or MemorySettings()
         self._retention = Retention(settings) if settings else None
+        limit_mb = self._settings.pictures_mb
+        self.key_frames = KeyFrames(limit_mb, "" if limit_mb else _NONE_KEPT)
+        """Change it only before the World is shared."""
         self._ended: deque[Snapshot] = deque(maxlen=_UNSAVED_EPOCHS if self._settings.named_file else 0)
 
     @classmethod
@@ -126,6 +132,17 @@ class World:
         with self._lock:
             return self._frozen()
 
+    def snapshot_with_frames(self) -> tuple[Snapshot, FramesByCamera]:
+        """Both of one moment, and so of one epoch."""
+        with self._lock:
+            return self._frozen(), self.key_frames.by_camera()
+
+    def offer_frame(self, frame: KeyFrame) -> None:
+        """Keep a frame as evidence. It may come before or after the update of its scene."""
+        with self._lock:
+            self.key_frames.offer(frame)
+            self._tend_frames()
+
     def checkpoint(self, saved_epoch: int) -> Checkpoint:
         """`saved_epoch` is the latest that the file has, which may not be whole there yet."""
         with self._lock:
@@ -177,7 +194,10 @@ class World:
             contents = self._next_contents() if leaps else self._contents
             origin = now if leaps or self.time_origin is None else self.time_origin
             seconds = partial(seconds_from, origin)
+            pictured = pictured_spans(contents, telling.retracted)
             ids = take_telling(contents, telling, seconds(now), seconds)
+            if pictured:
+                self.key_frames.erase(pictured, contents.coverage.latest)
             if leaps:
                 self._start_epoch(now)
             self._contents, self.time_origin = contents, origin
@@ -191,6 +211,7 @@ class World:
         """Forget all that was seen and told. A new epoch begins."""
         with self._lock:
             self._ended.clear()
+            self.key_frames.wipe()
             self._contents, self._frames = Contents(), FrameKeeper()
             self.time_origin = self.frame_id = self._snapshot = None
             self.epoch += 1
@@ -225,6 +246,19 @@ class World:
         if contents.facts.mostly_retired:
             contents.fill(list(contents.entities), list(contents.facts))
         self._heard_at, self._snapshot = time.monotonic(), None
+        self._tend_frames()
+
+    def _tend_frames(self) -> None:
+        frames, contents, settings = self.key_frames, self._contents, self._settings
+        if self.time_origin is None:
+            return
+        frames.admit(contents.coverage, self.time_origin)
+        latest = contents.coverage.latest
+        if self._retention:
+            kept_sec = min(settings.retention_sec, settings.detail_retention_sec)
+            frames.forget_before(max(latest - kept_sec, contents.details_since))
+        if frames.is_full:
+            frames.thin(self._frozen().columns, latest)
 
     def _start_epoch(self, stamp: float) -> None:
         coverage = self._contents.coverage
@@ -243,6 +277,7 @@ class World:
             )
         self._ended.append(self._frozen())
         self._contents = self._next_contents()
+        self.key_frames.clear()
         self.time_origin = self._snapshot = None
         self.epoch += 1
 

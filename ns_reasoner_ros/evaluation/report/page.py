@@ -1,5 +1,6 @@
 """Works out what the page shows of each recording, and fills the template."""
 
+import base64
 import re
 from typing import NamedTuple
 
@@ -12,7 +13,10 @@ from ns_reasoner_ros.evaluation.results import Results
 from ns_reasoner_ros.evaluation.run import Outcome, Replay
 from ns_reasoner_ros.evaluation.summary import findings, tallies
 from ns_reasoner_ros.perception.settings import SceneSettings
+from ns_reasoner_ros.pictures.gallery import Gallery
+from ns_reasoner_ros.pictures.picture import EvidencePictures
 from ns_reasoner_ros.reasoning.answer import Answer
+from ns_reasoner_ros.world.database import is_memory
 from ns_reasoner_ros.world.file import is_world_file
 from ns_reasoner_ros.world.snapshot import Snapshot
 
@@ -34,6 +38,8 @@ class _Card(NamedTuple):
     figures: list[_Figure]
     labels: dict[str, str]
     """Of the entities that the trace names by id."""
+    pictures: EvidencePictures = EvidencePictures()
+    """From a memory's own frames."""
 
 
 class Section(NamedTuple):
@@ -67,6 +73,7 @@ def render_page(title: str, results: Results, sections: list[Section]) -> str:
         anchors={case.id: f"case-{number}" for number, case in enumerate(results.cases)},
         sections=sorted(sections, key=lambda section: not section.cards[0].outcome.is_miss),
         times_text=times_text,
+        base64=lambda content: base64.b64encode(content).decode(),
     )
 
 
@@ -82,10 +89,22 @@ def section_of(replay: Replay, scene: SceneSettings) -> Section:
     axis = Axis(max(last_moment(snapshot), last_moment(truth) if truth else 0.0))
     has_frames = not is_world_file(replay.recording.path)
     cards = [_card(snapshot, outcome, has_frames) for outcome in outcomes]
+    if is_memory(replay.recording.path):
+        cards = _with_pictures(cards, Gallery(replay.world))
     times = list(dict.fromkeys(figure.time for card in cards for figure in card.figures))[:_MAX_STILLS]
     stills = take_stills(replay.recording, snapshot.time_origin or 0.0, times, scene) if times else {}
     other_facts = lanes_of("perceived", worded_facts(snapshot, actions=False))
     return Section(title, None, axis, _action_lanes(snapshot, truth), other_facts, cards, stills)
+
+
+def _with_pictures(cards: list[_Card], gallery: Gallery) -> list[_Card]:
+    pictured, count = [], 0
+    for card in cards:
+        left_out = EvidencePictures((), "The pictures are left out, to keep this page small.")
+        pictures = gallery.of_answer(card.outcome.answer) if count < _MAX_STILLS else left_out
+        count += len(pictures)
+        pictured.append(card._replace(pictures=pictures))
+    return pictured
 
 
 def _action_lanes(snapshot: Snapshot, truth: Snapshot | None) -> list[Lane]:

@@ -1,4 +1,4 @@
-"""The services that read and change the memory: `tell`, `get_state`, `save` and `reset`."""
+"""The services that read and change the memory: `tell`, `get_state`, `get_pictures`, `save` and `reset`."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -13,6 +13,7 @@ from ns_reasoner_ros.nodes.managed import ManagedNode
 from ns_reasoner_ros.nodes.messages.state import to_state
 from ns_reasoner_ros.nodes.messages.tellings import from_tell
 from ns_reasoner_ros.nodes.question_service.intake import Intake
+from ns_reasoner_ros.nodes.question_service.picture_service import PictureService
 from ns_reasoner_ros.nodes.question_service.saving import SaveFolder
 from ns_reasoner_ros.nodes.services import RefusedError, Workers, serve
 from ns_reasoner_ros.reasoning.settings import AnswerSettings
@@ -21,7 +22,7 @@ from ns_reasoner_ros.world.telling import Telling
 
 
 class MemoryServices:
-    """Serves `tell`, `get_state`, `save` and `reset`, and calls `on_change` after each change."""
+    """Offers those services, and calls `on_change` after each change."""
 
     def __init__(
         self,
@@ -41,6 +42,7 @@ class MemoryServices:
         serve(node, Reset, topics.RESET, lambda _: writer.run(self._reset))
         serve(node, GetState, topics.GET_STATE, partial(reader.run, self._get_state))
         serve(node, Save, topics.SAVE, partial(saver.run, self._save))
+        PictureService(node, memory.world)
 
     @contextmanager
     def _changing(self) -> Iterator[None]:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from importlib.util import find_spec
 
+from ns_reasoner_interfaces.msg import KeyFrame
 from rclpy.node import Node
 from sensor_msgs.msg import Image
 from std_msgs.msg import Header
@@ -11,6 +12,8 @@ from visualization_msgs.msg import MarkerArray
 from ns_reasoner_ros.nodes import topics
 from ns_reasoner_ros.nodes.messages.basics import to_image
 from ns_reasoner_ros.nodes.messages.markers import to_markers
+from ns_reasoner_ros.nodes.messages.pictures import to_key_frame
+from ns_reasoner_ros.perception.key_frames import KeyFrameMaker
 from ns_reasoner_ros.perception.overlay import draw_overlay
 from ns_reasoner_ros.perception.scene import Scene
 from ns_reasoner_ros.perception.space.drawing import draw_zones
@@ -19,10 +22,12 @@ from ns_reasoner_ros.sources.frame import Frame
 
 
 class Displays:
-    """Publishes a scene as an overlay, as markers and as detections."""
+    """Publishes a scene as a key frame, as an overlay, as markers and as detections."""
 
     def __init__(self, node: Node, zones: Sequence[Zone]) -> None:
         self._zones = zones
+        self._key_frames = node.create_publisher(KeyFrame, topics.KEY_FRAMES, topics.KEY_FRAMES_QOS)
+        self._maker = KeyFrameMaker()
         self._overlays = node.create_publisher(Image, topics.OVERLAY, 1)
         self._markers = node.create_publisher(MarkerArray, topics.MARKERS, 1)
         self._detections = None
@@ -32,6 +37,8 @@ class Displays:
             self._detections = node.create_publisher(Detection2DArray, topics.DETECTIONS, 10)
 
     def show(self, frame: Frame, scene: Scene, header: Header) -> None:
+        if self._key_frames.get_subscription_count() and (key_frame := self._maker.update(frame, scene)):
+            self._key_frames.publish(to_key_frame(key_frame))
         if self._detections and self._detections.get_subscription_count():
             from ns_reasoner_ros.nodes.messages.detections import to_detections
 

@@ -70,7 +70,8 @@ class Perceiver:
             start_learned=learned,
             pictures_mb=self._pictures_mb,
         )
-        if not feeds[0].source.is_live:
+        # Where time went back, a stamp no longer names one frame.
+        if not feeds[0].source.is_live and not world.epoch:
             cameras = {feed.scene_parser.camera: feed.source for feed in feeds}
             world.key_frames.reread = RecordingReader(
                 source, cameras, settings.scene, world.time_origin or 0.0

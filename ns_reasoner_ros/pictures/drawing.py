@@ -12,7 +12,7 @@ from ns_reasoner_ros.printable import printable
 
 _PERSON_COLOUR, _THING_COLOUR = (70, 160, 255), (255, 216, 61)
 _JPEG_QUALITY = 85
-_MAX_LABEL_LENGTH = 30
+_MAX_LABEL_LENGTH = 50
 
 _CELL = (640, 480)
 _COLUMNS = 2
@@ -32,14 +32,17 @@ def outlined(jpeg: bytes, outlines: Sequence[Outline]) -> bytes | None:
         return jpeg
     pen, scale = ImageDraw.Draw(canvas), max(canvas.size) / 640
     font = ImageFont.load_default(max(round(16 * scale), 9))
-    for label, box, is_person in sorted(outlines, key=lambda outline: not outline.is_person):
+    for label, box, is_person, is_of_this_frame in sorted(
+        outlines, key=lambda outline: not outline.is_person
+    ):
         left, top, right, bottom = (
             min(max(round(edge * side), 0), side - 1) for edge, side in zip(box, canvas.size * 2, strict=True)
         )
         if right <= left or bottom <= top:
             continue
         colour, text = _PERSON_COLOUR if is_person else _THING_COLOUR, _one_line(label)[:_MAX_LABEL_LENGTH]
-        pen.rectangle((left, top, right, bottom), outline=colour, width=max(round(3 * scale), 1))
+        thickness = max(round(3 * scale), 1) if is_of_this_frame else 1
+        pen.rectangle((left, top, right, bottom), outline=colour, width=thickness)
         _, _, width, height = pen.textbbox((0, 0), text, font)
         x, y = max(min(left, canvas.width - width - 6), 0), max(top - height - 3, 0)
         pen.rectangle((x, y, x + width + 6, y + height + 3), fill=colour)

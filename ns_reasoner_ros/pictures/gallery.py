@@ -6,7 +6,7 @@ from ns_reasoner_ros.errors import ReasonerError
 from ns_reasoner_ros.pictures.drawing import outlined
 from ns_reasoner_ros.pictures.picture import EvidencePicture, EvidencePictures, check_answer, check_time
 from ns_reasoner_ros.pictures.shots import Shot, shots_of
-from ns_reasoner_ros.pictures.whereabouts import believed_at, outlines_of
+from ns_reasoner_ros.pictures.whereabouts import outlines_of
 from ns_reasoner_ros.reasoning.answer import Answer
 from ns_reasoner_ros.reasoning.english import listed
 from ns_reasoner_ros.reasoning.window import seconds
@@ -38,7 +38,7 @@ class Gallery:
             return EvidencePictures((), self._why_none)
         shots, notes = shots_of(self.snapshot, answer)
         pictures, missed = [], []
-        for shot, frame in zip(shots, self._frames_for(shots), strict=True):
+        for shot, frame in zip(shots, self._frames_for(shots, NEAR_SEC), strict=True):
             if picture := self._picture(shot, frame):
                 pictures.append(picture)
             else:
@@ -57,20 +57,21 @@ class Gallery:
         shots = [
             Shot("what was in view", name, time, span, None) for name in ([camera] if camera else cameras)
         ]
-        found = [(shot, frame) for shot, frame in zip(shots, self._frames_for(shots), strict=True) if frame]
+        frames = self._frames_for(shots, _NEAR_A_MOMENT_SEC)
+        found = [(shot, frame) for shot, frame in zip(shots, frames, strict=True) if frame]
         # Among cameras that are all near enough, always the first, so that scrubbing does not flicker.
         for shot, frame in sorted(found, key=lambda pair: max(abs(pair[1].time - time), NEAR_SEC)):
             if picture := self._picture(shot, frame):
                 return EvidencePictures([picture])
         return EvidencePictures((), " ".join(self._why_missed([time])))
 
-    def _frames_for(self, shots: Sequence[Shot]) -> list[KeptFrame | None]:
+    def _frames_for(self, shots: Sequence[Shot], near_sec: float) -> list[KeptFrame | None]:
         """A recording is read again, once for each camera, only for what is no longer in RAM."""
         chosen = [_best(self._frames.get(shot.camera, ()), shot) for shot in shots]
         lacking = [
             shot
             for shot, frame in zip(shots, chosen, strict=True)
-            if not (frame and abs(frame.time - shot.time) <= NEAR_SEC) and self._was_watched(shot)
+            if not (frame and abs(frame.time - shot.time) <= near_sec) and self._was_watched(shot)
         ]
         if not (self._reread and lacking):
             return chosen
@@ -88,8 +89,7 @@ class Gallery:
         if frame is None:
             return None
         snapshot = self.snapshot
-        entities = believed_at(snapshot, frame.time) if shot.outlined is None else shot.outlined
-        outlines = outlines_of(snapshot, entities, frame.camera, frame.time)
+        outlines = outlines_of(snapshot, shot.outlined, frame.camera, frame.time)
         if not (jpeg := frame.read()) or not (jpeg := outlined(jpeg, outlines)):
             return None
         source = f", from {frame.camera}" if len(snapshot.coverage.cameras) > 1 else ""

@@ -1,5 +1,6 @@
 """Reads a recording again, for the frames that did not fit in RAM when it was observed."""
 
+import threading
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -16,7 +17,7 @@ _REACH_SEC = 0.55
 """Just over half the longest period of frames, so that every watched moment has one."""
 
 
-def fingerprint_of(source: str | Path) -> list[tuple[Path, int, int]]:
+def _fingerprint_of(source: str | Path) -> list[tuple[Path, int, int]]:
     """The sizes and times of change of a recording's files. It is empty if they are gone."""
     path = Path(source).expanduser().resolve()
     path = path.parent if path.name == "metadata.yaml" else path
@@ -33,14 +34,15 @@ class RecordingReader:
         self, source: str | Path, cameras: Mapping[str, Source], settings: SceneSettings, origin: float
     ) -> None:
         self._source, self._cameras, self._settings, self._origin = source, cameras, settings, origin
-        self._fingerprint = fingerprint_of(source)
+        self._fingerprint = _fingerprint_of(source)
+        self._one_at_a_time = threading.Lock()
 
     def __call__(self, camera: str, times: Sequence[float]) -> list[KeptFrame]:
-        if not self._fingerprint or fingerprint_of(self._source) != self._fingerprint:
+        if not self._fingerprint or _fingerprint_of(self._source) != self._fingerprint:
             return []
         upright = Upright(self._settings.rotation_deg, up_from_tf=self._settings.find_up)
         found: list[KeptFrame] = []
-        with suppress(ReasonerError):
+        with self._one_at_a_time, suppress(ReasonerError):
             for frame in map(upright.update, self._cameras[camera].frames()):
                 time = seconds_from(self._origin, frame.stamp)
                 if time > max(times) + _REACH_SEC:

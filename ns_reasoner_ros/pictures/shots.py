@@ -2,12 +2,15 @@
 
 import math
 import re
+from collections import Counter
 from contextlib import suppress
 from typing import NamedTuple
 
 import ns_reasoner_ros.reasoning.operations  # noqa: F401 (registers them)
 from ns_reasoner_ros.pictures.whereabouts import Whereabouts, name_of
 from ns_reasoner_ros.reasoning.answer import SUPPOSED, Answer, Evidence, Method, Status
+from ns_reasoner_ros.reasoning.english import listed
+from ns_reasoner_ros.reasoning.inflection import plural
 from ns_reasoner_ros.reasoning.program import ProgramError, read_program
 from ns_reasoner_ros.reasoning.registry import check_types
 from ns_reasoner_ros.reasoning.values import LIKELY, Things
@@ -16,7 +19,7 @@ from ns_reasoner_ros.world.key_frames import NEAR_SEC
 from ns_reasoner_ros.world.snapshot import Snapshot
 
 MAX_FACTS = 6
-_MAX_THINGS = 3
+_MAX_STAYS = 3
 _REVISED_SEC = 2.0
 """A fact that now starts further than this from where the answer says is another fact."""
 _SHORTEST_STILLNESS_SEC = 1.0
@@ -40,6 +43,12 @@ class Shots(NamedTuple):
 
     wanted: list[Shot]
     notes: list[str]
+
+
+class _Stay(NamedTuple):
+    camera: str
+    still: Span
+    """Up to the last moment in view. It is just that moment for a person, or a thing that has just moved."""
 
 
 def shots_of(snapshot: Snapshot, answer: Answer) -> Shots:
@@ -112,35 +121,43 @@ def _add_things(shots: Shots, snapshot: Snapshot, answer: Answer) -> None:
     since = _window_start(answer, until)
     entities = [entity for entity in _asked_about(snapshot, answer) if snapshot.sightings.get(entity.id)]
     things = [entity for entity in entities if entity.label != PERSON]
-    for entity in (things or entities)[:_MAX_THINGS]:
-        shots.wanted.extend(_shots_of_entity(snapshot, entity, Span(since, until), answer))
-    if not shots.wanted:
+    stays: dict[_Stay, list[Entity]] = {}
+    for entity in things or entities:
+        if stay := _stay_of(snapshot, entity, Span(since, until)):
+            stays.setdefault(stay, []).append(entity)
+    is_denial = answer.truth is False or answer.number == 0
+    for (camera, still), together in list(stays.items())[:_MAX_STAYS]:
+        names, middle = _names_of(together), (still.start + still.end) / 2
+        if is_denial and still.end > still.start:
+            first, last = Span(still.start, middle), Span(middle, still.end)
+            shots.wanted.append(Shot(f"{names} lying still", camera, still.start, first, together))
+            shots.wanted.append(Shot(f"{names} still in the same place", camera, still.end, last, together))
+        else:
+            caption = f"{names} in view" if still.end >= until - NEAR_SEC else f"{names} last in view"
+            span = Span(min(still.start, still.end - NEAR_SEC), still.end)
+            shots.wanted.append(Shot(caption, camera, still.end, span, together))
+    if not stays:
         window = Span(min(since, until - NEAR_SEC), until)
         shots.wanted.extend(
             Shot("what was in view", camera, until, window, None) for camera in snapshot.coverage.cameras
         )
 
 
-def _shots_of_entity(snapshot: Snapshot, entity: Entity, window: Span, answer: Answer) -> list[Shot]:
-    camera, name = snapshot.sightings[entity.id][-1].camera, name_of(entity)
+def _stay_of(snapshot: Snapshot, entity: Entity, window: Span) -> _Stay | None:
+    camera = snapshot.sightings[entity.id][-1].camera
     if camera not in snapshot.coverage.cameras:
-        return []
+        return None
     whereabouts = Whereabouts(snapshot, entity, camera)
     last = whereabouts.last_in_view(min(window.end, snapshot.coverage.cameras[camera].watched_until))
     if last is None or last < window.start:
-        return []
-    still = Span(max(whereabouts.undisturbed(last).start, window.start), last)
-    is_denial = answer.truth is False or answer.number == 0
-    if entity.label == PERSON or still.end - still.start < _SHORTEST_STILLNESS_SEC:
-        caption = f"{name} in view" if last >= window.end - NEAR_SEC else f"{name} last in view"
-        return [Shot(caption, camera, last, Span(last - NEAR_SEC, last), [entity])]
-    if not is_denial:
-        return [Shot(f"{name} in view", camera, last, still, [entity])]
-    middle = (still.start + still.end) / 2
-    return [
-        Shot(f"{name} lying still", camera, still.start, Span(still.start, middle), [entity]),
-        Shot(f"{name} still in the same place", camera, still.end, Span(middle, still.end), [entity]),
-    ]
+        return None
+    first = last if entity.label == PERSON else max(whereabouts.undisturbed(last).start, window.start)
+    return _Stay(camera, Span(first if last - first >= _SHORTEST_STILLNESS_SEC else last, last))
+
+
+def _names_of(entities: list[Entity]) -> str:
+    counts = Counter(map(name_of, entities))
+    return listed([name if count == 1 else f"{count} {plural(name)}" for name, count in counts.items()])
 
 
 def _window_start(answer: Answer, until: float) -> float:

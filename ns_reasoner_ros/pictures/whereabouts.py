@@ -16,6 +16,7 @@ from ns_reasoner_ros.world.snapshot import Snapshot
 _SAME_FRAME_SEC = 0.02
 _LIFTED_SEC = 0.5
 """A thing that has been held for this long has left the place where it was last seen."""
+_NEARBY_SEC = (0.2, -0.2, 0.5, -0.5, 1.0, -1.0, 1.5, -1.5, 2.0, -2.0)
 _MOVED = 0.04
 """Of the picture's side. Less is the jitter of a detector."""
 
@@ -30,6 +31,7 @@ class Outline(NamedTuple):
     label: str
     box: Box
     is_person: bool
+    is_of_this_frame: bool = True
 
 
 def name_of(entity: Entity) -> str:
@@ -50,6 +52,17 @@ class Whereabouts:
         if (sighting := self._sighting_at(time)) is None:
             return None
         return Outline(name_of(self._entity), sighting.box, self._entity.label == PERSON)
+
+    def outline_near(self, time: float) -> Outline | None:
+        """A thing in the hand is often lost. Its place just before or after then says which thing it is."""
+        if (outline := self.outline_at(time)) or self._entity.label == PERSON:
+            return outline
+        for shift_sec in _NEARBY_SEC:
+            other = time + shift_sec
+            if (outline := self.outline_at(other)) and not self._has_turned(*sorted((time, other))):
+                label = f"{outline.label}, {abs(shift_sec):g} s {'later' if shift_sec > 0 else 'earlier'}"
+                return outline._replace(label=label, is_of_this_frame=False)
+        return None
 
     def last_in_view(self, until: float) -> float | None:
         """The last moment up to `until` at which it was there and in view."""
@@ -105,11 +118,15 @@ class Whereabouts:
         """A thing is often noticed long after it came, and was then where it was first seen."""
         if not self._sightings or self._entity.label == PERSON:
             return None
-        first, snapshot = self._sightings[0], self._snapshot
-        turned = any(time < view.time <= first.time for view in snapshot.viewpoints.get(first.camera, ()))
-        holdings = self._holdings()
+        first, holdings = self._sightings[0], self._holdings()
         held = (self._columns.start[holdings] < first.time) & (self._columns.end[holdings] > time)
-        return None if turned or held.any() else first
+        return None if held.any() or self._has_turned(time, first.time) else first
+
+    def _has_turned(self, since: float, until: float) -> bool:
+        viewpoints = self._snapshot.viewpoints.get(self._camera, ())
+        return bisect_right(viewpoints, until, key=time_of) > max(
+            bisect_right(viewpoints, since, key=time_of), 1
+        )
 
     def _holdings(self) -> NDArray[np.intp]:
         return self._as_object(self._columns.rows_of(_HOLDING))
@@ -128,14 +145,18 @@ class Whereabouts:
         return np.compress((self._columns.start[rows] <= time) & (time <= self._columns.end[rows]), rows)
 
 
-def outlines_of(snapshot: Snapshot, entities: list[Entity], camera: str, time: float) -> list[Outline]:
-    """Those of the entities whose places in a camera's frame of that time are known."""
-    outlines = (Whereabouts(snapshot, entity, camera).outline_at(time) for entity in entities)
+def outlines_of(snapshot: Snapshot, entities: list[Entity] | None, camera: str, time: float) -> list[Outline]:
+    """The places of these entities in a camera's frame, or with None, of all that is likely to be there."""
+    if entities is None:
+        outlines = [
+            Whereabouts(snapshot, entity, camera).outline_at(time) for entity in _there(snapshot, time)
+        ]
+    else:
+        outlines = [Whereabouts(snapshot, entity, camera).outline_near(time) for entity in entities]
     return [outline for outline in outlines if outline]
 
 
-def believed_at(snapshot: Snapshot, time: float) -> list[Entity]:
-    """The likely persons and things that were there at a time."""
+def _there(snapshot: Snapshot, time: float) -> list[Entity]:
     columns = snapshot.columns
     rows = columns.rows_of(_PRESENT)
     numbers = np.unique(columns.subject[rows[(columns.start[rows] <= time) & (time <= columns.end[rows])]])

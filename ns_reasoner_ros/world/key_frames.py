@@ -70,17 +70,10 @@ FramesByCamera = Mapping[str, Sequence[KeptFrame]]
 Rereader = Callable[[str, Sequence[float]], Sequence[KeptFrame]]
 """Gives a camera's frames that are nearest to some times, from its recording."""
 
-frame_time = attrgetter("time")
+_time_of = attrgetter("time")
 
 
-def nearest_frame(frames: Sequence[KeptFrame], time: float, within_sec: float = NEAR_SEC) -> KeptFrame | None:
-    """The nearest of frames that are in order of time, if it is near enough."""
-    place = bisect_left(frames, time, key=frame_time)
-    near = (frame for frame in frames[max(place - 1, 0) : place + 1] if abs(frame.time - time) <= within_sec)
-    return min(near, key=lambda frame: abs(frame.time - time), default=None)
-
-
-def weights_of(frames: Sequence[KeptFrame], camera: str, columns: FactColumns) -> NDArray[np.float64]:
+def _weights_of(frames: Sequence[KeptFrame], camera: str, columns: FactColumns) -> NDArray[np.float64]:
     """How well each of a camera's frames is worth keeping. Those at a fact's start or end are worth most."""
     weights = np.array([frame.weight for frame in frames], float)
     if not frames or camera not in columns.cameras:
@@ -104,7 +97,7 @@ def by_worth(
     worths = [
         (weight / (1 + max(latest - frame.time, 0.0)), frame)
         for camera, kept in frames.items()
-        for frame, weight in zip(kept, weights_of(kept, camera, columns).tolist(), strict=True)
+        for frame, weight in zip(kept, _weights_of(kept, camera, columns).tolist(), strict=True)
         if weight >= least_weight
     ]
     return [frame for _, frame in sorted(worths, key=lambda pair: -pair[0])]
@@ -148,7 +141,7 @@ class KeyFrames:
 
     def adopt(self, frames: Iterable[KeptFrame]) -> None:
         """Start with the frames that a memory's folder has."""
-        for frame in sorted(frames, key=frame_time):
+        for frame in sorted(frames, key=_time_of):
             self._kept.setdefault(frame.camera, []).append(frame)
 
     def offer(self, frame: KeyFrame) -> None:
@@ -180,7 +173,7 @@ class KeyFrames:
     def thin(self, columns: FactColumns, latest: float) -> None:
         """Make room. The recent frames stay, and then those that are best worth keeping."""
         ranked = [frame for frame in by_worth(self.by_camera(), columns, latest) if frame.jpeg]
-        newest = sorted((frame for frame in ranked if latest - frame.time <= _RECENT_SEC), key=frame_time)
+        newest = sorted((frame for frame in ranked if latest - frame.time <= _RECENT_SEC), key=_time_of)
         recent = that_fit(reversed(newest), _RECENT_SHARE * self._room_bytes)
         older = (frame for frame in ranked if frame not in recent)
         staying = that_fit([*recent, *older], _SHARE_AFTER_THINNING * self._room_bytes)
@@ -190,7 +183,7 @@ class KeyFrames:
 
     def forget_before(self, horizon: float) -> None:
         for kept in self._kept.values():
-            if count := bisect_left(kept, horizon, key=frame_time):
+            if count := bisect_left(kept, horizon, key=_time_of):
                 self._kept_bytes -= _ram_bytes(kept[:count])
                 del kept[:count]
 
@@ -214,7 +207,7 @@ class KeyFrames:
         return (1 - _WAITING_SHARE) * self.limit_mb * 1e6
 
     def _waiting_bytes(self) -> int:
-        return sum(len(frame.jpeg) + _RECORD_BYTES for frame in self._waiting)
+        return sum(len(frame.jpeg) + _RECORD_BYTES for frame in self._waiting.copy())
 
     def _keep(self, frame: KeyFrame, time: float) -> None:
         kept = self._kept.setdefault(frame.camera, [])

@@ -4,6 +4,7 @@ import math
 import re
 from collections import Counter
 from contextlib import suppress
+from itertools import chain
 from typing import NamedTuple
 
 import ns_reasoner_ros.reasoning.operations  # noqa: F401 (registers them)
@@ -47,8 +48,8 @@ class Shots(NamedTuple):
 
 class _Stay(NamedTuple):
     camera: str
-    still: Span
-    """Up to the last moment in view. It is just that moment for a person, or a thing that has just moved."""
+    span: Span
+    is_still: bool
 
 
 def shots_of(snapshot: Snapshot, answer: Answer) -> Shots:
@@ -107,9 +108,13 @@ def _as_held(snapshot: Snapshot, fact: Fact) -> tuple[Fact | None, str | None]:
         if held.id == fact.id and (held.predicate, held.object) == (fact.predicate, fact.object):
             is_same = abs((held.start or 0.0) - (fact.start or 0.0)) <= _REVISED_SEC
             return (held, camera) if is_same and camera in cameras else (None, None)
-    # What is read from a person's looks at the time of asking is not stored, and its id starts with theirs.
+    # What is read from a person's looks at the time of asking is not stored. Its id is "person-verb-start".
     looks = snapshot.sightings.get(fact.subject)
-    if looks and fact.id.startswith(f"{fact.subject}-{fact.predicate}-") and looks[0].camera in cameras:
+    if (
+        looks
+        and re.fullmatch(rf"{re.escape(fact.subject)}-.+-\d+\.\d", fact.id)
+        and looks[0].camera in cameras
+    ):
         return fact, looks[0].camera
     return None, None
 
@@ -119,23 +124,23 @@ def _add_things(shots: Shots, snapshot: Snapshot, answer: Answer) -> None:
     if until is None or until > snapshot.coverage.latest + NEAR_SEC:
         return
     since = _window_start(answer, until)
-    entities = [entity for entity in _asked_about(snapshot, answer) if snapshot.sightings.get(entity.id)]
-    things = [entity for entity in entities if entity.label != PERSON]
-    stays: dict[_Stay, list[Entity]] = {}
-    for entity in things or entities:
-        if stay := _stay_of(snapshot, entity, Span(since, until)):
-            stays.setdefault(stay, []).append(entity)
     is_denial = answer.truth is False or answer.number == 0
-    for (camera, still), together in list(stays.items())[:_MAX_STAYS]:
-        names, middle = _names_of(together), (still.start + still.end) / 2
-        if is_denial and still.end > still.start:
-            first, last = Span(still.start, middle), Span(middle, still.end)
-            shots.wanted.append(Shot(f"{names} lying still", camera, still.start, first, together))
-            shots.wanted.append(Shot(f"{names} still in the same place", camera, still.end, last, together))
+    stays: dict[tuple[str, float, bool], list[tuple[float, Entity]]] = {}
+    for entity in _asked_about(snapshot, answer):
+        if stay := _stay_of(snapshot, entity, Span(since, until), is_denial):
+            stays.setdefault((stay.camera, stay.span.end, stay.is_still), []).append(
+                (stay.span.start, entity)
+            )
+    for (camera, end, is_still), starts in list(stays.items())[:_MAX_STAYS]:
+        # Those whose stays end together share pictures, of the time that is common to them all.
+        span, together = Span(max(start for start, _ in starts), end), [entity for _, entity in starts]
+        names, middle = _names_of(together), (span.start + span.end) / 2
+        if is_still:
+            first, last = Span(span.start, middle), Span(middle, span.end)
+            shots.wanted.append(Shot(f"{names} lying still", camera, span.start, first, together))
+            shots.wanted.append(Shot(f"{names} still in the same place", camera, span.end, last, together))
         else:
-            caption = f"{names} in view" if still.end >= until - NEAR_SEC else f"{names} last in view"
-            span = Span(min(still.start, still.end - NEAR_SEC), still.end)
-            shots.wanted.append(Shot(caption, camera, still.end, span, together))
+            shots.wanted.append(Shot(f"{names} in view", camera, span.end, span, together))
     if not stays:
         window = Span(min(since, until - NEAR_SEC), until)
         shots.wanted.extend(
@@ -143,16 +148,20 @@ def _add_things(shots: Shots, snapshot: Snapshot, answer: Answer) -> None:
         )
 
 
-def _stay_of(snapshot: Snapshot, entity: Entity, window: Span) -> _Stay | None:
-    camera = snapshot.sightings[entity.id][-1].camera
-    if camera not in snapshot.coverage.cameras:
+def _stay_of(snapshot: Snapshot, entity: Entity, window: Span, is_denial: bool) -> _Stay | None:
+    sightings = snapshot.sightings.get(entity.id)
+    if not sightings or (camera := sightings[-1].camera) not in snapshot.coverage.cameras:
         return None
     whereabouts = Whereabouts(snapshot, entity, camera)
     last = whereabouts.last_in_view(min(window.end, snapshot.coverage.cameras[camera].watched_until))
     if last is None or last < window.start:
         return None
-    first = last if entity.label == PERSON else max(whereabouts.undisturbed(last).start, window.start)
-    return _Stay(camera, Span(first if last - first >= _SHORTEST_STILLNESS_SEC else last, last))
+    if is_denial and entity.label != PERSON:
+        first = max(whereabouts.undisturbed_since(last), window.start)
+        if last - first >= _SHORTEST_STILLNESS_SEC:
+            return _Stay(camera, Span(first, last), is_still=True)
+    first = max(whereabouts.in_view_since(last), window.start)
+    return _Stay(camera, Span(min(first, last - NEAR_SEC), last), is_still=False)
 
 
 def _names_of(entities: list[Entity]) -> str:
@@ -168,14 +177,18 @@ def _window_start(answer: Answer, until: float) -> float:
 
 
 def _asked_about(snapshot: Snapshot, answer: Answer) -> list[Entity]:
-    """Those that the answer names, or else that its noun phrases were found to mean."""
-    ids = [referent.id for referent in answer.entities]
-    if not ids:
+    """The things, or else the persons, that the answer names or that its noun phrases were found to mean."""
+    meanings = [[referent.id for referent in answer.entities]]
+    if not answer.entities:
         phrases = {step.program: step.result for step in answer.trace if _is_noun_phrase(step.program)}
         # "The red cup" means no cup if the only one is blue.
         whole = (text for text in phrases if not any(text in other != text for other in phrases))
-        ids = [word for text in whole for word in re.findall(r"[^\s,]+", phrases[text])]
-    return [entity for entity in map(snapshot.entity, dict.fromkeys(ids)) if entity]
+        meanings = [re.findall(r"[^\s,]+", phrases[text]) for text in whole]
+    found = [list(filter(None, map(snapshot.entity, ids))) for ids in meanings]
+    entities = list({entity.id: entity for entity in chain(*found)}.values())
+    things = [entity for entity in entities if entity.label != PERSON]
+    # Of a cup that was never found, the person is no picture.
+    return things or (entities if all(found) else [])
 
 
 def _is_noun_phrase(text: str) -> bool:

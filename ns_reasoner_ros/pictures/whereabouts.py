@@ -10,11 +10,11 @@ from numpy.typing import NDArray
 from ns_reasoner_ros.reasoning.values import LIKELY
 from ns_reasoner_ros.world.contents import time_of
 from ns_reasoner_ros.world.fact_table import NO_ROWS, Predicate
-from ns_reasoner_ros.world.facts import OUT_OF_VIEW, PERSON, PRESENT, Box, Entity, FactKind, Sighting, Span
+from ns_reasoner_ros.world.facts import OUT_OF_VIEW, PERSON, PRESENT, Box, Entity, FactKind, Sighting
 from ns_reasoner_ros.world.snapshot import Snapshot
 
 _SAME_FRAME_SEC = 0.02
-_LIFTED_SEC = 0.5
+_LIFTED_SEC = 0.1
 """A thing that has been held for this long has left the place where it was last seen."""
 _NEARBY_SEC = (0.2, -0.2, 0.5, -0.5, 1.0, -1.0, 1.5, -1.5, 2.0, -2.0)
 _MOVED = 0.04
@@ -74,21 +74,22 @@ class Whereabouts:
         unseen = self._going_at(self._as_subject(_OUT_OF_VIEW), time)
         return float(columns.start[unseen].min(initial=time))
 
-    def undisturbed(self, until: float) -> Span:
-        """The stretch up to `until` in which it was watched, did not move, and had nothing done to it."""
+    def in_view_since(self, until: float) -> float:
+        """The start of the unbroken stretch up to `until` in which it was there and watched."""
         columns, camera = self._columns, self._snapshot.coverage.cameras.get(self._camera)
         watched = [start for start, end in (camera.observed if camera else ()) if start <= until <= end]
         presences = self._going_at(self._as_subject(_PRESENT), until)
+        unseen = self._as_subject(_OUT_OF_VIEW)
+        came_at = columns.start[presences].max(initial=min(watched, default=until))
+        return min(float(columns.end[unseen[columns.start[unseen] < until]].max(initial=came_at)), until)
+
+    def undisturbed_since(self, until: float) -> float:
+        """The same for the stretch in which it also did not move, and had nothing done to it."""
+        columns = self._columns
         actions = [columns.rows_of(word) for word in columns.predicates if word.kind is FactKind.ACTION]
         upsets = np.concatenate([self._as_object(np.concatenate([NO_ROWS, *actions])), self._holdings()])
-        upsets = np.concatenate([upsets, self._as_subject(_OUT_OF_VIEW)])
-        starts = [
-            min(watched, default=until),
-            columns.start[presences].max(initial=-math.inf),
-            columns.end[upsets[columns.start[upsets] < until]].max(initial=-math.inf),
-            self._unmoved_since(until),
-        ]
-        return Span(min(float(max(starts)), until), until)
+        since = max(self.in_view_since(until), self._unmoved_since(until))
+        return min(float(columns.end[upsets[columns.start[upsets] < until]].max(initial=since)), until)
 
     def _unmoved_since(self, until: float) -> float:
         earlier = self._sightings[: bisect_right(self._sightings, until + _SAME_FRAME_SEC, key=time_of)]
@@ -110,8 +111,8 @@ class Whereabouts:
         is_there = not len(presences) or len(self._going_at(presences, time))
         if not is_there or len(self._going_at(self._as_subject(_OUT_OF_VIEW), time)):
             return None
-        lifted_at = self._columns.start[self._holdings()]
-        is_stale = ((sighting.time < lifted_at) & (lifted_at < time - _LIFTED_SEC)).any()
+        lifted_at = self._columns.start[self._going_at(self._holdings(), time)]
+        is_stale = ((sighting.time <= lifted_at) & (lifted_at < time - _LIFTED_SEC)).any()
         return None if is_stale else sighting
 
     def _place_it_was_found_at(self, time: float) -> Sighting | None:

@@ -85,7 +85,8 @@ class PictureFolder:
             return
         snapshot, frames = self._world.snapshot_with_frames()
         ranked = by_worth(frames, snapshot.columns, snapshot.coverage.latest, _LEAST_WEIGHT)
-        wanted = that_fit(ranked, self._limit_bytes)
+        newest = [kept[-1] for kept in frames.values() if kept]  # They show what still holds.
+        wanted = that_fit(dict.fromkeys([*newest, *ranked]), self._limit_bytes)
         for kept in frames.values():
             for frame in kept:
                 frame.file = frame.file if frame in wanted else None

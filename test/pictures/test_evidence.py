@@ -42,8 +42,18 @@ def test_a_thing_is_not_said_to_lie_still_while_it_was_handled(room):
     ]
 
 
-def test_a_no_about_what_was_never_found_shows_the_view(room):
-    (picture,) = room.pictures("is there a knife")
+def test_a_thing_in_the_hand_is_not_outlined_where_it_lay(room):
+    room.note(FactKind.RELATION, "person", "holding", "cup", start=12.4, end=16)
+    room.film(0.2)
+    assert [room.outlined(room.reasoner.picture_at(time)) for time in (12, 14)] == [
+        {"person", "cup", "box"},
+        {"person", "box"},
+    ]
+
+
+@pytest.mark.parametrize("question", ["is there a knife", "did the person take the knife"])
+def test_a_no_about_what_was_never_found_shows_the_view(room, question):
+    (picture,) = room.pictures(question)
     assert (picture.caption, room.outlined(picture)) == ("what was in view, at 26 s", {"cup", "box"})
 
 

@@ -66,7 +66,9 @@ def test_frames_on_disk_are_private_outlast_a_restart_and_show_in_the_report(roo
     room_with(**ON_DISK).memory.close()
     assert {path.stat().st_mode & 0o777 for path in FOLDER.iterdir()} == {0o600}
     assert FOLDER.stat().st_mode & 0o777 == 0o700
-    assert room_with(is_empty=True, **ON_DISK).shown(TAKEN) == [12, 13]
+    restarted = room_with(is_empty=True, **ON_DISK)
+    assert restarted.shown(TAKEN) == [12, 13]
+    assert restarted.read(restarted.reasoner.picture_at(26))[0] == 26
     run("ask", TAKEN, "--from", "robot.db", "--show", "why.png")
     assert Image.open("why.png").width > 2 * 640
     assert Path("why.png").stat().st_mode & 0o777 == 0o600

@@ -1,7 +1,9 @@
 """The Python API: observe, then ask, check, predict or plan. Times are seconds from the first frame."""
 
+from collections import deque
 from collections.abc import Sequence
 from pathlib import Path
+from weakref import ref
 
 from ns_reasoner_ros.effects.results import Action, Plan, Prediction
 from ns_reasoner_ros.observing import Perceiver
@@ -14,6 +16,9 @@ from ns_reasoner_ros.settings import Config, load_settings
 from ns_reasoner_ros.world.file import check_world_output, save_world
 from ns_reasoner_ros.world.world import World
 
+_ANSWERS_KEPT = 1000
+"""With their worlds, so that an answer about one source is not shown in another's frames."""
+
 
 class Reasoner:
     """Observes a source, and answers, predicts and plans from what it saw."""
@@ -23,6 +28,7 @@ class Reasoner:
         self.settings, self.world = load_settings(config), world or World()
         self._perceiver, self._responder = Perceiver(self.settings), Responder(self.settings)
         self._procedure: ProcedureInUse | None = None
+        self._answers: deque[tuple[Answer, ref[World]]] = deque(maxlen=_ANSWERS_KEPT)
 
     def observe(
         self, source: str | Path, *, topic: str | Sequence[str] | None = None, until: float | None = None
@@ -47,12 +53,16 @@ class Reasoner:
     ) -> Answer:
         """Answer a question in English, with its evidence, or say why there is no answer."""
         asked = Question(question, since, until, suppose, tuple(choices), timeout_sec)
-        return self._responder.answer(self.world, asked, self._procedure)
+        answer = self._responder.answer(self.world, asked, self._procedure)
+        self._answers.append((answer, ref(self.world)))
+        return answer
 
     def pictures(self, answer: Answer) -> EvidencePictures:
         """The frames that show an answer's evidence. If there are none, `why_missing` says why."""
         from ns_reasoner_ros.pictures.gallery import Gallery
 
+        if any(given is answer and world() is not self.world for given, world in self._answers.copy()):
+            return EvidencePictures((), "Another source has been observed since that answer; ask again.")
         return Gallery(self.world).of_answer(answer)
 
     def picture_at(self, time: float, *, camera: str | None = None) -> EvidencePicture | None:

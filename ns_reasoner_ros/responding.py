@@ -201,7 +201,12 @@ class _Request:
                 executor, answer = unseeing, second
         as_of = None if snapshot.coverage.observed == () else executor.context.window.end
         return replace(
-            answer, understood_as=understood_as, program=program.text, trace=executor.trace(), as_of=as_of
+            answer,
+            understood_as=understood_as,
+            program=program.text,
+            trace=executor.trace(),
+            as_of=as_of,
+            since=executor.context.window.since,
         )
 
     def _run(self, executor: Executor, program: Program, lexicon: Lexicon) -> Answer:

@@ -3,7 +3,6 @@
 import math
 import re
 from collections import Counter
-from contextlib import suppress
 from itertools import chain
 from typing import NamedTuple
 
@@ -24,8 +23,6 @@ _MAX_STAYS = 3
 _REVISED_SEC = 2.0
 """A fact that now starts further than this from where the answer says is another fact."""
 _SHORTEST_STILLNESS_SEC = 1.0
-_WINDOW = re.compile(r"\(from (-?[\d.]+) s to -?[\d.]+ s\)")
-"""An answer says where its window starts only in its reason."""
 
 
 class Shot(NamedTuple):
@@ -123,7 +120,7 @@ def _add_things(shots: Shots, snapshot: Snapshot, answer: Answer) -> None:
     until = answer.as_of
     if until is None or until > snapshot.coverage.latest + NEAR_SEC:
         return
-    since = _window_start(answer, until)
+    since = -math.inf if answer.since is None else answer.since
     is_denial = answer.truth is False or answer.number == 0
     stays: dict[tuple[str, float, bool], list[tuple[float, Entity]]] = {}
     for entity in _asked_about(snapshot, answer):
@@ -167,13 +164,6 @@ def _stay_of(snapshot: Snapshot, entity: Entity, window: Span, is_denial: bool) 
 def _names_of(entities: list[Entity]) -> str:
     counts = Counter(map(name_of, entities))
     return listed([name if count == 1 else f"{count} {plural(name)}" for name, count in counts.items()])
-
-
-def _window_start(answer: Answer, until: float) -> float:
-    if stated := _WINDOW.search(answer.reason):
-        with suppress(ValueError):
-            return float(stated[1])
-    return until if answer.program.startswith(("at(", "ago(")) else -math.inf
 
 
 def _asked_about(snapshot: Snapshot, answer: Answer) -> list[Entity]:

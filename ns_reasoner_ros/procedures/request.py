@@ -99,7 +99,7 @@ class ProcedureRequest:
         if answer.status is Status.ANSWERED and answer.confidence < context.settings.min_confidence:
             answer = too_unsure(answer)
         as_of = None if context.snapshot.coverage.observed == () else context.window.end
-        return replace(answer, understood_as=understood_as, as_of=as_of)
+        return replace(answer, understood_as=understood_as, as_of=as_of, since=context.window.since)
 
 
 @contextmanager

@@ -152,6 +152,8 @@ class Answer:
     leaning_confidence: float = 0.0
     weighing: Weighing | None = field(default=None, compare=False)
     """Where one calibrator decided the confidence. For a "no", its probability is that of "yes"."""
+    since: float | None = None
+    """The start of the window that it is about, if that was narrowed. `as_of` is its end."""
 
     def to_dict(self) -> dict[str, Any]:
         """The documented JSON form."""

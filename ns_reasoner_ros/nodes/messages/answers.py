@@ -44,6 +44,8 @@ def to_answer(answer: Answer, origin: float) -> msg.Answer:
     extras: dict[str, AttributeValue] = {}
     if answer.leaning:
         extras |= {"leaning": answer.leaning, "leaning_confidence": answer.leaning_confidence}
+    if answer.since is not None:
+        extras["since_sec"] = float(answer.since)
     if answer.weighing:
         extras["weighing"] = json.dumps(asdict(answer.weighing))
     return _ANSWER.write(
@@ -60,6 +62,7 @@ def from_answer(message: msg.Answer) -> Answer:
         from_time(message.time_origin),
         answer=message.text,
         number=number if message.has_number else None,
+        since=float(extras["since_sec"]) if "since_sec" in extras else None,
         leaning=str(extras.get("leaning", "")),
         leaning_confidence=float(extras.get("leaning_confidence", 0.0)),
         weighing=Weighing(**json.loads(str(extras["weighing"]))) if "weighing" in extras else None,

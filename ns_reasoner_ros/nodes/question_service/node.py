@@ -68,6 +68,7 @@ class QuestionServiceNode(ManagedNode):
             "question_latency_ms": questions.latency_ms,
             "watches": len(self._watches),
             "epoch": memory.world.epoch,
+            "pictures_bytes": memory.world.key_frames.size_bytes,
             "memory_file": memory.path,
             "memory_file_bytes": memory.size_bytes if memory.path else None,
         }

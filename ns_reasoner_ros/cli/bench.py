@@ -24,6 +24,7 @@ class _Part(str, Enum):
     EFFECTS = "effects"
     GROWTH = "growth"
     MAPS = "maps"
+    PAGE = "page"
     SERVICES = "services"
     SOAK = "soak"
 

@@ -1,6 +1,8 @@
 """`ns-reasoner demo`"""
 
 import os
+import shlex
+import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -19,6 +21,7 @@ _ABOUT_THE_DRAWING = (
     "Is there a giraffe?",
 )
 _ABOUT_ANYTHING = ("What did the person take first?", "What happened?", "How many people were there?")
+_DRAWN_STEPS = "# Unpacking\n\n1. Take the cup\n2. Open the box\n"
 
 
 def demo(
@@ -45,7 +48,11 @@ def demo(
     except OSError as error:
         raise ReasonerError(f"Cannot make the folder {output}: {error.strerror}. Choose another.") from error
     questions = (_MAIN_QUESTION, *(_ABOUT_ANYTHING if source else _ABOUT_THE_DRAWING))
+    options = [*(["--topic", topic] if topic else []), *(["--config", str(config)] if config else [])]
     if source is None:
+        steps = output / "drawn_steps.txt"
+        steps.write_text(_DRAWN_STEPS)
+        options += ["--procedure", str(steps)]
         source = str(output / "drawn.mp4")
         write_clip(Path(source))
         results.print(
@@ -58,3 +65,10 @@ def demo(
         print_result(answer)
     save_picture(output / "annotated.png", overlays, answers.values())
     results.print(f"\nWhat the robot saw: {output / 'annotated.png'}")
+    results.print("To scrub through it and ask your own questions in a browser, run:")
+    results.print(f"  {shlex.join([*_own_command(), 'view', '--from', source, *options])}", style="bold")
+
+
+def _own_command() -> list[str]:
+    """As it was started, since `make demo` leaves it off the PATH."""
+    return [sys.executable, "-m", "ns_reasoner_ros"] if sys.argv[0].endswith(".py") else [sys.argv[0]]

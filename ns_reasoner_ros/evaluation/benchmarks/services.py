@@ -20,7 +20,7 @@ from ns_reasoner_ros.sources.drawn.clip import write_clip
 
 LOADING_SEC = 1800.0
 """The nodes may have to fetch and prepare their models."""
-_QUESTIONS = (
+QUESTIONS = (
     "Did the person take the cup before opening the box?",
     "Is anyone holding the cup?",
     "What did the person take?",
@@ -52,7 +52,7 @@ def _time_calls(commands: Sequence[tuple[str, ...]], calls: int) -> str:
         play = (*COMMAND_LINE, "play", str(clip), "--loop", "--wait", str(LOADING_SEC))
         started.enter_context(running(log, *play))
         started.enter_context(running(log, "-m", Stopwatch.__module__))
-        _wait_for_a_take(nodes, log)
+        wait_for_a_take(nodes, log)
 
         pauses, empty_ms, ask_ms = random.Random(0), [], []
         with closing(Stopwatch()) as stopwatch:
@@ -60,7 +60,7 @@ def _time_calls(commands: Sequence[tuple[str, ...]], calls: int) -> str:
                 time.sleep(pauses.uniform(0, _LONGEST_PAUSE_SEC))
                 empty_ms.append(stopwatch.empty_ms())
                 time.sleep(pauses.uniform(0, _LONGEST_PAUSE_SEC))
-                ask_ms.append(stopwatch.ask_ms(_QUESTIONS[number % len(_QUESTIONS)]))
+                ask_ms.append(stopwatch.ask_ms(QUESTIONS[number % len(QUESTIONS)]))
         check_alive(nodes, log)
         exit_ms: list[float] = []
         with timed(exit_ms):
@@ -74,7 +74,7 @@ def _time_calls(commands: Sequence[tuple[str, ...]], calls: int) -> str:
     )
 
 
-def _wait_for_a_take(nodes: "list[subprocess.Popen[bytes]]", log: Path) -> None:
+def wait_for_a_take(nodes: "list[subprocess.Popen[bytes]]", log: Path) -> None:
     """So that the answers have evidence to carry."""
     from ns_reasoner_ros.nodes.client.client import ReasonerClient
 

@@ -11,11 +11,11 @@ from pathlib import Path
 from ns_reasoner_ros.errors import ReasonerError
 from ns_reasoner_ros.nodes.client.client import ReasonerClient
 from ns_reasoner_ros.nodes.tools.page_listener import PageListener
-from ns_reasoner_ros.pictures.picture import EvidencePicture
+from ns_reasoner_ros.pictures.picture import EvidencePictures
 from ns_reasoner_ros.procedures.procedure import Procedure
 from ns_reasoner_ros.reasoning.answer import Answer, Status
 from ns_reasoner_ros.view.content import pictures_content, timeline_content
-from ns_reasoner_ros.view.following import Following
+from ns_reasoner_ros.view.progress import Progress
 from ns_reasoner_ros.view.subject import Asked, CaseSource, Content
 
 MAX_SPAN_SEC = 1800.0
@@ -27,16 +27,16 @@ logger = logging.getLogger(__name__)
 
 
 class LiveSubject:
-    """The nodes in one namespace. `procedure` is followed from the moment that this is made."""
+    """The nodes in one namespace. `procedure` is checked from the moment that this is made."""
 
     def __init__(self, namespace: str, procedure: Procedure | None) -> None:
-        self._namespace, self._procedure = namespace, procedure
+        self._namespace = namespace
         self._client = ReasonerClient(namespace=namespace)
         self._began_at = time.monotonic()
         self._wanted_at: dict[float, float] = {}
         """When a page last asked for each span."""
         self._listener: PageListener | None = None
-        self._following: Following | None = None
+        self._progress = Progress(namespace, procedure, self._since_start) if procedure else None
         self._is_closed = False
         self._opened = threading.Event()
         self._thread = threading.Thread(target=self._run, name="listening", daemon=True)
@@ -65,7 +65,11 @@ class LiveSubject:
         return content | self._procedures(listener)
 
     def moment(self, time: float) -> Content:
-        return {"pictures": pictures_content([self._reached().picture_at(time)])}
+        client = self._reached()
+        recent = listener.recent if (listener := self._listener) else None
+        cameras = recent.snapshot.coverage.cameras if recent else [None]
+        pictures = [client.picture_at(time, camera=camera) for camera in cameras]
+        return {"pictures": pictures_content(pictures), "why_missing": "No picture of this time is kept."}
 
     def overlay(self, key: str, after: float) -> tuple[float, bytes] | None:
         overlay = listener.rig.overlays.get(key) if (listener := self._listener) else None
@@ -74,7 +78,7 @@ class LiveSubject:
     def ask(self, question: str) -> Answer:
         return self._reached().ask(question, timeout_sec=_ASK_SEC)
 
-    def pictures(self, answer: Answer) -> tuple[EvidencePicture, ...]:
+    def pictures(self, answer: Answer) -> EvidencePictures:
         return self._reached().pictures(answer)
 
     def keep(self, asked: Asked, path: Path) -> CaseSource:
@@ -98,6 +102,8 @@ class LiveSubject:
         self._is_closed = True
         self._opened.set()
         self._thread.join()
+        if self._progress:
+            self._progress.close()
         self._client.close()
 
     def _reached(self) -> ReasonerClient:
@@ -107,13 +113,17 @@ class LiveSubject:
         return self._client
 
     def _procedures(self, listener: PageListener) -> Content:
-        following, theirs = self._following, listener.procedure
-        own = following.check if following else None
-        # The nodes publish the page's own procedure too.
+        progress, theirs = self._progress, listener.procedure
+        own = progress.check if progress else None
         if own and theirs and [step.text for step in own.steps] == [step.text for step in theirs.steps]:
-            theirs = None
+            own = None  # Theirs counts the runs.
         checks = [check.to_dict() for check in (own, theirs) if check]
-        return {"procedures": checks, "procedure_problem": following.problem if following else ""}
+        return {"procedures": checks, "procedure_problem": progress.problem if progress else ""}
+
+    def _since_start(self) -> float | None:
+        """When this was made, in the memory's time. None unless a page is open and the nodes are there."""
+        recent = listener.recent if (listener := self._listener) else None
+        return max(0.0, recent.now - (recent.heard_at - self._began_at)) if recent else None
 
     def _wanted(self) -> dict[float, float]:
         horizon = time.monotonic() - _OPEN_SEC
@@ -136,20 +146,5 @@ class LiveSubject:
             try:
                 while not self._is_closed and (spans := self._wanted()):
                     listener.update(max(spans))
-                    self._follow(listener)
             finally:
                 self._listener = None
-                self._stop_following()
-
-    def _follow(self, listener: PageListener) -> None:
-        recent = listener.recent
-        if not recent:
-            self._stop_following()
-        elif self._procedure and not self._following:
-            since = max(0.0, recent.now - (time.monotonic() - self._began_at))
-            self._following = Following(self._client, self._procedure, since)
-
-    def _stop_following(self) -> None:
-        following, self._following = self._following, None
-        if following:
-            following.stop()

@@ -12,9 +12,17 @@ from ns_reasoner_ros.errors import ReasonerError
 from ns_reasoner_ros.evaluation.cases import Case, load_cases
 from ns_reasoner_ros.evaluation.files import check_outputs, read_text
 from ns_reasoner_ros.evaluation.scoring import same_answer
+from ns_reasoner_ros.language.lexicon import Lexicon
+from ns_reasoner_ros.language.parse import parse
+from ns_reasoner_ros.language.readings import AboutSteps
 from ns_reasoner_ros.reasoning.answer import Status
+from ns_reasoner_ros.reasoning.budget import Budget
+from ns_reasoner_ros.reasoning.values import NoAnswerError
 from ns_reasoner_ros.view.subject import Asked, Subject
 from ns_reasoner_ros.world.privacy import make_private_folder, open_private
+from ns_reasoner_ros.world.world import World
+
+_READING_SEC = 10.0
 
 
 class Marks:
@@ -76,6 +84,8 @@ class Marks:
 
 def _expected(asked: Asked, correction: str | None) -> str:
     answer = asked.answer
+    if not answer.program and _is_about_steps(asked.question):
+        raise ReasonerError("A case names no procedure, so a question about steps cannot be one.")
     if correction is None:
         if answer.status is not Status.ANSWERED:
             raise ReasonerError("There is no answer to mark as right. Give the right one.")
@@ -85,3 +95,10 @@ def _expected(asked: Asked, correction: str | None) -> str:
     if same_answer(correction, answer.answer):
         raise ReasonerError("That is the answer that was given. Mark it as right, or give another.")
     return correction.strip()
+
+
+def _is_about_steps(question: str) -> bool:
+    with suppress(NoAnswerError):
+        for reading in parse(question, Lexicon.of(World().snapshot()), Budget(_READING_SEC)):
+            return isinstance(reading.meaning, AboutSteps)
+    return False

@@ -2,9 +2,11 @@
 
 import threading
 from collections.abc import Sequence
+from copy import copy
 from pathlib import Path
 
-from ns_reasoner_ros.pictures.picture import EvidencePicture
+from ns_reasoner_ros.pictures.gallery import Gallery
+from ns_reasoner_ros.pictures.picture import EvidencePictures
 from ns_reasoner_ros.procedures.procedure import Procedure
 from ns_reasoner_ros.reasoner import Reasoner
 from ns_reasoner_ros.reasoning.answer import Answer
@@ -25,7 +27,7 @@ class RecordedSubject:
         self._procedure = procedure
         self._snapshot = reasoner.world.snapshot()
         self._end = end_of(self._snapshot)
-        self._checks = self._checks_until(None)
+        self._checks = [reasoner.check(procedure).to_dict()] if procedure else []
         self._copy: Path | None = None
         self._decoding = threading.Lock()
 
@@ -45,9 +47,14 @@ class RecordedSubject:
 
     def moment(self, time: float) -> Content:
         with self._decoding:
-            pictures = pictures_content([self._reasoner.picture_at(time)])
-        checks = self._checks if time >= self._end else self._checks_until(time)
-        return {"pictures": pictures, "procedures": checks}
+            gallery = Gallery(self._reasoner.world)
+            found = [gallery.of_moment(time, camera) for camera in self._snapshot.coverage.cameras or [None]]
+        checks = self._checks
+        if self._procedure and time < self._end:
+            # On a copy, since questions about steps mean the window that was last checked.
+            checks = [copy(self._reasoner).check(self._procedure, until=time).to_dict()]
+        pictures = pictures_content(picture for pictures in found for picture in pictures)
+        return {"pictures": pictures, "why_missing": found[0].why_missing, "procedures": checks}
 
     def overlay(self, key: str, after: float) -> None:
         return None
@@ -55,7 +62,7 @@ class RecordedSubject:
     def ask(self, question: str) -> Answer:
         return self._reasoner.ask(question)
 
-    def pictures(self, answer: Answer) -> tuple[EvidencePicture, ...]:
+    def pictures(self, answer: Answer) -> EvidencePictures:
         with self._decoding:
             return self._reasoner.pictures(answer)
 
@@ -68,9 +75,6 @@ class RecordedSubject:
             self._reasoner.save(path)
             self._copy = path
         return CaseSource(self._copy)
-
-    def _checks_until(self, until: float | None) -> list[Content]:
-        return [self._reasoner.check(self._procedure, until=until).to_dict()] if self._procedure else []
 
     def _health_of(self, name: str, camera: Camera) -> Content:
         watched_sec = sum(end - start for start, end in camera.observed)

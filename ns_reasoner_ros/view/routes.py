@@ -81,7 +81,8 @@ class _Handlers:
         return answer.to_dict() | {"id": answer_id}
 
     def pictures(self, wanted: _AnswerId) -> Content:
-        return {"pictures": pictures_content(self._subject.pictures(self._find(wanted).answer))}
+        pictures = self._subject.pictures(self._find(wanted).answer)
+        return {"pictures": pictures_content(pictures), "why_missing": pictures.why_missing}
 
     def mark(self, wanted: _Mark) -> Content:
         with self._marking:

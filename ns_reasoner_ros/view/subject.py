@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol
 
-from ns_reasoner_ros.pictures.picture import EvidencePicture
+from ns_reasoner_ros.pictures.picture import EvidencePictures
 from ns_reasoner_ros.reasoning.answer import Answer
 
 Content = dict[str, Any]
@@ -34,14 +34,14 @@ class Subject(Protocol):
         """The timeline, the cameras and the procedures. With no span, the timeline is at its longest."""
 
     def moment(self, time: float) -> Content:
-        """The pictures at a time, and the procedures if they stood otherwise then."""
+        """Each camera's picture at a time or why there is none, and the procedures if they stood otherwise then."""
 
     def overlay(self, key: str, after: float) -> tuple[float, bytes] | None:
         """A live camera's latest JPEG with its mark, if that mark is later than `after`."""
 
     def ask(self, question: str) -> Answer: ...
 
-    def pictures(self, answer: Answer) -> tuple[EvidencePicture, ...]: ...
+    def pictures(self, answer: Answer) -> EvidencePictures: ...
 
     def keep(self, asked: Asked, path: Path) -> CaseSource:
         """The source for a case. If no file holds what was known, a world file is written at `path`."""

@@ -62,7 +62,7 @@ def test_each_camera_is_shown_and_the_nodes_are_left_alone_while_no_page_is(rig,
     def listeners():
         overlays = [f"{rig.namespace}{camera}/overlay" for camera in ("", "/wrist")]
         names = [name for name, space in rig.node.get_node_names_and_namespaces() if space == rig.namespace]
-        own = [name for name in names if name.startswith(("view_", "procedure_client"))]
+        own = [name for name in names if name.startswith("view_")]
         return [*map(rig.node.count_subscribers, overlays), len(own)]
 
     rig.until(lambda: rig.health("scene_parser")["message"] == "Watching")
@@ -94,7 +94,7 @@ def test_a_fact_reaches_the_timeline_the_procedure_and_an_answer_with_pictures(r
     assert page.locator("#pictures img").first.evaluate("image => image.naturalWidth") > 100
 
     page.get_by_role("slider", name="Time").press("Home")
-    expect(page.locator("#moment img").first).to_be_visible()
+    expect(page.locator("#moment figcaption").first).to_contain_text(re.compile(r"· [0-2]\.\d s"))
     expect(page.locator("#overlays")).to_be_hidden()
     page.get_by_role("button", name="Back to live").click()
     expect(page.locator("#overlays")).to_be_visible()
@@ -139,9 +139,10 @@ def test_a_camera_that_stops_is_shown_as_stopped(rig, server, open_page):
 
 
 def test_the_page_says_that_the_nodes_are_gone_and_shows_what_they_follow_when_they_return(
-    new_graph, serving, open_page, ask
+    new_graph, serving, open_page, ask, tmp_path
 ):
-    with new_graph() as graph, serving("--namespace", graph.namespace) as server:
+    (steps := tmp_path / "steps.txt").write_text("Open the box\n")
+    with new_graph() as graph, serving("--namespace", graph.namespace, "--procedure", steps) as server:
         service = graph.start("question_service", ros=("-p", "memory.file:=none"))
         page = open_page(server)
         expect(page.locator("#link")).to_have_text("Live")
@@ -159,8 +160,16 @@ def test_the_page_says_that_the_nodes_are_gone_and_shows_what_they_follow_when_t
 
         stop = threading.Event()
         with ThreadPoolExecutor() as pool:
-            pool.submit(graph.client.follow, Procedure.parse("Open the fridge"), lambda _: None, stop=stop)
+            following = pool.submit(
+                graph.client.follow, Procedure.parse("Open the fridge"), lambda _: None, stop=stop
+            )
             try:
-                expect(page.locator(".procedure")).to_contain_text("Open the fridge")
+                expect(page.locator(".procedure")).to_contain_text(["Open the box", "Open the fridge"])
+                graph.tell(
+                    entities=[Entity("box", "box")], facts=[Fact("", FactKind.ACTION, "ana", "open", "box")]
+                )
+                expect(page.locator(".procedure .state").first).to_have_text("done")
+                assert not following.done(), "the page's procedure must not displace the robot's"
             finally:
                 stop.set()
+        expect(page.locator(".procedure")).to_have_count(1)

@@ -104,6 +104,9 @@ def test_marks_are_added_once_each_and_a_failed_one_can_be_tried_again(server, w
     unread = post(server, "ask", question="flurble the wug")
     assert "no answer to mark" in post(server, "mark", id=unread["id"])["error"]
 
+    about_steps = post(server, "ask", question="which step was skipped")
+    assert "no procedure" in post(server, "mark", id=about_steps["id"], correction="2")["error"]
+
     server.cases.mkdir()
     assert "Cannot write" in post(server, "mark", id=answer["id"])["error"]
     server.cases.rmdir()
@@ -121,7 +124,7 @@ def test_labels_are_shown_as_text(server, open_page, ask):
     page.locator(".lane .name", has_text=f"person open {MARKUP}").wait_for()
     ask(page, "what did the person open")
     assert page.locator("#short-answer").inner_text() == MARKUP
-    page.get_by_text("This source has no pictures").wait_for()
+    page.locator("#no-picture", has_text="A world file has no frames").wait_for()
     assert page.locator("img").count() == 0
 
 

@@ -11,7 +11,7 @@ from ns_reasoner_ros.nodes.messages.basics import from_time, to_attributes
 from ns_reasoner_ros.nodes.messages.procedures import from_check
 from ns_reasoner_ros.nodes.private_node import PrivateNode
 from ns_reasoner_ros.nodes.tools.rig_listener import NodeHealth, RigListener
-from ns_reasoner_ros.procedures.results import ProcedureCheck
+from ns_reasoner_ros.procedures.results import ProcedureCheck, ProcedureStatus
 from ns_reasoner_ros.world.file import world_from_json
 from ns_reasoner_ros.world.snapshot import Snapshot
 
@@ -20,6 +20,8 @@ _REST_PER_WORK = 5
 """A long history is fetched less often, since the question service may share a process with perception."""
 _PATIENCE_SEC = 4.0
 _RETRY_SEC = 2.0
+_VERDICT_SEC = 10.0
+"""How a run ended stays in view for this long."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,6 +30,8 @@ class Recent:
 
     snapshot: Snapshot
     now: float
+    heard_at: float
+    """On the monotonic clock."""
 
 
 class PageListener(PrivateNode):
@@ -40,12 +44,12 @@ class PageListener(PrivateNode):
         self._procedure: ProcedureCheck | None = None
         self._refusal = ""
         self._pending: Any = None
-        self._asked_at = self._due_at = self._discovered_at = 0.0
+        self._asked_at = self._due_at = self._discovered_at = self._followed_at = 0.0
         self._heard_at = time.monotonic()
         self._states = self.node.create_client(srv.GetState, topics.GET_STATE, qos_profile=topics.SERVICE_QOS)
         self._service = self.node.resolve_service_name(topics.GET_STATE)
         self._question_service = f"{self.node.get_namespace().rstrip('/')}/question_service"
-        self.node.create_subscription(
+        self._checks = self.node.create_subscription(
             msg.ProcedureCheck, topics.PROCEDURE, self._on_procedure, topics.WATCH_QOS
         )
 
@@ -65,7 +69,7 @@ class PageListener(PrivateNode):
 
     @property
     def procedure(self) -> ProcedureCheck | None:
-        """What the nodes are following, or followed last."""
+        """What the nodes are following, or have just finished following."""
         return None if self.problem else self._procedure
 
     @property
@@ -78,6 +82,7 @@ class PageListener(PrivateNode):
         if now - self._discovered_at > _PERIOD_SEC:
             self._discovered_at = now
             self.rig.discover()
+            self._drop_ended_procedure(now)
         if self._pending and self._pending.done():
             self._take(self._pending.result())
             self._pending, self._heard_at = None, now
@@ -90,7 +95,12 @@ class PageListener(PrivateNode):
             extras = to_attributes({"history_sec": float(history_sec)})
             self._pending = self._states.call_async(srv.GetState.Request(with_world=True, extras=extras))
             self._asked_at = now
-        if self.problem:
+
+    def _drop_ended_procedure(self, now: float) -> None:
+        is_going = self._procedure and self._procedure.status is ProcedureStatus.UNFINISHED
+        if self.node.count_publishers(self._checks.topic_name) and not self.problem:
+            self._followed_at = now
+        elif is_going or now - self._followed_at > _VERDICT_SEC:
             self._procedure = None
 
     def _take(self, response: srv.GetState.Response) -> None:
@@ -99,7 +109,7 @@ class PageListener(PrivateNode):
         if is_granted:
             snapshot = world_from_json(response.world).snapshot()
             now = from_time(response.as_of, from_time(response.time_origin))
-            self._recent = Recent(snapshot, 0.0 if snapshot.time_origin is None else now)
+            self._recent = Recent(snapshot, 0.0 if snapshot.time_origin is None else now, time.monotonic())
 
     def _on_procedure(self, message: msg.ProcedureCheck) -> None:
-        self._procedure = from_check(message)
+        self._procedure, self._followed_at = from_check(message), time.monotonic()

@@ -24,6 +24,7 @@ function showAnswer(question) {
     isAnswered && `confidence ${percent(answer.confidence)}`,
     answer.leaning && `leans to "${answer.leaning}" at ${percent(answer.leaning_confidence)}`,
     answer.method === "learned" && "a network had a part in it",
+    answer.method === "estimated" && "an estimate",
   ];
   byId("confidence").textContent = remarks.filter(Boolean).join(" · ");
   byId("reason").textContent = answer.reason;
@@ -48,12 +49,13 @@ function showAnswer(question) {
 
 async function figuresOf(id) {
   try {
-    const { pictures } = await (await get("pictures", { id })).json();
+    const { pictures, why_missing: whyMissing } = await (await get("pictures", { id })).json();
     const figures = pictures.map(async ({ jpeg, caption, time }) => {
       const button = seekButton(time, "picture", await imageOf(jpeg, `Go to ${seconds(time)}`));
       return make("figure", "", button, make("figcaption", "", caption));
     });
-    return await Promise.all(figures);
+    const notes = whyMissing && answer?.understood_as ? [make("p", "faint small", whyMissing)] : [];
+    return [...(await Promise.all(figures)), ...notes];
   } catch (error) {
     return [make("p", "faint small", `No pictures. ${error.message}`)];
   }

@@ -35,7 +35,7 @@ function stepOf(step, isForbidden) {
 }
 
 function procedureOf({ title, status, reason, cycle, steps, forbidden }) {
-  const heading = make("h3", "", title, cycle > 1 ? make("span", "faint", ` · run ${cycle}`) : "");
+  const heading = make("h3", "", title || "Steps", cycle > 1 ? make("span", "faint", ` · run ${cycle}`) : "");
   return make(
     "div",
     "procedure",

@@ -4,10 +4,6 @@ import { byId, get, imageOf, make, pause, seconds, setText } from "./common.js";
 
 const FRAME_MS = 100;
 const STALE_SEC = 3;
-const NO_PICTURE = {
-  live: "No picture is kept for this time.",
-  recorded: "This source has no pictures. The timeline and the questions work all the same.",
-};
 
 const tiles = new Map();
 let state = null;
@@ -79,7 +75,7 @@ async function load(onMoment) {
     try {
       const moment = await (await get("moment", { time: loaded })).json();
       figures = await Promise.all(moment.pictures.map((picture) => figureOf(picture, loaded)));
-      note = state.live ? NO_PICTURE.live : NO_PICTURE.recorded;
+      note = moment.why_missing;
       onMoment(moment);
     } catch (error) {
       note = error.message;

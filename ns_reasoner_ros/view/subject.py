@@ -34,7 +34,7 @@ class Subject(Protocol):
         """The timeline, the cameras and the procedures. With no span, the timeline is at its longest."""
 
     def moment(self, time: float) -> Content:
-        """Each camera's picture at a time or why there is none, and the procedures if they stood otherwise then."""
+        """Each camera's picture at a time, or why there is none. A source adds its procedure until then."""
 
     def overlay(self, key: str, after: float) -> tuple[float, bytes] | None:
         """A live camera's latest JPEG with its mark, if that mark is later than `after`."""

@@ -97,9 +97,9 @@ class ReasonerClient:
         self._clients: dict[str, Any] = {}
         self._one_at_a_time = threading.Lock()
         self._listener: WatchListener | None = None
-        self._checker: CheckClient | None = None
         self._origins: deque[tuple[Answer, float]] = deque(maxlen=_ORIGINS_KEPT)
         """Where the latest answers count their times from, so that `pictures` notices a reset since."""
+        self._checker: CheckClient | None = None
 
     def ask(
         self,

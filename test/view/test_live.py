@@ -4,13 +4,13 @@ import json
 import re
 import signal
 import stat
-import subprocess
-import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from typer.testing import CliRunner
 
+from ns_reasoner_ros.cli.app import app
 from ns_reasoner_ros.evaluation.cases import load_cases
 from ns_reasoner_ros.procedures.procedure import Procedure
 from ns_reasoner_ros.sources.drawn.clip import draw
@@ -25,13 +25,17 @@ HIDE = "hidden => Object.defineProperty(document, 'hidden', {value: hidden, conf
 @pytest.fixture(scope="module")
 def rig(browser, new_graph, write_video, tmp_path_factory):
     """Two cameras, started as the guide says, that watch a still scene."""
-    video = write_video(tmp_path_factory.mktemp("still") / "still.mp4", [draw(0.0)] * 5, fps=5)
+    video = write_video(
+        tmp_path_factory.mktemp("still") / "still.mp4", [draw(0.0)[::2, ::2].copy()] * 3, fps=3
+    )
     with new_graph() as graph:
         home = graph.namespace
         graph.start("ns-reasoner", "up", "--memory", "none", ros=("-p", "camera:=head", *PATIENT))
         graph.start("ns-reasoner", "play", video, "--loop", "--wait", "90")
         graph.namespace = f"{home}/wrist"
-        graph.wrist = graph.start("scene_parser", ros=("-p", "camera:=wrist", *PATIENT))
+        graph.wrist = graph.start(
+            "scene_parser", ros=("-p", "camera:=wrist", "-r", f"key_frames:={home}/key_frames", *PATIENT)
+        )
         graph.start("action_parser", ros=("-r", f"actions:={home}/actions", *PATIENT))
         graph.start("ns-reasoner", "play", video, "--loop", "--wait", "90")
         graph.namespace = home
@@ -52,10 +56,46 @@ def tell_take(graph, label):
 
 
 def output_of(*arguments):
-    command = [sys.executable, "-m", "ns_reasoner_ros", *arguments]
-    done = subprocess.run(command, capture_output=True, text=True, timeout=120)
-    assert done.returncode == 0, done.stderr
-    return done.stdout
+    done = CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False)
+    assert done.exit_code == 0, done.output
+    return done.output
+
+
+def test_the_page_says_that_the_nodes_are_gone_and_shows_what_they_follow_when_they_return(
+    new_graph, serving, open_page, ask, tmp_path
+):
+    (steps := tmp_path / "steps.txt").write_text("Open the box\n")
+    with new_graph() as graph, serving("--namespace", graph.namespace, "--procedure", steps) as server:
+        service = graph.start("question_service", ros=("-p", "memory.file:=none"))
+        page = open_page(server)
+        expect(page.locator("#link")).to_have_text("Live")
+        service.stop(signal.SIGKILL)
+        expect(page.get_by_role("alert")).to_contain_text("The nodes are gone")
+        ask(page, "is there a cup")
+        expect(page.locator("#ask-note")).to_contain_text("The nodes are gone")
+
+        graph.start("question_service", ros=("-p", "memory.file:=none"))
+        expect(page.get_by_role("alert")).to_be_hidden()
+        graph.await_new_service()
+        tell_take(graph, "cup")
+        ask(page, "what did the person take")
+        expect(page.locator("#short-answer")).to_have_text("cup")
+
+        stop = threading.Event()
+        with ThreadPoolExecutor() as pool:
+            following = pool.submit(
+                graph.client.follow, Procedure.parse("Open the fridge"), lambda _: None, stop=stop
+            )
+            try:
+                expect(page.locator(".procedure")).to_contain_text(["Open the box", "Open the fridge"])
+                graph.tell(
+                    entities=[Entity("box", "box")], facts=[Fact("", FactKind.ACTION, "ana", "open", "box")]
+                )
+                expect(page.locator(".procedure .state").first).to_have_text("done")
+                assert not following.done(), "the page's procedure must not displace the robot's"
+            finally:
+                stop.set()
+        expect(page.locator(".procedure")).to_have_count(1)
 
 
 def test_each_camera_is_shown_and_the_nodes_are_left_alone_while_no_page_is(rig, server, open_page):
@@ -93,8 +133,8 @@ def test_a_fact_reaches_the_timeline_the_procedure_and_an_answer_with_pictures(r
     expect(page.locator("#short-answer")).to_have_text("yes")
     assert page.locator("#pictures img").first.evaluate("image => image.naturalWidth") > 100
 
-    page.get_by_role("slider", name="Time").press("Home")
-    expect(page.locator("#moment figcaption").first).to_contain_text(re.compile(r"· [0-2]\.\d s"))
+    page.get_by_role("slider", name="Time").press("ArrowLeft")
+    expect(page.locator("#moment figcaption")).to_have_count(2)
     expect(page.locator("#overlays")).to_be_hidden()
     page.get_by_role("button", name="Back to live").click()
     expect(page.locator("#overlays")).to_be_visible()
@@ -136,40 +176,3 @@ def test_a_camera_that_stops_is_shown_as_stopped(rig, server, open_page):
     rig.wrist.stop()
     expect(page.locator("#health li.error")).to_contain_text(re.compile("wrist.*has stopped"))
     expect(page.locator("#overlays .stale")).to_contain_text("wrist · no picture for")
-
-
-def test_the_page_says_that_the_nodes_are_gone_and_shows_what_they_follow_when_they_return(
-    new_graph, serving, open_page, ask, tmp_path
-):
-    (steps := tmp_path / "steps.txt").write_text("Open the box\n")
-    with new_graph() as graph, serving("--namespace", graph.namespace, "--procedure", steps) as server:
-        service = graph.start("question_service", ros=("-p", "memory.file:=none"))
-        page = open_page(server)
-        expect(page.locator("#link")).to_have_text("Live")
-        service.stop(signal.SIGKILL)
-        expect(page.get_by_role("alert")).to_contain_text("The nodes are gone")
-        ask(page, "is there a cup")
-        expect(page.locator("#ask-note")).to_contain_text("The nodes are gone")
-
-        graph.start("question_service", ros=("-p", "memory.file:=none"))
-        expect(page.get_by_role("alert")).to_be_hidden()
-        graph.await_new_service()
-        tell_take(graph, "cup")
-        ask(page, "what did the person take")
-        expect(page.locator("#short-answer")).to_have_text("cup")
-
-        stop = threading.Event()
-        with ThreadPoolExecutor() as pool:
-            following = pool.submit(
-                graph.client.follow, Procedure.parse("Open the fridge"), lambda _: None, stop=stop
-            )
-            try:
-                expect(page.locator(".procedure")).to_contain_text(["Open the box", "Open the fridge"])
-                graph.tell(
-                    entities=[Entity("box", "box")], facts=[Fact("", FactKind.ACTION, "ana", "open", "box")]
-                )
-                expect(page.locator(".procedure .state").first).to_have_text("done")
-                assert not following.done(), "the page's procedure must not displace the robot's"
-            finally:
-                stop.set()
-        expect(page.locator(".procedure")).to_have_count(1)

@@ -2,7 +2,6 @@
 
 import inspect
 import json
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from enum import Enum
 from pathlib import Path
@@ -12,7 +11,7 @@ from typer.main import get_command
 
 import ns_reasoner_ros.reasoner  # noqa: F401  It fills the table of operations.
 from ns_reasoner_ros.cli.app import app
-from ns_reasoner_ros.reasoning.registry import OPERATIONS, Operation
+from ns_reasoner_ros.reasoning.registry import catalogue
 from ns_reasoner_ros.settings import Settings
 
 ROOT = Path(__file__).parents[1]
@@ -105,26 +104,9 @@ def operations() -> Iterator[str]:
         "The steps of a [program](programs.md), by the type that they give. "
         "An argument with a default may be left out."
     )
-    for result in sorted({entry.result.__name__ for entry in OPERATIONS.values()}):
-        names = sorted(name for name, entry in OPERATIONS.items() if entry.result.__name__ == result)
+    for result, entries in catalogue().items():
         yield f"## {result}"
-        yield table(["Operation", "Gives"], (operation_row(name, OPERATIONS[name]) for name in names))
-
-
-def operation_row(name: str, entry: Operation) -> list[str]:
-    """What it gives is its docstring's first paragraph, or else the English that a trace has for it."""
-    arguments = []
-    for each in entry.parameters:
-        kind = " or ".join(map(json.dumps, get_args(each.annotation))) or each.annotation.__name__
-        default = "" if each.default is each.empty else f" = {json.dumps(each.default)}"
-        arguments.append(f"{each.name}: {kind}{default}")
-    if entry.result.__name__ == "Window":
-        arguments.append("question")
-    template = entry.english if isinstance(entry.english, str) else ""
-    slots = [each.partition(":")[0] for each in arguments]
-    english = re.sub(r"{(\d)[^}]*}", lambda slot: f"*{slots[int(slot[1])]}*", template)
-    summary = " ".join((inspect.getdoc(entry.function) or "").partition("\n\n")[0].split())
-    return [f"`{name}({', '.join(arguments)})`", summary or english]
+        yield table(["Operation", "Gives"], ([code([each.signature]), each.meaning] for each in entries))
 
 
 def pages() -> dict[Path, str]:

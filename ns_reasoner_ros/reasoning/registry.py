@@ -1,6 +1,8 @@
-"""The table of operations, and the type check. An operation's signature is its type."""
+"""The table of operations, its description, and the type check. An operation's signature is its type."""
 
 import inspect
+import json
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from difflib import get_close_matches
@@ -45,6 +47,38 @@ def operation(
         return function
 
     return register
+
+
+@dataclass(frozen=True, slots=True)
+class Description:
+    """An operation, for someone who writes programs."""
+
+    signature: str
+    meaning: str
+
+
+def catalogue() -> dict[str, list[Description]]:
+    """The registered operations by the type that they give, each in alphabetical order."""
+    by_result: dict[str, list[Description]] = {}
+    for name, entry in sorted(OPERATIONS.items()):
+        by_result.setdefault(entry.result.__name__, []).append(_description(name, entry))
+    return dict(sorted(by_result.items()))
+
+
+def _description(name: str, entry: Operation) -> Description:
+    """Its meaning is its docstring's first paragraph, or else the English that a trace has for it."""
+    arguments = []
+    for each in entry.parameters:
+        kind = " or ".join(map(json.dumps, get_args(each.annotation))) or each.annotation.__name__
+        default = "" if each.default is each.empty else f" = {json.dumps(each.default)}"
+        arguments.append(f"{each.name}: {kind}{default}")
+    if entry.result is Window:
+        arguments.append("question")
+    template = entry.english if isinstance(entry.english, str) else ""
+    slots = [each.partition(":")[0] for each in arguments]
+    english = re.sub(r"{(\d)[^}]*}", lambda slot: f"*{slots[int(slot[1])]}*", template)
+    summary = " ".join((inspect.getdoc(entry.function) or "").partition("\n\n")[0].split())
+    return Description(f"{name}({', '.join(arguments)})", summary or english)
 
 
 def is_scope(program: Program) -> bool:

@@ -1,0 +1,296 @@
+"""The tools. Each one's docstring and annotations are what the model reads, so they are written for it."""
+
+import base64
+import secrets
+from collections import deque
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Annotated, Literal, TypeVar
+
+from mcp.types import CallToolResult, ContentBlock, ImageContent, TextContent
+from pydantic import Field
+
+from ns_reasoner_ros.effects.results import Plan, Prediction
+from ns_reasoner_ros.errors import ReasonerError
+from ns_reasoner_ros.language.requests import MAX_QUESTION_LENGTH
+from ns_reasoner_ros.mcp_server.connection import Connection
+from ns_reasoner_ros.mcp_server.overview import live_overview, recorded_overview
+from ns_reasoner_ros.mcp_server.results import (
+    answer_json,
+    check_json,
+    plan_json,
+    prediction_json,
+    result_of,
+    shortened,
+)
+from ns_reasoner_ros.procedures.procedure import Procedure
+from ns_reasoner_ros.reasoner import Reasoner
+from ns_reasoner_ros.reasoning.answer import Answer, Cause, Status
+from ns_reasoner_ros.reasoning.program import ProgramError, read_program
+from ns_reasoner_ros.reasoning.registry import catalogue, check_types
+
+_Result = TypeVar("_Result", Answer, Prediction, Plan)
+
+_KEPT_ANSWERS = 100
+_MAX_PICTURES = 6
+_MAX_CHOICES = 20
+_MAX_PROCEDURE_LENGTH = 20_000
+_MAX_SECONDS = 1e8
+"""Over three years. A model that gives more has given a Unix time."""
+
+_Sentence = Annotated[str, Field(max_length=MAX_QUESTION_LENGTH)]
+_Seconds = Annotated[float, Field(ge=0, le=_MAX_SECONDS)]
+_Since = Annotated[
+    _Seconds | None, Field(description="Ignore what is earlier. Seconds from the first frame.")
+]
+_Until = Annotated[_Seconds | None, Field(description="Ignore what is later. Seconds from the first frame.")]
+
+
+@dataclass(frozen=True, slots=True)
+class Options:
+    """What the server is for, what it offers, and how long one request may take."""
+
+    is_live: bool
+    allows_telling: bool
+    shows_pictures: bool
+    timeout_sec: float
+
+
+class Tools:
+    """One method for each tool. Any thread may call them, and each raises `ReasonerError`."""
+
+    def __init__(self, connection: Connection, options: Options) -> None:
+        self._connection, self._options, self._timeout_sec = connection, options, options.timeout_sec
+        self._answers: deque[tuple[str, Answer]] = deque(maxlen=_KEPT_ANSWERS)
+
+    def offered(self) -> list[Callable[..., CallToolResult]]:
+        """Those that the options allow."""
+        tools: list[Callable[..., CallToolResult]]
+        tools = [
+            self.overview,
+            self.ask,
+            self.operations,
+            self.run_program,
+            self.check,
+            self.predict,
+            self.plan,
+        ]
+        if self._options.shows_pictures:
+            tools.append(self.pictures)
+        if self._options.allows_telling:
+            tools.append(self.tell)
+        return tools
+
+    def overview(self) -> CallToolResult:
+        """List the labels, names, verbs, relations, states and entities of this memory. Call this first.
+
+        `now` is in seconds from the first frame, as all times are, and `time_zero` is that frame's date. If
+        `watching` is false, no camera is watching now. A word that is missing here does not show that a thing
+        was absent: a camera's memory can match other nouns by their looks, so `ask`. For a running robot,
+        `entities`, `relations` and `states` cover only the present.
+        """
+        backend = self._connection.backend()
+        if isinstance(backend, Reasoner):
+            return result_of(recorded_overview(backend))
+        return result_of(live_overview(backend, self._timeout_sec))
+
+    def ask(
+        self,
+        question: Annotated[_Sentence, Field(description="One short, literal question in English.")],
+        since: _Since = None,
+        until: _Until = None,
+        suppose: Annotated[
+            _Sentence | None, Field(description='Steps to imagine first: "open the box and take the ball".')
+        ] = None,
+        choices: Annotated[
+            tuple[_Sentence, ...], Field(max_length=_MAX_CHOICES, description="For multiple choice.")
+        ] = (),
+    ) -> CallToolResult:
+        """Ask what happened or how things are, and get a short answer with its confidence and timed evidence.
+
+        A grammar reads the question, not a language model, and it remembers no earlier question. For example:
+        "What happened in the last 60 seconds?", "Who took the red cup?", "Where is the knife?", "Is the box
+        open?", "Did they take the cup before opening the box?", "How long did Ana hold the cup?", "How many
+        times was the door opened?". It knows nothing of reasons, intentions or the world at large.
+
+        The status `unknown` means that the memory cannot tell, and never "no". `confidence` is the
+        probability that `answer` is right. Check `understood_as`. Times are seconds from the first frame.
+        """
+        answer = self._connection.backend().ask(
+            question,
+            since=since,
+            until=until,
+            suppose=suppose,
+            choices=choices,
+            timeout_sec=self._timeout_sec,
+        )
+        return self._kept(_in_time(answer), with_trace=False)
+
+    def operations(
+        self,
+        gives: Annotated[
+            Literal["Events", "Things", "Truth", "Number", "Words", "Window"] | None,
+            Field(description="Only those that give this type."),
+        ] = None,
+    ) -> CallToolResult:
+        """List the operations that `run_program` takes, with their arguments and what each gives."""
+        lines = []
+        for result, entries in catalogue().items():
+            if gives in (None, result):
+                lines += [
+                    f"# These give {result}",
+                    *(f"{each.signature}: {each.meaning}" for each in entries),
+                ]
+        return CallToolResult(content=[TextContent(text="\n".join(lines))])
+
+    def run_program(
+        self,
+        program: Annotated[_Sentence, Field(description="One nested call.")],
+        since: _Since = None,
+        until: _Until = None,
+    ) -> CallToolResult:
+        """Run a typed program on the memory, where `ask` misreads a question or does not understand it.
+
+        `operations` lists the operations, and `overview` the words. A program is one nested call. Its
+        arguments are calls, quoted words and numbers, by position: there are no variables, lists or keywords.
+        count(having(things("cup"), "color", "red"))
+        objects(first(events("take", named("Ana"), anything())))
+        happened(before(events("take", anyone(), things("cup")), events("open", anyone(), things("box"))))
+        at(30, happened(ongoing("be open", things("box"), anything())))
+        Things are entities, Events are facts, Truth is yes or no, and Words are values or verbs. A Window
+        operation goes outermost, around the question. You can edit and run the `program` that `ask` gave.
+
+        The result is as for `ask`, where `unknown` is never "no", with a `trace` of each step's value.
+        """
+        try:
+            read = read_program(program)
+            check_types(read)
+        except ProgramError as error:
+            raise ProgramError(
+                f"{error} Arguments go by position, as the tool `operations` lists them."
+            ) from error
+        backend = self._connection.backend()
+        answer = _in_time(backend.ask(read.text, since=since, until=until, timeout_sec=self._timeout_sec))
+        if answer.status is Status.NOT_UNDERSTOOD:
+            raise ProgramError(answer.reason)
+        return self._kept(answer, with_trace=True)
+
+    def _kept(self, answer: Answer, *, with_trace: bool) -> CallToolResult:
+        content = answer_json(answer, with_trace=with_trace)
+        if self._options.shows_pictures and (answer.evidence or answer.entities):
+            # Not a count, or an id from before a restart would show another answer's pictures.
+            content["answer_id"] = f"a{secrets.token_hex(3)}"
+            self._answers.append((content["answer_id"], answer))
+        return result_of(content)
+
+    def pictures(
+        self,
+        answer_id: Annotated[
+            str | None, Field(description="From a result of `ask` or `run_program`.")
+        ] = None,
+        time: Annotated[
+            _Seconds | None, Field(description="In place of `answer_id`: seconds from the first frame.")
+        ] = None,
+    ) -> CallToolResult:
+        """See the camera frames behind an answer, or the frame nearest to a time, with things outlined.
+
+        Use it to verify a doubtful answer, or for a detail that the memory does not record. The nearest
+        frame may be far from the time that you asked for, so read each picture's own `time`.
+        """
+        if time is not None and answer_id is None:
+            found = tuple(filter(None, [self._connection.backend().picture_at(time)]))
+        elif answer_id is not None and time is None:
+            if not (answer := dict(self._answers.copy()).get(answer_id)):
+                raise ReasonerError(
+                    f"No recent answer has the id {answer_id!r:.20}. Ask again, for a new one."
+                )
+            found = self._connection.backend().pictures(answer)
+        else:
+            raise ReasonerError("Give either answer_id or time.")
+        shown, blocks = found[:_MAX_PICTURES], list[ContentBlock]()
+        for picture in shown:
+            blocks.append(TextContent(text=shortened(f"At {picture.time:.1f} s: {picture.caption}")))
+            blocks.append(ImageContent(data=base64.b64encode(picture.jpeg).decode(), mime_type="image/jpeg"))
+        content = {
+            "pictures": [
+                {"time": each.time, "camera": each.camera, "caption": each.caption} for each in shown
+            ],
+            "pictures_left_out": len(found) - len(shown),
+            "reason": None if found else "No frame is kept of that. This says nothing of what happened.",
+        }
+        return result_of(content, *blocks)
+
+    def check(
+        self,
+        procedure: Annotated[
+            str,
+            Field(max_length=_MAX_PROCEDURE_LENGTH, description="The steps themselves, never a file's name."),
+        ],
+        is_yaml: bool = False,
+        since: _Since = None,
+        until: _Until = None,
+    ) -> CallToolResult:
+        """Check whether a list of steps was followed."""
+        read = Procedure.parse(procedure, is_yaml=is_yaml)
+        backend = self._connection.backend()
+        if isinstance(backend, Reasoner):
+            return result_of(check_json(backend.check(read, since=since, until=until)))
+        return result_of(
+            check_json(backend.check(read, since=since, until=until, timeout_sec=self._timeout_sec))
+        )
+
+    def predict(
+        self,
+        action: Annotated[
+            _Sentence, Field(description='One step or several: "open the box and take the cup".')
+        ],
+        question: Annotated[_Sentence | None, Field(description="About the state afterwards.")] = None,
+    ) -> CallToolResult:
+        """Simulate steps from the present state, and get what they would change. Nothing is done or stored.
+
+        The robot acts unless you name someone: "Ana takes the cup". `added` and `removed` are facts, by
+        entity ids. With the status `impossible`, `unmet` is what a step lacks. `confidence` holds only if
+        the `assumptions` do. The simulation knows nothing of distance, weight or safety.
+        """
+        prediction = self._connection.backend().predict(
+            action, question=question, timeout_sec=self._timeout_sec
+        )
+        return result_of(prediction_json(_in_time(prediction)))
+
+    def plan(
+        self,
+        goal: Annotated[
+            _Sentence,
+            Field(description='How things should be: "the cup is in the box and the box is closed".'),
+        ],
+        actor: Annotated[
+            _Sentence | None, Field(description="A name or an id. By default, the robot.")
+        ] = None,
+    ) -> CallToolResult:
+        """Find the shortest steps from the present state to a goal. Nothing is done or stored.
+
+        The status `impossible` means that no steps reach it, and `unknown` that the memory cannot tell.
+        `confidence` holds only if the `assumptions` do. The plan knows nothing of distance, weight or safety.
+        """
+        plan = self._connection.backend().plan(goal, actor=actor, timeout_sec=self._timeout_sec)
+        return result_of(plan_json(_in_time(plan)))
+
+    def tell(
+        self, statement: Annotated[_Sentence, Field(description='In English: "the cup is on the coaster".')]
+    ) -> CallToolResult:
+        """Store a fact in the robot's memory."""
+        from ns_reasoner_ros.nodes.client.statements import tell_in_english
+
+        client = self._connection.backend()
+        assert not isinstance(client, Reasoner)
+        receipt = tell_in_english(client, statement)
+        return result_of(
+            {"status": "stored", "entity_ids": list(receipt.entity_ids), "fact_ids": list(receipt.fact_ids)}
+        )
+
+
+def _in_time(result: _Result) -> _Result:
+    """A node that has died gives a time-out, which says nothing of what the memory knows."""
+    if result.cause is Cause.TIMED_OUT:
+        raise ReasonerError(result.reason)
+    return result

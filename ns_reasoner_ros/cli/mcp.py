@@ -40,6 +40,8 @@ def mcp(
     from ns_reasoner_ros.mcp_server.connection import Connection
     from ns_reasoner_ros.mcp_server.server import serve
     from ns_reasoner_ros.mcp_server.tools import Options
+    from ns_reasoner_ros.settings import load_settings
 
+    actions_file = load_settings(config).effects.actions_file
     connection = Connection(partial(reasoner_or_client, source, namespace, topics, config))
-    serve(connection, Options(source is None, allow_tell, not no_pictures, timeout_sec))
+    serve(connection, Options(source is None, allow_tell, not no_pictures, timeout_sec, actions_file))

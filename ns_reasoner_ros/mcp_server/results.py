@@ -1,13 +1,15 @@
 """Results as a model gets them: JSON with nothing empty in it, and of a bounded size."""
 
+import base64
 import json
 from collections.abc import Sequence
 from enum import Enum
 from typing import Any
 
-from mcp.types import CallToolResult, ContentBlock, TextContent
+from mcp.types import CallToolResult, ContentBlock, ImageContent, TextContent
 
 from ns_reasoner_ros.effects.results import Plan, Prediction
+from ns_reasoner_ros.pictures.picture import EvidencePictures
 from ns_reasoner_ros.procedures.results import ProcedureCheck, StepCheck
 from ns_reasoner_ros.reasoning.answer import Answer, Evidence
 from ns_reasoner_ros.world.facts import Entity, Fact
@@ -17,6 +19,7 @@ Json = dict[str, Any]
 MAX_RESULT_LENGTH = 16_000
 _MAX_TEXT_LENGTH = 1000
 _MAX_ITEMS = 100
+_MAX_PICTURES = 12
 _MAX_EVIDENCE = 10
 _MAX_EVIDENCE_OF_A_STEP = 2
 
@@ -116,10 +119,26 @@ def check_json(check: ProcedureCheck) -> Json:
         "status": check.status,
         "confidence": check.confidence or None,
         "reason": check.reason,
+        "title": check.title,
+        "run": check.cycle if check.cycle > 1 else None,
         "faulty_steps": [step.number for step in check.steps if step.is_fault],
         "steps": [_step_json(step) for step in check.steps],
         "forbidden": [_step_json(step) for step in check.forbidden],
     }
+
+
+def pictures_result(found: EvidencePictures) -> CallToolResult:
+    """Each picture as an image after its caption, which has its time."""
+    shown, blocks = found[:_MAX_PICTURES], list[ContentBlock]()
+    for picture in shown:
+        blocks.append(TextContent(text=shortened(picture.caption)))
+        blocks.append(ImageContent(data=base64.b64encode(picture.jpeg).decode(), mime_type="image/jpeg"))
+    content = {
+        "pictures": [{"time": each.time, "caption": each.caption} for each in shown],
+        "pictures_left_out": len(found) - len(shown),
+        "why_missing": found.why_missing,
+    }
+    return result_of(content, *blocks)
 
 
 def entity_json(entity: Entity) -> Json:
@@ -149,6 +168,7 @@ def _step_json(step: StepCheck) -> Json:
         "number": step.number,
         "text": step.text,
         "status": step.status,
+        "cause": step.cause,
         "confidence": step.confidence or None,
         "is_fault": step.is_fault or None,
         "reason": step.reason,

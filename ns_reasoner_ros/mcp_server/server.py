@@ -23,8 +23,9 @@ from ns_reasoner_ros.mcp_server.results import shortened
 from ns_reasoner_ros.mcp_server.tools import Options, Tools
 
 _READS = ToolAnnotations(read_only_hint=True, destructive_hint=False, open_world_hint=False)
-_ADDS = ToolAnnotations(
-    read_only_hint=False, destructive_hint=False, idempotent_hint=False, open_world_hint=False
+# Telling erases nothing, but it ends or overwrites what it contradicts, so it is not merely additive.
+_WRITES = ToolAnnotations(
+    read_only_hint=False, destructive_hint=True, idempotent_hint=False, open_world_hint=False
 )
 
 
@@ -67,7 +68,7 @@ def serve(connection: Connection, options: Options) -> NoReturn:
     )
     tools = Tools(connection, options)
     for tool in tools.offered():
-        annotations = _ADDS if tool == tools.tell else _READS
+        annotations = _WRITES if tool == tools.tell else _READS
         server.add_tool(_in_a_thread(tool), description=inspect.getdoc(tool), annotations=annotations)
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, end)

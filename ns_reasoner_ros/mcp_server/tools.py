@@ -1,13 +1,12 @@
 """The tools. Each one's docstring and annotations are what the model reads, so they are written for it."""
 
-import base64
 import secrets
 from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Annotated, Literal, TypeVar
+from typing import Annotated, Any, Literal, TypeVar
 
-from mcp.types import CallToolResult, ContentBlock, ImageContent, TextContent
+from mcp.types import CallToolResult, TextContent
 from pydantic import Field
 
 from ns_reasoner_ros.effects.results import Plan, Prediction
@@ -18,12 +17,13 @@ from ns_reasoner_ros.mcp_server.overview import live_overview, recorded_overview
 from ns_reasoner_ros.mcp_server.results import (
     answer_json,
     check_json,
+    pictures_result,
     plan_json,
     prediction_json,
     result_of,
-    shortened,
 )
-from ns_reasoner_ros.procedures.procedure import Procedure
+from ns_reasoner_ros.pictures.picture import EvidencePictures
+from ns_reasoner_ros.procedures.procedure import MAX_CHARACTERS, Procedure
 from ns_reasoner_ros.reasoner import Reasoner
 from ns_reasoner_ros.reasoning.answer import Answer, Cause, Status
 from ns_reasoner_ros.reasoning.program import ProgramError, read_program
@@ -32,11 +32,10 @@ from ns_reasoner_ros.reasoning.registry import catalogue, check_types
 _Result = TypeVar("_Result", Answer, Prediction, Plan)
 
 _KEPT_ANSWERS = 100
-_MAX_PICTURES = 6
 _MAX_CHOICES = 20
-_MAX_PROCEDURE_LENGTH = 20_000
 _MAX_SECONDS = 1e8
 """Over three years. A model that gives more has given a Unix time."""
+_NO_FRAME = "No frame near that time is kept."
 
 _Sentence = Annotated[str, Field(max_length=MAX_QUESTION_LENGTH)]
 _Seconds = Annotated[float, Field(ge=0, le=_MAX_SECONDS)]
@@ -54,6 +53,8 @@ class Options:
     allows_telling: bool
     shows_pictures: bool
     timeout_sec: float
+    actions_file: str
+    """A site's own actions, whose words a statement may use."""
 
 
 class Tools:
@@ -62,6 +63,8 @@ class Tools:
     def __init__(self, connection: Connection, options: Options) -> None:
         self._connection, self._options, self._timeout_sec = connection, options, options.timeout_sec
         self._answers: deque[tuple[str, Answer]] = deque(maxlen=_KEPT_ANSWERS)
+        # For the methods whose time limit only the nodes' client has.
+        self._waiting: dict[str, Any] = {"timeout_sec": options.timeout_sec} if options.is_live else {}
 
     def offered(self) -> list[Callable[..., CallToolResult]]:
         """Those that the options allow."""
@@ -177,7 +180,7 @@ class Tools:
 
     def _kept(self, answer: Answer, *, with_trace: bool) -> CallToolResult:
         content = answer_json(answer, with_trace=with_trace)
-        if self._options.shows_pictures and (answer.evidence or answer.entities):
+        if self._options.shows_pictures and (answer.evidence or answer.status is Status.ANSWERED):
             # Not a count, or an id from before a restart would show another answer's pictures.
             content["answer_id"] = f"a{secrets.token_hex(3)}"
             self._answers.append((content["answer_id"], answer))
@@ -192,52 +195,51 @@ class Tools:
             _Seconds | None, Field(description="In place of `answer_id`: seconds from the first frame.")
         ] = None,
     ) -> CallToolResult:
-        """See the camera frames behind an answer, or the frame nearest to a time, with things outlined.
+        """See the camera frames behind an answer, or the frame at a time. Persons and things are outlined.
 
-        Use it to verify a doubtful answer, or for a detail that the memory does not record. The nearest
-        frame may be far from the time that you asked for, so read each picture's own `time`.
+        Use it to verify a doubtful answer, or for a detail that the memory does not record. The outlines'
+        labels are the memory's beliefs, and may be wrong. Missing pictures say nothing of what happened.
         """
-        if time is not None and answer_id is None:
-            found = tuple(filter(None, [self._connection.backend().picture_at(time)]))
-        elif answer_id is not None and time is None:
-            if not (answer := dict(self._answers.copy()).get(answer_id)):
-                raise ReasonerError(
-                    f"No recent answer has the id {answer_id!r:.20}. Ask again, for a new one."
-                )
-            found = self._connection.backend().pictures(answer)
-        else:
+        if (answer_id is None) == (time is None):
             raise ReasonerError("Give either answer_id or time.")
-        shown, blocks = found[:_MAX_PICTURES], list[ContentBlock]()
-        for picture in shown:
-            blocks.append(TextContent(text=shortened(f"At {picture.time:.1f} s: {picture.caption}")))
-            blocks.append(ImageContent(data=base64.b64encode(picture.jpeg).decode(), mime_type="image/jpeg"))
-        content = {
-            "pictures": [
-                {"time": each.time, "camera": each.camera, "caption": each.caption} for each in shown
-            ],
-            "pictures_left_out": len(found) - len(shown),
-            "reason": None if found else "No frame is kept of that. This says nothing of what happened.",
-        }
-        return result_of(content, *blocks)
+        backend = self._connection.backend()
+        if time is not None:
+            nearest = backend.picture_at(time, **self._waiting)
+            found = EvidencePictures([nearest]) if nearest else EvidencePictures((), _NO_FRAME)
+        elif answer := dict(self._answers.copy()).get(answer_id or ""):
+            found = backend.pictures(answer, **self._waiting)
+        else:
+            raise ReasonerError(f"No recent answer has the id {answer_id!r:.20}. Ask again, for a new one.")
+        return pictures_result(found)
 
     def check(
         self,
         procedure: Annotated[
             str,
-            Field(max_length=_MAX_PROCEDURE_LENGTH, description="The steps themselves, never a file's name."),
+            Field(max_length=MAX_CHARACTERS, description="The steps themselves, never a file's name."),
         ],
         is_yaml: bool = False,
         since: _Since = None,
         until: _Until = None,
     ) -> CallToolResult:
-        """Check whether a list of steps was followed."""
+        """Check whether a procedure was followed, and get each step's status with its evidence.
+
+        Give one plain action a line, such as "Open the box". With `is_yaml`, steps can have options:
+        steps:
+          - Open the box
+          - any_order: [Take the cup, Take the plate]
+          - {step: Wipe the table, optional: true, times: 2, within_sec: 30}
+        forbidden: [Take the knife]
+
+        The whole is `followed`, `not_followed`, `unfinished` (no fault yet, but steps remain) or `unknown`. A
+        step is `done`, `skipped` (a later one was done without it), `out_of_order`, `next`, `pending` or
+        `unknown`, which means that the memory cannot tell, and is no fault. A forbidden step is `pending` if
+        it was not done. Of repeated runs the last is judged; `since` and `until` pick another. Afterwards
+        `ask` can answer "How long did step 2 take?".
+        """
         read = Procedure.parse(procedure, is_yaml=is_yaml)
-        backend = self._connection.backend()
-        if isinstance(backend, Reasoner):
-            return result_of(check_json(backend.check(read, since=since, until=until)))
-        return result_of(
-            check_json(backend.check(read, since=since, until=until, timeout_sec=self._timeout_sec))
-        )
+        found = self._connection.backend().check(read, since=since, until=until, **self._waiting)
+        return result_of(check_json(found))
 
     def predict(
         self,
@@ -278,15 +280,19 @@ class Tools:
     def tell(
         self, statement: Annotated[_Sentence, Field(description='In English: "the cup is on the coaster".')]
     ) -> CallToolResult:
-        """Store a fact in the robot's memory."""
-        from ns_reasoner_ros.nodes.client.statements import tell_in_english
+        """Store what is so now, or was just done, in the robot's memory. It moves nothing.
 
+        The robot will believe it and act on it, and it replaces a contrary place, state or name. So tell only
+        what the user stated or confirmed, and never a guess, a plan or an order. For example: "the box is
+        closed", "Ana took the red cup". Read `changes` to see how it was understood.
+        """
         client = self._connection.backend()
         assert not isinstance(client, Reasoner)
-        receipt = tell_in_english(client, statement)
-        return result_of(
-            {"status": "stored", "entity_ids": list(receipt.entity_ids), "fact_ids": list(receipt.fact_ids)}
-        )
+        from ns_reasoner_ros.nodes.client.statements import tell_in_english
+
+        receipt = tell_in_english(client, statement, actions_file=self._options.actions_file, **self._waiting)
+        status = "stored" if receipt.changes else "nothing to change"
+        return result_of({"status": status, "changes": list(receipt.changes)})
 
 
 def _in_time(result: _Result) -> _Result:

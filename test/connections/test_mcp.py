@@ -5,10 +5,11 @@ import io
 import json
 import os
 import re
+import runpy
 import signal
 import subprocess
 import sys
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 import pytest
@@ -16,7 +17,7 @@ from anyio.from_thread import start_blocking_portal
 from mcp import Client, StdioServerParameters
 from PIL import Image
 
-from ns_reasoner_ros import Entity, Fact, FactKind
+from ns_reasoner_ros import Entity
 from ns_reasoner_ros.sources.drawn.clip import write_clip
 
 ROOT = Path(__file__).parents[2]
@@ -62,6 +63,14 @@ def kitchen():
         yield host
 
 
+@pytest.fixture
+def graph(tmp_path, monkeypatch):
+    monkeypatch.setenv("ROS_LOG_DIR", str(tmp_path))
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path))  # A restarted node finds its memory there.
+    with closing(runpy.run_path(str(ROOT / "test/nodes/conftest.py"))["Graph"](tmp_path)) as graph:
+        yield graph
+
+
 def test_it_only_reads_and_teaches_what_results_mean(kitchen):
     assert set(kitchen.tools) == READING
     assert all(tool.annotations.read_only_hint for tool in kitchen.tools.values())
@@ -84,7 +93,7 @@ def test_an_answer_has_evidence_and_an_unknown_has_a_cause(kitchen):
     cut = kitchen.get("ask", question="Who cut the bread?")
     assert (cut["status"], cut["answer"], cut["confidence"]) == ("answered", "Ben", 1)
     assert cut["evidence"] == [{"text": "Ben cut bread", "start": 60, "end": 72, "score": 1}]
-    assert "No frame" in kitchen.get("pictures", answer_id=cut["answer_id"])["reason"]
+    assert list(kitchen.get("pictures", answer_id=cut["answer_id"])) == ["why_missing"]
     keys = kitchen.get("ask", question="Where are the keys?")
     assert (keys["status"], keys["cause"]) == ("unknown", "out of view")
     assert not keys.keys() & {"answer", "confidence"}
@@ -131,6 +140,8 @@ def test_a_procedure_is_text_and_never_a_path(kitchen, tmp_path):
     found = kitchen.get("check", procedure=steps)
     assert (found["status"], found["faulty_steps"]) == ("not_followed", [3])
     assert [step["status"] for step in found["steps"]] == ["done", "done", "skipped", "done"]
+    example = re.search(r"^steps:.*^forbidden.*?$", kitchen.tools["check"].description, re.M | re.S)[0]
+    assert kitchen.get("check", procedure=example, is_yaml=True)["forbidden"][0]["is_fault"]
     (tmp_path / "steps.txt").write_text(steps)
     for is_yaml in (False, True):
         result = kitchen.call("check", procedure=str(tmp_path / "steps.txt"), is_yaml=is_yaml)
@@ -180,36 +191,35 @@ def test_the_drawn_clip_gives_pictures(tmp_path):
 
 
 def test_live_nodes_are_asked_and_told_and_may_come_and_go(graph):
-    def has_cup():
-        result = host.call("ask", question="Is there a cup?")
-        return not result.is_error and result.structured_content.get("answer") == "yes"
+    def get(tool, **arguments):
+        """The time limit is short for the sake of absent nodes, and a busy machine may overrun it."""
+        return graph.until(lambda: host.call(tool, **arguments).structured_content)
 
-    with hosting("--namespace", graph.namespace, "--allow-tell", "--timeout", 2) as host:
+    with hosting("--namespace", graph.namespace, "--allow-tell", "--timeout", 1) as host:
+        assert (set(host.tools), host.tools["tell"].annotations.read_only_hint) == (READING | {"tell"}, False)
         assert "Nothing serves" in host.error("ask", question="Is there a cup?")
         service = graph.start("question_service")
         graph.start("effect_predictor")
         graph.tell(entities=[Entity("ana", "person", "Ana"), Entity("cup", "cup"), Entity("tray", "tray")])
-        now = graph.client.get_state().as_of
-        graph.tell(facts=[Fact("", FactKind.ACTION, "ana", "wash", "cup", start=now, end=now)])
-        graph.until(has_cup)
+        assert get("ask", question="Is there a cup?")["answer"] == "yes"
 
-        annotations = host.tools["tell"].annotations
-        assert (set(host.tools), annotations.read_only_hint) == (READING | {"tell"}, False)
-        assert host.get("tell", statement="the cup is on the tray")["fact_ids"]
+        get("tell", statement="Ana washed the cup")
+        get("tell", statement="the cup is on the tray")
         assert graph.ask("Where is the cup?").answer == "on the tray"
-        overview = host.get("overview")
+        assert get("tell", statement="the cup is on the tray") == {"status": "nothing to change"}
+        overview = get("overview")
         assert (overview["names"], overview["verbs"], overview["relations"]) == (["Ana"], ["wash"], ["on"])
-        assert host.get("run_program", program='count(things("cup"))')["number"] == 1
-        assert host.get("check", procedure="Wash the cup")["status"] == "followed"
-        assert "No frame" in host.get("pictures", time=0)["reason"]
-        graph.until(lambda: not host.call("predict", action="take the cup").is_error)
-        assert host.get("predict", action="take the cup")["removed"] == ["cup on tray"]
-        assert host.get("plan", goal="the robot holds the cup")["steps"] == ["The robot takes the cup."]
+        assert get("run_program", program='objects(events("wash", anyone(), anything()))')["answer"] == "cup"
+        assert get("check", procedure="Wash the cup")["status"] == "followed"
+        assert list(get("pictures", time=0)) == ["why_missing"]
+        graph.until(lambda: graph.health("effect_predictor")["message"] == "Running")
+        assert get("predict", action="take the cup")["removed"] == ["cup on tray"]
+        assert get("plan", goal="the robot holds the cup")["steps"] == ["The robot takes the cup."]
 
         service.stop(signal.SIGKILL)
         assert re.search("did not reply|Nothing serves", host.error("ask", question="Is there a cup?"))
         graph.start("question_service")
-        graph.until(has_cup)
+        assert get("ask", question="Where is the cup?")["answer"] == "on the tray"
 
 
 # Writes as Python and as C do, when the source is opened, and then never finishes opening it.

@@ -114,7 +114,9 @@ class Tools:
         A grammar reads the question, not a language model, and it remembers no earlier question. For example:
         "What happened in the last 60 seconds?", "Who took the red cup?", "Where is the knife?", "Is the box
         open?", "Did they take the cup before opening the box?", "How long did Ana hold the cup?", "How many
-        times was the door opened?". It knows nothing of reasons, intentions or the world at large.
+        times was the door opened?". Ask for one thing at a time, and for a summary ask "What happened?". An
+        entity's id can stand for it. Turn a time of day into `since` and `until`, by the `time_zero` of
+        `overview`. It knows nothing of reasons, intentions or the world at large.
 
         The status `unknown` means that the memory cannot tell, and never "no". `confidence` is the
         probability that `answer` is right. Check `understood_as`. Times are seconds from the first frame.
@@ -224,7 +226,7 @@ class Tools:
     ) -> CallToolResult:
         """Check whether a procedure was followed, and get each step's status with its evidence.
 
-        Give one plain action a line, such as "Open the box". With `is_yaml`, steps can have options:
+        Give one plain action a line, such as "Open the box". If you set `is_yaml`, steps can have options:
         steps:
           - Open the box
           - any_order: [Take the cup, Take the plate]
@@ -271,6 +273,7 @@ class Tools:
     ) -> CallToolResult:
         """Find the shortest steps from the present state to a goal. Nothing is done or stored.
 
+        Name the things and where or how they should be: "tidy up" is not understood.
         The status `impossible` means that no steps reach it, and `unknown` that the memory cannot tell.
         `confidence` holds only if the `assumptions` do. The plan knows nothing of distance, weight or safety.
         """

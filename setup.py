@@ -31,6 +31,7 @@ setup(
     packages=find_packages(include=[NAME, f"{NAME}.*"]),
     package_data={
         NAME: ["py.typed", "config/*.*", "config/*/*.*", "models/*.*"],
+        f"{NAME}.view": ["static/*.*"],
         "": ["*.lark", "*.yaml", "*.html", "*.jinja", "*.lp"],
     },
     data_files=[

@@ -27,16 +27,17 @@ def told_part(snapshot: Snapshot) -> World:
     return _part(snapshot, lasting, rows, coverage)
 
 
-def present_of(snapshot: Snapshot) -> World:
+def present_of(snapshot: Snapshot, history_sec: float = 0.0) -> World:
     """Who and what is there, the facts that hold, and the last action and state of each kind for each thing.
 
     Those last are what tells whether a box is open. The cost hardly grows with the history.
+    All the facts of the latest `history_sec` come too.
     """
     coverage = snapshot.coverage
     horizon = -math.inf
     if coverage.observed is not None:
         watched_until = coverage.observed[-1].end if coverage.observed else coverage.latest
-        horizon = max(watched_until - _PRESENT_SEC, coverage.forgotten_until or -math.inf)
+        horizon = max(watched_until - max(_PRESENT_SEC, history_sec), coverage.forgotten_until or -math.inf)
         coverage = coverage.forgetting(horizon) if horizon > 0 else coverage
     rows, numbers = _kept(snapshot, horizon)
     names = [entity.id for number in numbers if (entity := snapshot.index.by_number[number])]

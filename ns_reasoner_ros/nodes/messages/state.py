@@ -13,7 +13,9 @@ from ns_reasoner_ros.world.parts import present_of
 from ns_reasoner_ros.world.world import World
 
 
-def to_state(world: World, now: float, settings: AnswerSettings, *, with_world: bool) -> GetState.Response:
+def to_state(
+    world: World, now: float, settings: AnswerSettings, *, with_world: bool, history_sec: float = 0.0
+) -> GetState.Response:
     """Who and what is there at the stamp `now`, and the facts that still hold."""
     whole = world.snapshot()
     origin = whole.time_origin or 0.0
@@ -34,7 +36,7 @@ def to_state(world: World, now: float, settings: AnswerSettings, *, with_world: 
         frame_id=whole.frame_id or "",
         entities=[ENTITY.write(entity) for entity in entities],
         facts=[FACT.write(fact, origin) for fact in holding if is_shown(fact)],
-        world=world_to_json(present) if with_world else "",
+        world=world_to_json(present_of(whole, history_sec) if history_sec else present) if with_world else "",
     )
 
 

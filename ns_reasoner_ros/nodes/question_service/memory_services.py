@@ -10,6 +10,7 @@ from ns_reasoner_interfaces.srv import GetState, Reset, Save, Tell
 from ns_reasoner_ros.errors import ReasonerError
 from ns_reasoner_ros.nodes import topics
 from ns_reasoner_ros.nodes.managed import ManagedNode
+from ns_reasoner_ros.nodes.messages.basics import from_attributes
 from ns_reasoner_ros.nodes.messages.state import to_state
 from ns_reasoner_ros.nodes.messages.tellings import from_tell
 from ns_reasoner_ros.nodes.question_service.intake import Intake
@@ -19,6 +20,8 @@ from ns_reasoner_ros.nodes.services import RefusedError, Workers, serve
 from ns_reasoner_ros.reasoning.settings import AnswerSettings
 from ns_reasoner_ros.world.memory import Memory
 from ns_reasoner_ros.world.telling import Telling
+
+_MAX_HISTORY_SEC = 3600
 
 
 class MemoryServices:
@@ -71,7 +74,13 @@ class MemoryServices:
         return Reset.Response()
 
     def _get_state(self, request: GetState.Request) -> GetState.Response:
-        return to_state(self.memory.world, self._intake.now(), self._settings, with_world=request.with_world)
+        history_sec = from_attributes(request.extras).get("history_sec", 0.0)
+        if isinstance(history_sec, str) or not 0 <= history_sec <= _MAX_HISTORY_SEC:
+            raise ReasonerError(
+                f"history_sec is {history_sec!r:.40}. Give from 0 to {_MAX_HISTORY_SEC} seconds."
+            )
+        world, now = self.memory.world, self._intake.now()
+        return to_state(world, now, self._settings, with_world=request.with_world, history_sec=history_sec)
 
     def _save(self, request: Save.Request) -> Save.Response:
         path = self._folder.save(self.memory.world, request.name, overwrite=request.overwrite)

@@ -1,6 +1,6 @@
 """A robot's memory of what it saw, and answers about it.
 
-The names here and in `ns_reasoner_ros.client` are the Python API. All other modules are private.
+The names here, in `client` and in `behaviours` are the Python API. All other modules are private.
 """
 
 import os

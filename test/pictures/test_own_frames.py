@@ -58,3 +58,15 @@ def test_a_picture_is_its_own_frame(tmp_path):
     (picture,) = reasoner.pictures(reasoner.ask("is there a cup"))
     assert picture.caption == "cup in view, at 0 s"
     assert 0.005 < difference(picture, draw(0)) < 0.05
+
+
+def test_an_answer_is_not_shown_in_the_frames_of_a_later_source(tmp_path):
+    for name in ("first.png", "second.png"):
+        Image.fromarray(draw(0)).save(tmp_path / name)
+    reasoner = Reasoner()
+    reasoner.observe(tmp_path / "first.png")
+    answer = reasoner.ask("is there a cup")
+    reasoner.observe(tmp_path / "second.png")
+    pictures = reasoner.pictures(answer)
+    assert not pictures
+    assert "Another source" in pictures.why_missing

@@ -23,6 +23,7 @@ from ns_reasoner_ros.nodes.scene_parser.node import SceneParserNode
 from ns_reasoner_ros.reasoning.registry import OPERATIONS
 
 ROOT = Path(__file__).parents[2]
+PUBLIC_MODULES = ("ns_reasoner_ros", "ns_reasoner_ros.client", "ns_reasoner_ros.behaviours")
 PRIVATE_COMMAND = re.compile(r"ns-reasoner (bench|train compare-)")
 ROS_OWN = re.compile(r"/rosout|/parameter_events|serves \S+/|use_sim_time|type_description")
 """What rclpy gives every node, which differs between distributions."""
@@ -37,7 +38,7 @@ def arguments(name, parameters):
 
 
 def python():
-    for module in map(import_module, ("ns_reasoner_ros", "ns_reasoner_ros.client")):
+    for module in map(import_module, PUBLIC_MODULES):
         for name in module.__all__:
             yield f"{module.__name__}.{name}"
             yield from members(name, getattr(module, name))
@@ -106,9 +107,10 @@ def launch_arguments():
 
 
 def interfaces():
-    for path in (*ROOT.glob("interfaces/msg/*.msg"), *ROOT.glob("interfaces/srv/*.srv")):
+    for path in ROOT.glob("interfaces/*/*.*"):
         parts = [] if is_private(path) else path.read_text().split("\n---\n")
-        for name, part in zip((path.name, f"{path.name} reply"), parts, strict=False):
+        names = (path.name, f"{path.name} reply", f"{path.name} feedback")
+        for name, part in zip(names, parts, strict=False):
             lines = [it for line in part.splitlines() if (it := line.partition("#")[0].strip())]
             yield from (f"{name} {it}" for it in lines if "=" in it)
             fields = [it for it in lines if "=" not in it]

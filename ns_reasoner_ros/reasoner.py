@@ -1,13 +1,13 @@
 """The Python API: observe, then ask, check, predict or plan. Times are seconds from the first frame."""
 
-from collections import deque
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
-from weakref import ref
+from time import time as stamp_now
 
 from ns_reasoner_ros.effects.results import Action, Plan, Prediction
 from ns_reasoner_ros.observing import Perceiver
-from ns_reasoner_ros.pictures.picture import EvidencePicture, EvidencePictures
+from ns_reasoner_ros.pictures.picture import EvidencePicture, EvidencePictures, check_answer
 from ns_reasoner_ros.procedures.procedure import Procedure, ProcedureInUse, as_procedure
 from ns_reasoner_ros.procedures.results import ProcedureCheck
 from ns_reasoner_ros.reasoning.answer import Answer, Question
@@ -15,9 +15,6 @@ from ns_reasoner_ros.responding import Responder
 from ns_reasoner_ros.settings import Config, load_settings
 from ns_reasoner_ros.world.file import check_world_output, save_world
 from ns_reasoner_ros.world.world import World
-
-_ANSWERS_KEPT = 1000
-"""With their worlds, so that an answer about one source is not shown in another's frames."""
 
 
 class Reasoner:
@@ -28,13 +25,14 @@ class Reasoner:
         self.settings, self.world = load_settings(config), world or World()
         self._perceiver, self._responder = Perceiver(self.settings), Responder(self.settings)
         self._procedure: ProcedureInUse | None = None
-        self._answers: deque[tuple[Answer, ref[World]]] = deque(maxlen=_ANSWERS_KEPT)
+        self._began = stamp_now()
 
     def observe(
         self, source: str | Path, *, topic: str | Sequence[str] | None = None, until: float | None = None
     ) -> None:
         """Replace what is known with a video, bag, camera, picture, world file or memory."""
         self.world = self._perceiver.observe(source, topic=topic, until=until)
+        self._began = stamp_now()
 
     def save(self, path: str | Path) -> None:
         """Write what is known as a world file (.json) or a memory (.db)."""
@@ -53,15 +51,14 @@ class Reasoner:
     ) -> Answer:
         """Answer a question in English, with its evidence, or say why there is no answer."""
         asked = Question(question, since, until, suppose, tuple(choices), timeout_sec)
-        answer = self._responder.answer(self.world, asked, self._procedure)
-        self._answers.append((answer, ref(self.world)))
-        return answer
+        return replace(self._responder.answer(self.world, asked, self._procedure), _origin=self._began)
 
     def pictures(self, answer: Answer) -> EvidencePictures:
         """The frames that show an answer's evidence. If there are none, `why_missing` says why."""
         from ns_reasoner_ros.pictures.gallery import Gallery
 
-        if any(given is answer and world() is not self.world for given, world in self._answers.copy()):
+        check_answer(answer)
+        if answer._origin not in (None, self._began):
             return EvidencePictures((), "Another source has been observed since that answer; ask again.")
         return Gallery(self.world).of_answer(answer)
 

@@ -31,7 +31,7 @@ class Observer:
         self.settings, self.responder = settings, Responder(settings)
         self.perception: Perception | None = None
         """None until a recording needs the models."""
-        self._perceiver = Perceiver(settings)
+        self._perceiver = Perceiver(settings, keeps_frames=False)
         self._use_cache = use_cache
         self._cache: WorldCache | None = None
 

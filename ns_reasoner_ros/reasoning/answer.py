@@ -154,9 +154,12 @@ class Answer:
     """Where one calibrator decided the confidence. For a "no", its probability is that of "yes"."""
     since: float | None = None
     """The start of the window that it is about, if that was narrowed. `as_of` is its end."""
+    _origin: float | None = field(default=None, compare=False, repr=False)
+    """The stamp at which its memory began, so that it is never shown in a later memory's frames."""
 
     def to_dict(self) -> dict[str, Any]:
         """The documented JSON form."""
         content = asdict(self)
+        del content["_origin"]
         content["evidence"] = [{"text": shown["text"], **shown["fact"]} for shown in content["evidence"]]
         return content

@@ -3,7 +3,6 @@
 import math
 import threading
 import time
-from collections import deque
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass
@@ -27,7 +26,7 @@ from ns_reasoner_ros.nodes.messages.answers import (
     to_answer,
     to_request,
 )
-from ns_reasoner_ros.nodes.messages.basics import from_time, to_time
+from ns_reasoner_ros.nodes.messages.basics import to_time
 from ns_reasoner_ros.nodes.messages.converter import Converter
 from ns_reasoner_ros.nodes.messages.pictures import from_pictures
 from ns_reasoner_ros.nodes.private_node import POLL_SEC, PrivateNode
@@ -42,7 +41,6 @@ _DISCOVERY_SEC = 10.0
 _UNSTATED_LIMIT_SEC = 60.0
 _PREDICTOR_SLACK_SEC = 20.0
 """Outside its limit, the predictor fetches the state and, the first time, loads the planner."""
-_ORIGINS_KEPT = 100
 _PLAIN_TYPES: dict[str, type] = {"string": str, "boolean": bool, "double": float}
 
 
@@ -97,8 +95,6 @@ class ReasonerClient:
         self._clients: dict[str, Any] = {}
         self._one_at_a_time = threading.Lock()
         self._listener: WatchListener | None = None
-        self._origins: deque[tuple[Answer, float]] = deque(maxlen=_ORIGINS_KEPT)
-        """Where the latest answers count their times from, so that `pictures` notices a reset since."""
         self._checker: CheckClient | None = None
 
     def ask(
@@ -117,18 +113,14 @@ class ReasonerClient:
         """
         request = to_request(Question(question, since, until, suppose, tuple(choices), timeout_sec))
         try:
-            message = self._call(topics.ASK, request, timeout_sec).answer
+            return from_answer(self._call(topics.ASK, request, timeout_sec).answer)
         except _TooSlowError as error:
             return Answer(Status.UNKNOWN, str(error), cause=Cause.TIMED_OUT)
-        answer = from_answer(message)
-        if answer.as_of is not None:
-            self._origins.append((answer, from_time(message.time_origin)))
-        return answer
 
     def pictures(self, answer: Answer, *, timeout_sec: float = 10.0) -> EvidencePictures:
         """The frames that show an answer's evidence. If there are none, `why_missing` says why."""
         check_answer(answer)
-        origin = next((origin for asked, origin in self._origins.copy() if asked is answer), None)
+        origin = answer._origin
         request = srv.GetPictures.Request(answer=to_answer(answer, origin or 0.0), from_origin=origin is None)
         return from_pictures(self._granted(topics.GET_PICTURES, request, timeout_sec))
 

@@ -63,6 +63,7 @@ def from_answer(message: msg.Answer) -> Answer:
         answer=message.text,
         number=number if message.has_number else None,
         since=float(extras["since_sec"]) if "since_sec" in extras else None,
+        _origin=from_time(message.time_origin) if message.has_as_of else None,
         leaning=str(extras.get("leaning", "")),
         leaning_confidence=float(extras.get("leaning_confidence", 0.0)),
         weighing=Weighing(**json.loads(str(extras["weighing"]))) if "weighing" in extras else None,

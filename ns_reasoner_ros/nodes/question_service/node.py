@@ -22,6 +22,9 @@ from ns_reasoner_ros.world.settings import AUTO, RAM_ONLY, MemorySettings
 class QuestionServiceNode(ManagedNode):
     """Takes the parsers' updates into the memory, and serves questions, watches and changes to it."""
 
+    _procedures: ProcedureAction | None = None
+    """rclpy destroys a node even if it failed half way through starting."""
+
     def __init__(self) -> None:
         super().__init__("question_service")
         self._settings = settings = declare_settings(
@@ -41,7 +44,8 @@ class QuestionServiceNode(ManagedNode):
         self.get_logger().info(f"The memory is {place}")
 
     def destroy_node(self) -> None:
-        self._procedures.close()  # rclpy leaves an action's server alive, and with it DDS's shared memory.
+        if self._procedures:  # rclpy leaves an action's server alive, and with it DDS's shared memory.
+            self._procedures.close()
         super().destroy_node()
 
     def _open_memory(self, settings: MemorySettings) -> Memory:

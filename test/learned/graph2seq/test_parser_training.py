@@ -83,7 +83,7 @@ def test_a_users_pair_is_learned_and_the_rest_is_kept(tmp_path):
     assert Reasoner(world=world).ask("Are we starved of work?").status is Status.NOT_UNDERSTOOD
     path = tmp_path / "pairs.jsonl"
     path.write_text(json.dumps(PAIR | {"question": "Are we starved of work?"}))
-    write_folder(tmp_path, train_further(load_pairs(path), 0, embed, quietly, Recipe(150, 50, 1e-3, 30)))
+    write_folder(tmp_path, train_further(load_pairs(path), 0, embed, quietly, Recipe(600, 50, 1e-3, 30)))
     # So short a training teaches the reading, but not yet confidence in it.
     floors = {
         "parser": {"trained_model": str(tmp_path), "min_confidence": 0},

@@ -81,7 +81,7 @@ def watch_episodes(
 ) -> Iterator[Episode]:
     """Perceives each recording, and ties its labels, if it has any, to the tracks."""
     # The settings may already name the model that is about to be made.
-    perceiver = Perceiver(settings.model_copy(update={"actions": ActionSettings()}))
+    perceiver = Perceiver(settings.model_copy(update={"actions": ActionSettings()}), keeps_frames=False)
     scorer = NounScorer(PhraseScorer(settings.inference))
 
     def namer(noun: str, views: Mapping[str, Sequence[Appearance]]) -> Mapping[str, float]:

@@ -248,6 +248,7 @@ verbs:
     nouns: "cleanup"}
   scrub: {also: "scour", loosely: "wash, rub, wipe, brush"}
   lift: {also: "raise, hoist", loosely: "take"}
+  push: {includes: "press"}
   press: {also: "press down, push down", loosely: "push"}
   inspect: {also: "examine, check, verify, look over, scrutinize"}
   unscrew: {loosely: "loosen"}
@@ -296,7 +297,7 @@ verbs:
   contact: {also: "come into contact with, make contact with", scope: any, roles: "with, on, onto, in, into"}
 
 other_verbs: >-
-  read, write, pour, work, lie, lay, run, go, come, jump, fall, drop, push, pull, turn, lean, wave, point, smile, laugh,
+  read, write, pour, work, lie, lay, run, go, come, jump, fall, drop, pull, turn, lean, wave, point, smile, laugh,
   talk, speak, sneeze, sleep, cook, play, look, wipe, sweep, fold, fill, empty, adjust, lift, shake, kick,
   hit, break, press, type, dance, dress, undress, climb, reach, arrange, lock,
   unlock, hang, cover, paint, screw, stack, scan, weld, catch, snuggle, knead, peel, dip, rinse, tie, make, steal,

@@ -1,8 +1,10 @@
 """Matching a procedure's parts to what happened, as a whole, and telling its runs apart."""
 
 import math
+from collections import Counter
 from collections.abc import Sequence
-from itertools import groupby
+from itertools import groupby, pairwise
+from statistics import median_low
 from typing import NamedTuple
 
 from ns_reasoner_ros.procedures.occurrences import Occurrence
@@ -11,6 +13,10 @@ from ns_reasoner_ros.reasoning.budget import Budget
 
 _NEW_RUN_COST = 1.5
 """In sure matches. One step that is done again starts no new run."""
+_FINISHED_WORTH = 0.001
+"""A fact that could end one run or begin the next ends the first, whose verdict then stays put."""
+_PAUSE_SEC, _PAUSE_IN_STEPS = 300.0, 10
+"""A pause is at least this long, and as long as this many of the usual waits between steps."""
 _DOUBTFUL_WORTH = 0.1
 """So that doubtful facts fill the gaps between sure ones, and displace none."""
 _SURER_WORTH = 0.01
@@ -43,23 +49,52 @@ def runs_in(
 ) -> list[Run]:
     """At least one, though it may have no match. A fact of under `floor` is doubtful."""
     starts = [-math.inf]
-    pieces = _aligned(stages, occurrences, floor, budget, _NEW_RUN_COST)
-    current = pieces[0]
-    for piece in pieces[1:]:
-        if not _is_a_new_run(stages, current, piece, floor):
-            current = current + piece
-            continue
-        has_ended = current[-1].part in stages[-1]
-        starts.append(math.nextafter(current[-1].time, math.inf) if has_ended else piece[0].time)
-        current = piece
+    for resumed_at in [*_ends_of_pauses(occurrences, floor), math.inf]:
+        before = [occurrence for occurrence in occurrences if starts[-1] <= occurrence.time < resumed_at]
+        new_starts, current = _new_runs(stages, before, floor, budget)
+        starts += new_starts
+        done = Counter(found.part for found in current if found.p >= floor)
+        resuming = [found.part for found in occurrences if found.time == resumed_at]
+        # After a pause, a step that was done already begins another run, and any other carries this one on.
+        if resuming and all(done[part] >= part.times for part in resuming):
+            starts.append(_start_after(current, resumed_at, stages))
     runs = []
-    for since, until in zip(starts, [*starts[1:], math.inf], strict=True):
+    for since, until in pairwise([*starts, math.inf]):
         within = [occurrence for occurrence in occurrences if since <= occurrence.time < until]
         (matched,) = _aligned(stages, within, floor, budget, math.inf)
         matched = _with_latest_start(matched, within)
         used = {occurrence.row for occurrence in matched}
         runs.append(Run(matched, [other for other in within if other.row not in used], since, until))
     return runs
+
+
+def _ends_of_pauses(occurrences: list[Occurrence], floor: float) -> list[float]:
+    times = sorted(
+        {found.time for found in occurrences if found.p >= floor and not found.part.is_a_condition}
+    )
+    waits = [later - earlier for earlier, later in pairwise(times)]
+    least_sec = max(_PAUSE_SEC, _PAUSE_IN_STEPS * median_low(waits or [0.0]))
+    return [time for time, wait in zip(times[1:], waits, strict=True) if wait >= least_sec]
+
+
+def _new_runs(
+    stages: Sequence[Sequence[Part]], occurrences: list[Occurrence], floor: float, budget: Budget
+) -> tuple[list[float], list[Occurrence]]:
+    """When each run after the first starts, going by order alone, and the matches of the last."""
+    current, *pieces = _aligned(stages, occurrences, floor, budget, _NEW_RUN_COST)
+    starts = []
+    for piece in pieces:
+        if _is_a_new_run(stages, current, piece, floor):
+            starts.append(_start_after(current, piece[0].time, stages))
+            current = piece
+        else:
+            current = current + piece
+    return starts, current
+
+
+def _start_after(run: list[Occurrence], next_time: float, stages: Sequence[Sequence[Part]]) -> float:
+    """What comes between two runs belongs to the second, if the first has ended."""
+    return math.nextafter(run[-1].time, math.inf) if run[-1].part in stages[-1] else next_time
 
 
 def _aligned(
@@ -85,6 +120,7 @@ def _aligned(
             ways = [(counts, path, 0.0) for counts, path in paths[at].items()]
             none_yet = (0,) * len(stages[at])
             ways += [(none_yet, _best([_Path(0.0), *best[:at]]), 0.0), (none_yet, _best(best), new_run_cost)]
+            ways.append((none_yet, best[-1], new_run_cost - _FINISHED_WORTH))
             for counts, path, cost in ways:
                 if counts[place] < occurrence.part.times and cost < math.inf:
                     more = (*counts[:place], counts[place] + 1, *counts[place + 1 :])

@@ -3,27 +3,29 @@
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from itertools import pairwise
 from typing import NamedTuple
 
 from ns_reasoner_ros.procedures.alignment import Run, runs_in
-from ns_reasoner_ros.procedures.occurrences import Occurrence, occurrences_of
+from ns_reasoner_ros.procedures.denial import gap_between, happened
+from ns_reasoner_ros.procedures.occurrences import CONDITION_SLACK_SEC, Occurrence, occurrences_of
 from ns_reasoner_ros.procedures.procedure import Contents, Step
 from ns_reasoner_ros.procedures.reading import Part, Stages
 from ns_reasoner_ros.procedures.results import ProcedureCheck, StepCheck, StepStatus
 from ns_reasoner_ros.procedures.verdict import verdict_on
 from ns_reasoner_ros.reasoning.answer import Answer, Cause, Evidence, Status
-from ns_reasoner_ros.reasoning.conclusion import conclude, sentence, unanswered
+from ns_reasoner_ros.reasoning.conclusion import sentence
 from ns_reasoner_ros.reasoning.english import listed
 from ns_reasoner_ros.reasoning.executor import Executor
 from ns_reasoner_ros.reasoning.narration import fact_text, tell
-from ns_reasoner_ros.reasoning.program import call
-from ns_reasoner_ros.reasoning.summary import outcome_of
-from ns_reasoner_ros.reasoning.values import LIKELY, MAX_EVIDENCE, NoAnswerError
+from ns_reasoner_ros.reasoning.values import LIKELY, MAX_EVIDENCE
 from ns_reasoner_ros.reasoning.window import seconds
 
 _TOO_CLOSE_SEC = 0.3
 """A camera cannot tell which of two actions began first, if they began nearer than this."""
 _MARGIN_SEC = 0.001
+_OPENING_SEC = 60.0
+"""A gap in watching that is longer ago than this, when a run begins, did not hide its first steps."""
 _TOLD_IN_A_REASON = 3
 _WORST_FIRST = (StepStatus.OUT_OF_ORDER, StepStatus.SKIPPED, StepStatus.PENDING, StepStatus.UNKNOWN)
 
@@ -73,7 +75,8 @@ class _RunChecker:
         parts_of: dict[int, list[Part]] = {}
         for part in self._stage_of:
             parts_of.setdefault(id(part.step), []).append(part)
-        steps = [self._step(number, parts) for number, parts in enumerate(parts_of.values(), 1)]
+        numbers = _numbers([parts[0].step for parts in parts_of.values()])
+        steps = [self._step(*numbered) for numbered in zip(numbers, parts_of.values(), strict=True)]
         required = [not parts[0].step.is_optional for parts in parts_of.values()]
         forbidden = [self._forbidden(number, parts) for number, parts in enumerate(self._read.forbidden, 1)]
         check = verdict_on(self._contents.title, _with_next(steps), required, forbidden, self._overrun(steps))
@@ -117,6 +120,11 @@ class _RunChecker:
         matched = [found for found in self._run.matched if found.part is part]
         sure = [found for found in matched if found.p >= self._floor]
         if len(sure) == part.times:
+            fitting = [found for found in (*sure, *self._run.others) if found.part is part]
+            things = {self._context.fact(found.row).object for found in fitting if found.p >= self._floor}
+            if len(things) < part.different_things:
+                reason = f"It was done {part.times} times, but I cannot tell that it was to as many things."
+                return _Finding(StepStatus.UNKNOWN, 0.0, reason, sure)
             return _Finding(StepStatus.DONE, min(found.p for found in sure), self._told(sure), sure)
         if len([found for found in matched if found.p >= LIKELY]) == part.times:
             reason = f"It may have been done, but with a confidence of only {min(f.p for f in matched):.2f}."
@@ -186,55 +194,59 @@ class _RunChecker:
         earlier = [found.time for found in self._sure if self._stage_of[found.part] < stage]
         later = [found.time for found in self._sure if self._stage_of[found.part] > stage]
         turn = max([*earlier, *(found.time for found in done), self._run.since])
+        turn_ends = min([*later, self._run.until])
         if part.is_a_condition:
-            return self._happened(part, turn + _MARGIN_SEC, min([*later, self._run.until]))
+            needed_at = min(turn_ends, self._context.window.end) - CONDITION_SLACK_SEC
+            return happened(self._context, part, max(turn + _MARGIN_SEC, needed_at), turn_ends)
+        is_opening = later and not (earlier or done)
+        if self._sure and (
+            gap := gap_between(self._context, turn_ends - _OPENING_SEC if is_opening else turn, turn_ends)
+        ):
+            return gap
         spoken_for = {found.row for found in self._run.matched if found.p >= self._floor}
         spoken_for |= {found.row for found in self._run.others if found.p >= self._floor}
         is_outside = {found.row: not self._run.since <= found.time < self._run.until for found in own}
         taken = [found for found in own if found.row in spoken_for or is_outside[found.row]]
-        turn_ends = min([*later, self._run.until])
         since = max(
             [self._run.since, *(found.end + _MARGIN_SEC for found in taken if found.time < turn_ends)]
         )
         until = min(
             [self._run.until, *(found.time - _MARGIN_SEC for found in taken if found.time >= turn_ends)]
         )
-        return self._happened(part, since, until)
-
-    def _happened(self, part: Part, since: float, until: float) -> Answer:
-        context, window = self._context, self._context.window
-        if since >= min(until, window.asked_end):  # There was no time in which to do it.
-            return Answer(
-                Status.ANSWERED, "It was not done in its turn.", "no", 1 - context.miss_rate, truth=False
-            )
-        window = replace(
-            window,
-            since=since if since > window.start else window.since,
-            until=until if until < window.asked_end else window.until,
-        )
-        executor = Executor(context.snapshot, window, context.budget, context.grounder)
-        try:
-            value = executor.run(call("happened", part.program))
-            answer = conclude(executor.context, value, outcome_of(executor.context, value))
-        except NoAnswerError as error:
-            context.budget.check()
-            return unanswered(error)
-        if answer.truth and not occurrences_of([part], executor):
-            if any(shown.fact.start is None for shown in answer.evidence):
-                return Answer(Status.UNKNOWN, f"{answer.reason} It is not known when.")
-            # It began before the window, or was too short.
-            short = f" for {seconds(part.lasts_sec)}" if part.lasts_sec else " in its turn"
-            return replace(answer, reason=f"It was not done{short}.", answer="no", truth=False)
-        return replace(answer, confidence=answer.confidence * part.probability)
+        return happened(self._context, part, since, until)
 
     def _forbidden(self, number: int, parts: list[Part]) -> StepCheck:
-        answers = [self._happened(part, self._run.since, self._run.until) for part in parts]
+        answers = [self._happened_too_often(part) for part in parts]
         text = parts[0].step.text
         if done := next((answer for answer in answers if answer.truth), None):
             return StepCheck(number, text, StepStatus.DONE, done.confidence, done.reason, True, done.evidence)
         least = min(answers, key=lambda answer: answer.confidence)
+        if self._sure and least.truth is False:
+            has_ended = self._reached == len(self._read.stages) - 1
+            least = (
+                gap_between(
+                    self._context, self._sure[0].time, self._sure[-1].end if has_ended else self._run.until
+                )
+                or least
+            )
         status = StepStatus.UNKNOWN if least.truth is None else StepStatus.PENDING
         return StepCheck(number, text, status, least.confidence, least.reason, cause=least.cause)
+
+    def _happened_too_often(self, part: Part) -> Answer:
+        """For what must not be done at all, or not twice."""
+        since, until = self._run.since, self._run.until
+        own = occurrences_of([part], self._executor) if part.times > 1 else []
+        allowed = [found for found in own if since <= found.time < until and found.p >= LIKELY][
+            : part.times - 1
+        ]
+        if not allowed:
+            return happened(self._context, part, since, until)
+        answer = happened(self._context, part, allowed[-1].end + _MARGIN_SEC, until)
+        if answer.truth and (
+            len(allowed) < part.times - 1 or min(found.p for found in allowed) < self._floor
+        ):
+            return Answer(Status.UNKNOWN, "I cannot tell how often it was done.", cause=Cause.LOW_CONFIDENCE)
+        return replace(answer, reason=f"{self._told(allowed)} After that: {answer.reason}")
 
     def _lateness(self, step: Step, stage: int, status: StepStatus, found: list[Occurrence]) -> str:
         is_overdue = status is StepStatus.PENDING and not step.is_optional and stage <= self._reached + 1
@@ -271,6 +283,13 @@ class _RunChecker:
         rows = list(dict.fromkeys(occurrence.row for occurrence in sorted(found, key=lambda one: one.time)))
         rows = rows if len(rows) <= MAX_EVIDENCE else [*rows[: MAX_EVIDENCE - 1], rows[-1]]
         return tuple(Evidence(fact_text(self._context, row), self._context.fact(row)) for row in rows)
+
+
+def _numbers(steps: list[Step]) -> list[int]:
+    """As typed, where a forbidden line may have taken one, or else counted."""
+    typed = [step.number or 0 for step in steps]
+    is_rising = all(earlier < later for earlier, later in pairwise([0, *typed]))
+    return typed if is_rising else list(range(1, len(steps) + 1))
 
 
 def _with_next(steps: list[StepCheck]) -> list[StepCheck]:

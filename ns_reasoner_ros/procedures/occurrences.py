@@ -1,6 +1,7 @@
 """When each part of a procedure may have been done."""
 
 import math
+from bisect import bisect_right
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -12,6 +13,9 @@ MAX_OCCURRENCES = 2000
 """Only the latest are aligned, which is many runs."""
 _FAINTEST = 0.3
 _JUST_AFTER_SEC = 1e-6
+CONDITION_SLACK_SEC = 1.0
+"""A condition may end this long before the next step, which may be what ends it."""
+_LAST_CONDITION_SEC = 30.0
 
 
 class Occurrence(NamedTuple):
@@ -30,10 +34,25 @@ def occurrences_of(parts: Sequence[Part], executor: Executor) -> list[Occurrence
     found = [occurrence for part in parts for occurrence in _of_part(part, executor)]
     found = sorted(found, key=_in_time)[-MAX_OCCURRENCES:]
     moments = sorted({occurrence.time + _JUST_AFTER_SEC for occurrence in found})
-    for held in [occurrence for occurrence in found if occurrence.part.is_a_condition]:
+    actions = [occurrence for occurrence in found if not occurrence.part.is_a_condition]
+    conditions = []
+    for held in (occurrence for occurrence in found if occurrence.part.is_a_condition):
         executor.context.budget.check()
-        found += [held._replace(time=moment) for moment in moments if held.time < moment < held.end]
-    return sorted(found, key=_in_time)
+        later_parts = set(parts[parts.index(held.part) + 1 :])
+        later = [action.time for action in actions if action.part in later_parts]
+        for moment in (held.time, *(moment for moment in moments if held.time < moment < held.end)):
+            needed_until = _needed_until(moment, later, moments, executor.context.window.end)
+            if held.end >= needed_until - CONDITION_SLACK_SEC:
+                conditions.append(held._replace(time=moment))
+    return sorted([*actions, *conditions], key=_in_time)
+
+
+def _needed_until(moment: float, later_steps: list[float], all_steps: list[float], end: float) -> float:
+    """A condition must last until the next step. With none, it must last a while, or until the next run."""
+    if (at := bisect_right(later_steps, moment)) < len(later_steps):
+        return later_steps[at]
+    following = all_steps[bisect_right(all_steps, moment + 2 * _JUST_AFTER_SEC) :][:1]
+    return min([moment + _LAST_CONDITION_SEC, end, *following])
 
 
 def _in_time(occurrence: Occurrence) -> tuple[float, bool, int, int]:

@@ -21,6 +21,8 @@ class Step:
     times: int = 1
     within_sec: float | None = None
     """From the end of the step before."""
+    number: int | None = None
+    """As it was typed."""
 
 
 class Contents(NamedTuple):
@@ -43,7 +45,7 @@ class Procedure:
         if len(text) > MAX_CHARACTERS:
             raise ReasonerError(f"Correct {origin}: it is over {MAX_CHARACTERS:,} characters long; split it.")
         self.text, self.is_yaml, self.origin = text, is_yaml, origin
-        self.contents = read_steps(text, origin) if is_yaml else read_list(text)
+        self.contents = read_steps(text, origin) if is_yaml else read_list(text, origin)
         steps = [step for group in (*self.contents.groups, self.contents.forbidden) for step in group]
         if not steps:
             raise ReasonerError(f'Correct {origin}: it has no steps. Give one a line, as in "Open the box".')

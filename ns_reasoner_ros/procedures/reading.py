@@ -1,6 +1,7 @@
 """From a procedure's English to the programs that find each of its steps."""
 
 import math
+import re
 from dataclasses import dataclass, replace
 from itertools import chain
 from typing import NamedTuple
@@ -10,18 +11,25 @@ from ns_reasoner_ros.language.lexicon import Lexicon
 from ns_reasoner_ros.language.meanings import ANY_PERSON, IT, THEY, NounPhrase
 from ns_reasoner_ros.language.parse import Expected, parse
 from ns_reasoner_ros.language.readings import Instruction
-from ns_reasoner_ros.language.references import resolved
+from ns_reasoner_ros.language.references import Afterwards, completed
 from ns_reasoner_ros.language.tagging import is_english, is_known
-from ns_reasoner_ros.language.tense import in_tense
 from ns_reasoner_ros.procedures.procedure import Procedure, Step
 from ns_reasoner_ros.reasoning.budget import Budget
-from ns_reasoner_ros.reasoning.program import Program, ProgramError
+from ns_reasoner_ros.reasoning.program import Program, ProgramError, call
 from ns_reasoner_ros.reasoning.registry import check_types
 from ns_reasoner_ros.reasoning.values import NotUnderstoodError
 from ns_reasoner_ros.reasoning.words import BE, verb_entry
 
 MAX_ORDERS = 1024
 """Of the ways in which one group can be partly done: ten steps in any order."""
+_CROSS_REFERENCE = re.compile(r"\(see [^()]*\)", re.IGNORECASE)
+_TIMES_SIGN = re.compile(
+    r"\(?(?:(?<!\w)[x\N{MULTIPLICATION SIGN}] ?(\d+)|\b(\d+) ?[x\N{MULTIPLICATION SIGN}])\)?\.?$"
+)
+_NO_MORE = re.compile(
+    r"\b(?:exactly|only|just) (?:once|twice|\w+ times?)\b|\b(?:once|twice|times) only\b", re.I
+)
+_WHOEVER_DOES_IT = ("operator", "worker")
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,6 +44,8 @@ class Part:
     """Whether it has only to hold at its turn, as "the box is closed" does."""
     probability: float = 1.0
     """That its words were read rightly."""
+    different_things: int = 1
+    """How many it must be done to, as in "tighten four screws"."""
 
 
 class Stages(NamedTuple):
@@ -54,6 +64,10 @@ def read_stages(procedure: Procedure, lexicon: Lexicon, budget: Budget) -> Stage
         read = [reader.read(step) for step in group]
         found.forbidden.extend(list(chain(*stages)) for stages, is_forbidden in read if is_forbidden)
         stages = [stage for stages, is_forbidden in read if not is_forbidden for stage in stages]
+        limited = [part for part in chain(*stages) if _NO_MORE.search(part.step.text)]
+        found.forbidden.extend([replace(part, times=part.times + 1)] for part in limited)
+        if stages and not found.stages and (first := stages[0][0].step).within_sec:
+            raise procedure.refusal(first, "the first step has none before it to count the time from")
         for stage in [list(chain(*stages))] if len(group) > 1 and stages else stages:
             if math.prod(part.times + 1 for part in stage) > MAX_ORDERS:
                 raise procedure.refusal(stage[-1].step, "too many steps may come in any order; group them")
@@ -72,7 +86,8 @@ class _Reader:
     def read(self, step: Step) -> tuple[list[list[Part]], bool]:
         """The step's stages, and whether its own words forbid it."""
         try:
-            reading = next(parse(step.text, self._lexicon, self._budget, Expected.INSTRUCTION))
+            text = _TIMES_SIGN.sub(r"\1\2 times", _CROSS_REFERENCE.sub("", step.text).strip())
+            reading = next(parse(text, self._lexicon, self._budget, Expected.INSTRUCTION))
             said = reading.meaning
             step = replace(
                 step,
@@ -97,7 +112,7 @@ class _Reader:
             raise NotUnderstoodError('to forbid something, start the line with "Do not" or "Never"')
         if act.times and act.times[0] not in ("equal", "at least"):
             raise NotUnderstoodError("give the least number of times")
-        if act.times and not (act.times == AGAIN and "again" in step.text.lower()):
+        if act.times and (said.is_forbidden or not (act.times == AGAIN and "again" in step.text.lower())):
             times *= act.times[1]
         act = self._with_pronouns_named(act._replace(times=None, present=False))
         self._earlier.append(act)
@@ -106,14 +121,21 @@ class _Reader:
         for thing in _members(act.object) if act.object and is_joined else [act.object]:
             if thing and (thing.quantifier not in ("", "equal", "at least") and thing.count is None):
                 raise NotUnderstoodError("name each thing, or say how many")
-            program = in_tense(resolved(act._replace(object=thing).events()), present=False)
-            check_types(program)
             count = thing.count if thing and thing.count else 1
-            parts.append(Part(step, program, times * count, said.lasts_sec, act.verb.startswith(BE)))
+            if thing and thing.count and thing.quantifier in ("", "equal", "at least"):
+                thing = replace(thing, definite=True)  # It is counted here, and not by the program.
+            events = act._replace(object=thing).events()
+            program = completed(events, ["did"], self._lexicon.phrases, Afterwards())
+            check_types(program)
+            is_a_condition = act.verb.startswith(BE)
+            parts.append(
+                Part(step, program, times * count, said.lasts_sec, is_a_condition, different_things=count)
+            )
         return parts
 
     def _with_pronouns_named(self, act: Act) -> Act:
-        if act.subject and act.subject.things == THEY:
+        unassigned = [word for word in _WHOEVER_DOES_IT if word not in self._lexicon.phrases.words]
+        if act.subject and act.subject.things in (THEY, *(call("things", word) for word in unassigned)):
             act = act._replace(subject=NounPhrase(ANY_PERSON))
         earlier = self._earlier[::-1]
         if verb_entry(act.verb).leaves:  # "Close it" is about what was opened, not about what was taken out.

@@ -32,7 +32,7 @@ class StepCheck:
     """One step of a procedure, and what became of it."""
 
     number: int
-    """From 1."""
+    """As typed, or else counted from 1."""
     text: str
     status: StepStatus
     confidence: float

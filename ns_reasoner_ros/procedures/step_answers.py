@@ -42,9 +42,11 @@ def answer_about(check: ProcedureCheck, asked: AboutSteps, context: Context) -> 
     """Raises `NoAnswerError` where the check cannot tell, or the question takes too much for granted."""
     steps = check.steps
     if asked.number is not None:
-        if asked.number == 0 or asked.number > len(steps) or not steps:
-            raise NoAnswerError(f"the procedure has steps 1 to {len(steps)}", Cause.FALSE_PREMISE)
-        steps = (steps[asked.number - 1 if asked.number > 0 else -1],)
+        steps = (
+            steps[-1:] if asked.number < 0 else tuple(step for step in steps if step.number == asked.number)
+        )
+        if not steps:
+            raise NoAnswerError("the procedure has no such step to be done", Cause.FALSE_PREMISE)
     match asked.asked:
         case "text":
             return Answer(Status.ANSWERED, f'It is "{steps[0].text}".', _phrase(steps[0]), 1.0)

@@ -115,6 +115,64 @@ def test_an_old_good_run_does_not_pass_a_new_bad_one(after):
     assert after(f"{good}, {bad}").check(PACKING, until=45).status.value == "followed"
 
 
+@pytest.mark.parametrize(
+    ("later", "cycle", "expected"),
+    [
+        ("put down cup on shelf @4000, close box @4010", 2, "skipped! skipped! done done"),
+        ("open box @4000", 2, "done next pending pending"),
+        ("open box @50", 1, "done done done done"),
+    ],
+)
+def test_a_step_that_is_done_again_after_a_pause_begins_a_run(after, later, cycle, expected):
+    check = after(f"open box, take cup, put down cup on shelf, close box, {later}").check(PACKING)
+    assert (check.cycle, statuses(check)) == (cycle, expected)
+
+
+def test_a_run_goes_on_after_a_pause_but_is_not_made_of_two(after):
+    begun = "open box, take cup, put down cup on shelf"
+    assert statuses(after(f"{begun}, close box @4000").check(PACKING)) == "done done done done"
+    again = after(f"{begun}, open box @4000, close box @4010").check(PACKING)
+    assert statuses(again) == "done skipped! skipped! done"
+
+
+def test_a_run_does_not_borrow_the_last_step_of_the_one_before(after):
+    round_ = "take cup, open box, close box, wipe book"
+    check = after(f"wipe book, {round_}, {round_}").check(listing(["wipe book", *round_.split(", ")]))
+    assert (check.cycle, statuses(check)) == (2, "skipped! done done done done")
+
+
+@pytest.mark.parametrize(
+    ("middle", "observed", "status"),
+    [
+        ("Take the cup", [[0, 115], [135, 150]], "unknown"),
+        ("Never take the knife", [[0, 115], [135, 150]], "unknown"),
+        ("Take the cup", [[0, 5], [100, 150]], "not_followed"),
+        ("Never take the knife", [[0, 5], [100, 150]], "followed"),
+    ],
+)
+def test_a_gap_within_a_run_may_hide_a_step_and_an_earlier_one_does_not(after, middle, observed, status):
+    reasoner = after("open box @110, close box @140", observed=observed)
+    assert reasoner.check(Procedure.parse(f"Open the box\n{middle}\nClose the box")).status.value == status
+
+
+def test_one_thing_does_not_count_as_several(after):
+    check = after("tighten screw, tighten screw").check(Procedure.parse("Tighten 2 screws"))
+    assert statuses(check) == "unknown"
+
+
+def test_steps_keep_the_numbers_that_were_typed(after):
+    reasoner = after("open box, close box")
+    reasoner.check(
+        Procedure.parse("1. Open the box\n2. Never take the knife\n3. Take the cup\n4. Close the box")
+    )
+    assert [reasoner.ask(f"Was step {number} done?").answer for number in (1, 2, 3, 4)] == [
+        "yes",
+        "",
+        "no",
+        "yes",
+    ]
+
+
 RULES = Procedure.parse(
     """
 title: Packing
@@ -185,6 +243,16 @@ def test_rules(after, deeds, expected, status):
         ("Open the box\nTake the cup (optional)\nClose it", "open box, close box", "open box"),
         ("Open the box\nDon't take the knife", "open box", "open box, take knife"),
         ("Open the box\nClose it within 5 seconds", "open box, close box @15", "open box, close box"),
+        ("Open the box exactly once", "open box", "open box, open box"),
+        ("Open the box\nDo not open it again", "open box", "open box, open box"),
+        ("Take the cup\nNever push the button", "take cup", "take cup, press button"),
+        ("Tighten screw (x2)", "tighten screw, tighten screw", "tighten screw"),
+        ("Operator opens the box (see figure 2)", "open box", "open drawer"),
+        ("Using the knife, open the box", "open box with knife", "open drawer with knife"),
+        ("Insert the cup into the box", "put down cup in box", "put down cup on shelf"),
+        ("First, open the box\nTake the cup", "open box, take cup", "take cup"),
+        ("Ana opens the box\nTake the cup", "open box, take cup", "take cup"),
+        ("Never take the knife\n\n1. Take the cup", "take cup", "take knife, take cup"),
         ("Open the box\nOpen the box again", "open box, open box", "open box"),
     ],
 )
@@ -193,9 +261,9 @@ def test_wording(after, steps, good, bad):
     assert after(bad).check(Procedure.parse(steps)).status.value in ("not_followed", "unfinished")
 
 
-def test_a_condition_has_only_to_hold_at_its_turn(after):
+def test_a_condition_must_hold_until_the_next_step(after):
     steps = Procedure.parse("Take the cup\nMake sure the box is closed\nPut the cup down")
-    for end, expected in ((30, "done done done"), (5, "done skipped! done")):
+    for end, expected in ((30, "done done done"), (5, "done skipped! done"), (15, "done skipped! done")):
         assert (
             statuses(after("take cup, put down cup", states=[("box", "closed", 0, end)]).check(steps))
             == expected
@@ -215,6 +283,8 @@ def test_a_step_that_cannot_be_read_is_refused_with_its_line(after, step):
     [
         ("Which step was skipped?", "Take the cup"),
         ("what steps did they miss", "Take the cup"),
+        ("What did I forget?", "Take the cup"),
+        ("What do I do now?", "Close the box"),
         ("Did they skip a step?", "yes"),
         ("Was step 1 skipped?", "no"),
         ("Is the third step done?", "yes"),

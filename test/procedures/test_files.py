@@ -24,6 +24,7 @@ KITCHEN = Path(__file__).parents[1] / "language/kitchen.json"
         ("# Tea\n- [x] Open the box\n## Then\n- [ ] **Take** the cup", "Tea"),
         ("Get the cup:\nStep 1: Open the box\nStep 2 - Take the cup", "Get the cup"),
         ("Tea (v2)\n  (1)\tOpen\n     the box\n  b. Take\N{NO-BREAK SPACE}the cup", "Tea (v2)"),
+        ("First aid\nOpen the box\nNote: it is heavy.\nTake the cup", "First aid"),
         ("```\n1.Open the box\n2 Take the cup\n```", ""),
     ],
 )
@@ -41,6 +42,8 @@ def test_lists_as_typed(after, tmp_path, text, title):
         ("a.txt", "Open the box".encode("utf-16"), "not UTF-8"),
         ("a.txt", b"Open the box\n" * 201, "over 200 steps"),
         ("a.txt", b"Open the box\n" * 10_000, "over 50,000 characters"),
+        ("a.txt", b"1. Open the box\nDo not:\n- Take the knife", "line 2.*heading"),
+        ("a.md", b"- Open the box\n## Repeat 4 times\n- Take a cup", "line 2.*heading"),
         ("a.yaml", b"steps:\n- Open the box\n- {step: Close it, tims: 2}", "line 3.*tims"),
         ("a.yaml", b"- Open the box\n- Then: close it", "line 2.*quotes"),
         ("a.yaml", b"Open the box\nClose it", "no YAML list"),

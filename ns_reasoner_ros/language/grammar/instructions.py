@@ -5,13 +5,15 @@ from functools import partial
 
 from ns_reasoner_ros.language import chart
 from ns_reasoner_ros.language.acts import Act, Adjunct
+from ns_reasoner_ros.language.grammar.adjuncts import role
+from ns_reasoner_ros.language.meanings import NounPhrase
 from ns_reasoner_ros.language.readings import Instruction
 
 rule, alias = partial(chart.rule, reserves=False), partial(chart.alias, reserves=False)
 chart.SPANNING_SENTENCES.update(("Instruction", "Instructed"))
 
 # No camera can tell these, and the step is done without them.
-alias("Manner", "carefully|gently|slowly|quickly|firmly|fully|completely|please")
+alias("Manner", "carefully|gently|slowly|quickly|firmly|fully|completely|thoroughly|securely|properly|please")
 alias("Turn", "first|second|third|next|then|finally|lastly|now|afterwards Manner?", "after that", "Manner")
 
 rule("OrderedDeed", "BasePhrase")(lambda act: Instruction((act,)))
@@ -34,6 +36,11 @@ def _two_verbs(verb: str, act: Act) -> Instruction:
 @rule("OrderedDeed", "When BasePhrase", cost=2)
 def _timed_first(when: Adjunct, act: Act) -> Instruction:
     return Instruction((when(act),))
+
+
+@rule("OrderedDeed", "using|with Np BasePhrase", cost=2)
+def _tool_first(tool: NounPhrase, act: Act) -> Instruction:
+    return Instruction((role("with", tool)(act),))
 
 
 rule("Instructed", "Turn? OrderedDeed Manner?")(lambda _, deed, __: deed)

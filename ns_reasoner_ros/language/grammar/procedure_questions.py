@@ -7,7 +7,9 @@ from ns_reasoner_ros.language.readings import AboutSteps, WhatNext
 
 rule, alias = partial(chart.rule, reserves=False), partial(chart.alias, reserves=False)
 
-KEY_WORDS = frozenset(["step", "steps", "procedure", "checklist", "next", "skip", "skipped", "about"])
+KEY_WORDS = frozenset(
+    ["step", "steps", "procedure", "checklist", "next", "skip", "skipped", "about", "miss", "forget", "now"]
+)
 """Each of these questions has one."""
 
 alias("TheProcedure", "the|this procedure|checklist", "the whole procedure")
@@ -44,7 +46,7 @@ for asked, opening in (("which", "which|what step|steps"), ("count", "how many s
     )
     rule("AboutSteps", f"{opening} remain|remains")(partial(_about, asked, "remaining"))
 rule("AboutSteps", "what was|got skipped")(partial(_about, "which", "skipped"))
-rule("AboutSteps", "what did Operator skip")(lambda _: _about("which", "skipped"))
+rule("AboutSteps", "what did Operator skip|miss|forget")(lambda _: _about("which", "skipped"))
 rule("AboutSteps", "how many steps are there", "how many steps does TheProcedure have")(
     lambda _=None: _about("count")
 )
@@ -55,7 +57,7 @@ rule("AboutSteps", "was|were|is|are|has|have a|any step|steps been? StepState", 
 rule("AboutSteps", "did Operator StepVerb a|any step|steps", "has|have Operator StepState a|any step|steps")(
     lambda _, status: _about("any", status)
 )
-rule("AboutSteps", "did Operator skip anything")(lambda _: _about("any", "skipped"))
+rule("AboutSteps", "did Operator skip|miss|forget anything")(lambda _: _about("any", "skipped"))
 rule("AboutSteps", "was|is|has StepNumber been? StepState yet?")(
     lambda number, status: _about("any", status, number)
 )
@@ -73,7 +75,11 @@ rule("AboutSteps", "were|are|have all the? steps been? done|finished|complete|co
 )
 
 for asked, patterns in {
-    "duration": ["how long did StepNumber take|last", "how long was StepNumber"],
+    "duration": [
+        "how long did StepNumber take|last",
+        "how long was StepNumber",
+        "how much time did StepNumber take",
+    ],
     "when": ["when was StepNumber done|started|performed", "when did StepNumber start|begin|happen"],
     "who": ["who did|performed|completed StepNumber"],
     "text": ["what is|was StepNumber"],
@@ -87,7 +93,7 @@ rule(
     "what|which step is|comes next",
     "what is|comes next",
     "the? next step",
-    "what should|must|do Operator do next",
+    "what should|must|do Operator do next|now",
     "what do|does Operator have|need to do next",
     "what|which step is|are|am Operator on|at",
 )(lambda _=None: _about("which", "next"))
@@ -98,6 +104,11 @@ rule(
     "what is|are Simple going|likely to do next",
     "what is|are Simple about to do",
 )(WhatNext)
-rule("AboutSteps", "what will|might probably? happen next", "what is going|likely to happen next")(WhatNext)
+rule(
+    "AboutSteps",
+    "what will|might probably? happen next",
+    "what happens next",
+    "what is going|likely to happen next",
+)(WhatNext)
 
 rule("ProcedureQuestion", "Lead? AboutSteps Trail?")(lambda _, asked, __: asked)

@@ -21,7 +21,7 @@ from ns_reasoner_ros.reasoning.inflection import (
     verb_forms,
     with_s,
 )
-from ns_reasoner_ros.reasoning.words import WordList, known_nouns, main_word, word_meanings
+from ns_reasoner_ros.reasoning.words import EMPTY, WordList, known_nouns, main_word, rivals_of, word_meanings
 from ns_reasoner_ros.schema import CONFIG_DIR, Schema, read_yaml, validate
 from ns_reasoner_ros.world.entity_table import LABEL, NAME, REAL, Term
 from ns_reasoner_ros.world.fact_table import Predicate
@@ -237,6 +237,8 @@ def _add_predicate(phrases: Phrases, kind: FactKind, word: str) -> None:
             # Where the world has the state, "is it locked" asks about that, and not about a locking.
             is_a_participle = word not in word_meanings().states and word == participle(base_form(word))
             phrases.add(word, "State", main_word("states", word), -2.0 if is_a_participle else 0)
+            for rival in set(rivals_of(word)) - {EMPTY}:  # The grammar has that one already.
+                phrases.add(rival, "State", rival)
     elif kind is FactKind.RELATION and not is_verb:
         phrases.add(word, "Relation", main_word("relations", word))
     elif word:

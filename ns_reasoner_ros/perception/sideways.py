@@ -18,8 +18,11 @@ from ns_reasoner_ros.perception.view import View
 
 PART = "upright"
 
-_TURNED_WITH_POSE, _TURNED_WITHOUT = 0.1, 0.4
-"""The room's score that it takes beside a level trunk, and beside a body whose joints cannot be read."""
+_TURNED, _NEWLY_TURNED = 0.45, 0.7
+"""The room's score that it takes, and that once someone has stood upright in it.
+
+A level trunk lowers neither: the pose of a body that is partly out of the picture is often level.
+"""
 _TALL = 2.0
 """A body this many times as high as wide is on its feet or on its head."""
 _VOTES = 2
@@ -53,6 +56,7 @@ class Sideways:
     def __init__(self, head: UprightHead) -> None:
         self._head = head
         self._votes = 0
+        self._was_upright = False
         self._due_at = -math.inf
 
     @property
@@ -63,13 +67,16 @@ class Sideways:
         bodies = [person for person in persons if person.has_body and not person.is_a_limb]
         trunks = [Skeleton(body.joints, aspect=1.0) for body in bodies if body.joints]
         is_anyone_upright = any(map(_is_upright, trunks))
-        if not bodies or view.stamp < self._due_at or (is_anyone_upright and not self._votes):
+        if is_anyone_upright and not self._votes:
+            self._was_upright = True
             return
-        are_tall = not trunks and all(body.rect.height > _TALL * body.rect.width for body in bodies)
-        score = self._head.turnedness(backend, view, may_be_on_its_side=not are_tall)
-        if score < 0:
-            self._votes = max(self._votes - 1, 0) if is_anyone_upright or not self.is_plain else self._votes
-        elif not is_anyone_upright and score > (_TURNED_WITH_POSE if trunks else _TURNED_WITHOUT):
+        if view.stamp < self._due_at or not (bodies or self.is_plain):
+            return
+        are_tall = bool(bodies) and all(body.rect.height > _TALL * body.rect.width for body in bodies)
+        score = self._head.turnedness(backend, view, may_be_on_its_side=self.is_plain or not are_tall)
+        if score < (_TURNED if is_anyone_upright else 0):
+            self._votes = max(self._votes - 1, 0)
+        elif bodies and not is_anyone_upright and score > (_NEWLY_TURNED if self._was_upright else _TURNED):
             self._votes = min(self._votes + 1, _VOTES)
         is_open = not self.is_plain and score > 0
         wait_sec = _LATER_SEC if not is_open else _SOON_SEC if self._votes else 3 * _SOON_SEC

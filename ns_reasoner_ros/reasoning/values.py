@@ -211,6 +211,8 @@ class Things(Value):
     """Lower for those that fit the description better, such as the nearest of those "behind the box"."""
     order: tuple[int, ...] = ()
     """The stops of a route, first to last."""
+    is_ruled_out: bool = False
+    """Whether it is empty because the one thing asked about was told to be otherwise."""
 
     def weighted(self, p: Floats) -> "Things":
         return Things(p, self.noun, self.at_end, self.events, self.remoteness)

@@ -18,6 +18,20 @@ APPEARANCE = "appearance"
 
 BE = "be "
 """Makes a verb of a state or a relation: "be open", "be on"."""
+EMPTY = "empty"
+
+RIVAL_STATES = (
+    ("clean", "dirty"),
+    ("wet", "dry"),
+    ("hot", "warm", "cold"),
+    ("full", EMPTY),
+    ("broken", "working", "intact"),
+    ("occupied", "vacant"),
+    ("awake", "asleep"),
+    ("heavy",),
+    ("fragile",),
+)
+"""No camera makes these out. Each ends the others in its group."""
 
 
 def _split(text: object) -> object:
@@ -151,3 +165,8 @@ def role_names(role: str) -> tuple[str, ...]:
     roles = word_meanings().roles
     main = role if role in roles else next((main for main, names in roles.items() if role in names), role)
     return (main, *roles.get(main, ()))
+
+
+def rivals_of(state: str) -> tuple[str, ...]:
+    """The states that cannot hold with one of `RIVAL_STATES`."""
+    return tuple(other for group in RIVAL_STATES if state in group for other in group if other != state)

@@ -66,6 +66,14 @@ def watched():
         ("the gloves are in the drawer", "where are the gloves", "in the drawer"),
         ("the cup is red", "what color is the cup", "red"),
         ("the cup is dirty | the cup is clean", "what is the state of the cup", "clean"),
+        ("the door is closed", "is the door open", "no"),
+        ("the plate is dirty", "is the plate clean", "no"),
+        ("the mug is full", "is the mug empty", "no"),
+        ("the mug is red", "is the mug empty", ""),
+        ("the mug is full | Ana emptied the mug", "is the mug full", "no"),
+        ("the mug is full | Ana emptied the mug", "is the mug empty", "yes"),
+        ("the mug is dirty | I washed the mug", "is the mug dirty", "no"),
+        ("the door is locked | Ana opened the door", "what is the state of the door", "open"),
         ("the box is open | the box is not open", "is the box closed", "yes"),
         ("the box is open | I closed the box", "what is the state of the box", "closed"),
         ("I closed the box", "who closed the box", "robot"),
@@ -196,3 +204,8 @@ def test_refusals_name_the_cause(watched, text, cause):
     with pytest.raises(ReasonerError, match="Nothing was stored") as refusal:
         watched.tell(text)
     assert cause in str(refusal.value)
+
+
+def test_a_name_with_no_capital_is_not_mended_into_a_thing():
+    with pytest.raises(ReasonerError, match=r"carl.*capital"):
+        Home().tell("carl is in the office")

@@ -10,7 +10,6 @@ from ns_reasoner_ros.effects.present import Present
 from ns_reasoner_ros.effects.results import RefusalError
 from ns_reasoner_ros.effects.simulator import Simulator
 from ns_reasoner_ros.effects.state import HOLDING, IN, ON, Atom, State
-from ns_reasoner_ros.effects.statements.words import EMPTY, RIVAL_STATES
 from ns_reasoner_ros.reasoning.answer import Question
 from ns_reasoner_ros.reasoning.budget import Budget
 from ns_reasoner_ros.reasoning.context import Context
@@ -18,7 +17,7 @@ from ns_reasoner_ros.reasoning.executor import window_for
 from ns_reasoner_ros.reasoning.inflection import is_plural, past, plain, with_article
 from ns_reasoner_ros.reasoning.settings import AnswerSettings
 from ns_reasoner_ros.reasoning.values import LIKELY
-from ns_reasoner_ros.reasoning.words import main_word, word_meanings
+from ns_reasoner_ros.reasoning.words import EMPTY, main_word, rivals_of, word_meanings
 from ns_reasoner_ros.world.facts import (
     IMPLIED,
     OUT_OF_VIEW,
@@ -236,9 +235,8 @@ class Draft:
     def _rivals_of(self, atom: Atom) -> list[Fact]:
         told = [(fact, _atom_of(fact)) for fact in self._told() if fact.id not in self._clause_facts]
         if atom.object is None:
-            words = {self._opposite(atom.predicate)}.union(
-                *(group for group in RIVAL_STATES if atom.predicate in group)
-            )
+            words = {self._opposite(atom.predicate), *rivals_of(atom.predicate)}
+            words |= {"locked"} if atom.predicate == "open" else set()
             rivals = {Atom(atom.subject, word) for word in words if word}
             return [fact for fact, old in told if old in rivals]
         thing, place = _placed(atom)

@@ -29,6 +29,10 @@ def is_a_deed(command: Command) -> bool:
 def check_stated(text: str, reading: Reading[Steps]) -> None:
     """Raises `NotUnderstoodError` unless every word goes to say that something is so, or was done."""
     tokens = reworded(tokens_in(text))
+    for typed, word in reading.corrections:
+        # With no article it may be a name, and "carl" must not be stored as a car.
+        if any(phrase.words[:1] == (word,) for command in reading.meaning for phrase in command.phrases):
+            raise NotUnderstoodError(f'I do not know "{typed}"; write a new name with a capital')
     used = {word for command in reading.meaning for word in words_in(command.text)}
     used |= {*_JOINING, *_CLOSING, *PAUSES, *(typed for typed, _ in reading.corrections)}
     if unused := [word for word in tokens if word not in used]:

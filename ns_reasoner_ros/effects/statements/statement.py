@@ -18,7 +18,7 @@ from ns_reasoner_ros.effects.statements.mood import (
     own_words,
 )
 from ns_reasoner_ros.effects.statements.referents import Ask, Referents, is_another
-from ns_reasoner_ros.effects.statements.words import DEED, EMPTY, NAMING, RIVAL_STATES, lexicon_for, names_in
+from ns_reasoner_ros.effects.statements.words import DEED, NAMING, STATE_AFTER, lexicon_for, names_in
 from ns_reasoner_ros.effects.supposed import action_fact
 from ns_reasoner_ros.errors import ReasonerError
 from ns_reasoner_ros.language.lexicon import Lexicon
@@ -35,7 +35,7 @@ from ns_reasoner_ros.reasoning.inflection import base_form, participle, plural
 from ns_reasoner_ros.reasoning.operations.things import BY_ID
 from ns_reasoner_ros.reasoning.program import call
 from ns_reasoner_ros.reasoning.values import NoAnswerError, NotUnderstoodError
-from ns_reasoner_ros.reasoning.words import THING, main_word
+from ns_reasoner_ros.reasoning.words import EMPTY, RIVAL_STATES, THING, main_word
 from ns_reasoner_ros.world.facts import PERSON, ROBOT, Fact, FactKind
 from ns_reasoner_ros.world.snapshot import Snapshot
 from ns_reasoner_ros.world.telling import Telling
@@ -272,6 +272,8 @@ class _Clauses:
                 draft.remove(actor)
             case "enter":
                 draft.arrive(actor)
+            case done if other and done in STATE_AFTER:
+                self._apply((other,), Features(states=[(STATE_AFTER[done], True)]))
             case _ if other and participle(verb) in {*self._library.opposites}.union(*RIVAL_STATES):
                 draft.affirm(Atom(other, participle(verb)))  # "Locked", "broken".
 

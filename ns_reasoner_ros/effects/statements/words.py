@@ -19,27 +19,19 @@ from ns_reasoner_ros.language.tokens import words_in
 from ns_reasoner_ros.language.wordings import Wording, Wordings, edit_wordings
 from ns_reasoner_ros.reasoning.inflection import known_verbs, plain, singular
 from ns_reasoner_ros.reasoning.operations.things import BY_ID
-from ns_reasoner_ros.reasoning.words import verb_entry
+from ns_reasoner_ros.reasoning.words import EMPTY, RIVAL_STATES, verb_entry
 from ns_reasoner_ros.world.facts import PERSON, tidy
 from ns_reasoner_ros.world.snapshot import Snapshot
 
 DEED = "deed "
 """Starts the verb of a deed that no action model describes."""
 NAMING = f"{EDIT}name"
-EMPTY = "empty"
-
-RIVAL_STATES = (
-    ("clean", "dirty"),
-    ("wet", "dry"),
-    ("hot", "warm", "cold"),
-    ("full", EMPTY),
-    ("broken", "working", "intact"),
-    ("occupied", "vacant"),
-    ("awake", "asleep"),
-    ("heavy",),
-    ("fragile",),
-)
-"""No camera makes these out. Each ends the others in its group."""
+STATE_AFTER = {
+    **dict.fromkeys(("clean", "wash", "rinse"), "clean"),
+    **dict.fromkeys(("fix", "repair"), "working"),
+    **{"dry": "dry", "wet": "wet", "heat": "hot", "fill": "full", "empty": EMPTY, "wake": "awake"},
+}
+"""For the verbs whose state is not their participle, as "broken" is."""
 
 _SAYING = ("state", "hold", "with", "release", "contain", "bear", "outside", "off", "open", "closed")
 _PLAIN_DEED = 8.0

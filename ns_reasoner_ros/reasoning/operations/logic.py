@@ -41,6 +41,8 @@ def exists(context: Context, things: Things) -> Truth:
     if things.best >= LIKELY:
         p, weighing = weigh_found(context, things)
         return _yes(p, things).but(about=things, support=things.evidence(), weighing=weighing)
+    if things.is_ruled_out and not (things.doubt and things.doubt.total):
+        return Truth(0.0, note=things.note, support=things.support)
     return _no(context, things).but(note=things.note or none_of(things), support=things.support)
 
 

@@ -16,7 +16,7 @@ from ns_reasoner_ros.reasoning.operations.stored_events import events_at, joined
 from ns_reasoner_ros.reasoning.registry import operation
 from ns_reasoner_ros.reasoning.values import LIKELY, Doubt, Events, NoAnswerError, Number, Things, Word, Words
 from ns_reasoner_ros.reasoning.window import seconds
-from ns_reasoner_ros.reasoning.words import BE, main_word, role_names, word_meanings
+from ns_reasoner_ros.reasoning.words import BE, EMPTY, main_word, rivals_of, role_names, word_meanings
 from ns_reasoner_ros.world.entity_table import NOBODY
 from ns_reasoner_ros.world.facts import MISTAKABLE, OUT_OF_VIEW, PRESENT, TOLD, FactKind
 
@@ -62,7 +62,10 @@ def in_state(context: Context, things: Things, state: str) -> Things:
     """Those that are, or were, in a state such as "open"."""
     state = main_word("states", plain(state))
     entry = word_meanings().states.get(state)
-    opposite = entry.opposite if entry and entry.opposite else f"not {state}"
+    rivals = (
+        rival for rival in rivals_of(state) if len(stored(context, BE + rival, at_end=things.at_end).rows)
+    )
+    opposite = entry.opposite if entry and entry.opposite else next(rivals, f"not {state}")
     facts, against = (
         _evidence_of(context, *pair, at_end=things.at_end) for pair in ((state, opposite), (opposite, state))
     )
@@ -85,7 +88,13 @@ def in_state(context: Context, things: Things, state: str) -> Things:
     elif things.missed:
         result = result.but(doubt=things.missed.never_found)
     if result.best < LIKELY and (shown := against.take(things.p[against.subjects] >= LIKELY).evidence(1)):
-        return result.but(support=shown, note=tell(context, shown[0]))
+        is_the_one = (
+            things.at_end and things.program and things.program.op == "the" and len(things.likely()) == 1
+        )
+        is_told = context.fact(shown[0]).source == TOLD and context.fact(shown[0]).confidence == 1
+        return result.but(
+            support=shown, note=tell(context, shown[0]), is_ruled_out=bool(is_the_one and is_told)
+        )
     return result
 
 
@@ -94,9 +103,13 @@ def empty(context: Context, things: Things) -> Things:
     """Those with nothing in or on them. A camera cannot tell that of anything."""
     loads = joined(*(stored(context, BE + word, at_end=things.at_end) for word in ("in", "on"))).likely()
     loads = loads.take(context.presence(at_end=things.at_end)[loads.subjects] >= LIKELY)
-    bare = things.weighted(things.p * (context.spread(loads.objects, loads.p) == 0))
-    if context.perceived and bare.likely():
-        reason = f"the inside of {context.name(bare.likely()[0])} cannot be made out"
+    emptied, filled = (in_state(context, things, state) for state in (EMPTY, "full"))
+    bare = things.weighted(things.p * (context.spread(loads.objects, loads.p) == 0) * (filled.p < LIKELY))
+    if emptied.is_ruled_out:
+        return bare.but(support=emptied.support, note=emptied.note, is_ruled_out=True)
+    is_incomplete = context.perceived or context.snapshot.coverage.observed == ()
+    if is_incomplete and (unseen := bare.weighted(bare.p * (emptied.p < LIKELY)).likely()):
+        reason = f"the inside of {context.name(unseen[0])} cannot be made out"
         return bare.but(doubt=Doubt(Cause.NOT_LOOKED_FOR, reason, total=True))
     return bare.but(support=loads.take(things.p[loads.objects] >= LIKELY).evidence())
 

@@ -58,7 +58,7 @@ def check(
         raise ReasonerError("Give a procedure's file, or write one from a good run with --learn RECORDING.")
     steps = Procedure.read(procedure)
     if follow and (source or until is not None):
-        raise ReasonerError("--follow watches the running nodes as it goes. Leave out --from and --until.")
+        raise ReasonerError("--follow and --cycles watch the running nodes. Leave out --from and --until.")
     if follow:
         raise typer.Exit(_follow(steps, namespace, cycles, since, as_json))
     with reasoner_or_client(source, namespace, topics, config) as reasoner:

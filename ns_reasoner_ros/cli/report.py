@@ -48,6 +48,6 @@ def report(
     scores = results_of(cases, replays, settings)
     if scores.errors and not is_cases_file:
         raise typer.Exit(1)
-    write_text(output, render_page(str(subject), scores, sections))
+    write_text(output, render_page(str(subject), scores, sections), is_private=True)  # It shows people.
     notices.print(f"Wrote {output}")
     fail_if_unread(replays)

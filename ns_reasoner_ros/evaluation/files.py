@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from ns_reasoner_ros.errors import ReasonerError
+from ns_reasoner_ros.world.privacy import open_private
 
 
 def read_text(path: Path) -> str:
@@ -34,9 +35,11 @@ def check_outputs(outputs: Iterable[Path | None], inputs: Iterable[Path | None])
         taken.add(path.resolve())
 
 
-def write_text(path: Path, text: str) -> None:
+def write_text(path: Path, text: str, *, is_private: bool = False) -> None:
     """Writes a UTF-8 file, or says why it cannot."""
     try:
-        path.write_text(text, encoding="utf-8", errors="replace")
+        opener = open_private if is_private else None
+        with open(path, "w", encoding="utf-8", errors="replace", opener=opener) as file:
+            file.write(text)
     except OSError as error:
         raise ReasonerError(f"Cannot write {path}: {error.strerror}. Choose another place.") from error

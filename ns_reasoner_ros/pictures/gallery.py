@@ -17,7 +17,7 @@ from ns_reasoner_ros.world.world import World
 _NEAR_A_MOMENT_SEC = 2.0
 """Wider than for evidence, since such a picture claims only to be of its own time."""
 _MAX_TIMES_NAMED = 4
-_WHY_DROPPED = "it was erased, has grown too old, or was dropped for want of room (memory.pictures_mb)"
+_WHY_DROPPED = "it was never parsed, or was erased, or was dropped for age or room (memory.pictures_mb)"
 
 
 class Gallery:

@@ -21,6 +21,8 @@ from ns_reasoner_ros.reasoning.narration import fact_text, tell
 from ns_reasoner_ros.reasoning.values import LIKELY, MAX_EVIDENCE
 from ns_reasoner_ros.reasoning.window import seconds
 
+SETTLE_SEC = 8.0
+"""A live camera's facts can arrive this late, and so in another order than that of the actions."""
 _TOO_CLOSE_SEC = 0.3
 """A camera cannot tell which of two actions began first, if they began nearer than this."""
 _MARGIN_SEC = 0.001
@@ -140,10 +142,16 @@ class _RunChecker:
             )
             return _Finding(StepStatus.UNKNOWN, 0.0, reason, matched, denial.cause)
         reason = f"It was done {len(sure)} of {part.times} times." if sure else denial.reason
-        later = [found.p for found in self._sure if self._stage_of[found.part] > self._stage_of[part]]
-        if later:
-            return _Finding(StepStatus.SKIPPED, min(denial.confidence, max(later)), reason, sure)
-        return _Finding(StepStatus.PENDING, denial.confidence, reason, sure)
+        later = [found for found in self._sure if self._stage_of[found.part] > self._stage_of[part]]
+        if not later:
+            return _Finding(StepStatus.PENDING, denial.confidence, reason, sure)
+        window = self._context.window
+        is_open = window.live and self._context.has_cameras and self._run.until == math.inf
+        if is_open and window.now - later[0].time < SETTLE_SEC:
+            reason = "A later step has just been done, and this one may yet be made out."
+            return _Finding(StepStatus.UNKNOWN, 0.0, reason, sure)
+        confidence = min(denial.confidence, max(found.p for found in later))
+        return _Finding(StepStatus.SKIPPED, confidence, reason, sure)
 
     def _claim(self, part: Part, count: int) -> list[Occurrence]:
         """Facts that no step has used and that fit this one, if there are enough.
@@ -213,7 +221,8 @@ class _RunChecker:
         until = min(
             [self._run.until, *(found.time - _MARGIN_SEC for found in taken if found.time >= turn_ends)]
         )
-        return happened(self._context, part, since, until)
+        # A step whose turn is over stays missed, though the camera may have stopped since.
+        return happened(self._context, part, since, min(until, self._context.window.end) if later else until)
 
     def _forbidden(self, number: int, parts: list[Part]) -> StepCheck:
         answers = [self._happened_too_often(part) for part in parts]

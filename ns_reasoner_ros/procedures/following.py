@@ -3,12 +3,10 @@
 from collections import Counter
 from dataclasses import replace
 
-from ns_reasoner_ros.procedures.checking import CheckedRun
+from ns_reasoner_ros.procedures.checking import SETTLE_SEC, CheckedRun
 from ns_reasoner_ros.procedures.procedure import Procedure, ProcedureInUse
 from ns_reasoner_ros.procedures.results import ProcedureCheck, ProcedureStatus, StepStatus
 
-SETTLE_SEC = 8.0
-"""A run with a fault or a doubt stays open this long after its last step, as facts can arrive late."""
 _JUST_AFTER_SEC = 0.001
 
 

@@ -103,6 +103,7 @@ def test_takes_a_source_with_questions(cli, write_world):
     world = write_world("w.json", ("take", "cup", 1, 2))
     assert cli("report", world, "What did the person take?").code == 0
     assert re.search(r"What did the person take\?\s+cup", Page(Path("report.html").read_text()).text)
+    assert Path("report.html").stat().st_mode & 0o077 == 0
     assert "already an input" in cli("report", world, "-o", world).error
     missing = cli("report", "gone.mp4", "-o", "gone.html")
     assert (missing.code, Path("gone.html").exists()) == (1, False)

@@ -4,7 +4,12 @@ import random
 
 import pytest
 
-from ns_reasoner_ros import Procedure, ReasonerError
+from ns_reasoner_ros import Entity, Fact, FactKind, Procedure, ReasonerError
+from ns_reasoner_ros.reasoning.answer import Question
+from ns_reasoner_ros.responding import Responder
+from ns_reasoner_ros.settings import Settings
+from ns_reasoner_ros.world.facts import LookedFor, Span, Update
+from ns_reasoner_ros.world.world import World
 
 PACKING = Procedure.parse("Open the box\nTake the cup\nPut it down on the shelf\nClose the box")
 DEEDS = [
@@ -153,6 +158,16 @@ def test_a_run_does_not_borrow_the_last_step_of_the_one_before(after):
 def test_a_gap_within_a_run_may_hide_a_step_and_an_earlier_one_does_not(after, middle, observed, status):
     reasoner = after("open box @110, close box @140", observed=observed)
     assert reasoner.check(Procedure.parse(f"Open the box\n{middle}\nClose the box")).status.value == status
+
+
+@pytest.mark.parametrize(("now", "expected"), [(10, "unknown done"), (60, "skipped! done")])
+def test_live_a_step_is_skipped_only_once_late_facts_have_had_time_and_stays_so_with_no_camera(now, expected):
+    world, sought = World(), LookedFor(frozenset({"person", "cup", "box"}), frozenset({"take", "open"}))
+    opening = Fact("f", FactKind.ACTION, "person", "open", "box", start=8, end=9)
+    entities = tuple(Entity(label, label) for label in sought.labels)
+    world.apply(Update("head", "one", 10, Span(0, 10), sought, entities, (opening,)))
+    check = Responder(Settings()).check(world, listing(["take cup", "open box"]), Question("", now=now))
+    assert statuses(check) == expected
 
 
 def test_one_thing_does_not_count_as_several(after):

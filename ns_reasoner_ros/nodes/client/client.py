@@ -307,7 +307,7 @@ class ReasonerClient:
                 if time.monotonic() >= min(deadline, found_by):
                     raise ReasonerError(
                         f"Nothing serves {node.resolve_service_name(name)}. Start `ns-reasoner up` "
-                        "with the same ROS_DOMAIN_ID, or ask about a recording with --from."
+                        "with the same ROS_DOMAIN_ID, or use a recording where the command takes --from."
                     )
                 time.sleep(POLL_SEC)
             future = client.call_async(request)

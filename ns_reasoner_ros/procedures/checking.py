@@ -221,6 +221,9 @@ class _RunChecker:
         until = min(
             [self._run.until, *(found.time - _MARGIN_SEC for found in taken if found.time >= turn_ends)]
         )
+        # Done in a gap before its turn, it would still be missing from its turn.
+        spans = self._context.window.coverage.observed or ()
+        since = max([since, *(span.start for span in spans[1:] if earlier and span.start <= turn)])
         # A step whose turn is over stays missed, though the camera may have stopped since.
         return happened(self._context, part, since, min(until, self._context.window.end) if later else until)
 

@@ -67,7 +67,7 @@ def claimed(path: Path) -> Iterator[Path]:
             is_ours = False
         if not is_ours:
             raise ReasonerError(
-                f"{path} is being written by another process or node. Stop that one first, or use another file."
+                f"{path} is being written by another process or node. Stop that one, or use another file."
             )
         try:
             yield real

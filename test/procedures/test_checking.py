@@ -157,7 +157,10 @@ def test_a_run_does_not_borrow_the_last_step_of_the_one_before(after):
 )
 def test_a_gap_within_a_run_may_hide_a_step_and_an_earlier_one_does_not(after, middle, observed, status):
     reasoner = after("open box @110, close box @140", observed=observed)
-    assert reasoner.check(Procedure.parse(f"Open the box\n{middle}\nClose the box")).status.value == status
+    steps = Procedure.parse(f"Open the box\n{middle}\nClose the box")
+    assert reasoner.check(steps).status.value == status
+    if middle == "Take the cup":
+        assert reasoner.check(steps, since=1).status.value == status
 
 
 @pytest.mark.parametrize(("now", "expected"), [(10, "unknown done"), (60, "skipped! done")])

@@ -10,8 +10,8 @@ JAZZY_PYTHON ?= python3.12
 OLDEST_PYTHON ?= python3.10
 OLDEST := numpy==1.21.6 opencv-python-headless==4.5.4.58
 # What needs neither ROS nor PyTorch.
-CORE_TESTS := $(addprefix test/,effects evaluation inference language maps perception planning reasoning sources world \
-	test_limits.py test_settings.py) \
+CORE_TESTS := $(addprefix test/,effects evaluation inference language maps perception pictures planning procedures reasoning \
+	sources world test_limits.py test_settings.py) \
 	$(addprefix --ignore=test/,inference/test_backend.py inference/test_tensorrt.py inference/test_towers.py \
 	inference/test_words.py)
 

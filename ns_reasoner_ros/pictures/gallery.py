@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from ns_reasoner_ros.errors import ReasonerError
 from ns_reasoner_ros.pictures.drawing import outlined
-from ns_reasoner_ros.pictures.picture import EvidencePicture, EvidencePictures, check_answer, check_time
+from ns_reasoner_ros.pictures.picture import EvidencePicture, EvidencePictures, check_time
 from ns_reasoner_ros.pictures.shots import Shot, shots_of
 from ns_reasoner_ros.pictures.whereabouts import outlines_of
 from ns_reasoner_ros.reasoning.answer import Answer
@@ -33,7 +33,6 @@ class Gallery:
 
     def of_answer(self, answer: Answer) -> EvidencePictures:
         """The frames at each fact's start and end or, for a "no", those of the thing lying still."""
-        check_answer(answer)
         if self._why_none:
             return EvidencePictures((), self._why_none)
         shots, notes = shots_of(self.snapshot, answer)

@@ -206,10 +206,8 @@ class _RunChecker:
         if part.is_a_condition:
             needed_at = min(turn_ends, self._context.window.end) - CONDITION_SLACK_SEC
             return happened(self._context, part, max(turn + _MARGIN_SEC, needed_at), turn_ends)
-        is_opening = later and not (earlier or done)
-        if self._sure and (
-            gap := gap_between(self._context, turn_ends - _OPENING_SEC if is_opening else turn, turn_ends)
-        ):
+        turn_starts = turn_ends - _OPENING_SEC if later and not (earlier or done) else turn
+        if self._sure and (gap := gap_between(self._context, turn_starts, turn_ends)):
             return gap
         spoken_for = {found.row for found in self._run.matched if found.p >= self._floor}
         spoken_for |= {found.row for found in self._run.others if found.p >= self._floor}
@@ -235,12 +233,8 @@ class _RunChecker:
         least = min(answers, key=lambda answer: answer.confidence)
         if self._sure and least.truth is False:
             has_ended = self._reached == len(self._read.stages) - 1
-            least = (
-                gap_between(
-                    self._context, self._sure[0].time, self._sure[-1].end if has_ended else self._run.until
-                )
-                or least
-            )
+            until = self._sure[-1].end if has_ended else self._run.until
+            least = gap_between(self._context, self._sure[0].time, until) or least
         status = StepStatus.UNKNOWN if least.truth is None else StepStatus.PENDING
         return StepCheck(number, text, status, least.confidence, least.reason, cause=least.cause)
 
@@ -248,15 +242,13 @@ class _RunChecker:
         """For what must not be done at all, or not twice."""
         since, until = self._run.since, self._run.until
         own = occurrences_of([part], self._executor) if part.times > 1 else []
-        allowed = [found for found in own if since <= found.time < until and found.p >= LIKELY][
-            : part.times - 1
-        ]
+        likely = [found for found in own if since <= found.time < until and found.p >= LIKELY]
+        allowed = likely[: part.times - 1]
         if not allowed:
             return happened(self._context, part, since, until)
         answer = happened(self._context, part, allowed[-1].end + _MARGIN_SEC, until)
-        if answer.truth and (
-            len(allowed) < part.times - 1 or min(found.p for found in allowed) < self._floor
-        ):
+        is_used_up = len(allowed) == part.times - 1 and all(found.p >= self._floor for found in allowed)
+        if answer.truth and not is_used_up:
             return Answer(Status.UNKNOWN, "I cannot tell how often it was done.", cause=Cause.LOW_CONFIDENCE)
         return replace(answer, reason=f"{self._told(allowed)} After that: {answer.reason}")
 

@@ -36,23 +36,28 @@ def occurrences_of(parts: Sequence[Part], executor: Executor) -> list[Occurrence
     moments = sorted({occurrence.time + _JUST_AFTER_SEC for occurrence in found})
     actions = [occurrence for occurrence in found if not occurrence.part.is_a_condition]
     conditions = []
+    later_times = {
+        part: _times_of(set(parts[at + 1 :]), actions) for at, part in enumerate(parts) if part.is_a_condition
+    }
     for held in (occurrence for occurrence in found if occurrence.part.is_a_condition):
         executor.context.budget.check()
-        later_parts = set(parts[parts.index(held.part) + 1 :])
-        later = [action.time for action in actions if action.part in later_parts]
         for moment in (held.time, *(moment for moment in moments if held.time < moment < held.end)):
-            needed_until = _needed_until(moment, later, moments, executor.context.window.end)
+            needed_until = _needed_until(moment, later_times[held.part], moments, executor.context.window.end)
             if held.end >= needed_until - CONDITION_SLACK_SEC:
                 conditions.append(held._replace(time=moment))
     return sorted([*actions, *conditions], key=_in_time)
+
+
+def _times_of(parts: set[Part], occurrences: list[Occurrence]) -> list[float]:
+    return [occurrence.time for occurrence in occurrences if occurrence.part in parts]
 
 
 def _needed_until(moment: float, later_steps: list[float], all_steps: list[float], end: float) -> float:
     """A condition must last until the next step. With none, it must last a while, or until the next run."""
     if (at := bisect_right(later_steps, moment)) < len(later_steps):
         return later_steps[at]
-    following = all_steps[bisect_right(all_steps, moment + 2 * _JUST_AFTER_SEC) :][:1]
-    return min([moment + _LAST_CONDITION_SEC, end, *following])
+    at = bisect_right(all_steps, moment + 2 * _JUST_AFTER_SEC)
+    return min([moment + _LAST_CONDITION_SEC, end, *all_steps[at : at + 1]])
 
 
 def _in_time(occurrence: Occurrence) -> tuple[float, bool, int, int]:

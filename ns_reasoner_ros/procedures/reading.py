@@ -27,7 +27,7 @@ _TIMES_SIGN = re.compile(
     r"\(?(?:(?<!\w)[x\N{MULTIPLICATION SIGN}] ?(\d+)|\b(\d+) ?[x\N{MULTIPLICATION SIGN}])\)?\.?$"
 )
 _NO_MORE = re.compile(
-    r"\b(?:exactly|only|just) (?:once|twice|\w+ times?)\b|\b(?:once|twice|times) only\b", re.I
+    r"\b(?:exactly|only|just) (?:once|twice|\w+ times?)\b|\b(?:once|twice|times) only\b", re.IGNORECASE
 )
 _WHOEVER_DOES_IT = ("operator", "worker")
 
